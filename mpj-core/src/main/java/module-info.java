@@ -1,0 +1,16 @@
+import org.jspecify.annotations.NullMarked;
+
+/** MPI-style message passing: the API, and the engine behind it. */
+@NullMarked
+@SuppressWarnings("module") // the modules that the internals are exported to are built after this one
+module org.mpj.core {
+    requires transitive org.jspecify;
+    requires org.slf4j;
+
+    exports org.mpj;
+    exports org.mpj.spi;
+    exports org.mpj.internal.job to
+            org.mpj.runtime;
+
+    uses org.mpj.internal.job.Starter;
+}

@@ -1,0 +1,50 @@
+package org.mpj.internal.job;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.mpj.spi.Contact;
+import org.mpj.spi.Secret;
+import org.mpj.spi.Settings;
+import org.mpj.spi.TransportProvider;
+
+/** One rank's place in a job, and its line to whoever started it. Good for joining once. */
+public interface Membership {
+    int rank();
+
+    String host();
+
+    /** Whether the ranks on this machine outnumber its cores, so that a rank must not spin while it waits. */
+    boolean crowded();
+
+    Secret secret();
+
+    Settings settings();
+
+    /** The transports to open, the preferred one first. */
+    List<TransportProvider> transports();
+
+    /** Gives this rank's contact to the others, and waits for all of theirs. Returns them in rank order. */
+    List<Contact> meet(Contact mine) throws IOException;
+
+    /** Hands over the means to end this rank's part from outside the program. Called once, after {@link #meet}. */
+    void joined(Member member);
+
+    /** Reports that this rank has left in good order: everything that it sent was taken or refused. */
+    void left();
+
+    /** Reports that the program threw. The job ends; the caller goes on to rethrow. */
+    void failed(Throwable failure);
+
+    /** Ends the whole job with this exit code. It exits or throws, and never returns. */
+    void abort(int exitCode);
+
+    /** A rank that has joined. Safe from any thread. */
+    interface Member {
+        /** Leaves as {@code Job.close()} does, but gives up after {@code limit}. Does nothing once it has left. */
+        void leave(Duration limit);
+
+        /** Drops every connection, and makes every pending and later operation fail with {@code reason}. */
+        void stop(String reason);
+    }
+}

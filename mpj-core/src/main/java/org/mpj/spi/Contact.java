@@ -1,0 +1,80 @@
+package org.mpj.spi;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/** How to reach one process: who it is, where it listens on each transport, and the secret that it asks for. */
+public final class Contact {
+    private static final int MAX_ADDRESS_BYTES = 0xFFFF;
+
+    private final UUID id;
+    private final String host;
+    private final Secret secret;
+    private final Map<String, byte[]> addresses;
+
+    /** Makes a contact from addresses filed by {@link TransportProvider#name()}, of at most 65,535 bytes each. */
+    public Contact(UUID id, String host, Secret secret, Map<String, byte[]> addresses) {
+        addresses.forEach((transport, address) -> {
+            if (address.length > MAX_ADDRESS_BYTES) {
+                throw new IllegalArgumentException("the address of transport " + transport + " has " + address.length
+                        + " bytes, but the limit is " + MAX_ADDRESS_BYTES);
+            }
+        });
+        this.id = id;
+        this.host = host;
+        this.secret = secret;
+        this.addresses = Map.copyOf(addresses);
+    }
+
+    /** The process's identity, unique across jobs. */
+    public UUID id() {
+        return id;
+    }
+
+    /** The name of the process's host. */
+    public String host() {
+        return host;
+    }
+
+    /** What the process wants proved before it lets a connection in. */
+    public Secret secret() {
+        return secret;
+    }
+
+    /** The process's {@link Transport#address()} on the named transport, if it has that one. */
+    public Optional<byte[]> address(String transport) {
+        return Optional.ofNullable(addresses.get(transport)).map(byte[]::clone);
+    }
+
+    /** Writes everything but the secret, which never travels. */
+    public void writeTo(DataOutput out) throws IOException {
+        out.writeLong(id.getMostSignificantBits());
+        out.writeLong(id.getLeastSignificantBits());
+        out.writeUTF(host);
+        out.writeByte(addresses.size());
+        for (Map.Entry<String, byte[]> address : addresses.entrySet()) {
+            out.writeUTF(address.getKey());
+            out.writeShort(address.getValue().length);
+            out.write(address.getValue());
+        }
+    }
+
+    /** Reads what {@link #writeTo} wrote, for a process that is known to ask for {@code secret}. */
+    public static Contact readFrom(DataInput in, Secret secret) throws IOException {
+        UUID id = new UUID(in.readLong(), in.readLong());
+        String host = in.readUTF();
+        Map<String, byte[]> addresses = new HashMap<>();
+        for (int left = in.readUnsignedByte(); left > 0; left--) {
+            String transport = in.readUTF();
+            byte[] address = new byte[in.readUnsignedShort()];
+            in.readFully(address);
+            addresses.put(transport, address);
+        }
+        return new Contact(id, host, secret, addresses);
+    }
+}

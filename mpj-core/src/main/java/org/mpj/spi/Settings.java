@@ -1,0 +1,63 @@
+package org.mpj.spi;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+
+/** The {@code mpj.*} properties of one job. Immutable. */
+public final class Settings {
+    private static final String PREFIX = "mpj.";
+
+    private final Map<String, String> values;
+
+    private Settings(Map<String, String> values) {
+        this.values = values;
+    }
+
+    /** The system properties as they are now. */
+    public static Settings fromSystemProperties() {
+        Properties properties = System.getProperties();
+        Map<String, String> values = new HashMap<>();
+        for (String name : properties.stringPropertyNames()) {
+            if (name.startsWith(PREFIX)) {
+                values.put(name, properties.getProperty(name, ""));
+            }
+        }
+        return new Settings(values);
+    }
+
+    /** These settings with one more, or one replaced. */
+    public Settings with(String name, Object value) {
+        Map<String, String> changed = new HashMap<>(values);
+        changed.put(name, value.toString());
+        return new Settings(changed);
+    }
+
+    /** A property's text, if it is set. */
+    public Optional<String> text(String name) {
+        return Optional.ofNullable(values.get(name));
+    }
+
+    /**
+     * A whole number from 0 to {@code max}.
+     *
+     * @throws IllegalArgumentException if the property is set to anything else
+     */
+    public long number(String name, long defaultValue, long max) {
+        String text = values.get(name);
+        if (text == null) {
+            return defaultValue;
+        }
+        String problem = name + " must be a whole number from 0 to " + max + ", but it is \"" + text + "\"";
+        try {
+            long value = Long.parseLong(text.strip());
+            if (value < 0 || value > max) {
+                throw new IllegalArgumentException(problem);
+            }
+            return value;
+        } catch (NumberFormatException e) {
+            throw new IllegalArgumentException(problem, e);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package org.mpj.spi;
+
+/**
+ * One process's end of a network. Every method is called under the progress lock, and none may block.
+ *
+ * <p>A transport reports to its {@link Endpoint} and its {@link Link.Receiver}s only from within {@link #poll()} or
+ * the handler of a {@linkplain Endpoint#register registered} channel, never from a call that sends or connects.
+ */
+public interface Transport {
+    /** What a peer needs to connect to this process. It travels in this process's {@link Contact}. */
+    byte[] address();
+
+    /** Whether this transport can serve a peer that also has it. The answer must be the same on both sides. */
+    default boolean reaches(Contact peer) {
+        return true;
+    }
+
+    /**
+     * Starts to connect; called at most once for a peer. The outcome is one call of {@link Endpoint#linked} or of
+     * {@link Endpoint#unreachable}. The peer may be connecting at the same moment, and both must end up on one link.
+     */
+    void connect(Contact peer);
+
+    /**
+     * Does a bounded amount of work: delivers frames, advances connections, checks deadlines.
+     *
+     * @return how many things happened; 0 lets the caller idle
+     */
+    int poll();
+
+    /**
+     * The last look before the caller sleeps. From this call on, whatever would give {@link #poll()} work must make a
+     * registered channel ready or call {@link Endpoint#wakeUp()}. Deadlines need neither, since no sleep is longer than
+     * a quarter of a second.
+     *
+     * @return false if there is work already
+     */
+    boolean readyToSleep();
+
+    /** Drops every link at once, and frees all resources. */
+    void close();
+}
