@@ -112,7 +112,7 @@ public final class Handshake {
     private byte[] sign(byte role, UUID dialer, byte[] dialerNonce, byte[] listenerNonce) {
         ByteBuffer signed = preamble(PREAMBLE_BYTES + 1 + 2 * ID_BYTES + 2 * NONCE_BYTES);
         putId(putId(signed.put(role), dialer), listener).put(dialerNonce).put(listenerNonce);
-        return secret.sign(signed.array());
+        return secret.sign(signed.flip());
     }
 
     private static ByteBuffer preamble(int messageBytes) {

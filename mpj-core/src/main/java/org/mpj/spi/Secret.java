@@ -1,5 +1,6 @@
 package org.mpj.spi;
 
+import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
@@ -37,11 +38,12 @@ public final class Secret {
         return HexFormat.of().formatHex(key);
     }
 
-    byte[] sign(byte[] message) {
+    byte[] sign(ByteBuffer message) {
         try {
             Mac mac = Mac.getInstance(ALGORITHM);
             mac.init(new SecretKeySpec(key, ALGORITHM));
-            return mac.doFinal(message);
+            mac.update(message);
+            return mac.doFinal();
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("every Java platform has " + ALGORITHM + ", but this one refused", e);
         }
