@@ -11,6 +11,9 @@ module org.mpj.core {
     exports org.mpj.spi;
     exports org.mpj.internal.job to
             org.mpj.runtime;
+    exports org.mpj.internal.schedule to
+            org.mpj.collectives;
 
     uses org.mpj.internal.job.Starter;
+    uses org.mpj.internal.schedule.Planner.Provider;
 }

@@ -14,7 +14,8 @@ public interface Link {
 
     /**
      * Lends room for the next frame, from the buffer's position to its limit. The link picks the size, and so the size
-     * of a large message's fragments. The caller writes at absolute indexes, and then calls {@link #commit}.
+     * of a large message's fragments. The caller writes at absolute indexes, and then calls {@link #commit};
+     * a claim that is not committed is void.
      *
      * @return null if the link is full; a sleeping caller is then woken when there is room
      */

@@ -31,7 +31,7 @@ public interface Transport {
     /**
      * The last look before the caller sleeps. From this call on, whatever would give {@link #poll()} work must make a
      * registered channel ready or call {@link Endpoint#wakeUp()}. Deadlines need neither, since no sleep is longer than
-     * a quarter of a second.
+     * a quarter of a second. It must not call {@link Endpoint#select()}, which would swallow a wake-up.
      *
      * @return false if there is work already
      */

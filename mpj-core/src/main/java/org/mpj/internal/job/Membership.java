@@ -36,7 +36,7 @@ public interface Membership {
     /** Reports that the program threw. The job ends; the caller goes on to rethrow. */
     void failed(Throwable failure);
 
-    /** Ends the whole job with this exit code. It exits or throws, and never returns. */
+    /** Ends the whole job with this exit code. If it returns, the caller throws. */
     void abort(int exitCode);
 
     /** A rank that has joined. Safe from any thread. */

@@ -1,0 +1,158 @@
+package org.mpj;
+
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.collective.Invocation;
+import org.mpj.internal.engine.Fault;
+import org.mpj.internal.engine.Operation;
+import org.mpj.internal.engine.Send;
+
+/**
+ * The collectives of {@link Comm} and {@link Communicator}, in a form that returns a request. Arguments and results are
+ * the same. All ranks must call the same form, in the same order as all their other collectives; the requests may then be
+ * completed, and persistent ones started, in any order.
+ *
+ * @param <R> the kind of request
+ */
+public final class Collectives<R extends Request> {
+    private interface Mode<R> {
+        R submit(String call, Invocation invocation);
+    }
+
+    private final Invocations invocations;
+    private final Mode<R> mode;
+
+    private Collectives(Scope scope, Mode<R> mode) {
+        this.invocations = new Invocations(scope);
+        this.mode = mode;
+    }
+
+    /** The form behind the blocking calls. The request that it returns means nothing. */
+    static Collectives<Request> blocking(Scope scope) {
+        Request done = new PlainRequest(scope, Label.of("a blocking collective"), new Send(scope.context));
+        return new Collectives<>(scope, (call, invocation) -> {
+            run(scope, call, invocation);
+            return done;
+        });
+    }
+
+    static void run(Scope scope, String call, Invocation invocation) {
+        Fault fault;
+        scope.enter();
+        try {
+            fault = scope.team.run(invocation);
+        } finally {
+            scope.exit();
+        }
+        if (fault != null) {
+            throw scope.failure(call, fault);
+        }
+    }
+
+    static Collectives<Request> async(Scope scope) {
+        return new Collectives<>(scope, (call, invocation) -> {
+            scope.enter();
+            try {
+                Operation run = scope.team.prepare(invocation, false);
+                run.start();
+                return new PlainRequest(scope, Label.of(call), run);
+            } finally {
+                scope.exit();
+            }
+        });
+    }
+
+    static Collectives<PersistentRequest> persistent(Scope scope) {
+        return new Collectives<>(scope, (call, invocation) -> {
+            scope.enter();
+            try {
+                Operation run = scope.team.prepare(invocation, true);
+                return new PersistentRequest(scope, Label.of(call), run, () -> {
+                    run.start();
+                    return run;
+                });
+            } finally {
+                scope.exit();
+            }
+        });
+    }
+
+    /** See {@link Comm#barrier}. */
+    public R barrier() {
+        return mode.submit("barrier", Invocations.BARRIER);
+    }
+
+    /** See {@link Comm#bcast}. */
+    public R bcast(Buf<?> data, int root) {
+        return mode.submit("bcast", invocations.bcast(data, root));
+    }
+
+    /** See {@link Comm#gather}. */
+    public R gather(Buf<?> mine, @Nullable Buf<?> all, int root) {
+        return mode.submit("gather", invocations.gather(mine, all, root));
+    }
+
+    /** See {@link Comm#gatherv}. */
+    public R gatherv(Buf<?> mine, @Nullable Blocks<?> all, int root) {
+        return mode.submit("gatherv", invocations.gatherv(mine, all, root));
+    }
+
+    /** See {@link Comm#scatter}. */
+    public R scatter(@Nullable Buf<?> all, Buf<?> mine, int root) {
+        return mode.submit("scatter", invocations.scatter(all, mine, root));
+    }
+
+    /** See {@link Comm#scatterv}. */
+    public R scatterv(@Nullable Blocks<?> all, Buf<?> mine, int root) {
+        return mode.submit("scatterv", invocations.scatterv(all, mine, root));
+    }
+
+    /** See {@link Comm#allgather}. */
+    public R allgather(Buf<?> mine, Buf<?> all) {
+        return mode.submit("allgather", invocations.allgather(mine, all));
+    }
+
+    /** See {@link Comm#allgatherv}. */
+    public R allgatherv(Buf<?> mine, Blocks<?> all) {
+        return mode.submit("allgatherv", invocations.allgatherv(mine, all));
+    }
+
+    /** See {@link Comm#alltoall}. */
+    public R alltoall(Buf<?> out, Buf<?> in) {
+        return mode.submit("alltoall", invocations.alltoall(out, in));
+    }
+
+    /** See {@link Comm#alltoallv}. */
+    public R alltoallv(Blocks<?> out, Blocks<?> in) {
+        return mode.submit("alltoallv", invocations.alltoallv(out, in));
+    }
+
+    /** See {@link Comm#reduce}. */
+    public <A> R reduce(Buf<A> mine, @Nullable Buf<A> result, Op<? super A> op, int root) {
+        return mode.submit("reduce", invocations.reduce(mine, result, op, root));
+    }
+
+    /** See {@link Comm#allreduce}. */
+    public <A> R allreduce(Buf<A> mine, Buf<A> result, Op<? super A> op) {
+        return mode.submit("allreduce", invocations.allreduce(mine, result, op));
+    }
+
+    /** See {@link Communicator#allreduce(Buf, Op)}. */
+    public <A> R allreduce(Buf<A> inPlace, Op<? super A> op) {
+        return allreduce(inPlace, inPlace, op);
+    }
+
+    /** See {@link Comm#reduceScatter}. */
+    public <A> R reduceScatter(Blocks<A> parts, Buf<A> result, Op<? super A> op) {
+        return mode.submit("reduceScatter", invocations.reduceScatter(parts, result, op));
+    }
+
+    /** See {@link Communicator#scan(Buf, Buf, Op)}. */
+    public <A> R scan(Buf<A> mine, Buf<A> result, Op<? super A> op) {
+        return mode.submit("scan", invocations.scan(mine, result, op));
+    }
+
+    /** See {@link Communicator#exscan(Buf, Buf, Op)}. */
+    public <A> R exscan(Buf<A> mine, Buf<A> result, Op<? super A> op) {
+        return mode.submit("exscan", invocations.exscan(mine, result, op));
+    }
+}

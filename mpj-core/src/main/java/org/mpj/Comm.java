@@ -1,0 +1,240 @@
+package org.mpj;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.engine.Context;
+
+/**
+ * What every kind of communicator offers: messages between two ranks, and collectives on buffers.
+ *
+ * <p><b>Messages.</b> A receive takes the earliest message from its source with its tag; of several receives that fit a
+ * message, the one posted first gets it. Both sides need the same sequence of basic types, but not the same layout, and
+ * bytes match anything. A message may be shorter than the buffer that receives it.
+ *
+ * <p><b>Collectives.</b> All ranks call the same collectives in the same order, with matching sizes. An argument that only
+ * the root uses may be null elsewhere. The sending and the receiving side may be the same array, or the same NIO buffer
+ * object: the result is as if the sending side had been read first.
+ *
+ * <p><b>Interrupts.</b> An interrupt ends an unmatched receive or a probe with an {@link MpjException}; any other call
+ * finishes. The thread's flag stays set.
+ */
+public sealed interface Comm extends AutoCloseable permits Communicator {
+    /** As the source of a receive or a probe: any rank. */
+    int ANY_SOURCE = Context.ANY_SOURCE;
+
+    /** As the tag of a receive or a probe: any tag. */
+    int ANY_TAG = Context.ANY_TAG;
+
+    /** As a source or a destination: nobody. The call completes at once, and moves no data. */
+    int PROC_NULL = Context.PROC_NULL;
+
+    /** This process's rank ({@code MPI_Comm_rank}). */
+    default int rank() {
+        return Scope.of(this).context.rank();
+    }
+
+    /** The number of ranks ({@code MPI_Comm_size}). */
+    int size();
+
+    /** The ranks, as a group ({@code MPI_Comm_group}). */
+    Group group();
+
+    /** The job that this communicator belongs to. */
+    default Job job() {
+        return Scope.of(this).job;
+    }
+
+    /** The name that errors show ({@code MPI_Comm_get_name}). */
+    default String name() {
+        return Scope.of(this).name;
+    }
+
+    /** Sets the name, on this rank only ({@code MPI_Comm_set_name}). */
+    default void setName(String name) {
+        Scope.of(this).name = requireNonNull(name, "name");
+    }
+
+    /** A communicator of the same ranks, whose messages never meet this one's ({@code MPI_Comm_dup}). Collective. */
+    Comm dup();
+
+    /**
+     * Frees this rank's end ({@code MPI_Comm_free}). It is local, and a second call does nothing. Pending operations
+     * finish; messages that no receive was posted for are dropped.
+     */
+    @Override
+    default void close() {
+        Scope.of(this).close();
+    }
+
+    /**
+     * Sends a message, with any tag from 0 up ({@code MPI_Send}). It returns when the buffer may be used again, which for
+     * a large message is not before the receiver has asked for it.
+     */
+    default void send(Buf<?> data, int dest, int tag) {
+        send(data, dest, tag, SendMode.STANDARD);
+    }
+
+    /** Sends a message in the given mode ({@code MPI_Ssend}, {@code MPI_Bsend}). */
+    default void send(Buf<?> data, int dest, int tag, SendMode mode) {
+        Scope.of(this).pointToPoint.send(data, dest, tag, mode);
+    }
+
+    /**
+     * Receives a message ({@code MPI_Recv}).
+     *
+     * @throws TruncationException if the message is longer than the buffer
+     * @throws TypeMismatchException if it holds other types
+     * @throws PeerFailedException if the source has left the job without sending it
+     */
+    default Status recv(Buf<?> into, int source, int tag) {
+        return Scope.of(this).pointToPoint.recv(into, source, tag);
+    }
+
+    /** Starts a send ({@code MPI_Isend}). */
+    default Request isend(Buf<?> data, int dest, int tag) {
+        return isend(data, dest, tag, SendMode.STANDARD);
+    }
+
+    /** Starts a send in the given mode ({@code MPI_Issend}, {@code MPI_Ibsend}). */
+    default Request isend(Buf<?> data, int dest, int tag, SendMode mode) {
+        return Scope.of(this).pointToPoint.isend(data, dest, tag, mode);
+    }
+
+    /** Starts a receive ({@code MPI_Irecv}). */
+    default Request irecv(Buf<?> into, int source, int tag) {
+        return Scope.of(this).pointToPoint.irecv(into, source, tag);
+    }
+
+    /** Sets up a send to be started many times ({@code MPI_Send_init}). */
+    default PersistentRequest sendInit(Buf<?> data, int dest, int tag) {
+        return sendInit(data, dest, tag, SendMode.STANDARD);
+    }
+
+    /** Sets up a send in the given mode ({@code MPI_Ssend_init}, {@code MPI_Bsend_init}). */
+    default PersistentRequest sendInit(Buf<?> data, int dest, int tag, SendMode mode) {
+        return Scope.of(this).pointToPoint.sendInit(data, dest, tag, mode);
+    }
+
+    /** Sets up a receive to be started many times ({@code MPI_Recv_init}). */
+    default PersistentRequest recvInit(Buf<?> into, int source, int tag) {
+        return Scope.of(this).pointToPoint.recvInit(into, source, tag);
+    }
+
+    /**
+     * Sends and receives at once, so that a ring of such calls cannot deadlock ({@code MPI_Sendrecv}). With the same buffer
+     * on both sides it is {@code MPI_Sendrecv_replace}.
+     */
+    default Status sendrecv(Buf<?> data, int dest, int sendTag, Buf<?> into, int source, int recvTag) {
+        return Scope.of(this).pointToPoint.sendrecv(data, dest, sendTag, into, source, recvTag);
+    }
+
+    /**
+     * Waits for a message, and describes it without receiving it ({@code MPI_Probe}). Another thread may take the message
+     * next; {@link #mprobe} prevents that.
+     */
+    default Status probe(int source, int tag) {
+        return requireNonNull(Scope.of(this).pointToPoint.probe("probe", source, tag, true, false))
+                .status();
+    }
+
+    /** As {@link #probe}, but empty if no such message has come ({@code MPI_Iprobe}). */
+    default Optional<Status> iprobe(int source, int tag) {
+        return Optional.ofNullable(Scope.of(this).pointToPoint.probe("iprobe", source, tag, false, false))
+                .map(Message::status);
+    }
+
+    /** Waits for a message and reserves it, so that it can be received at its own size ({@code MPI_Mprobe}). */
+    default Message mprobe(int source, int tag) {
+        return requireNonNull(Scope.of(this).pointToPoint.probe("mprobe", source, tag, true, true));
+    }
+
+    /** As {@link #mprobe}, but empty if no such message has come ({@code MPI_Improbe}). */
+    default Optional<Message> improbe(int source, int tag) {
+        return Optional.ofNullable(Scope.of(this).pointToPoint.probe("improbe", source, tag, false, true));
+    }
+
+    /** Returns once every rank has called it ({@code MPI_Barrier}). */
+    default void barrier() {
+        Scope.of(this).blocking.barrier();
+    }
+
+    /** Copies the root's data to every rank ({@code MPI_Bcast}). */
+    default void bcast(Buf<?> data, int root) {
+        Scope.of(this).blocking.bcast(data, root);
+    }
+
+    /** Puts each rank's data into the root's {@code all}, which they must fill, in rank order ({@code MPI_Gather}). */
+    default void gather(Buf<?> mine, @Nullable Buf<?> all, int root) {
+        Scope.of(this).blocking.gather(mine, all, root);
+    }
+
+    /** As {@link #gather}, with a block of its own size and place for each rank ({@code MPI_Gatherv}). */
+    default void gatherv(Buf<?> mine, @Nullable Blocks<?> all, int root) {
+        Scope.of(this).blocking.gatherv(mine, all, root);
+    }
+
+    /** Cuts the root's {@code all} into equal blocks, and gives each rank its own ({@code MPI_Scatter}). */
+    default void scatter(@Nullable Buf<?> all, Buf<?> mine, int root) {
+        Scope.of(this).blocking.scatter(all, mine, root);
+    }
+
+    /** As {@link #scatter}, with a block of its own size and place for each rank ({@code MPI_Scatterv}). */
+    default void scatterv(@Nullable Blocks<?> all, Buf<?> mine, int root) {
+        Scope.of(this).blocking.scatterv(all, mine, root);
+    }
+
+    /** As {@link #gather}, to every rank ({@code MPI_Allgather}). */
+    default void allgather(Buf<?> mine, Buf<?> all) {
+        Scope.of(this).blocking.allgather(mine, all);
+    }
+
+    /** As {@link #gatherv}, to every rank ({@code MPI_Allgatherv}). */
+    default void allgatherv(Buf<?> mine, Blocks<?> all) {
+        Scope.of(this).blocking.allgatherv(mine, all);
+    }
+
+    /** Cuts both buffers into equal blocks; rank i's block j goes to rank j's block i ({@code MPI_Alltoall}). */
+    default void alltoall(Buf<?> out, Buf<?> in) {
+        Scope.of(this).blocking.alltoall(out, in);
+    }
+
+    /**
+     * As {@link #alltoall}, with blocks of their own sizes, places and types ({@code MPI_Alltoallv},
+     * {@code MPI_Alltoallw}). Empty blocks cost nothing.
+     */
+    default void alltoallv(Blocks<?> out, Blocks<?> in) {
+        Scope.of(this).blocking.alltoallv(out, in);
+    }
+
+    /** Combines the ranks' data, item by item, into the root's {@code result} ({@code MPI_Reduce}). */
+    default <A> void reduce(Buf<A> mine, @Nullable Buf<A> result, Op<? super A> op, int root) {
+        Scope.of(this).blocking.reduce(mine, result, op, root);
+    }
+
+    /** As {@link #reduce}, to every rank ({@code MPI_Allreduce}). */
+    default <A> void allreduce(Buf<A> mine, Buf<A> result, Op<? super A> op) {
+        Scope.of(this).blocking.allreduce(mine, result, op);
+    }
+
+    /** Combines the ranks' {@code parts}, and gives rank i block i of the result ({@code MPI_Reduce_scatter}). */
+    default <A> void reduceScatter(Blocks<A> parts, Buf<A> result, Op<? super A> op) {
+        Scope.of(this).blocking.reduceScatter(parts, result, op);
+    }
+
+    /** The collectives in a form that only starts them ({@code MPI_Ibcast} and the rest). */
+    default Collectives<Request> async() {
+        return Collectives.async(Scope.of(this));
+    }
+
+    /** The collectives in a form that sets them up, to be started many times ({@code MPI_Bcast_init} and the rest). */
+    default Collectives<PersistentRequest> persistent() {
+        return Collectives.persistent(Scope.of(this));
+    }
+
+    /** A view that sends whole objects, as this codec encodes them. Its messages are this communicator's. */
+    default <T> ObjectCommunicator<T> objects(Codec<T> codec) {
+        return new ObjectCommunicator<>(this, requireNonNull(codec, "codec"));
+    }
+}

@@ -1,0 +1,287 @@
+package org.mpj;
+
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import org.mpj.internal.engine.Context;
+
+/**
+ * A group of ranks that exchange messages and take part in collectives ({@code MPI_Comm}). {@link Comm} has the messages
+ * and the collectives on buffers; this class adds the scans, the forms for single values, the forms that allocate, and
+ * the making of new communicators.
+ *
+ * <p>In the forms for single values, all ranks must pass the same Java type; otherwise they get a
+ * {@link TypeMismatchException}.
+ */
+public final class Communicator implements Comm {
+    final Scope scope;
+
+    Communicator(Job job, Context context, String name) {
+        this.scope = new Scope(job, context, name);
+    }
+
+    @Override
+    public int size() {
+        return scope.context.size();
+    }
+
+    @Override
+    public Group group() {
+        return scope.group();
+    }
+
+    @Override
+    public Communicator dup() {
+        return Derivation.split(this, "dup", 0, 0).orElseThrow();
+    }
+
+    /**
+     * A communicator for each colour, of the ranks that give it, ordered by key and then by their rank here
+     * ({@code MPI_Comm_split}). Collective.
+     */
+    public Communicator split(int color, int key) {
+        return split(OptionalInt.of(color), key).orElseThrow();
+    }
+
+    /** As {@link #split(int, int)}, which other ranks may be calling. A rank with no colour gets no communicator. */
+    public Optional<Communicator> split(OptionalInt color, int key) {
+        return color.isPresent()
+                ? Derivation.split(this, "split(" + color.getAsInt() + ")", color.getAsInt(), key)
+                : Derivation.split(this, "split", Derivation.NO_COLOR, key);
+    }
+
+    /** A communicator for each host, of the ranks on it ({@code MPI_Comm_split_type}). Collective. */
+    public Communicator splitByHost() {
+        return Derivation.splitByHost(this);
+    }
+
+    /**
+     * A communicator of a group's members, or none for a rank outside it ({@code MPI_Comm_create}). Collective over this
+     * communicator. Ranks may pass different groups, if those have no member in common.
+     */
+    public Optional<Communicator> create(Group group) {
+        return Derivation.create(this, group);
+    }
+
+    /** How alike two communicators are ({@code MPI_Comm_compare}). */
+    public Comparison compare(Communicator other) {
+        Comparison groups = group().compare(other.group());
+        return groups == Comparison.IDENTICAL && other != this ? Comparison.CONGRUENT : groups;
+    }
+
+    /** Replaces every rank's data with the combination of all. */
+    public <A> void allreduce(Buf<A> inPlace, Op<? super A> op) {
+        scope.blocking.allreduce(inPlace, op);
+    }
+
+    /** Gives rank i the combination of the data of ranks 0 to i ({@code MPI_Scan}). */
+    public <A> void scan(Buf<A> mine, Buf<A> result, Op<? super A> op) {
+        scope.blocking.scan(mine, result, op);
+    }
+
+    /** Gives rank i the combination of the data of ranks 0 to i - 1, and leaves rank 0's result alone ({@code MPI_Exscan}). */
+    public <A> void exscan(Buf<A> mine, Buf<A> result, Op<? super A> op) {
+        scope.blocking.exscan(mine, result, op);
+    }
+
+    /**
+     * Gathers data of any length into a new array at the root, packed, in rank order. Elsewhere all blocks are empty.
+     * Every rank must call this form, which also sends the lengths.
+     */
+    public <A> Blocks<A> gatherv(Buf<A> mine, int root) {
+        return Allocating.gatherv(this, mine, root);
+    }
+
+    /** As {@link #gatherv(Buf, int)}, to every rank. */
+    public <A> Blocks<A> allgatherv(Buf<A> mine) {
+        return Allocating.allgatherv(this, mine);
+    }
+
+    /**
+     * Sends block j to rank j, and returns what the ranks sent here, packed in a new array. Every rank must call this form,
+     * which also sends the lengths.
+     */
+    public <A> Blocks<A> alltoallv(Blocks<A> out) {
+        return Allocating.alltoallv(this, out);
+    }
+
+    /** The root's value. */
+    public boolean bcast(boolean value, int root) {
+        boolean[] cell = {value};
+        bcast(Buf.of(cell), root);
+        return cell[0];
+    }
+
+    /** The root's value. */
+    public int bcast(int value, int root) {
+        int[] cell = {value};
+        bcast(Buf.of(cell), root);
+        return cell[0];
+    }
+
+    /** The root's value. */
+    public long bcast(long value, int root) {
+        long[] cell = {value};
+        bcast(Buf.of(cell), root);
+        return cell[0];
+    }
+
+    /** The root's value. */
+    public float bcast(float value, int root) {
+        float[] cell = {value};
+        bcast(Buf.of(cell), root);
+        return cell[0];
+    }
+
+    /** The root's value. */
+    public double bcast(double value, int root) {
+        double[] cell = {value};
+        bcast(Buf.of(cell), root);
+        return cell[0];
+    }
+
+    /** The combination of all ranks' values. */
+    public boolean allreduce(boolean value, Op<?> op) {
+        boolean[] cell = {value};
+        allreduce(Buf.of(cell), any(op));
+        return cell[0];
+    }
+
+    /** The combination of all ranks' values. */
+    public int allreduce(int value, Op<?> op) {
+        int[] cell = {value};
+        allreduce(Buf.of(cell), any(op));
+        return cell[0];
+    }
+
+    /** The combination of all ranks' values. */
+    public long allreduce(long value, Op<?> op) {
+        long[] cell = {value};
+        allreduce(Buf.of(cell), any(op));
+        return cell[0];
+    }
+
+    /** The combination of all ranks' values. */
+    public float allreduce(float value, Op<?> op) {
+        float[] cell = {value};
+        allreduce(Buf.of(cell), any(op));
+        return cell[0];
+    }
+
+    /** The combination of all ranks' values. */
+    public double allreduce(double value, Op<?> op) {
+        double[] cell = {value};
+        allreduce(Buf.of(cell), any(op));
+        return cell[0];
+    }
+
+    /** All ranks' values, in rank order. */
+    public boolean[] allgather(boolean value) {
+        boolean[] all = new boolean[size()];
+        allgather(Buf.of(new boolean[] {value}), Buf.of(all));
+        return all;
+    }
+
+    /** All ranks' values, in rank order. */
+    public int[] allgather(int value) {
+        int[] all = new int[size()];
+        allgather(Buf.of(new int[] {value}), Buf.of(all));
+        return all;
+    }
+
+    /** All ranks' values, in rank order. */
+    public long[] allgather(long value) {
+        long[] all = new long[size()];
+        allgather(Buf.of(new long[] {value}), Buf.of(all));
+        return all;
+    }
+
+    /** All ranks' values, in rank order. */
+    public float[] allgather(float value) {
+        float[] all = new float[size()];
+        allgather(Buf.of(new float[] {value}), Buf.of(all));
+        return all;
+    }
+
+    /** All ranks' values, in rank order. */
+    public double[] allgather(double value) {
+        double[] all = new double[size()];
+        allgather(Buf.of(new double[] {value}), Buf.of(all));
+        return all;
+    }
+
+    /** The combination of all ranks' values at the root; empty elsewhere. */
+    public OptionalInt reduce(int value, Op<?> op, int root) {
+        int[] cell = {value};
+        reduce(Buf.of(cell), Buf.of(cell), any(op), root);
+        return rank() == root ? OptionalInt.of(cell[0]) : OptionalInt.empty();
+    }
+
+    /** The combination of all ranks' values at the root; empty elsewhere. */
+    public OptionalLong reduce(long value, Op<?> op, int root) {
+        long[] cell = {value};
+        reduce(Buf.of(cell), Buf.of(cell), any(op), root);
+        return rank() == root ? OptionalLong.of(cell[0]) : OptionalLong.empty();
+    }
+
+    /** The combination of all ranks' values at the root; empty elsewhere. */
+    public OptionalDouble reduce(double value, Op<?> op, int root) {
+        double[] cell = {value};
+        reduce(Buf.of(cell), Buf.of(cell), any(op), root);
+        return rank() == root ? OptionalDouble.of(cell[0]) : OptionalDouble.empty();
+    }
+
+    /** The combination of the values of the ranks up to this one. */
+    public int scan(int value, Op<?> op) {
+        int[] cell = {value};
+        scan(Buf.of(cell), Buf.of(cell), any(op));
+        return cell[0];
+    }
+
+    /** The combination of the values of the ranks up to this one. */
+    public long scan(long value, Op<?> op) {
+        long[] cell = {value};
+        scan(Buf.of(cell), Buf.of(cell), any(op));
+        return cell[0];
+    }
+
+    /** The combination of the values of the ranks up to this one. */
+    public double scan(double value, Op<?> op) {
+        double[] cell = {value};
+        scan(Buf.of(cell), Buf.of(cell), any(op));
+        return cell[0];
+    }
+
+    /** The combination of the values of the ranks before this one; on rank 0, the built-in operation's identity. */
+    public int exscan(int value, Op<?> op) {
+        int[] result = {(int) op.withIdentity().identity(Integer.MIN_VALUE, Integer.MAX_VALUE)};
+        exscan(Buf.of(new int[] {value}), Buf.of(result), any(op));
+        return result[0];
+    }
+
+    /** The combination of the values of the ranks before this one; on rank 0, the built-in operation's identity. */
+    public long exscan(long value, Op<?> op) {
+        long[] result = {op.withIdentity().identity(Long.MIN_VALUE, Long.MAX_VALUE)};
+        exscan(Buf.of(new long[] {value}), Buf.of(result), any(op));
+        return result[0];
+    }
+
+    /** The combination of the values of the ranks before this one; on rank 0, the built-in operation's identity. */
+    public double exscan(double value, Op<?> op) {
+        double[] result = {op.withIdentity().floatingIdentity()};
+        exscan(Buf.of(new double[] {value}), Buf.of(result), any(op));
+        return result[0];
+    }
+
+    @Override
+    public String toString() {
+        return "Communicator(\"" + name() + "\", rank " + rank() + " of " + size() + ")";
+    }
+
+    /** Lets a scalar form pass on an operation, which checks the type when it binds. */
+    @SuppressWarnings("unchecked")
+    private static Op<Object> any(Op<?> op) {
+        return (Op<Object>) op;
+    }
+}

@@ -1,0 +1,104 @@
+package org.mpj;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import org.mpj.internal.engine.Context;
+import org.mpj.internal.engine.Peer;
+
+/**
+ * Makes communicators from a parent. Each rank makes its own end first, and one allgather on the parent tells everyone
+ * the ends' ids; so creations from different parents share nothing, and may run at once.
+ */
+final class Derivation {
+    /** Stands for "no colour", as no {@code int} does. */
+    static final long NO_COLOR = Long.MIN_VALUE;
+
+    private static final int FIELDS = 3;
+
+    private Derivation() {}
+
+    /** The communicator of the ranks with this colour, ordered by key and then by their rank in the parent. */
+    static Optional<Communicator> split(Communicator parent, String how, long color, int key) {
+        Scope scope = parent.scope;
+        Context context;
+        scope.enter();
+        try {
+            context = scope.job.engine.newContext();
+        } finally {
+            scope.exit();
+        }
+        boolean kept = false;
+        try {
+            long[] all = new long[FIELDS * parent.size()];
+            parent.allgather(Buf.of(new long[] {color, key, context.id()}), Buf.of(all));
+            if (color == NO_COLOR) {
+                return Optional.empty();
+            }
+            int[] members = IntStream.range(0, parent.size())
+                    .filter(rank -> all[FIELDS * rank] == color)
+                    .boxed()
+                    .sorted(Comparator.comparingLong(rank -> all[FIELDS * rank + 1]))
+                    .mapToInt(Integer::intValue)
+                    .toArray();
+            Communicator made = bind(parent, context, members, rank -> all[FIELDS * rank + 2], how);
+            kept = true;
+            return Optional.of(made);
+        } finally {
+            if (!kept) {
+                scope.progress.lock();
+                context.release();
+                scope.progress.unlock();
+            }
+        }
+    }
+
+    private static Communicator bind(
+            Communicator parent, Context context, int[] members, IntToLongFunction idOf, String how) {
+        Scope scope = parent.scope;
+        Peer[] peers = Arrays.stream(members).mapToObj(scope.context::peer).toArray(Peer[]::new);
+        long[] ids = Arrays.stream(members).mapToLong(idOf).toArray();
+        scope.progress.lock();
+        try {
+            context.bind(peers, ids, Arrays.asList(peers).indexOf(scope.job.engine.self()));
+            return new Communicator(scope.job, context, childName(scope.name, how));
+        } finally {
+            scope.progress.unlock();
+        }
+    }
+
+    /** As in {@code world.split(1).dup}. A long line of descent keeps its last part only. */
+    private static String childName(String parent, String how) {
+        int kept = 60;
+        return (parent.length() > kept ? "..." + parent.substring(parent.length() - kept) : parent) + "." + how;
+    }
+
+    /** Ranks may pass different groups, if those are disjoint; a group's first member then stands for it. */
+    static Optional<Communicator> create(Communicator parent, Group group) {
+        Group own = parent.group();
+        if (group.difference(own).size() > 0) {
+            throw parent.scope.badArgument("create", "the group has members that the communicator lacks");
+        }
+        int rank = group.rankOf(parent.job().engine.self().id());
+        long color = rank == Group.UNDEFINED ? NO_COLOR : own.rankOf(group.members.get(0));
+        Optional<Communicator> made = split(parent, "create", color, rank);
+        if (made.isPresent() && !made.get().group().equals(group)) {
+            made.get().close();
+            throw new MpjException(parent.scope.message("create", "the group's members passed different groups"));
+        }
+        return made;
+    }
+
+    /** The colour of a rank's host is the lowest rank on it. */
+    static Communicator splitByHost(Communicator parent) {
+        Context context = parent.scope.context;
+        String host = parent.job().hostName();
+        int color = 0;
+        while (!context.peer(color).host().equals(host)) {
+            color++;
+        }
+        return split(parent, "splitByHost", color, 0).orElseThrow();
+    }
+}

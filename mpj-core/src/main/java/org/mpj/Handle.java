@@ -1,0 +1,161 @@
+package org.mpj;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.engine.Fault;
+import org.mpj.internal.engine.Operation;
+import org.mpj.internal.engine.Progress;
+import org.mpj.internal.engine.Receive;
+
+/** What every kind of {@link Request} does with its operation. The public methods are documented there. */
+abstract class Handle {
+    final Scope scope;
+    final Label label;
+
+    /** Written under the progress lock; read without it only to see an operation that is done. */
+    Operation operation;
+
+    /** Whether a wait or a test has told of its completion, or it has never been started. */
+    boolean reported;
+
+    private @Nullable CompletableFuture<Status> future;
+
+    Handle(Scope scope, Label label, Operation operation) {
+        this.scope = scope;
+        this.label = label;
+        this.operation = operation;
+    }
+
+    public final Status await() {
+        settle(Progress.FOREVER, true);
+        return report();
+    }
+
+    public final boolean await(Duration limit) {
+        if (!settle(Math.max(0, TimeUnit.NANOSECONDS.convert(limit)), true)) {
+            return false;
+        }
+        report();
+        return true;
+    }
+
+    public final boolean test() {
+        if (!poll()) {
+            return false;
+        }
+        report();
+        return true;
+    }
+
+    public final Status status() {
+        if (!operation.done()) {
+            throw new IllegalStateException(scope.message(label.toString(), "the request is not complete"));
+        }
+        Fault fault = operation.fault();
+        if (fault != null) {
+            throw scope.failure(label.toString(), fault);
+        }
+        return operation instanceof Receive receive ? Status.of(receive) : Status.EMPTY;
+    }
+
+    public final boolean cancel() {
+        scope.progress.lock();
+        try {
+            return operation.cancel();
+        } finally {
+            scope.progress.unlock();
+        }
+    }
+
+    public final CompletableFuture<Status> toFuture() {
+        CompletableFuture<Status> result;
+        scope.progress.lock();
+        try {
+            result = future != null ? future : newFuture();
+            future = result;
+        } finally {
+            scope.progress.unlock();
+        }
+        if (!result.isDone()) {
+            scope.job.engine.summonHelper();
+        }
+        return result;
+    }
+
+    private CompletableFuture<Status> newFuture() {
+        CompletableFuture<Status> created = new CompletableFuture<>();
+        if (operation.done()) {
+            completion(created).run();
+        } else {
+            operation.listen(done -> {
+                done.listen(null);
+                scope.job.callbacks.run(completion(created));
+            });
+        }
+        return created;
+    }
+
+    /** Takes the outcome now, since the request may have been started again by the time that this is run. */
+    private Runnable completion(CompletableFuture<Status> target) {
+        try {
+            Status status = status();
+            return () -> target.complete(status);
+        } catch (MpjException e) {
+            return () -> target.completeExceptionally(e);
+        }
+    }
+
+    @Override
+    public final String toString() {
+        return label + (operation.done() ? ", complete" : ", pending");
+    }
+
+    /** Makes it stand for a new run. Called under the progress lock. */
+    final void restart(Operation started) {
+        operation = started;
+        reported = false;
+        future = null;
+    }
+
+    final Status awaitUninterruptibly() {
+        settle(Progress.FOREVER, false);
+        return report();
+    }
+
+    final Status report() {
+        reported = true;
+        return status();
+    }
+
+    /** Waits for the operation without reporting it. Returns false if the time ran out. */
+    final boolean settle(long limitNanos, boolean interruptible) {
+        if (operation.done()) {
+            return true;
+        }
+        scope.progress.lock();
+        try {
+            boolean done = scope.progress.await(operation, limitNanos, interruptible);
+            if (!done && Thread.currentThread().isInterrupted()) {
+                throw scope.interruption(label.toString());
+            }
+            return done;
+        } finally {
+            scope.progress.unlock();
+        }
+    }
+
+    /** Makes progress once, unless the operation is done, and says whether it is. */
+    final boolean poll() {
+        if (!operation.done()) {
+            scope.progress.lock();
+            try {
+                scope.progress.pollPolitely(operation);
+            } finally {
+                scope.progress.unlock();
+            }
+        }
+        return operation.done();
+    }
+}

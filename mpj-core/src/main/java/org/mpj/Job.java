@@ -1,0 +1,148 @@
+package org.mpj;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.ServiceLoader;
+import org.mpj.internal.collective.ScratchPool;
+import org.mpj.internal.engine.Context;
+import org.mpj.internal.engine.Engine;
+import org.mpj.internal.engine.Fault;
+import org.mpj.internal.engine.Peer;
+import org.mpj.internal.engine.Progress;
+import org.mpj.internal.job.Membership;
+import org.mpj.internal.schedule.Planner;
+import org.mpj.spi.Contact;
+import org.mpj.spi.Settings;
+
+/** One rank's membership of a job, from {@link Mpj#init()} to {@link #close()}. */
+public final class Job implements AutoCloseable {
+    final Engine engine;
+    final Planner planner;
+    final ScratchPool scratchPool = new ScratchPool();
+    final Callbacks callbacks = new Callbacks();
+
+    private final Membership membership;
+    private final Communicator world;
+    private final Communicator self;
+
+    /** Guarded by the progress lock. */
+    boolean closed;
+
+    private Job(Membership membership, Engine engine, Planner planner, Context worldContext) {
+        this.membership = membership;
+        this.engine = engine;
+        this.planner = planner;
+        Context selfContext = engine.newContext();
+        selfContext.bind(new Peer[] {engine.self()}, new long[] {selfContext.id()}, 0);
+        world = new Communicator(this, worldContext, "world");
+        self = new Communicator(this, selfContext, "self");
+    }
+
+    static Job join(Membership membership) {
+        Settings settings = membership.settings();
+        Planner planner = planner(settings);
+        Engine engine = new Engine(membership.host(), membership.secret(), settings, membership.crowded());
+        Job job = null;
+        engine.progress().lock();
+        try {
+            List<Contact> contacts = membership.meet(engine.open(membership.transports()));
+            job = new Job(membership, engine, planner, engine.join(contacts, membership.rank()));
+        } catch (IOException e) {
+            throw new MpjException("rank " + membership.rank() + " cannot join the job: " + e.getMessage(), e);
+        } finally {
+            if (job == null) {
+                engine.stop(Fault.of(Fault.Kind.OTHER, "this rank did not join the job"));
+            }
+            engine.progress().unlock();
+        }
+        membership.joined(job.new Remote());
+        return job;
+    }
+
+    private static Planner planner(Settings settings) {
+        return ServiceLoader.load(Planner.Provider.class, Job.class.getClassLoader())
+                .findFirst()
+                .map(provider -> provider.planner(settings))
+                .orElse((call, steps) -> {
+                    throw new IllegalStateException("collectives need mpj-collectives: depend on mpj-runtime");
+                });
+    }
+
+    /** The communicator of all ranks ({@code MPI_COMM_WORLD}). */
+    public Communicator world() {
+        return world;
+    }
+
+    /** The communicator of this rank alone ({@code MPI_COMM_SELF}). */
+    public Communicator self() {
+        return self;
+    }
+
+    /** The name of this rank's host ({@code MPI_Get_processor_name}). */
+    public String hostName() {
+        return engine.self().host();
+    }
+
+    /**
+     * Ends every rank, and makes {@code mpjrun} return this code ({@code MPI_Abort}). It never returns; in an in-process
+     * job it throws an {@link MpjException}.
+     */
+    public void abort(int exitCode) {
+        membership.abort(exitCode);
+        throw new MpjException("rank " + world.rank() + " aborted the job with exit code " + exitCode);
+    }
+
+    /**
+     * Leaves the job ({@code MPI_Finalize}). Every message that this rank has sent is delivered first, which for a large
+     * one means waiting for its receive. Receives that are still unmatched fail. It is not a barrier, and a second call
+     * does nothing.
+     */
+    @Override
+    public void close() {
+        leave(Progress.FOREVER);
+    }
+
+    private void leave(long limitNanos) {
+        boolean left;
+        engine.progress().lock();
+        try {
+            closed = true;
+            left = engine.leave(limitNanos);
+        } finally {
+            engine.progress().unlock();
+        }
+        callbacks.close();
+        if (left) {
+            membership.left();
+        }
+    }
+
+    void fail(Throwable failure) {
+        membership.failed(failure);
+        stop("this rank has failed: " + failure);
+    }
+
+    private void stop(String reason) {
+        engine.progress().lock();
+        try {
+            engine.stop(Fault.of(Fault.Kind.OTHER, reason));
+        } finally {
+            engine.progress().unlock();
+        }
+        callbacks.close();
+    }
+
+    /** How whoever started the job ends this rank's part in it. */
+    private final class Remote implements Membership.Member {
+        @Override
+        public void leave(Duration limit) {
+            Job.this.leave(limit.toNanos());
+        }
+
+        @Override
+        public void stop(String reason) {
+            Job.this.stop(reason);
+        }
+    }
+}

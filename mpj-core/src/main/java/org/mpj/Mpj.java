@@ -1,0 +1,91 @@
+package org.mpj;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collections;
+import java.util.List;
+import org.mpj.internal.inmemory.InMemoryNetwork;
+import org.mpj.internal.job.InProcessJob;
+import org.mpj.internal.job.Memberships;
+import org.mpj.spi.Settings;
+
+/** Where a program joins its job. */
+public final class Mpj {
+    private static final double SECONDS_PER_NANO = 1e-9;
+    private static final long START_NANOS = System.nanoTime();
+
+    /** What one rank does. */
+    @FunctionalInterface
+    public interface Body {
+        /** Does this rank's part, with the communicator of all ranks. */
+        void run(Communicator world) throws Exception;
+    }
+
+    private Mpj() {}
+
+    /**
+     * Joins the job, runs the body, and leaves. If the body throws, the whole job ends and this rethrows; a checked
+     * exception becomes the cause of an {@link MpjException}.
+     */
+    public static void run(Body body) {
+        requireNonNull(body, "body");
+        Job job = init();
+        try {
+            body.run(job.world());
+        } catch (Throwable failure) {
+            job.fail(failure);
+            throw unchecked(failure, job.world().rank());
+        }
+        job.close();
+    }
+
+    /**
+     * Runs a job of its own inside this JVM, with a thread for each rank, and returns when all have left. The first rank
+     * to throw ends the job: the others' operations fail, their threads are interrupted, and this rethrows as
+     * {@link #run} does.
+     */
+    public static void runInProcess(int ranks, Body body) {
+        requireNonNull(body, "body");
+        if (ranks < 1) {
+            throw new IllegalArgumentException("a job needs at least 1 rank, not " + ranks);
+        }
+        InProcessJob job = new InProcessJob(
+                Collections.nCopies(ranks, Memberships.localHost()),
+                Settings.fromSystemProperties(),
+                List.of(new InMemoryNetwork()));
+        job.run(() -> run(body)).ifPresent(failure -> {
+            throw unchecked(failure.cause(), failure.rank());
+        });
+    }
+
+    /**
+     * Joins the job ({@code MPI_Init}), for programs that cannot wrap their work in {@link #run}. Every rank calls it,
+     * and later {@link Job#close()}. A JVM that was not started as a rank gets a world of one.
+     */
+    public static Job init() {
+        return Job.join(Memberships.find());
+    }
+
+    /** Seconds since some fixed moment in this JVM ({@code MPI_Wtime}). The clocks of different ranks are unrelated. */
+    public static double wtime() {
+        return (System.nanoTime() - START_NANOS) * SECONDS_PER_NANO;
+    }
+
+    /** The seconds between the ticks of {@link #wtime()} ({@code MPI_Wtick}). */
+    public static double wtick() {
+        return SECONDS_PER_NANO;
+    }
+
+    private static RuntimeException unchecked(Throwable failure, int rank) {
+        if (failure instanceof Error error) {
+            throw error;
+        }
+        if (failure instanceof RuntimeException exception) {
+            return exception;
+        }
+        if (failure instanceof InProcessJob.Aborted) {
+            return new MpjException(String.valueOf(failure.getMessage()), failure);
+        }
+        return new MpjException(rank < 0 ? "the job was interrupted" : "rank " + rank + " threw " + failure, failure);
+    }
+}

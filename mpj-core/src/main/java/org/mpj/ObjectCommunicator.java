@@ -1,0 +1,224 @@
+package org.mpj;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.engine.Fault;
+import org.mpj.internal.engine.Progress;
+import org.mpj.internal.engine.Receive;
+
+/**
+ * Messages and collectives on whole objects, each of any size up to 2 GiB encoded. An object travels as a message of bytes
+ * on the communicator behind this view, so probes and tags work as usual.
+ *
+ * <p>An object that cannot be encoded is an {@link MpjException} at its sender, and nothing is sent. In a collective,
+ * every rank then gets one. An object that cannot be decoded fails on the rank that receives it. A result that only the
+ * root gets is empty elsewhere.
+ *
+ * @param <T> the type of the objects
+ */
+public final class ObjectCommunicator<T> {
+    private final Comm comm;
+    private final Scope scope;
+    private final Codec<T> codec;
+
+    ObjectCommunicator(Comm comm, Codec<T> codec) {
+        this.comm = comm;
+        this.scope = Scope.of(comm);
+        this.codec = codec;
+    }
+
+    /** Sends an object, as {@link Comm#send(Buf, int, int)} does a buffer. */
+    public void send(T value, int dest, int tag) {
+        send(value, dest, tag, SendMode.STANDARD);
+    }
+
+    /** Sends an object in the given mode. */
+    public void send(T value, int dest, int tag, SendMode mode) {
+        comm.send(encode("send", value), dest, tag, mode);
+    }
+
+    /** Encodes an object, and starts to send it. */
+    public Request isend(T value, int dest, int tag) {
+        return comm.isend(encode("isend", value), dest, tag);
+    }
+
+    /** Receives an object. */
+    public Received<T> recv(int source, int tag) {
+        ObjectRequest<T> request = start("recv", source, tag);
+        try {
+            request.settle(Progress.FOREVER, true);
+        } catch (MpjException interrupted) {
+            if (request.cancel()) {
+                throw interrupted;
+            }
+            request.settle(Progress.FOREVER, false);
+        }
+        return request.received();
+    }
+
+    /** Starts to receive an object. */
+    public ObjectRequest<T> irecv(int source, int tag) {
+        return start("irecv", source, tag);
+    }
+
+    private ObjectRequest<T> start(String call, int source, int tag) {
+        AtomicReference<Buf<byte[]>> arrived = new AtomicReference<>();
+        Receive.Allocator allocator = (signature, bytes) -> {
+            Buf<byte[]> room = Buf.allocate(Datatype.BYTE, bytes);
+            arrived.set(room);
+            return room.data;
+        };
+        Label label = new Label(call, "source", source, tag);
+        Receive receive = scope.pointToPoint.irecv(allocator, source, tag);
+        return new ObjectRequest<>(
+                scope, label, receive, () -> decode(label.toString(), requireNonNull(arrived.get())));
+    }
+
+    /** Gives every rank the root's object. The root gets its own back; the others may pass null. */
+    @SuppressWarnings("NullAway") // null is a value like any other, if the codec takes it
+    public T bcast(@Nullable T value, int root) {
+        boolean isRoot = isRoot("bcast", root);
+        Encoded own = tryEncode("bcast", isRoot ? Collections.singletonList(value) : List.of());
+        long length =
+                all().bcast(isRoot && own.failure == null ? own.parts.get(0).count() : -1, root);
+        own.check("bcast", length < 0 ? root : comm.size());
+        Buf<byte[]> bytes = isRoot ? own.parts.get(0) : Buf.allocate(Datatype.BYTE, length);
+        comm.bcast(bytes, root);
+        return isRoot ? value : decode("bcast", bytes);
+    }
+
+    /** Gives rank i the root's object i. The others may pass null. */
+    public T scatter(@Nullable List<? extends T> values, int root) {
+        boolean isRoot = isRoot("scatter", root);
+        Encoded own = tryEncode("scatter", isRoot ? onePerRank("scatter", values) : List.of());
+        long[] lengths = new long[isRoot ? comm.size() : 0];
+        Arrays.setAll(lengths, peer -> own.failure == null ? own.parts.get(peer).count() : -1);
+        long[] length = new long[1];
+        comm.scatter(Buf.of(lengths), Buf.of(length), root);
+        own.check("scatter", length[0] < 0 ? root : comm.size());
+        Buf<byte[]> mine = Buf.allocate(Datatype.BYTE, length[0]);
+        comm.scatterv(Blocks.of(own.parts), mine, root);
+        return decode("scatter", mine);
+    }
+
+    /** Gives the root every rank's object, in rank order. */
+    public List<T> gather(T value, int root) {
+        return gather("gather", value, root);
+    }
+
+    private List<T> gather(String call, T value, int root) {
+        boolean isRoot = isRoot(call, root);
+        Blocks<byte[]> blocks =
+                all().gatherv(agreed(call, Collections.singletonList(value)).get(0), root);
+        return isRoot ? decodeAll(call, blocks) : List.of();
+    }
+
+    /** Gives every rank every rank's object, in rank order. */
+    public List<T> allgather(T value) {
+        return decodeAll(
+                "allgather",
+                all().allgatherv(agreed("allgather", Collections.singletonList(value))
+                        .get(0)));
+    }
+
+    /** Sends object j to rank j, and returns the objects that the ranks sent here, in rank order. */
+    public List<T> alltoall(List<? extends T> values) {
+        return decodeAll("alltoall", all().alltoallv(Blocks.of(agreed("alltoall", onePerRank("alltoall", values)))));
+    }
+
+    /** Combines the ranks' objects in rank order, up a tree. The operator must be associative, and must not return null. */
+    public Optional<T> reduce(T value, BinaryOperator<T> operator, int root) {
+        boolean isRoot = isRoot("reduce", root);
+        Buf<byte[]> result = new ObjectReduction<>(this, all(), "reduce", operator).toRank(value, root);
+        return isRoot ? Optional.of(decode("reduce", result)) : Optional.empty();
+    }
+
+    /** As {@link #reduce}, to every rank. */
+    public T allreduce(T value, BinaryOperator<T> operator) {
+        return decode("allreduce", new ObjectReduction<>(this, all(), "allreduce", operator).toAll(value));
+    }
+
+    private Communicator all() {
+        return (Communicator) comm;
+    }
+
+    private boolean isRoot(String call, int root) {
+        scope.checkRank(call, "root", root);
+        return comm.rank() == root;
+    }
+
+    private List<? extends T> onePerRank(String call, @Nullable List<? extends T> values) {
+        if (requireNonNull(values, "values").size() != comm.size()) {
+            throw scope.badArgument(call, "there are " + values.size() + " objects for " + comm.size() + " ranks");
+        }
+        return values;
+    }
+
+    /** Encodes this rank's objects, and makes sure that every other rank could encode its own. */
+    private List<Buf<byte[]>> agreed(String call, List<? extends T> values) {
+        Encoded own = tryEncode(call, values);
+        own.check(call, all().allreduce(own.failure != null ? comm.rank() : comm.size(), Op.MIN));
+        return own.parts;
+    }
+
+    private Encoded tryEncode(String call, List<? extends T> values) {
+        try {
+            return new Encoded(values.stream().map(value -> encode(call, value)).toList(), null);
+        } catch (MpjException e) {
+            return new Encoded(List.of(), e);
+        }
+    }
+
+    private final class Encoded {
+        final List<Buf<byte[]>> parts;
+        final @Nullable MpjException failure;
+
+        Encoded(List<Buf<byte[]>> parts, @Nullable MpjException failure) {
+            this.parts = parts;
+            this.failure = failure;
+        }
+
+        /** @param culprit a rank that could not encode, or the communicator's size if all could */
+        void check(String call, int culprit) {
+            if (failure != null) {
+                throw failure;
+            }
+            if (culprit < comm.size()) {
+                throw new MpjException(scope.message(call, "rank " + culprit + " could not encode its object"));
+            }
+        }
+    }
+
+    Buf<byte[]> encode(String call, T value) {
+        try {
+            return Buf.of(codec.encode(value));
+        } catch (IOException | RuntimeException | StackOverflowError e) {
+            throw scope.failure(call, Fault.causedBy("cannot encode the object", e));
+        }
+    }
+
+    T decode(String call, Buf<byte[]> bytes) {
+        try {
+            return codec.decode(ByteBuffer.wrap(bytes.array(), (int) bytes.origin, (int) bytes.count())
+                    .slice());
+        } catch (IOException | RuntimeException e) {
+            throw scope.failure(call, Fault.causedBy("cannot decode the object", e));
+        }
+    }
+
+    private List<T> decodeAll(String call, Blocks<byte[]> blocks) {
+        return IntStream.range(0, blocks.size())
+                .mapToObj(peer -> decode(call, blocks.get(peer)))
+                .toList();
+    }
+}

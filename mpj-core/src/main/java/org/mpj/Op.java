@@ -1,0 +1,175 @@
+package org.mpj;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.IntBinaryOperator;
+import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.memory.Layout;
+import org.mpj.internal.memory.Signature;
+import org.mpj.internal.reduce.BuiltIn;
+import org.mpj.internal.reduce.Operator;
+import org.mpj.internal.reduce.Reduction;
+
+/**
+ * How a reduction combines values ({@code MPI_Op}). The same inputs on the same placement of ranks give the same bits, on
+ * every rank and in every run.
+ *
+ * <p>The built-in operations work element by element, on any datatype of a single basic type. Integers wrap round, and a
+ * {@code char} counts as an unsigned integer. One that makes no sense for the type is an
+ * {@link IllegalArgumentException}.
+ *
+ * @param <A> the array type that it applies to; {@code Object} for the built-in ones
+ */
+public final class Op<A> {
+    /** The sum of numbers. */
+    public static final Op<Object> SUM = builtIn(Operator.SUM);
+    /** The product of numbers. */
+    public static final Op<Object> PROD = builtIn(Operator.PROD);
+    /** The smallest number, as {@link Math#min} finds it. */
+    public static final Op<Object> MIN = builtIn(Operator.MIN);
+    /** The largest number, as {@link Math#max} finds it. */
+    public static final Op<Object> MAX = builtIn(Operator.MAX);
+    /** Logical and, of booleans or of integers, where any but 0 is true and the result is 1 or 0. */
+    public static final Op<Object> LAND = builtIn(Operator.LAND);
+    /** Logical or, of the same types as {@link #LAND}. */
+    public static final Op<Object> LOR = builtIn(Operator.LOR);
+    /** Logical exclusive or, of the same types as {@link #LAND}. */
+    public static final Op<Object> LXOR = builtIn(Operator.LXOR);
+    /** Bitwise and, of integers. */
+    public static final Op<Object> BAND = builtIn(Operator.BAND);
+    /** Bitwise or, of integers. */
+    public static final Op<Object> BOR = builtIn(Operator.BOR);
+    /** Bitwise exclusive or, of integers. */
+    public static final Op<Object> BXOR = builtIn(Operator.BXOR);
+    /** The smallest integer, reading all as unsigned. */
+    public static final Op<Object> UNSIGNED_MIN = builtIn(Operator.UNSIGNED_MIN);
+    /** The largest integer, reading all as unsigned. */
+    public static final Op<Object> UNSIGNED_MAX = builtIn(Operator.UNSIGNED_MAX);
+    /**
+     * The smallest value and its index; of equal values, the one with the smaller index. It takes (value, index) pairs in
+     * one array, or a struct of a number and then an {@code int} or a {@code long}.
+     */
+    public static final Op<Object> MINLOC = builtIn(Operator.MINLOC);
+    /** The largest value and its index, on the terms of {@link #MINLOC}. */
+    public static final Op<Object> MAXLOC = builtIn(Operator.MAXLOC);
+
+    /**
+     * The arithmetic of a user's operation. It must be associative, and must neither communicate nor keep the arrays. It
+     * may run on any of the rank's threads, the library's too.
+     *
+     * @param <A> the array type
+     */
+    @FunctionalInterface
+    public interface Kernel<A> {
+        /**
+         * Sets {@code right = left op right} for a number of items. {@code leftAt} and {@code rightAt} are the array
+         * indices of the first item's origin; each further item follows one extent later.
+         */
+        void combine(A left, int leftAt, A right, int rightAt, int items);
+    }
+
+    private final @Nullable BuiltIn builtIn;
+    private final @Nullable Reduction custom;
+
+    private Op(@Nullable BuiltIn builtIn, @Nullable Reduction custom) {
+        this.builtIn = builtIn;
+        this.custom = custom;
+    }
+
+    private static Op<Object> builtIn(Operator operator) {
+        return new Op<>(new BuiltIn(operator), null);
+    }
+
+    /** An operation on single ints, on the terms of {@link #of}. */
+    public static Op<int[]> ofInt(IntBinaryOperator operator) {
+        requireNonNull(operator, "operator");
+        return of(Datatype.INT, (left, leftAt, right, rightAt, items) -> {
+            for (int i = 0; i < items; i++) {
+                right[rightAt + i] = operator.applyAsInt(left[leftAt + i], right[rightAt + i]);
+            }
+        });
+    }
+
+    /** An operation on single longs, on the terms of {@link #of}. */
+    public static Op<long[]> ofLong(LongBinaryOperator operator) {
+        requireNonNull(operator, "operator");
+        return of(Datatype.LONG, (left, leftAt, right, rightAt, items) -> {
+            for (int i = 0; i < items; i++) {
+                right[rightAt + i] = operator.applyAsLong(left[leftAt + i], right[rightAt + i]);
+            }
+        });
+    }
+
+    /** An operation on single doubles, on the terms of {@link #of}. */
+    public static Op<double[]> ofDouble(DoubleBinaryOperator operator) {
+        requireNonNull(operator, "operator");
+        return of(Datatype.DOUBLE, (left, leftAt, right, rightAt, items) -> {
+            for (int i = 0; i < items; i++) {
+                right[rightAt + i] = operator.applyAsDouble(left[leftAt + i], right[rightAt + i]);
+            }
+        });
+    }
+
+    /**
+     * An operation on whole items of a type ({@code MPI_Op_create}); the kernel never sees part of one. Ranks are combined
+     * in rank order, unless the operation is declared {@link #commutative()}.
+     */
+    @SuppressWarnings("unchecked")
+    public static <A> Op<A> of(Datatype<A> item, Kernel<A> kernel) {
+        requireNonNull(kernel, "kernel");
+        if (item.sizeBytes() == 0) {
+            throw new IllegalArgumentException("an operation's item must hold some data");
+        }
+        if (!item.map.layout().isAlignedTo(item.element) || item.extentBytes() % item.element.bytes() != 0) {
+            throw new IllegalArgumentException("the item's offsets and extent must be whole " + item.element + "s");
+        }
+        Reduction.Kernel untyped = (left, right, at, items) -> kernel.combine((A) left, at, (A) right, at, items);
+        return new Op<>(null, new Reduction(item.element, item.map.layout(), item.extentBytes(), untyped, false));
+    }
+
+    /** The same operation, with leave to combine the ranks in any fixed order. That allows faster algorithms. */
+    public Op<A> commutative() {
+        return custom == null
+                ? this
+                : new Op<>(
+                        null, new Reduction(custom.element(), custom.item(), custom.extent(), custom.kernel(), true));
+    }
+
+    @Override
+    public String toString() {
+        return builtIn != null ? builtIn.operator().name() : "a user's operation";
+    }
+
+    /** @throws IllegalArgumentException if the operation does not apply to this data */
+    Reduction bind(Buf<?> data) {
+        Layout own = data.type().map.layout();
+        Reduction reduction = custom != null
+                ? custom
+                : requireNonNull(builtIn).bind(own.size() > 0 ? own : Layout.of(data.type().element, 1));
+        Layout item = reduction.item();
+        long bytes = data.sizeBytes();
+        if (bytes % item.size() != 0 || (custom != null && bytes > 0 && !holdsItems(data, item))) {
+            throw new IllegalArgumentException(this + " combines items of "
+                    + Signature.describe(item.signature(0, item.size()), item.size()) + ", but the buffer holds "
+                    + Signature.describe(data.data.signature(0, bytes), bytes));
+        }
+        return reduction;
+    }
+
+    private static boolean holdsItems(Buf<?> data, Layout item) {
+        long bytes = data.sizeBytes();
+        long expected = item.repeat(bytes / item.size(), item.size()).signature(0, bytes);
+        return Signature.fits(data.data.signature(0, bytes), expected);
+    }
+
+    /** @throws IllegalArgumentException if it is a user's operation */
+    Operator withIdentity() {
+        if (builtIn == null) {
+            throw new IllegalArgumentException(
+                    "a scalar exscan gives rank 0 the identity, which a user's operation lacks; use the form with buffers");
+        }
+        return builtIn.operator();
+    }
+}

@@ -1,0 +1,141 @@
+package org.mpj;
+
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.mpj.internal.collective.Team;
+import org.mpj.internal.engine.Context;
+import org.mpj.internal.engine.Fault;
+import org.mpj.internal.engine.Progress;
+
+/** What every call on one communicator needs: its context, the lock, the checks of ranks and tags, and its errors. */
+final class Scope {
+    final Job job;
+    final Context context;
+    final Progress progress;
+    final Team team;
+    final PointToPoint pointToPoint;
+    final Collectives<Request> blocking;
+
+    volatile String name;
+
+    /** Guarded by the progress lock. */
+    private boolean closed;
+
+    Scope(Job job, Context context, String name) {
+        this.job = job;
+        this.context = context;
+        this.name = name;
+        this.progress = job.engine.progress();
+        this.team = new Team(context, job.planner, job.scratchPool);
+        this.pointToPoint = new PointToPoint(this);
+        this.blocking = Collectives.blocking(this);
+    }
+
+    static Scope of(Comm comm) {
+        return ((Communicator) comm).scope;
+    }
+
+    /** Takes the progress lock for a call that needs the communicator open. */
+    void enter() {
+        progress.lock();
+        if (closed || job.closed) {
+            String problem = job.closed ? "this rank has left the job" : "the communicator has been closed";
+            progress.unlock();
+            throw new IllegalStateException(message("a call", problem));
+        }
+    }
+
+    void exit() {
+        progress.unlock();
+    }
+
+    void close() {
+        progress.lock();
+        try {
+            if (!closed) {
+                closed = true;
+                context.release();
+            }
+        } finally {
+            progress.unlock();
+        }
+    }
+
+    Group group() {
+        List<UUID> members = IntStream.range(0, context.size())
+                .mapToObj(rank -> context.peer(rank).id())
+                .toList();
+        return new Group(members, job.engine.self().id());
+    }
+
+    void checkDestination(String call, int dest, int tag) {
+        if (dest != Comm.PROC_NULL) {
+            checkRank(call, "destination", dest);
+        }
+        checkTag(call, tag);
+    }
+
+    void checkSource(String call, int source, int tag) {
+        if (source != Comm.PROC_NULL && source != Comm.ANY_SOURCE) {
+            checkRank(call, "source", source);
+        }
+        if (tag != Comm.ANY_TAG) {
+            checkTag(call, tag);
+        }
+    }
+
+    void checkRank(String call, String role, int rank) {
+        if (rank < 0 || rank >= context.size()) {
+            throw badArgument(
+                    call, "the " + role + " is " + show(rank) + ", but ranks are 0 to " + (context.size() - 1));
+        }
+    }
+
+    private void checkTag(String call, int tag) {
+        if (tag < 0) {
+            throw badArgument(call, "the tag is " + show(tag) + ", but it must be 0 or more");
+        }
+    }
+
+    IllegalArgumentException badArgument(String call, String problem) {
+        return new IllegalArgumentException(message(call, problem));
+    }
+
+    MpjException failure(String call, Fault fault) {
+        String message = message(call, fault.text());
+        Throwable cause = fault.cause();
+        return switch (fault.kind()) {
+            case PEER_FAILED -> new PeerFailedException(message, fault.worldRank());
+            case TRUNCATION -> new TruncationException(message);
+            case TYPE_MISMATCH -> new TypeMismatchException(message);
+            case OTHER -> cause == null ? new MpjException(message) : new MpjException(message, cause);
+        };
+    }
+
+    /** For a wait that an interrupt has ended. */
+    MpjException interruption(String call) {
+        Fault ended = job.engine.ended();
+        return new MpjException(message(call, ended != null ? ended.text() : "the thread was interrupted"));
+    }
+
+    String message(String call, String problem) {
+        int worldRank = job.engine.self().worldRank();
+        String who = "rank " + context.rank() + (worldRank == context.rank() ? "" : " (world rank " + worldRank + ")");
+        return who + ": " + call + " on \"" + name + "\": " + problem;
+    }
+
+    /** As in {@code recv(source 0, tag 7)}. */
+    static String describe(String call, String role, int peer, int tag) {
+        return call + "(" + role + " " + show(peer) + ", tag " + show(tag) + ")";
+    }
+
+    static String show(int rankOrTag) {
+        return switch (rankOrTag) {
+            case Comm.ANY_SOURCE -> "ANY_SOURCE";
+            case Comm.ANY_TAG -> "ANY_TAG";
+            case Comm.PROC_NULL -> "PROC_NULL";
+            default -> Integer.toString(rankOrTag);
+        };
+    }
+}

@@ -1,0 +1,189 @@
+package org.mpj.internal.collective;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.engine.Context;
+import org.mpj.internal.engine.Fault;
+import org.mpj.internal.engine.Operation;
+import org.mpj.internal.engine.Receive;
+import org.mpj.internal.engine.Send;
+import org.mpj.internal.memory.Data;
+import org.mpj.internal.schedule.Call;
+import org.mpj.internal.schedule.Schedule;
+import org.mpj.internal.schedule.Step;
+
+/**
+ * A schedule in motion: it starts a round's steps, and goes on to the next when they are done.
+ *
+ * <p>If a step fails, the rank still plays out its part, so that no other hangs: it sends the fault in place of each
+ * remaining message, and throws away what it was still to receive.
+ */
+final class Run extends Operation {
+    final Call call;
+    /** Whether a blocking call is using it. */
+    boolean borrowed;
+
+    private final Team team;
+    private final Context context;
+    private final Schedule first;
+    private final Areas areas;
+    private final Runnable advance = this::advance;
+    private final Consumer<Operation> stepDone = this::stepDone;
+    /** The sends and receives of the present round, and after them spare ones from earlier rounds. */
+    private final List<Transfer> transfers = new ArrayList<>();
+
+    private @Nullable Invocation invocation;
+    private int tag;
+    private Schedule schedule;
+    private int nextStep;
+    private int transfersInRound;
+    private int unfinished;
+    /** Whether {@link #advance()} is running, or has been asked for. */
+    private boolean advancing;
+
+    Run(Team team, Call call, Schedule schedule) {
+        super(team.context.engine());
+        this.team = team;
+        this.context = team.context;
+        this.call = call;
+        this.first = schedule;
+        this.schedule = schedule;
+        this.areas = new Areas(team.pool);
+    }
+
+    Run twin() {
+        return new Run(team, call, first);
+    }
+
+    Run bind(Invocation invocation, int tag) {
+        this.invocation = invocation;
+        this.tag = tag;
+        return this;
+    }
+
+    /** Lets go of the user's memory. */
+    void unbind() {
+        invocation = null;
+    }
+
+    @Override
+    public void start() {
+        begin();
+        context.hold();
+        schedule = first;
+        nextStep = 0;
+        Fault fault = engine.ended();
+        try {
+            areas.open(requireNonNull(invocation));
+            areas.prepare(schedule);
+        } catch (OutOfMemoryError e) {
+            fault = Fault.causedBy("there is no memory for the collective's own buffers", e);
+        }
+        if (fault != null) {
+            abort(fault, false);
+        } else {
+            advance();
+        }
+    }
+
+    private void stepDone(Operation step) {
+        unfinished--;
+        if (!advancing && (unfinished == 0 || step.fault() != null)) {
+            advancing = true;
+            engine.defer(advance);
+        }
+    }
+
+    private void advance() {
+        advancing = true;
+        while (roundSucceeded()) {
+            if (nextStep < schedule.steps().size()) {
+                startRound();
+            } else if (!beginSequel()) {
+                finish(null);
+                break;
+            }
+        }
+        advancing = false;
+    }
+
+    /** Whether the present round is over and went well. If it has failed, so has the run. */
+    private boolean roundSucceeded() {
+        for (int i = 0; i < transfersInRound; i++) {
+            Fault fault = transfers.get(i).fault();
+            if (fault != null) {
+                abort(fault, transfers.get(i).wasNotice());
+                return false;
+            }
+        }
+        if (unfinished > 0) {
+            return false;
+        }
+        for (int i = 0; i < transfersInRound; i++) {
+            transfers.get(i).noteTypes(areas);
+        }
+        transfersInRound = 0;
+        return true;
+    }
+
+    private void startRound() {
+        for (Step step; (step = schedule.steps().get(nextStep++)).action() != Step.Action.AWAIT; ) {
+            Data source = areas.data(step.source());
+            long at = Areas.at(step.source());
+            long bytes = step.source().bytes();
+            if (step.action() == Step.Action.COPY) {
+                source.copyTo(at, areas.data(step.target()), Areas.at(step.target()), bytes);
+                areas.noteTypes(step.target(), source.signature(at, bytes));
+            } else if (!step.action().sends() || !context.trySend(step.peer(), tag, source, at, bytes)) {
+                unfinished += step.action() == Step.Action.REDUCE ? 0 : 1;
+                nextTransfer().start(step, tag, source, areas, requireNonNull(invocation));
+            }
+        }
+    }
+
+    private Transfer nextTransfer() {
+        if (transfersInRound == transfers.size()) {
+            transfers.add(new Transfer(context, stepDone));
+        }
+        return transfers.get(transfersInRound++);
+    }
+
+    private boolean beginSequel() {
+        Schedule.Sequel sequel = schedule.sequel();
+        if (sequel == null) {
+            return false;
+        }
+        schedule = sequel.rest().apply(areas.numbers(sequel.numbers()));
+        nextStep = 0;
+        areas.prepare(schedule);
+        return true;
+    }
+
+    private void abort(Fault fault, boolean secondHand) {
+        transfers.subList(0, transfersInRound).forEach(Transfer::abandon);
+        transfers.clear();
+        transfersInRound = 0;
+        unfinished = 0;
+        Fault news = secondHand || fault.kind() == Fault.Kind.PEER_FAILED
+                ? fault
+                : Fault.of(fault.kind(), "it failed on rank " + context.rank() + ": " + fault.text());
+        for (Step step : schedule.steps().subList(nextStep, schedule.steps().size())) {
+            if (step.action().sends()) {
+                new Send(context).setNotice(step.peer(), tag, news).start();
+            } else if (step.action().receives()) {
+                new Receive(context).set(step.peer(), tag, null, 0, 0, false).start();
+            }
+        }
+        finish(fault);
+    }
+
+    private void finish(@Nullable Fault outcome) {
+        areas.close();
+        context.release();
+        complete(outcome);
+    }
+}

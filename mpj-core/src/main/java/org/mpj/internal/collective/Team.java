@@ -1,0 +1,88 @@
+package org.mpj.internal.collective;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.engine.Context;
+import org.mpj.internal.engine.Fault;
+import org.mpj.internal.engine.Operation;
+import org.mpj.internal.engine.Progress;
+import org.mpj.internal.schedule.Call;
+import org.mpj.internal.schedule.Planner;
+import org.mpj.internal.schedule.Schedule;
+
+/**
+ * One communicator's collectives: their tags, and the schedules of recent calls.
+ *
+ * <p>Ranks call collectives in the same order, so counting them gives each a tag that all ranks agree on. A persistent
+ * one takes its tag when it is made, from a count of its own, since ranks may start several in different orders.
+ */
+public final class Team {
+    private static final int CACHED_RUNS = 64;
+
+    final Context context;
+    final ScratchPool pool;
+
+    private final Planner planner;
+    private @Nullable Run @Nullable [] cache;
+    private int @Nullable [] hosts;
+    private int transientCalls;
+    private int persistentCalls;
+
+    public Team(Context context, Planner planner, ScratchPool pool) {
+        this.context = context;
+        this.planner = planner;
+        this.pool = pool;
+    }
+
+    /** Runs a collective to its end, and returns its fault. A repeated call builds nothing new. */
+    public @Nullable Fault run(Invocation invocation) {
+        Run run = cached(invocation.call());
+        if (run.borrowed) {
+            run = run.twin();
+        }
+        run.borrowed = true;
+        try {
+            run.bind(invocation, tag(transientCalls++, 0)).start();
+            context.engine().progress().await(run, Progress.FOREVER, false);
+            return run.fault();
+        } finally {
+            run.unbind();
+            run.borrowed = false;
+        }
+    }
+
+    /** An operation that runs the collective, once started; a persistent one may be started again and again. */
+    public Operation prepare(Invocation invocation, boolean persistent) {
+        Run run = cached(invocation.call()).twin();
+        return run.bind(invocation, persistent ? tag(persistentCalls++, 1) : tag(transientCalls++, 0));
+    }
+
+    private static int tag(int count, int parity) {
+        return Integer.MIN_VALUE + ((count << 1 | parity) & (Context.COLLECTIVE_TAGS - 1));
+    }
+
+    private Run cached(Call call) {
+        if (cache == null) {
+            cache = new Run[CACHED_RUNS];
+        }
+        int slot = call.hashCode() & (CACHED_RUNS - 1);
+        Run run = cache[slot];
+        if (run == null || !run.call.equals(call)) {
+            run = new Run(this, call, Schedule.plan(planner, call, context.rank(), hosts()));
+            cache[slot] = run;
+        }
+        return run;
+    }
+
+    private int[] hosts() {
+        if (hosts == null) {
+            Map<String, Integer> numbers = new HashMap<>();
+            hosts = new int[context.size()];
+            for (int rank = 0; rank < hosts.length; rank++) {
+                hosts[rank] = numbers.computeIfAbsent(context.peer(rank).host(), host -> numbers.size());
+            }
+        }
+        return hosts;
+    }
+}

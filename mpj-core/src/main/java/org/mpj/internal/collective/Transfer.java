@@ -1,0 +1,120 @@
+package org.mpj.internal.collective;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.engine.Context;
+import org.mpj.internal.engine.Fault;
+import org.mpj.internal.engine.Operation;
+import org.mpj.internal.engine.Receive;
+import org.mpj.internal.engine.Send;
+import org.mpj.internal.memory.Data;
+import org.mpj.internal.memory.Signature;
+import org.mpj.internal.reduce.Combiner;
+import org.mpj.internal.reduce.Reduction;
+import org.mpj.internal.schedule.Span;
+import org.mpj.internal.schedule.Step;
+
+/** Carries out one step that can take time or fail: a send, a receive or a reduction. It serves round after round. */
+final class Transfer {
+    private final Context context;
+    private final Consumer<Operation> listener;
+    private @Nullable Send send;
+    private @Nullable Receive receive;
+    private @Nullable Combiner combiner;
+
+    private @Nullable Operation operation;
+    private boolean reducing;
+    private Span target = Span.EMPTY;
+
+    Transfer(Context context, Consumer<Operation> listener) {
+        this.context = context;
+        this.listener = listener;
+    }
+
+    /** The listener hears of the step's end, unless it is a {@link Step.Action#REDUCE}, which ends here. */
+    void start(Step step, int tag, Data source, Areas areas, Invocation invocation) {
+        long sourceAt = Areas.at(step.source());
+        operation = null;
+        target = step.target();
+        reducing = !step.action().sends() && step.action() != Step.Action.RECEIVE;
+        if (step.action().sends()) {
+            Send next = send();
+            operation = next;
+            next.set(step.peer(), tag, source, sourceAt, step.source().bytes(), false)
+                    .start();
+            if (step.action() == Step.Action.SEND_VOLATILE) {
+                next.detach();
+            }
+        } else if (!reducing) {
+            receive(step.peer(), tag, areas.data(target), Areas.at(target));
+        } else {
+            boolean incomingIsLeft = step.action() != Step.Action.RECEIVE_RIGHT;
+            Combiner into = combiner(invocation)
+                    .aim(source, sourceAt, areas.data(target), Areas.at(target), target.bytes(), incomingIsLeft);
+            if (step.action() == Step.Action.REDUCE) {
+                into.combineWith(areas.data(step.left()), Areas.at(step.left()));
+            } else {
+                receive(step.peer(), tag, into, 0);
+            }
+        }
+    }
+
+    private Send send() {
+        if (send == null || send.detached()) {
+            send = new Send(context);
+            send.listen(listener);
+        }
+        return send;
+    }
+
+    private void receive(int peer, int tag, Data into, long at) {
+        if (receive == null) {
+            receive = new Receive(context);
+            receive.listen(listener);
+        }
+        operation = receive;
+        receive.set(peer, tag, into, at, target.bytes(), true).start();
+    }
+
+    private Combiner combiner(Invocation invocation) {
+        Reduction reduction = requireNonNull(invocation.reduction());
+        if (combiner == null || !combiner.serves(reduction)) {
+            combiner = new Combiner(reduction, invocation.call().inputBytes());
+        }
+        return combiner;
+    }
+
+    @Nullable
+    Fault fault() {
+        Throwable thrown = reducing ? requireNonNull(combiner).thrown() : null;
+        if (thrown != null) {
+            return Fault.causedBy("the reduction operation threw", thrown);
+        }
+        return operation == null ? null : operation.fault();
+    }
+
+    /** Whether its fault came from another rank. */
+    boolean wasNotice() {
+        return operation instanceof Receive received && Signature.isNotice(received.signature());
+    }
+
+    void noteTypes(Areas areas) {
+        if (reducing) {
+            areas.noteTypes(target, requireNonNull(combiner).signature(0, target.bytes()));
+        } else if (operation instanceof Receive received && received.bytes() > 0) {
+            areas.noteTypes(target, received.signature());
+        }
+    }
+
+    /** Lets the step end by itself, without the memory that it was given. */
+    void abandon() {
+        if (operation instanceof Send pending) {
+            pending.listen(null);
+            pending.detach();
+        } else if (operation instanceof Receive pending) {
+            pending.abandon();
+        }
+    }
+}

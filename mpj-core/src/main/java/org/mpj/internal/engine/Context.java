@@ -1,0 +1,158 @@
+package org.mpj.internal.engine;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.memory.Data;
+
+/**
+ * One rank's end of a communicator: who the members are, and the queues of their messages.
+ *
+ * <p>Each rank picks the id of its own end, and a message carries its receiver's id. A rank tells the others an id only
+ * after it has made the context, so no message comes too early; ids are never reused, so closing is local.
+ */
+public final class Context {
+    public static final int ANY_SOURCE = -2;
+    public static final int ANY_TAG = -3;
+    public static final int PROC_NULL = -4;
+
+    /** Collectives use this many tags, from {@link Integer#MIN_VALUE} up. They are matched apart from the user's. */
+    public static final int COLLECTIVE_TAGS = 1 << 30;
+
+    static final Fault EVERYONE_GONE =
+            Fault.of(Fault.Kind.PEER_FAILED, "every other rank of the communicator has left the job");
+
+    final Engine engine;
+    private final long id;
+    private final Matcher user = new Matcher();
+    private final Matcher collective = new Matcher();
+    /** The messages that matched probes have taken out of the queues. */
+    private final Set<Arrival> reserved = new HashSet<>();
+
+    private Peer[] peers = {};
+    private long[] remoteIds = {};
+    private int rank;
+    /** The open communicator, and whatever is pending on it. At zero the context is gone. */
+    private int holders = 1;
+    /** The members before this one are known to be gone. */
+    private int firstLive;
+
+    Context(Engine engine, long id) {
+        this.engine = engine;
+        this.id = id;
+    }
+
+    /** Names the members, and the ids of their ends. Messages may have arrived already, but none can go out before. */
+    public void bind(Peer[] peers, long[] remoteIds, int rank) {
+        this.peers = peers;
+        this.remoteIds = remoteIds;
+        this.rank = rank;
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    public long id() {
+        return id;
+    }
+
+    public int rank() {
+        return rank;
+    }
+
+    public int size() {
+        return peers.length;
+    }
+
+    public Peer peer(int member) {
+        return peers[member];
+    }
+
+    long remoteId(int member) {
+        return remoteIds[member];
+    }
+
+    /** Sends a whole message now, with no {@link Send}, if nothing stands in the way. Says whether it did. */
+    public boolean trySend(int dest, int tag, Data data, long at, long bytes) {
+        Outbound outbound = dest < 0 ? null : peers[dest].outbound;
+        return outbound != null && outbound.trySend(remoteIds[dest], rank, tag, data, at, bytes);
+    }
+
+    /** Keeps the context until {@link #release()}. */
+    public void hold() {
+        holders++;
+    }
+
+    /** With the last holder gone, the messages that are here or still to come are discarded. */
+    public void release() {
+        if (--holders == 0) {
+            engine.contexts.remove(this);
+            discardArrivals();
+        }
+    }
+
+    Matcher matcher(int tag) {
+        return tag < Integer.MIN_VALUE + COLLECTIVE_TAGS ? collective : user;
+    }
+
+    void addArrival(Arrival arrival) {
+        matcher(arrival.tag).add(arrival);
+        engine.progress.changed();
+    }
+
+    void reserve(Arrival arrival) {
+        matcher(arrival.tag).remove(arrival);
+        reserved.add(arrival);
+        hold();
+    }
+
+    void unreserve(Arrival arrival) {
+        reserved.remove(arrival);
+        release();
+    }
+
+    /** Connects to a source, so that its end will be noticed. Returns why it will send nothing more, or null. */
+    @Nullable
+    Fault watch(int source) {
+        if (source == ANY_SOURCE) {
+            return null;
+        }
+        Peer peer = peers[source];
+        if (peer.outbound == null && peer != engine.self()) {
+            peer.connect();
+        }
+        return peer.gone;
+    }
+
+    /** Whether there were other members, and all are gone. Watching one at a time is enough to find out. */
+    boolean deserted() {
+        while (firstLive < peers.length && (peers[firstLive] == engine.self() || watch(firstLive) != null)) {
+            firstLive++;
+        }
+        return firstLive == peers.length && (peers.length > 1 || peers[0] != engine.self());
+    }
+
+    /** Fails the unmatched receives that name this peer, or all of them if it is null. */
+    void failReceives(@Nullable Peer source, Fault fault) {
+        for (Matcher matcher : List.of(user, collective)) {
+            for (Receive receive : matcher.receives()) {
+                if (source == null || (receive.wantedSource >= 0 && peers[receive.wantedSource] == source)) {
+                    receive.withdraw(fault);
+                }
+            }
+        }
+    }
+
+    void discardArrivals() {
+        for (Matcher matcher : List.of(user, collective)) {
+            for (Arrival arrival : matcher.arrivals()) {
+                matcher.remove(arrival);
+                arrival.discard();
+            }
+        }
+        reserved.forEach(Arrival::discard);
+        reserved.clear();
+    }
+}

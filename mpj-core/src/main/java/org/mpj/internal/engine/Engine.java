@@ -1,0 +1,240 @@
+package org.mpj.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.mpj.spi.Contact;
+import org.mpj.spi.Secret;
+import org.mpj.spi.Settings;
+import org.mpj.spi.TransportProvider;
+import org.slf4j.LoggerFactory;
+
+/** One rank's engine: its peers, contexts and transports, from joining a job to leaving it. It has no static state. */
+public final class Engine {
+    private static final long QUIET_LEAVE_NANOS = 10_000_000_000L;
+
+    final Progress progress;
+    final Transports transports;
+    final Contexts contexts = new Contexts();
+
+    private final Map<UUID, Peer> peers = new HashMap<>();
+    /** Work that a frame has made possible, and that must wait until the transport's callback has returned. */
+    private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
+
+    private final ArrayDeque<Outbound> toPump = new ArrayDeque<>();
+    private @Nullable Limits limits;
+    private @Nullable Peer self;
+    private @Nullable Helper helper;
+    private boolean stopped;
+    private long work;
+
+    int pendingOperations;
+
+    /** Set once this rank is leaving or has been stopped: why no operation starts any more. */
+    @Nullable
+    Fault ended;
+
+    /** @param crowded whether the ranks on this machine outnumber its cores, so that waiting must not spin */
+    public Engine(String host, Secret secret, Settings settings, boolean crowded) {
+        progress = new Progress(this, crowded);
+        transports = new Transports(this, host, secret, settings);
+    }
+
+    /** Safe from any thread. */
+    public Progress progress() {
+        return progress;
+    }
+
+    /** The first step of joining. Returns what the other ranks need to know of this one. */
+    public Contact open(List<TransportProvider> providers) throws IOException {
+        return transports.open(providers);
+    }
+
+    /** The second step. Returns the context of the world, which has the same id on every rank. */
+    public Context join(List<Contact> world, int rank) {
+        limits = Limits.of(transports.settings(), world.size());
+        Peer[] members = new Peer[world.size()];
+        for (int i = 0; i < members.length; i++) {
+            members[i] = new Peer(this, world.get(i), i);
+            peers.put(members[i].id(), members[i]);
+        }
+        self = members[rank];
+        Context context = newContext();
+        context.bind(members, new long[members.length], rank);
+        helper = new Helper(this, rank);
+        helper.start();
+        return context;
+    }
+
+    public Context newContext() {
+        return contexts.create(this);
+    }
+
+    /** Safe from any thread, once joined. */
+    public Peer self() {
+        return requireNonNull(self);
+    }
+
+    /** Why no operation starts any more, or null. */
+    public @Nullable Fault ended() {
+        return ended;
+    }
+
+    /** Runs a task soon, under the lock, where it may send. */
+    public void defer(Runnable task) {
+        deferred.add(task);
+    }
+
+    /** Lets the helper thread take over at once. Called without the lock. */
+    public void summonHelper() {
+        requireNonNull(helper).summon();
+    }
+
+    /** Looks for credit, before a send falls back to a rendezvous for the lack of it. */
+    public void refreshCredit(Peer peer, long bytes) {
+        if (peer.outbound != null && peer.outbound.lacksCredit(bytes)) {
+            progress.poll();
+        }
+    }
+
+    Limits limits() {
+        return requireNonNull(limits);
+    }
+
+    Peer peer(UUID id) {
+        return requireNonNull(peers.get(id), "a process that knows the job's secret is not in the job");
+    }
+
+    void schedule(Outbound outbound) {
+        if (!outbound.scheduled) {
+            outbound.scheduled = true;
+            toPump.add(outbound);
+        }
+    }
+
+    /** Grows whenever a poll or a sleep finds something to do. */
+    long work() {
+        return work;
+    }
+
+    int poll(boolean alsoSelect) {
+        try {
+            int done = transports.poll() + (alsoSelect ? progress.sleeper.selectNow() : 0) + settle();
+            work += done;
+            return done;
+        } catch (RuntimeException | Error e) {
+            breakDown(e);
+            return 1;
+        }
+    }
+
+    /** Runs deferred tasks, and writes what there is room for. */
+    int settle() {
+        return deferred.isEmpty() && toPump.isEmpty() ? 0 : settleSome();
+    }
+
+    private int settleSome() {
+        int done = 0;
+        try {
+            do {
+                for (Runnable task; (task = deferred.poll()) != null; done++) {
+                    task.run();
+                }
+                for (int left = toPump.size(); left > 0; left--) {
+                    Outbound outbound = toPump.remove();
+                    outbound.scheduled = false;
+                    done += outbound.pump();
+                    if (outbound.hasWork()) {
+                        schedule(outbound);
+                    }
+                }
+            } while (!deferred.isEmpty());
+        } catch (RuntimeException | Error e) {
+            breakDown(e);
+        }
+        return done;
+    }
+
+    /** Sleeps unless there is work, or somebody wants the lock. */
+    void sleep(long nanos) {
+        Sleeper sleeper = progress.sleeper;
+        try {
+            sleeper.announce();
+            if (!progress.contended() && settle() == 0 && transports.readyToSleep()) {
+                work += sleeper.sleep(nanos);
+            }
+        } catch (RuntimeException | Error e) {
+            breakDown(e);
+        } finally {
+            sleeper.retract();
+        }
+    }
+
+    /** After a throw from the middle of the engine or a transport, no state can be trusted. */
+    private void breakDown(Throwable cause) {
+        stop(Fault.causedBy("communication broke down", cause));
+    }
+
+    /**
+     * Leaves the job. Unmatched receives fail; every message that was sent is delivered, which for a large one means
+     * waiting for its receiver. Then the engine stops.
+     *
+     * @return false if the limit came first, or the engine had been stopped
+     */
+    public boolean leave(long limitNanos) {
+        if (stopped) {
+            return false;
+        }
+        if (ended == null) {
+            endOperations(Fault.of(Fault.Kind.OTHER, "this rank has left the job"));
+        }
+        Fault leaving = requireNonNull(ended);
+        Departure departure = new Departure(progress, peers.values());
+        boolean settled = progress.await(departure, Math.min(limitNanos, QUIET_LEAVE_NANOS), false);
+        if (!settled && limitNanos > QUIET_LEAVE_NANOS) {
+            LoggerFactory.getLogger(Engine.class).warn("{} cannot leave yet: {}", self(), departure);
+            settled = progress.await(departure, limitNanos - QUIET_LEAVE_NANOS, false);
+        }
+        boolean undisturbed = leaving.equals(ended);
+        stop(leaving);
+        return settled && undisturbed;
+    }
+
+    /** Drops every connection, and fails every operation, pending or to come. */
+    public void stop(Fault why) {
+        if (stopped) {
+            return;
+        }
+        stopped = true;
+        try {
+            endOperations(why);
+            peers.values().stream().filter(peer -> peer.outbound != null).forEach(peer -> peer.end(why));
+        } finally {
+            if (helper != null) {
+                helper.dismiss();
+            }
+            transports.close();
+            progress.sleeper.close();
+        }
+    }
+
+    private void endOperations(Fault why) {
+        ended = why;
+        for (Context context : contexts.all()) {
+            context.failReceives(null, why);
+            context.discardArrivals();
+        }
+        for (Peer peer : peers.values()) {
+            if (peer.outbound != null) {
+                schedule(peer.outbound);
+            }
+        }
+        progress.changed();
+    }
+}

@@ -1,0 +1,18 @@
+package org.mpj.internal.engine;
+
+/** Something that a thread waits for. Its methods are called under the progress lock. */
+public interface Goal {
+    /** Whether the wait is over. Whatever makes this true also calls {@link Progress#changed()}. */
+    boolean reached();
+
+    /**
+     * Whether every other rank that could end this wait is gone, so that only another thread of this rank still can.
+     * Asked now and then during a long wait, and may start to watch a peer.
+     */
+    default boolean deserted() {
+        return false;
+    }
+
+    /** Ends a deserted wait with a fault. */
+    default void giveUp() {}
+}

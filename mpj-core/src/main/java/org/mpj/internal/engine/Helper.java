@@ -1,0 +1,74 @@
+package org.mpj.internal.engine;
+
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Polls when no caller has for a while, so that transfers, handshakes and futures go on while the program computes.
+ * Callers never signal it: it watches their count of polls.
+ */
+final class Helper extends Thread {
+    private static final long TICK_NANOS = 4_000_000;
+    private static final long BUSY_TICK_NANOS = 500_000;
+    private static final long IDLE_TICK_NANOS = 16_000_000;
+
+    private final Engine engine;
+    private final Progress progress;
+    private volatile boolean dismissed;
+    private volatile boolean summoned;
+
+    Helper(Engine engine, int rank) {
+        super("mpj-helper-" + rank);
+        this.engine = engine;
+        this.progress = engine.progress;
+        setDaemon(true);
+    }
+
+    /** Safe from any thread. */
+    void dismiss() {
+        dismissed = true;
+        LockSupport.unpark(this);
+    }
+
+    /** Asks it to take over now, since no caller is going to wait. Safe from any thread. */
+    void summon() {
+        summoned = true;
+        LockSupport.unpark(this);
+    }
+
+    @Override
+    public void run() {
+        long tick = TICK_NANOS;
+        while (!dismissed) {
+            int polls = progress.polls();
+            LockSupport.parkNanos(this, tick);
+            Thread.interrupted(); // a program may interrupt its whole thread group
+            if (polls != progress.polls() && !summoned) {
+                tick = TICK_NANOS;
+            } else {
+                summoned = false;
+                tick = standIn() ? BUSY_TICK_NANOS : Math.min(2 * tick, IDLE_TICK_NANOS);
+            }
+        }
+    }
+
+    /** Works until a caller wants the lock, or nothing is pending. Returns whether there was work. */
+    private boolean standIn() {
+        if (!progress.lockIfUnattended()) {
+            return false;
+        }
+        try {
+            long before = engine.work();
+            while (!dismissed && !progress.contended() && !isInterrupted()) {
+                if (engine.poll(true) == 0) {
+                    if (engine.pendingOperations == 0) {
+                        break;
+                    }
+                    engine.sleep(Progress.LONGEST_SLEEP_NANOS);
+                }
+            }
+            return engine.work() != before;
+        } finally {
+            progress.unlock();
+        }
+    }
+}

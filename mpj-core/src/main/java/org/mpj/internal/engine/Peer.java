@@ -1,0 +1,111 @@
+package org.mpj.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.mpj.spi.Contact;
+import org.mpj.spi.Link;
+
+/** A process that this one knows of, or this one itself. It costs little until the two talk. */
+public final class Peer {
+    private final Engine engine;
+    private final Contact contact;
+    private final int worldRank;
+
+    @Nullable
+    Outbound outbound;
+
+    @Nullable
+    Inbound inbound;
+
+    /** Why it will neither send nor receive a new message. */
+    @Nullable
+    Fault gone;
+
+    Peer(Engine engine, Contact contact, int worldRank) {
+        this.engine = engine;
+        this.contact = contact;
+        this.worldRank = worldRank;
+    }
+
+    /** Safe from any thread. */
+    public UUID id() {
+        return contact.id();
+    }
+
+    /** Safe from any thread. */
+    public String host() {
+        return contact.host();
+    }
+
+    /** Safe from any thread. */
+    public int worldRank() {
+        return worldRank;
+    }
+
+    /** The way out to this peer. The first use starts to connect. */
+    Outbound outbound() {
+        return outbound != null ? outbound : connect();
+    }
+
+    Outbound connect() {
+        Outbound created = new Outbound(engine, this);
+        outbound = created;
+        if (gone == null && !engine.transports.connect(contact)) {
+            lost("shares no transport with this rank");
+        }
+        return created;
+    }
+
+    Inbound linked(Link link) {
+        if (outbound == null) {
+            outbound = new Outbound(engine, this);
+        }
+        inbound = new Inbound(engine, this, outbound);
+        outbound.linked(link);
+        return inbound;
+    }
+
+    /** It said goodbye. Its offers can still be accepted. */
+    void left() {
+        Fault fault = goneFor(fault(Fault.Kind.PEER_FAILED, "has left the job"));
+        requireNonNull(outbound).refused(fault);
+    }
+
+    void lost(String how) {
+        end(fault(Fault.Kind.PEER_FAILED, how));
+    }
+
+    /** Nothing more goes to it or comes from it. */
+    void end(Fault why) {
+        Fault fault = goneFor(why);
+        if (outbound != null) {
+            outbound.end(fault);
+        }
+        if (inbound != null) {
+            inbound.end(fault);
+        }
+    }
+
+    private Fault goneFor(Fault why) {
+        if (gone != null) {
+            return gone;
+        }
+        gone = why;
+        for (Context context : engine.contexts.all()) {
+            context.failReceives(this, why);
+        }
+        engine.progress.changed();
+        return why;
+    }
+
+    Fault fault(Fault.Kind kind, String predicate) {
+        return new Fault(kind, this + " " + predicate, worldRank, null);
+    }
+
+    @Override
+    public String toString() {
+        return "world rank " + worldRank + (host().equals(engine.self().host()) ? "" : " on " + host());
+    }
+}

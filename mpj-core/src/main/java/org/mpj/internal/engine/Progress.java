@@ -1,0 +1,239 @@
+package org.mpj.internal.engine;
+
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * The progress lock, and how threads wait under it. The caller does the work: a thread that waits polls the transports
+ * itself, since handing a message from one thread to another costs more than the message.
+ *
+ * <p>Of several waiting threads one is the <em>poller</em>. It spins, then yields, then sleeps, all while it holds the
+ * lock, and lets go only when another thread asks for it. The others park until their goal is reached or the poller's
+ * job falls to them.
+ */
+public final class Progress {
+    /** The limit of a wait that has none. */
+    public static final long FOREVER = Long.MAX_VALUE;
+
+    static final long LONGEST_SLEEP_NANOS = 250_000_000;
+
+    private static final long SPIN_NANOS = 50_000;
+    private static final long YIELD_NANOS = 2_000_000;
+    private static final long CROWDED_YIELD_NANOS = 200_000;
+    private static final int POLLS_PER_LOOK_AT_CLOCK = 32;
+    private static final int POLLS_PER_SELECT = 4096;
+
+    /** A thread in a long wait. */
+    static final class Waiter {
+        final Thread thread = Thread.currentThread();
+        final Goal goal;
+
+        Waiter(Goal goal) {
+            this.goal = goal;
+        }
+    }
+
+    final Sleeper sleeper = new Sleeper();
+
+    private final Engine engine;
+    private final boolean crowded;
+    private final Desertion desertion = new Desertion();
+    private final ReentrantLock lock = new ReentrantLock(true);
+    /** The threads that want the lock. The poller watches this. */
+    private final AtomicInteger contenders = new AtomicInteger();
+
+    private final AtomicInteger polls = new AtomicInteger();
+    private final Set<Waiter> parked = new LinkedHashSet<>();
+    private boolean hasPoller;
+    private long changes;
+    private long changesSeenByParked;
+
+    Progress(Engine engine, boolean crowded) {
+        this.engine = engine;
+        this.crowded = crowded;
+    }
+
+    /** Safe from any thread. */
+    public void lock() {
+        if (lock.isHeldByCurrentThread()) {
+            throw new IllegalStateException("a reduction operation must not communicate");
+        }
+        if (contenders.get() != 0 || !lock.tryLock()) {
+            contenders.incrementAndGet();
+            sleeper.wakeUp();
+            lock.lock();
+            contenders.decrementAndGet();
+        }
+    }
+
+    /** Finishes what the caller has set off, wakes whoever that concerns, and lets go of the lock. */
+    public void unlock() {
+        try {
+            engine.settle();
+            wakeSatisfied();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    boolean isHeldByCurrentThread() {
+        return lock.isHeldByCurrentThread();
+    }
+
+    /** Notes that some goal may have been reached. */
+    void changed() {
+        changes++;
+    }
+
+    /** Grows whenever a goal may have been reached. */
+    public long changes() {
+        return changes;
+    }
+
+    /** Changes while any thread polls. Safe from any thread. */
+    int polls() {
+        return polls.getOpaque();
+    }
+
+    /** Does a bounded amount of work, and returns how much that was. */
+    public int poll() {
+        int count = polls.getPlain() + 1;
+        polls.setOpaque(count);
+        int work = engine.poll(count % POLLS_PER_SELECT == 0);
+        wakeSatisfied();
+        return work;
+    }
+
+    /** One poll for a caller that does not wait, but may well be in a loop: on a crowded host, others need the core. */
+    public void pollPolitely(Goal goal) {
+        if (poll() == 0 && crowded && !goal.reached()) {
+            Thread.yield();
+        }
+    }
+
+    /**
+     * Waits for a goal. The lock is held before and after, but not throughout. The interrupt flag is kept either way.
+     *
+     * @return false if the time ran out, or if the wait is {@code interruptible} and was interrupted
+     */
+    public boolean await(Goal goal, long limitNanos, boolean interruptible) {
+        engine.settle();
+        if (goal.reached()) {
+            return true;
+        }
+        // Most waits end here, with no bookkeeping, since nobody else gets the lock meanwhile.
+        if (pollBriefly(goal)) {
+            return true;
+        }
+        return awaitLonger(goal, limitNanos, interruptible);
+    }
+
+    private boolean pollBriefly(Goal goal) {
+        for (int i = 0; i < POLLS_PER_LOOK_AT_CLOCK; i++) {
+            int work = poll();
+            if (goal.reached()) {
+                return true;
+            }
+            if (contenders.get() != 0 || (work == 0 && crowded)) {
+                break;
+            }
+            Thread.onSpinWait();
+        }
+        return false;
+    }
+
+    private boolean awaitLonger(Goal goal, long limitNanos, boolean interruptible) {
+        long start = System.nanoTime();
+        long lastWork = start;
+        long workSeen = engine.work();
+        boolean polling = false;
+        boolean interrupted = false;
+        try {
+            while (!goal.reached()) {
+                long now = System.nanoTime();
+                long left = limitNanos - (now - start);
+                interrupted |= Thread.interrupted(); // while it is set, nothing sleeps
+                if (left <= 0 || (interrupted && interruptible)) {
+                    return false;
+                }
+                if (hasPoller && !polling) {
+                    park(goal, left);
+                    continue;
+                }
+                hasPoller = true;
+                polling = true;
+                if (workSeen != engine.work()) {
+                    workSeen = engine.work();
+                    lastWork = now;
+                }
+                idle(goal, now - lastWork, left);
+                if (!goal.reached()) {
+                    pollBriefly(goal);
+                }
+            }
+            return true;
+        } finally {
+            hasPoller &= !polling;
+            if (!hasPoller && !parked.isEmpty()) {
+                LockSupport.unpark(parked.iterator().next().thread);
+            }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** What the poller does between polls, having found no work for {@code idleNanos}. */
+    private void idle(Goal goal, long idleNanos, long leftNanos) {
+        if (contenders.get() != 0) {
+            unlock();
+            lock();
+        } else if (idleNanos >= (crowded ? CROWDED_YIELD_NANOS : YIELD_NANOS)) {
+            desertion.check(goal, parked, this);
+            if (!goal.reached()) {
+                engine.sleep(Math.min(leftNanos, LONGEST_SLEEP_NANOS));
+            }
+        } else if (crowded || idleNanos >= SPIN_NANOS) {
+            Thread.yield();
+        }
+    }
+
+    private void park(Goal goal, long nanos) {
+        Waiter waiter = new Waiter(goal);
+        parked.add(waiter);
+        unlock();
+        LockSupport.parkNanos(this, nanos);
+        lock();
+        parked.remove(waiter);
+    }
+
+    private void wakeSatisfied() {
+        if (!parked.isEmpty() && changes != changesSeenByParked) {
+            changesSeenByParked = changes;
+            for (Waiter waiter : parked) {
+                if (waiter.goal.reached()) {
+                    LockSupport.unpark(waiter.thread);
+                }
+            }
+        }
+    }
+
+    boolean contended() {
+        return contenders.get() != 0;
+    }
+
+    /** Takes the lock for the helper thread, if no caller holds it, wants it or waits. Safe from any thread. */
+    boolean lockIfUnattended() {
+        if (contended() || !lock.tryLock()) {
+            return false;
+        }
+        if (hasPoller || !parked.isEmpty()) {
+            lock.unlock();
+            return false;
+        }
+        return true;
+    }
+}

@@ -1,0 +1,259 @@
+package org.mpj.internal.engine;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.memory.Data;
+import org.mpj.internal.memory.Scratch;
+import org.mpj.internal.memory.Signature;
+
+/** One incoming message: first a pattern that waits for a match, then the place where the message's bytes go. */
+public final class Receive extends Operation implements Sink {
+    /** Makes the memory for a message whose size was not known. It runs under the lock, so it is never user code. */
+    public interface Allocator {
+        Data allocate(long signature, long bytes);
+    }
+
+    private static final int MAX_NOTICE_BYTES = 1 << 16;
+
+    private final Context context;
+    final KeyedQueues.Entry<Receive> entry = new KeyedQueues.Entry<>(this);
+    /** Its place among the receives that were posted on its matcher. */
+    long postedAs;
+
+    int wantedSource;
+    int wantedTag;
+    private @Nullable Allocator allocator;
+    /** Null while the bytes are thrown away. */
+    private @Nullable Data into;
+
+    private long at;
+    private long capacity;
+    private boolean exact;
+
+    private int source;
+    private int tag;
+    private long signature;
+    private long bytes;
+    private long filled;
+    private boolean cancelled;
+    private @Nullable Fault problem;
+
+    public Receive(Context context) {
+        super(context.engine);
+        this.context = context;
+    }
+
+    /** Says what the next {@link #start()} receives. If {@code exact}, a shorter message is a fault too. */
+    public Receive set(int source, int tag, @Nullable Data into, long at, long capacity, boolean exact) {
+        this.wantedSource = source;
+        this.wantedTag = tag;
+        this.allocator = null;
+        this.into = into;
+        this.at = at;
+        this.capacity = capacity;
+        this.exact = exact;
+        return this;
+    }
+
+    /** Makes the next {@link #start()} receive a message of any size. */
+    public Receive set(int source, int tag, Allocator allocator) {
+        set(source, tag, null, 0, 0, false);
+        this.allocator = allocator;
+        return this;
+    }
+
+    @Override
+    public void start() {
+        reset();
+        Fault refusal = engine.ended;
+        if (wantedSource == Context.PROC_NULL) {
+            source = Context.PROC_NULL;
+            finish(null);
+        } else if (refusal != null) {
+            finish(refusal);
+        } else {
+            matchOrPost();
+        }
+    }
+
+    /** Starts with a message that a matched probe has taken out of the queue. */
+    public void start(Arrival reserved) {
+        reset();
+        context.unreserve(reserved);
+        if (engine.ended != null) {
+            finish(engine.ended);
+        } else {
+            reserved.deliverTo(this);
+        }
+    }
+
+    private void reset() {
+        begin();
+        context.hold();
+        source = Context.ANY_SOURCE;
+        tag = Context.ANY_TAG;
+        signature = Signature.BYTES;
+        bytes = 0;
+        filled = 0;
+        cancelled = false;
+        problem = null;
+    }
+
+    private void matchOrPost() {
+        Matcher matcher = context.matcher(wantedTag);
+        Arrival arrival = matcher.takeArrival(wantedSource, wantedTag);
+        if (arrival != null) {
+            arrival.deliverTo(this);
+            return;
+        }
+        Fault gone = context.watch(wantedSource);
+        if (gone != null) {
+            finish(gone);
+        } else {
+            matcher.post(this);
+        }
+    }
+
+    @Override
+    public boolean cancel() {
+        if (!entry.isQueued()) {
+            return false;
+        }
+        cancelled = true;
+        withdraw(null);
+        return true;
+    }
+
+    /** Lets go of the receiver's memory. The message is still taken when it comes, and thrown away. */
+    public void abandon() {
+        into = null;
+        listen(null);
+    }
+
+    @Override
+    public boolean deserted() {
+        return entry.isQueued() && wantedSource == Context.ANY_SOURCE && context.deserted();
+    }
+
+    @Override
+    public void giveUp() {
+        withdraw(Context.EVERYONE_GONE);
+    }
+
+    void withdraw(@Nullable Fault why) {
+        context.matcher(wantedTag).withdraw(this);
+        finish(why);
+    }
+
+    /** Takes the envelope of the message that matched. Its bytes follow, by {@link #put} or {@link #copy}. */
+    void matched(int source, int tag, long signature, long bytes) {
+        this.source = source;
+        this.tag = tag;
+        this.signature = signature;
+        this.bytes = bytes;
+        if (Signature.isNotice(signature)) {
+            into = bytes <= MAX_NOTICE_BYTES ? new Scratch(bytes) : null;
+            at = 0;
+        } else if (allocator != null) {
+            allocate(allocator);
+        } else if (into != null) {
+            problem = Mismatch.between(signature, bytes, into, at, capacity, exact ? source : Mismatch.NOT_EXACT);
+        }
+        if (problem != null) {
+            into = null;
+        }
+        if (bytes == 0) {
+            end();
+        }
+    }
+
+    private void allocate(Allocator allocator) {
+        try {
+            into = allocator.allocate(signature, bytes);
+            problem = Mismatch.between(signature, bytes, into, 0, into.bytes(), Mismatch.NOT_EXACT);
+        } catch (IllegalArgumentException | OutOfMemoryError e) {
+            problem = Fault.causedBy("cannot make room for " + Signature.describe(signature, bytes), e);
+        }
+    }
+
+    /** Whether the matched message's bytes are of any use. If not, {@link #end()} spares the sender the work. */
+    boolean wantsBytes() {
+        return into != null && !reached();
+    }
+
+    @Override
+    public long missing() {
+        return bytes - filled;
+    }
+
+    @Override
+    public void put(ByteBuffer in, int index, int length) {
+        if (into != null) {
+            into.write(at + filled, in, index, length);
+        }
+        advance(length);
+    }
+
+    /** Takes the next bytes from this process's own memory. */
+    void copy(Data from, long fromAt, long length) {
+        if (into != null) {
+            from.copyTo(fromAt, into, at + filled, length);
+        }
+        advance(length);
+    }
+
+    private void advance(long length) {
+        filled += length;
+        if (filled == bytes && length > 0) {
+            end();
+        }
+    }
+
+    /** Completes a matched receive, if that has not happened yet. */
+    void end() {
+        if (!reached()) {
+            finish(Signature.isNotice(signature) ? Fault.ofNotice(signature, noticeText()) : problem);
+        }
+    }
+
+    private String noticeText() {
+        if (into == null) {
+            return "it failed on rank " + source;
+        }
+        byte[] text = new byte[(int) bytes];
+        into.copyTo(0, Data.of(text), 0, bytes);
+        return new String(text, StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public void fail(Fault fault) {
+        finish(fault);
+    }
+
+    private void finish(@Nullable Fault outcome) {
+        into = null;
+        context.release();
+        complete(outcome);
+    }
+
+    public int source() {
+        return source;
+    }
+
+    public int tag() {
+        return tag;
+    }
+
+    public long signature() {
+        return signature;
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
+    public boolean cancelled() {
+        return cancelled;
+    }
+}

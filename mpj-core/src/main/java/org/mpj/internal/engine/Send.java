@@ -1,0 +1,124 @@
+package org.mpj.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.memory.Data;
+import org.mpj.internal.memory.Scratch;
+
+/** One outgoing message. It is done when the sender's memory is free again. */
+public final class Send extends Operation {
+    private final Context context;
+    private int dest;
+    private boolean synchronous;
+    private boolean detached;
+
+    int tag;
+    Data data = Data.EMPTY;
+    long at;
+    long bytes;
+    long signature;
+    /** How much of the data is in frames. */
+    long written;
+
+    public Send(Context context) {
+        super(context.engine);
+        this.context = context;
+    }
+
+    /** Says what the next {@link #start()} sends. A synchronous message is not done until a receive has matched it. */
+    public Send set(int dest, int tag, Data data, long at, long bytes, boolean synchronous) {
+        this.dest = dest;
+        this.tag = tag;
+        this.data = data;
+        this.at = at;
+        this.bytes = bytes;
+        this.signature = data.signature(at, bytes);
+        this.synchronous = synchronous;
+        return this;
+    }
+
+    /** Makes the next {@link #start()} pass on a fault in place of data. */
+    public Send setNotice(int dest, int tag, Fault fault) {
+        Data text = Data.of(fault.text().getBytes(StandardCharsets.UTF_8));
+        set(dest, tag, text, 0, text.bytes(), false);
+        signature = fault.asNotice();
+        return this;
+    }
+
+    @Override
+    public void start() {
+        begin();
+        written = 0;
+        if (dest == Context.PROC_NULL) {
+            finish(null);
+            return;
+        }
+        Peer peer = context.peer(dest);
+        Fault refusal = engine.ended != null ? engine.ended : peer.gone;
+        if (refusal != null) {
+            finish(refusal);
+        } else if (peer == engine.self()) {
+            sendToSelf();
+        } else {
+            peer.outbound().add(this);
+        }
+    }
+
+    /**
+     * Completes a pending send now, by copying its data; the message goes on by itself. This object must not be started
+     * again if {@link #detached()} is true afterwards.
+     */
+    public void detach() {
+        if (!reached()) {
+            Scratch copy = new Scratch(bytes);
+            data.copyTo(at + written, copy, written, bytes - written);
+            data = copy;
+            at = 0;
+            detached = true;
+            engine.pendingOperations++; // until finish
+            complete(null);
+        }
+    }
+
+    public boolean detached() {
+        return detached;
+    }
+
+    private void sendToSelf() {
+        Context target = requireNonNull(engine.contexts.find(remoteContext()));
+        Arrival arrival = new Arrival.Local(this);
+        Receive receive = target.matcher(tag).takeReceive(source(), tag);
+        if (receive != null) {
+            arrival.deliverTo(receive);
+        } else {
+            target.addArrival(arrival);
+            if (!synchronous) {
+                detach();
+            }
+        }
+    }
+
+    boolean synchronous() {
+        return synchronous;
+    }
+
+    int source() {
+        return context.rank();
+    }
+
+    long remoteContext() {
+        return context.remoteId(dest);
+    }
+
+    /** The message has gone, or never will. */
+    void finish(@Nullable Fault outcome) {
+        data = Data.EMPTY;
+        if (detached) {
+            engine.pendingOperations--;
+        } else {
+            complete(outcome);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package org.mpj.internal.inmemory;
+
+import static java.util.Objects.requireNonNull;
+
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.mpj.spi.Link;
+
+/** One end of a link. Each frame is a buffer of its own, posted to the other end's inbox. */
+final class InMemoryLink implements Link {
+    private static final int MAX_FRAME_BYTES = 32 << 10;
+    private static final int WINDOW_BYTES = 512 << 10;
+
+    final InMemoryLink far;
+
+    private final InMemoryTransport home;
+    /** What this end has sent and the other has not polled. */
+    private final AtomicInteger inFlightBytes = new AtomicInteger();
+
+    private Link.@Nullable Receiver receiver;
+    private @Nullable ByteBuffer claimed;
+
+    /** Makes both ends, and is the near one. */
+    InMemoryLink(InMemoryTransport near, InMemoryTransport other) {
+        this.home = near;
+        this.far = new InMemoryLink(other, this);
+    }
+
+    private InMemoryLink(InMemoryTransport home, InMemoryLink far) {
+        this.home = home;
+        this.far = far;
+    }
+
+    void deliverTo(Link.Receiver receiver) {
+        this.receiver = receiver;
+    }
+
+    @Override
+    public @Nullable ByteBuffer claim(int minBytes, int maxBytes) {
+        if (inFlightBytes.get() >= WINDOW_BYTES) {
+            return null;
+        }
+        claimed = ByteBuffer.allocate(Math.min(maxBytes, MAX_FRAME_BYTES)).order(ByteOrder.LITTLE_ENDIAN);
+        return claimed;
+    }
+
+    @Override
+    public void commit(int bytes) {
+        ByteBuffer frame = requireNonNull(claimed);
+        claimed = null;
+        inFlightBytes.addAndGet(bytes);
+        far.home.post(() -> far.receive(frame, bytes));
+    }
+
+    @Override
+    public void flush() {
+        // A commit has delivered already.
+    }
+
+    private void receive(ByteBuffer frame, int bytes) {
+        int before = far.inFlightBytes.getAndAdd(-bytes);
+        if (before >= WINDOW_BYTES && before - bytes < WINDOW_BYTES) {
+            far.home.post(() -> {}); // the sender may be asleep, waiting for room
+        }
+        try {
+            if (receiver != null) {
+                receiver.frame(frame, 0, bytes);
+            }
+        } catch (ProtocolException e) {
+            end("it broke the protocol: " + e.getMessage());
+        }
+    }
+
+    @Override
+    public void shutdown() {
+        drop();
+    }
+
+    /** Ends the other end, after the frames so far. It answers by ending this one. */
+    void drop() {
+        far.home.post(() -> far.end("it closed the link"));
+    }
+
+    private void end(String how) {
+        Link.Receiver last = receiver;
+        if (last != null) {
+            receiver = null;
+            last.ended(how);
+            drop();
+        }
+    }
+}

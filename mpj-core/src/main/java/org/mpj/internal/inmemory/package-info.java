@@ -1,0 +1,2 @@
+/** The transport between ranks that are threads of one JVM. */
+package org.mpj.internal.inmemory;

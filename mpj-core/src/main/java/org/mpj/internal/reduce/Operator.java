@@ -1,0 +1,45 @@
+package org.mpj.internal.reduce;
+
+import org.mpj.internal.memory.Primitive;
+
+/** The built-in reduction operations, and the types that each applies to. */
+public enum Operator {
+    SUM,
+    PROD,
+    MIN,
+    MAX,
+    LAND,
+    LOR,
+    LXOR,
+    BAND,
+    BOR,
+    BXOR,
+    UNSIGNED_MIN,
+    UNSIGNED_MAX,
+    MINLOC,
+    MAXLOC;
+
+    boolean appliesTo(Primitive type) {
+        boolean floating = type == Primitive.FLOAT || type == Primitive.DOUBLE;
+        return switch (this) {
+            case SUM, PROD, MIN, MAX, MINLOC, MAXLOC -> type != Primitive.BOOLEAN;
+            case LAND, LOR, LXOR -> !floating;
+            case BAND, BOR, BXOR, UNSIGNED_MIN, UNSIGNED_MAX -> !floating && type != Primitive.BOOLEAN;
+        };
+    }
+
+    /** The value that changes nothing, among integers from {@code min} to {@code max}. */
+    public long identity(long min, long max) {
+        return switch (this) {
+            case SUM, LOR, LXOR, BOR, BXOR, UNSIGNED_MAX -> 0;
+            case PROD, LAND -> 1;
+            case BAND, UNSIGNED_MIN -> -1;
+            case MIN, MINLOC -> max;
+            case MAX, MAXLOC -> min;
+        };
+    }
+
+    public double floatingIdentity() {
+        return this == MIN ? Double.POSITIVE_INFINITY : this == MAX ? Double.NEGATIVE_INFINITY : identity(0, 0);
+    }
+}

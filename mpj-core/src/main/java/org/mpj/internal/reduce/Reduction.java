@@ -1,0 +1,18 @@
+package org.mpj.internal.reduce;
+
+import org.mpj.internal.memory.Layout;
+import org.mpj.internal.memory.Primitive;
+
+/**
+ * An operation, bound to the items that it combines.
+ *
+ * @param element the type of the arrays that the kernel gets
+ * @param item where one item lies in those arrays
+ * @param extent the bytes from one item to the next
+ */
+public record Reduction(Primitive element, Layout item, long extent, Kernel kernel, boolean commutative) {
+    public interface Kernel {
+        /** Sets {@code right = left op right}, for the items whose first has its origin at index {@code at}. */
+        void combine(Object left, Object right, int at, int items);
+    }
+}

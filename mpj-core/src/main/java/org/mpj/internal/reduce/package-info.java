@@ -1,0 +1,2 @@
+/** The arithmetic of reductions. */
+package org.mpj.internal.reduce;

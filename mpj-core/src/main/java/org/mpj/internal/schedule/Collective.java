@@ -1,0 +1,39 @@
+package org.mpj.internal.schedule;
+
+/** The collective operations. The comments say what each rank's input and output hold. */
+public enum Collective {
+    /** Nothing. */
+    BARRIER,
+    /** The output is the data, at the root as well. */
+    BCAST,
+    /** One block in; all blocks out, at the root. */
+    GATHER,
+    /** As {@link #GATHER}. Only the root knows the sizes, in {@link Call#received()}. */
+    GATHERV,
+    /** As {@link #GATHER}, but every rank has an output, and gets the blocks that will pass it in {@link #GATHER_TREE}. */
+    GATHER_LENGTHS,
+    /** As {@link #GATHERV}, but every rank knows the sizes of the blocks that pass it. */
+    GATHER_TREE,
+    /** All blocks in, at the root; one block out. */
+    SCATTER,
+    /** As {@link #SCATTER}. Only the root knows the sizes, in {@link Call#sent()}. */
+    SCATTERV,
+    /** One block in; all blocks out. */
+    ALLGATHER,
+    /** As {@link #ALLGATHER}, with the sizes in {@link Call#received()}. */
+    ALLGATHERV,
+    /** A block for each rank in; a block from each rank out. */
+    ALLTOALL,
+    /** As {@link #ALLTOALL}, with the sizes in {@link Call#sent()} and {@link Call#received()}. */
+    ALLTOALLV,
+    /** A vector in; the result out, at the root. */
+    REDUCE,
+    /** A vector in; the result out. */
+    ALLREDUCE,
+    /** A vector in, cut as in {@link Call#sent()}; this rank's block of the result out. */
+    REDUCE_SCATTER,
+    /** A vector in; the result over the ranks up to this one out. */
+    SCAN,
+    /** A vector in; the result over the ranks before this one out. Rank 0's output is left alone. */
+    EXSCAN
+}

@@ -1,0 +1,14 @@
+package org.mpj.internal.schedule;
+
+import org.mpj.spi.Settings;
+
+/** Writes the steps of any collective. All ranks of a communicator must use equal planners. */
+public interface Planner {
+    void plan(Call call, Steps steps);
+
+    /** The service that the module of the algorithms provides. */
+    interface Provider {
+        /** @throws IllegalArgumentException if a property names no algorithm, or is no valid threshold */
+        Planner planner(Settings settings);
+    }
+}

@@ -1,0 +1,35 @@
+package org.mpj.internal.schedule;
+
+/**
+ * One step of a schedule.
+ *
+ * @param peer the rank that a message goes to or comes from
+ * @param source what is sent or copied; in a reduction, this rank's operand (the right one, if both are here)
+ * @param left the left operand of {@link Action#REDUCE}
+ * @param target what is written
+ */
+public record Step(Action action, int peer, Span source, Span left, Span target) {
+    public enum Action {
+        SEND,
+        /** A send whose source a later step of the round overwrites. What cannot go at once is copied first. */
+        SEND_VOLATILE,
+        RECEIVE,
+        /** {@code target = message op source}. */
+        RECEIVE_LEFT,
+        /** {@code target = source op message}. */
+        RECEIVE_RIGHT,
+        COPY,
+        /** {@code target = left op source}. */
+        REDUCE,
+        /** Ends a round: nothing later starts until everything earlier is done. */
+        AWAIT;
+
+        public boolean sends() {
+            return this == SEND || this == SEND_VOLATILE;
+        }
+
+        public boolean receives() {
+            return this == RECEIVE || this == RECEIVE_LEFT || this == RECEIVE_RIGHT;
+        }
+    }
+}
