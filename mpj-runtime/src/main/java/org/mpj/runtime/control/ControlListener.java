@@ -1,0 +1,130 @@
+package org.mpj.runtime.control;
+
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Consumer;
+import org.mpj.spi.Secret;
+
+/**
+ * Listens on loopback for the ranks of one host. Connections that have not proved themselves are limited in number and
+ * in time. The oldest gives way to a new one, so idle strangers cannot lock a rank out.
+ */
+public final class ControlListener implements Closeable {
+    private static final int DEADLINE_CHECK_MILLIS = 250;
+
+    /** What a proven connection is used for, on a thread of its own. The connection is closed afterwards. */
+    public interface Handler {
+        void serve(ControlConnection connection) throws IOException;
+    }
+
+    private record Unproven(Socket socket, long sinceNanos) {}
+
+    private final ServerSocket server;
+    private final Secret secret;
+    private final int maxUnproven;
+    private final Duration timeToProve;
+
+    /** Oldest first, and guarded by itself. Whoever removes an entry decides that connection's fate. */
+    private final Deque<Unproven> unproven = new ArrayDeque<>();
+
+    /** Binds an ephemeral port. Connections wait there until {@link #start}. */
+    public ControlListener(Secret secret, int maxUnproven, Duration timeToProve) throws IOException {
+        this.secret = secret;
+        this.maxUnproven = maxUnproven;
+        this.timeToProve = timeToProve;
+        this.server = new ServerSocket(0, maxUnproven, InetAddress.getLoopbackAddress());
+        server.setSoTimeout(DEADLINE_CHECK_MILLIS);
+    }
+
+    /** The ticket with which a rank gets in. */
+    public Ticket ticket(int rank) {
+        return new Ticket(rank, (InetSocketAddress) server.getLocalSocketAddress(), secret);
+    }
+
+    /** Starts to accept. Each connection that is turned away costs one line of {@code log}. */
+    public void start(Handler handler, Consumer<String> log) {
+        Daemons.start("mpj-control-listener", () -> {
+            while (!server.isClosed()) {
+                accept(handler, log);
+                evict(log);
+            }
+        });
+    }
+
+    @Override
+    public void close() throws IOException {
+        server.close();
+    }
+
+    private void accept(Handler handler, Consumer<String> log) throws InterruptedException {
+        try {
+            Unproven caller = new Unproven(server.accept(), System.nanoTime());
+            synchronized (unproven) {
+                unproven.add(caller);
+            }
+            Daemons.start("mpj-control", () -> serve(caller, handler, log));
+        } catch (SocketTimeoutException e) {
+            // Nobody called; it is time to look at the deadlines.
+        } catch (IOException e) {
+            if (!server.isClosed()) {
+                log.accept("cannot accept a control connection: " + e.getMessage());
+                Thread.sleep(DEADLINE_CHECK_MILLIS);
+            }
+        }
+    }
+
+    private void serve(Unproven caller, Handler handler, Consumer<String> log) {
+        boolean proven = false;
+        try {
+            ControlConnection connection = ControlConnection.admit(caller.socket(), secret);
+            proven = claim(caller);
+            if (proven) {
+                handler.serve(connection);
+                connection.close();
+            }
+        } catch (IOException e) {
+            if (proven || claim(caller)) {
+                refuse(caller, e instanceof EOFException ? "it hung up" : String.valueOf(e.getMessage()), log);
+            }
+        }
+    }
+
+    private void evict(Consumer<String> log) {
+        while (true) {
+            Unproven oldest;
+            boolean full;
+            synchronized (unproven) {
+                oldest = unproven.peek();
+                full = unproven.size() > maxUnproven;
+                if (oldest == null || (!full && System.nanoTime() - oldest.sinceNanos() < timeToProve.toNanos())) {
+                    return;
+                }
+                unproven.remove();
+            }
+            refuse(oldest, full ? "too many connections are unproven" : "it gave no proof in time", log);
+        }
+    }
+
+    private boolean claim(Unproven caller) {
+        synchronized (unproven) {
+            return unproven.remove(caller);
+        }
+    }
+
+    private static void refuse(Unproven caller, String why, Consumer<String> log) {
+        try (Socket socket = caller.socket()) {
+            log.accept("closed a control connection from " + socket.getRemoteSocketAddress() + ": " + why);
+        } catch (IOException e) {
+            // The socket is released even so.
+        }
+    }
+}

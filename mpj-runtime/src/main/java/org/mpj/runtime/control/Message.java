@@ -1,0 +1,54 @@
+package org.mpj.runtime.control;
+
+import java.util.List;
+import org.mpj.spi.Contact;
+
+/**
+ * What a rank and its launcher tell each other.
+ *
+ * <pre>
+ * launcher                  rank
+ *    Place          --&gt;
+ *                   &lt;--     Meet       \
+ *    Met            --&gt;                 | each time the program joins
+ *                   &lt;--     Left       /
+ *                   &lt;--     Exiting
+ * </pre>
+ *
+ * A rank may send {@link CannotStart}, {@link Threw} or {@link Abort} at any time. Each ends the job.
+ */
+public sealed interface Message {
+    /** What a rank needs to know of its job. {@code crowded} says that its host has more ranks than cores. */
+    record Place(String host, boolean crowded, String transport, long agentPid) implements Message {}
+
+    /** The rank wants to join, and waits for {@link Met}. */
+    record Meet(Contact contact) implements Message {}
+
+    /** Every rank wants to join. The contacts are in rank order. */
+    record Met(List<Contact> contacts) implements Message {}
+
+    /** The rank has left in good order. */
+    record Left() implements Message {}
+
+    /** The program cannot run at all, for a reason that is not peculiar to this rank. */
+    record CannotStart(String reason) implements Message {}
+
+    /**
+     * The program threw.
+     *
+     * @param missingPeer the rank whose absence caused it, or {@link #NO_PEER}, or {@link #UNKNOWN_PEER}
+     */
+    record Threw(String stackTrace, int missingPeer) implements Message {
+        /** The exception is the rank's own. */
+        public static final int NO_PEER = -1;
+
+        /** The exception complains of other ranks, but of no single one. */
+        public static final int UNKNOWN_PEER = -2;
+    }
+
+    /** The program asks to end the job. */
+    record Abort(int exitCode) implements Message {}
+
+    /** The rank's JVM shuts down, and these processes descend from it. Once it is gone, nobody else could tell. */
+    record Exiting(List<Long> descendantPids) implements Message {}
+}

@@ -1,0 +1,41 @@
+package org.mpj.runtime.control;
+
+import java.net.InetSocketAddress;
+import java.util.Map;
+import org.mpj.spi.Secret;
+
+/**
+ * What a new rank needs to call its agent. It travels in the rank's environment, which other users cannot read, unlike
+ * a command line.
+ */
+public record Ticket(int rank, InetSocketAddress agent, Secret secret) {
+    private static final String RANK = "MPJ_RANK";
+    private static final String ADDRESS = "MPJ_AGENT_ADDRESS";
+    private static final String PORT = "MPJ_AGENT_PORT";
+    private static final String SECRET = "MPJ_SECRET";
+
+    /** Reads the ticket that this JVM was started with. */
+    public static Ticket fromEnvironment() {
+        return new Ticket(
+                Integer.parseInt(variable(RANK)),
+                new InetSocketAddress(variable(ADDRESS), Integer.parseInt(variable(PORT))),
+                Secret.parse(variable(SECRET)));
+    }
+
+    /** The variables that {@link #fromEnvironment} reads. */
+    public Map<String, String> toEnvironment() {
+        return Map.of(
+                RANK, Integer.toString(rank),
+                ADDRESS, agent.getAddress().getHostAddress(),
+                PORT, Integer.toString(agent.getPort()),
+                SECRET, secret.reveal());
+    }
+
+    private static String variable(String name) {
+        String value = System.getenv(name);
+        if (value == null) {
+            throw new IllegalStateException(name + " is not set: only mpjrun can start a rank");
+        }
+        return value;
+    }
+}
