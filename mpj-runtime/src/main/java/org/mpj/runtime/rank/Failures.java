@@ -1,0 +1,32 @@
+package org.mpj.runtime.rank;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import org.mpj.PeerFailedException;
+import org.mpj.runtime.control.Message;
+
+/** Turns an exception into its report. */
+final class Failures {
+    /** A chain of causes may be a cycle. */
+    private static final int MAX_CAUSES = 100;
+
+    private Failures() {}
+
+    static Message.Threw describe(Throwable failure) {
+        StringWriter trace = new StringWriter();
+        failure.printStackTrace(new PrintWriter(trace));
+        return new Message.Threw(trace.toString().stripTrailing(), missingPeer(failure));
+    }
+
+    /** Looks through the causes too, since futures and programs wrap what they catch. */
+    private static int missingPeer(Throwable failure) {
+        Throwable cause = failure;
+        for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++) {
+            if (cause instanceof PeerFailedException complaint) {
+                return complaint.worldRank().orElse(Message.Threw.UNKNOWN_PEER);
+            }
+            cause = cause.getCause();
+        }
+        return Message.Threw.NO_PEER;
+    }
+}

@@ -1,0 +1,33 @@
+package org.mpj.runtime.rank;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import org.mpj.spi.TransportProvider;
+import org.mpj.tcp.TcpTransportProvider;
+
+/** What the values of {@code --transport} mean. */
+final class Transports {
+    private static final String AUTO = "auto";
+
+    private Transports() {}
+
+    /** The transports to open, the preferred one first. */
+    static List<TransportProvider> named(String name) {
+        List<TransportProvider> builtIn = List.of(new TcpTransportProvider());
+        if (name.equals(AUTO)) {
+            return builtIn;
+        }
+        List<String> known = new ArrayList<>(List.of(AUTO));
+        for (Iterable<TransportProvider> providers : List.of(builtIn, ServiceLoader.load(TransportProvider.class))) {
+            for (TransportProvider provider : providers) {
+                if (provider.name().equals(name)) {
+                    return List.of(provider);
+                }
+                known.add(provider.name());
+            }
+        }
+        throw new CannotStartException(
+                "there is no transport named \"" + name + "\"; the choices are " + String.join(", ", known));
+    }
+}
