@@ -1,0 +1,110 @@
+package org.mpj.runtime.launch;
+
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.mpj.runtime.control.ControlConnection;
+import org.mpj.runtime.control.Daemons;
+import org.mpj.runtime.control.Message;
+
+/** One rank as its agent sees it: a process, two pipes and a control connection, turned into events and lines. */
+final class RankProcess {
+    private final int rank;
+    private final Process process;
+    private final Message.Place place;
+    private final Consumer<Event> events;
+    private final List<LinePump> pumps;
+    private final Thread watcher;
+    private final AtomicReference<@Nullable ControlConnection> connection = new AtomicReference<>();
+    private final CountDownLatch hungUp = new CountDownLatch(1);
+    private final List<ProcessHandle> orphans = new CopyOnWriteArrayList<>();
+    private volatile long exitedNanos;
+
+    RankProcess(int rank, Process process, Message.Place place, Consumer<Event> events, Output output) {
+        this.rank = rank;
+        this.process = process;
+        this.place = place;
+        this.events = events;
+        this.pumps = List.of(
+                new LinePump(process.getInputStream(), text -> output.write(rank, Output.Stream.OUT, text)),
+                new LinePump(process.getErrorStream(), text -> output.write(rank, Output.Stream.ERR, text)));
+        this.watcher = Daemons.start("mpj-rank-" + rank, this::watch);
+    }
+
+    /** Listens to the rank until it hangs up. */
+    void serve(ControlConnection control) throws ProtocolException {
+        if (!connection.compareAndSet(null, control)) {
+            throw new ProtocolException("rank " + rank + " is connected already");
+        }
+        try {
+            control.send(place);
+            while (true) {
+                Message message = control.receive();
+                if (message instanceof Message.Exiting exiting) {
+                    exiting.descendantPids()
+                            .forEach(pid -> ProcessHandle.of(pid).ifPresent(orphans::add));
+                } else {
+                    events.accept(new Event.Said(rank, message));
+                }
+            }
+        } catch (ProtocolException e) {
+            throw e;
+        } catch (IOException e) {
+            // The rank has exited, or will now; its exit code says the rest.
+        } finally {
+            hungUp.countDown();
+        }
+    }
+
+    void send(Message message) {
+        ControlConnection control = connection.get();
+        try {
+            if (control != null) {
+                control.send(message);
+            }
+        } catch (IOException e) {
+            // As above: the rank's exit will be reported.
+        }
+    }
+
+    /**
+     * The rank and its known descendants. Signal these handles, because {@link Process#destroy} also closes the pipes,
+     * and so loses what the rank has printed.
+     */
+    List<ProcessHandle> family() {
+        List<ProcessHandle> family = new ArrayList<>(orphans);
+        if (process.isAlive()) {
+            family.add(process.toHandle());
+            process.descendants().forEach(family::add);
+        }
+        return family;
+    }
+
+    void flushOverdueOutput() {
+        pumps.forEach(LinePump::flushIfOverdue);
+    }
+
+    /** Waits until the rank's exit has been reported, and all its output taken. */
+    void awaitEnd() throws InterruptedException {
+        watcher.join();
+        for (LinePump pump : pumps) {
+            pump.drain(exitedNanos);
+        }
+    }
+
+    private void watch() throws InterruptedException {
+        int exitCode = process.waitFor();
+        exitedNanos = System.nanoTime();
+        // A rank says nothing before it has its place, so one that is not connected by now has said nothing.
+        if (connection.get() != null) {
+            hungUp.await();
+        }
+        events.accept(new Event.Exited(rank, exitCode));
+    }
+}

@@ -1,0 +1,178 @@
+package org.mpj.runtime.launch;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.mpj.runtime.control.Message;
+import org.mpj.runtime.control.Message.Threw;
+
+/**
+ * Decides whether a job has failed, and whose fault that is.
+ *
+ * <p>When a rank goes, those that need it fail too, and their reports may well arrive first. Such a <em>complaint</em>
+ * names the missing peer. The <em>culprit</em> is the rank at the end of the chain of complaints.
+ */
+final class Verdict {
+    private static final int SIGNALLED = 128;
+    private static final int MAX_SIGNAL = 64;
+    private static final int SIGKILL = 9;
+    private static final int SIGTERM = 15;
+    private static final int MAX_OTHERS_SHOWN = 3;
+
+    /** The first thing that went wrong with a rank. Without a {@code subject}, the text stands for the whole job. */
+    private record Fault(String subject, String text, int exitCode, int missingPeer) {
+        boolean isComplaint() {
+            return missingPeer != Threw.NO_PEER;
+        }
+
+        String firstLine() {
+            return text.lines().findFirst().orElse("");
+        }
+    }
+
+    private final int size;
+    private final Map<Integer, Fault> faults = new LinkedHashMap<>();
+    private final Map<Integer, Integer> exitCodes = new HashMap<>();
+    private final Set<Integer> inJob = new HashSet<>();
+    private final Set<Integer> waitingToMeet = new HashSet<>();
+
+    Verdict(int size) {
+        this.size = size;
+    }
+
+    void said(int rank, Message message) {
+        if (message instanceof Message.Meet) {
+            inJob.add(rank);
+            waitingToMeet.add(rank);
+            if (waitingToMeet.size() == size) {
+                waitingToMeet.clear();
+            }
+            blameAbsentees();
+        } else if (message instanceof Message.Left) {
+            inJob.remove(rank);
+        } else if (message instanceof Message.CannotStart cannotStart) {
+            faults.putIfAbsent(rank, new Fault("", cannotStart.reason(), 1, Threw.NO_PEER));
+        } else if (message instanceof Threw threw) {
+            faults.putIfAbsent(rank, new Fault(subject(rank), "threw " + threw.stackTrace(), 1, threw.missingPeer()));
+        } else if (message instanceof Message.Abort abort) {
+            int code = abort.exitCode();
+            blame(rank, "aborted the job with code " + code, code >= 0 && code <= 255 ? code : 1);
+        }
+    }
+
+    void exited(int rank, int exitCode) {
+        exitCodes.put(rank, exitCode);
+        if (exitCode != 0) {
+            blame(rank, describeExit(exitCode), exitCode);
+        } else if (inJob.contains(rank)) {
+            blame(rank, "exited with code 0 without leaving the job", 1);
+        }
+        blameAbsentees();
+    }
+
+    /**
+     * Takes an exit that came after the ranks were told to end. Only the culprit's counts, and only if it is not the
+     * signal's doing: the rank was in its shutdown hooks by then.
+     */
+    void exitedLate(int rank, int exitCode) {
+        boolean ownCode = exitCode != 0 && exitCode != SIGNALLED + SIGTERM && exitCode != SIGNALLED + SIGKILL;
+        if (ownCode && failed() && rank == culprit()) {
+            exited(rank, exitCode);
+        }
+    }
+
+    boolean failed() {
+        return !faults.isEmpty();
+    }
+
+    /** Whether nothing that is yet to come could change the outcome. */
+    boolean settled() {
+        if (exitCodes.size() == size) {
+            return true;
+        }
+        if (!failed()) {
+            return false;
+        }
+        int culprit = culprit();
+        Fault fault = faults.get(culprit);
+        return exitCodes.containsKey(culprit) && (fault == null || !fault.isComplaint());
+    }
+
+    Outcome outcome() {
+        if (!failed()) {
+            return Outcome.SUCCESS;
+        }
+        int culprit = culprit();
+        Fault fault = faults.get(culprit);
+        if (fault != null) {
+            return new Outcome(fault.exitCode(), fault.subject() + fault.text() + others(fault));
+        }
+        Fault complaint = faults.values().stream()
+                .filter(other -> other.missingPeer() == culprit)
+                .findFirst()
+                .orElseThrow();
+        String what = inJob.contains(culprit) ? "could not be reached" : "left the job";
+        return new Outcome(
+                1,
+                subject(culprit) + what + " while " + complaint.subject() + "needed it\n" + complaint.subject()
+                        + complaint.text());
+    }
+
+    private int culprit() {
+        int first = faults.keySet().iterator().next();
+        Set<Integer> seen = new HashSet<>();
+        for (int rank = first; rank >= 0 && seen.add(rank); ) {
+            Fault fault = faults.get(rank);
+            if (fault == null || !fault.isComplaint()) {
+                return rank;
+            }
+            rank = fault.missingPeer();
+        }
+        // The complaints name nobody, or each other.
+        return faults.keySet().stream()
+                .filter(rank -> !Objects.requireNonNull(faults.get(rank)).isComplaint())
+                .findFirst()
+                .orElse(first);
+    }
+
+    /** A line for each of a few ranks that failed on their own too, and differently. */
+    private String others(Fault headline) {
+        Set<String> seen = new HashSet<>(Set.of(headline.firstLine()));
+        List<String> lines = new ArrayList<>();
+        for (Fault fault : faults.values()) {
+            if (!fault.isComplaint() && lines.size() < MAX_OTHERS_SHOWN && seen.add(fault.firstLine())) {
+                lines.add("\nalso, " + fault.subject() + fault.firstLine());
+            }
+        }
+        return String.join("", lines);
+    }
+
+    private void blameAbsentees() {
+        if (!waitingToMeet.isEmpty()) {
+            exitCodes.keySet().forEach(rank -> blame(rank, "exited without joining, while others wait to meet it", 1));
+        }
+    }
+
+    private void blame(int rank, String text, int exitCode) {
+        faults.putIfAbsent(rank, new Fault(subject(rank), text, exitCode, Threw.NO_PEER));
+    }
+
+    private static String subject(int rank) {
+        return "rank " + rank + " ";
+    }
+
+    /** Java reports a death by signal as a shell does, as 128 plus the signal's number. */
+    private static String describeExit(int exitCode) {
+        int signal = exitCode - SIGNALLED;
+        if (signal < 1 || signal > MAX_SIGNAL) {
+            return "exited with code " + exitCode;
+        }
+        return "was killed by signal " + signal + " (exit code " + exitCode + ")"
+                + (signal == SIGKILL ? "; if nobody killed it, the host may have run out of memory" : "");
+    }
+}
