@@ -1,0 +1,22 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Starts and wires jobs. A program that requires this module has all of MPJ. */
+@NullMarked
+module org.mpj.runtime {
+    requires transitive org.mpj.core;
+    requires org.mpj.collectives;
+    requires org.mpj.transport.tcp;
+    requires info.picocli;
+    requires java.compiler;
+    requires org.slf4j;
+    requires static ch.qos.logback.classic;
+    requires static ch.qos.logback.core;
+
+    opens org.mpj.runtime to
+            info.picocli;
+
+    uses org.mpj.spi.TransportProvider;
+
+    provides org.mpj.internal.job.Starter with
+            org.mpj.runtime.rank.LauncherStarter;
+}

@@ -1,0 +1,48 @@
+package org.mpj.runtime;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+
+/** Class paths as lists of absolute paths, which mean the same in any working directory. */
+final class ClassPaths {
+    private ClassPaths() {}
+
+    /** Reads a class path as {@code java} does: an empty entry is this directory, and {@code dir/*} its jars. */
+    static List<Path> parse(String classPath) throws IOException {
+        List<Path> entries = new ArrayList<>();
+        for (String entry : classPath.split(File.pathSeparator, -1)) {
+            if (entry.equals("*") || entry.endsWith(File.separator + "*")) {
+                entries.addAll(jarsIn(Path.of(entry.substring(0, entry.length() - 1))));
+            } else {
+                entries.add(Path.of(entry).toAbsolutePath());
+            }
+        }
+        return entries;
+    }
+
+    /** The launcher's own class path, which holds the library. */
+    static List<Path> library() throws IOException {
+        return parse(System.getProperty("java.class.path"));
+    }
+
+    static String join(List<Path> entries) {
+        return String.join(
+                File.pathSeparator, entries.stream().map(Path::toString).toList());
+    }
+
+    private static List<Path> jarsIn(Path directory) throws IOException {
+        TreeSet<Path> jars = new TreeSet<>();
+        if (Files.isDirectory(directory)) {
+            try (DirectoryStream<Path> found = Files.newDirectoryStream(directory.toAbsolutePath(), "*.{jar,JAR}")) {
+                found.forEach(jars::add);
+            }
+        }
+        return List.copyOf(jars);
+    }
+}

@@ -1,0 +1,51 @@
+package org.mpj.runtime;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Scanner;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import org.jspecify.annotations.Nullable;
+
+/** A main class, with the class path entries and JVM options that come with it. */
+record EntryPoint(String mainClass, List<Path> classPath, List<String> jvmOptions) {
+    static EntryPoint ofClass(String name) throws LaunchException {
+        if (name.endsWith(".jar") && Files.isRegularFile(Path.of(name))) {
+            throw new LaunchException(name + " is not a class; to run a jar, write -jar " + name);
+        }
+        return new EntryPoint(name, List.of(), List.of());
+    }
+
+    /** Reads a jar's manifest as {@code java -jar} does. The ranks' class loader follows its Class-Path itself. */
+    static EntryPoint ofJar(Path jar) throws LaunchException {
+        if (!Files.isRegularFile(jar)) {
+            throw new LaunchException("cannot find the jar " + jar);
+        }
+        Attributes attributes;
+        try (JarFile file = new JarFile(jar.toFile())) {
+            attributes = Objects.requireNonNullElseGet(file.getManifest(), Manifest::new)
+                    .getMainAttributes();
+        } catch (IOException e) {
+            throw new LaunchException("cannot read the jar " + jar + ": " + e.getMessage(), e);
+        }
+        String mainClass = attributes.getValue(Attributes.Name.MAIN_CLASS);
+        if (mainClass == null) {
+            throw new LaunchException("the manifest of " + jar + " has no Main-Class; use -cp and name the class");
+        }
+        List<String> options = new ArrayList<>(grants("--add-opens", attributes.getValue("Add-Opens")));
+        options.addAll(grants("--add-exports", attributes.getValue("Add-Exports")));
+        return new EntryPoint(mainClass.strip(), List.of(jar.toAbsolutePath()), options);
+    }
+
+    private static List<String> grants(String option, @Nullable String packages) {
+        return new Scanner(Objects.requireNonNullElse(packages, ""))
+                .tokens()
+                .map(name -> option + "=" + name + "=ALL-UNNAMED")
+                .toList();
+    }
+}

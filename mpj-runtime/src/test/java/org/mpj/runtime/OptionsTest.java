@@ -1,0 +1,65 @@
+package org.mpj.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine.ParameterException;
+
+class OptionsTest {
+    @Test
+    void jvmOptionsKeepTheirText() {
+        Options options = Options.parse(
+                "-n", "3", "-Da=b=c d", "-Dflag", "-Xmx1g", "-XX:+UseG1GC", "-J-ea", "-J-Dx=${user.dir}", "Main");
+
+        assertThat(options.ranks()).isEqualTo(3);
+        assertThat(options.jvmOptions())
+                .containsExactly("-Da=b=c d", "-Dflag", "-Xmx1g", "-XX:+UseG1GC", "-ea", "-Dx=${user.dir}");
+    }
+
+    @Test
+    void everythingAfterTheProgramIsItsOwn() {
+        Options options = Options.parse("-np", "2", "-jar", "app.jar", "--help", "--", "-np", "", "@x", "\"q\"");
+
+        assertThat(options.help()).isFalse();
+        assertThat(options.program()).isEqualTo("app.jar");
+        assertThat(options.arguments()).containsExactly("--help", "--", "-np", "", "@x", "\"q\"");
+    }
+
+    @Test
+    void variablesAreSetOrCopied() {
+        Options options = Options.parse("-np", "1", "-x", "A=b=c", "-x", "EMPTY=", "-x", "PATH", "Main");
+
+        assertThat(options.environment()).isEqualTo(Map.of("A", "b=c", "EMPTY", "", "PATH", System.getenv("PATH")));
+    }
+
+    @Test
+    void theTimeLimitMayHaveAFraction() {
+        assertThat(Options.parse("-np", "1", "--timeout", "1.5", "Main").timeLimit())
+                .isEqualTo(Duration.ofMillis(1500));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            -np 2                         | name the program
+            Main -np 2                    | -np N, before the program
+            -np 0 Main                    | at least 1, but it is 0
+            -np two Main                  | 'two' is not an int
+            -np 2 --bogus Main            | --bogus
+            -np 2 --timeout 0 Main        | --timeout must be more than 0
+            -np 2 --timeout NaN Main      | --timeout must be more than 0
+            -np 2 --wdir no/such Main     | no/such: there is no such directory
+            -np 2 -x MPJ_NEVER_SET Main   | MPJ_NEVER_SET: that variable is not set
+            -np 2 -x =1 Main              | has no name
+            -np 2 -Jea Main               | starts with a dash
+            """)
+    void badUsageNamesItsCause(String line, String cause) {
+        assertThatThrownBy(() -> Options.parse(line.split(" ")))
+                .isInstanceOf(ParameterException.class)
+                .hasMessageContaining(cause);
+    }
+}
