@@ -1,0 +1,13 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Frames over TCP, through Netty. */
+@NullMarked
+module org.mpj.transport.tcp {
+    requires transitive org.mpj.core;
+    requires io.netty.buffer;
+    requires io.netty.common;
+    requires io.netty.transport;
+    requires org.slf4j;
+
+    exports org.mpj.tcp;
+}

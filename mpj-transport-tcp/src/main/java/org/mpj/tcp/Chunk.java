@@ -1,0 +1,55 @@
+package org.mpj.tcp;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import org.mpj.spi.Link;
+
+/**
+ * Direct memory for frames on their way to or from a socket. On the wire each frame follows its length, which is a
+ * little-endian int. A link holds a chunk only while it has bytes in it, so idle links cost no memory.
+ */
+final class Chunk {
+    static final int LENGTH_BYTES = Integer.BYTES;
+
+    /** Room for 128 KiB of data and a header. That is large enough to spread a system call, and fits the cache. */
+    static final int MAX_FRAME_BYTES = (128 << 10) + Link.MIN_FRAME_BYTES;
+
+    /** The longest frame, with its length and that of the next. */
+    static final int CAPACITY = MAX_FRAME_BYTES + 2 * LENGTH_BYTES;
+
+    /** The memory as the engine sees it. */
+    final ByteBuffer bytes = ByteBuffer.allocateDirect(CAPACITY).order(ByteOrder.LITTLE_ENDIAN);
+
+    private final ByteBuf wrapper = Unpooled.wrappedBuffer(bytes.duplicate());
+
+    /** The memory as Netty sees it, with this many bytes filled. Netty releases it when it is done. */
+    ByteBuf lend(int filled) {
+        return wrapper.retain().setIndex(0, filled);
+    }
+
+    boolean isLent() {
+        return wrapper.refCnt() > 1;
+    }
+
+    /** The spare chunks of one process. */
+    static final class Pool {
+        private static final int MAX_SPARES = 64;
+
+        private final ArrayDeque<Chunk> spares = new ArrayDeque<>();
+
+        Chunk take() {
+            Chunk spare = spares.pollLast();
+            return spare != null ? spare : new Chunk();
+        }
+
+        void giveBack(Chunk chunk) {
+            if (spares.size() < MAX_SPARES) {
+                chunk.bytes.clear();
+                spares.addLast(chunk);
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package org.mpj.tcp;
+
+import static java.util.Objects.requireNonNull;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
+import io.netty.channel.RecvByteBufAllocator;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+import org.mpj.spi.Link;
+import org.slf4j.LoggerFactory;
+
+/** Cuts what a socket delivers into frames. Netty reads into a chunk, behind the start of a frame that is incomplete. */
+final class FrameReader extends ChannelInboundHandlerAdapter {
+    /** So that one busy connection leaves time for the others. */
+    private static final int READS_PER_POLL = 8;
+
+    /** A read stops at the end of a frame this long, since the start of the next would have to be moved. */
+    private static final int LONG_FRAME_BYTES = 16 << 10;
+
+    private final Chunk.Pool pool;
+    private Link.@Nullable Receiver receiver;
+    private Runnable onEnd = () -> {};
+    private @Nullable Chunk chunk;
+    private int filled;
+    private long reads;
+    private @Nullable String trouble;
+
+    FrameReader(Chunk.Pool pool) {
+        this.pool = pool;
+    }
+
+    void deliverTo(Link.Receiver receiver, Runnable onEnd) {
+        this.receiver = receiver;
+        this.onEnd = onEnd;
+    }
+
+    /** How many reads have brought anything. */
+    long reads() {
+        return reads;
+    }
+
+    /** Where Netty is to read to. */
+    RecvByteBufAllocator memory() {
+        return new Memory();
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // channelInactive follows
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        ByteBuf read = (ByteBuf) message;
+        filled = read.writerIndex();
+        read.release();
+        reads++;
+        try {
+            deliver(requireNonNull(chunk).bytes);
+        } catch (ProtocolException e) {
+            trouble = "it broke the protocol: " + e.getMessage();
+            LoggerFactory.getLogger(FrameReader.class)
+                    .warn("closed the connection to {}: {}", context.channel().remoteAddress(), trouble);
+            stopReading(context);
+        } catch (RuntimeException | Error e) {
+            exceptionCaught(context, e);
+        }
+    }
+
+    private void deliver(ByteBuffer in) throws ProtocolException {
+        int at = 0;
+        while (filled - at >= Chunk.LENGTH_BYTES) {
+            int length = in.getInt(at);
+            if (length <= 0 || length > Chunk.MAX_FRAME_BYTES) {
+                throw new ProtocolException("a frame has the absurd length " + Integer.toUnsignedString(length));
+            }
+            if (filled - at - Chunk.LENGTH_BYTES < length) {
+                break;
+            }
+            requireNonNull(receiver).frame(in, at + Chunk.LENGTH_BYTES, length);
+            at += Chunk.LENGTH_BYTES + length;
+        }
+        filled -= at;
+        if (at > 0 && filled > 0) {
+            in.put(0, in, at, filled);
+        }
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        if (filled == 0 && chunk != null) {
+            pool.giveBack(chunk);
+            chunk = null;
+        }
+    }
+
+    /** This may run in the middle of a send, so what it has to report waits for the next poll. */
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (cause instanceof IOException) {
+            trouble = trouble != null ? trouble : cause.getMessage();
+            return;
+        }
+        // It is this process that has failed, not the peer.
+        context.executor().execute(() -> {
+            throw new IllegalStateException(cause);
+        });
+        stopReading(context);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // channelInactive follows
+    private void stopReading(ChannelHandlerContext context) {
+        filled = 0;
+        context.channel().config().setAutoRead(false);
+        context.close();
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        onEnd.run();
+        requireNonNull(receiver).ended(trouble != null ? trouble : "it closed the connection");
+    }
+
+    private final class Memory extends DefaultMaxMessagesRecvByteBufAllocator {
+        Memory() {
+            super(READS_PER_POLL);
+        }
+
+        @Override
+        public ExtendedHandle newHandle() {
+            return new MaxMessageHandle() {
+                @Override
+                public int guess() {
+                    return Chunk.CAPACITY;
+                }
+
+                @Override
+                public ByteBuf allocate(ByteBufAllocator unused) {
+                    if (chunk == null) {
+                        chunk = pool.take();
+                    }
+                    return chunk.lend(filled);
+                }
+
+                @Override
+                public void attemptedBytesRead(int room) {
+                    int length = filled < Chunk.LENGTH_BYTES
+                            ? 0
+                            : requireNonNull(chunk).bytes.getInt(0);
+                    super.attemptedBytesRead(
+                            length < LONG_FRAME_BYTES ? room : length + 2 * Chunk.LENGTH_BYTES - filled);
+                }
+            };
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package org.mpj.tcp;
+
+import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.mpj.spi.Endpoint;
+
+/** The proven connections of one process, and what they share. Loading this class starts Netty. */
+final class Links {
+    private final Endpoint endpoint;
+    private final CallerEventLoop loop;
+    private final Chunk.Pool pool = new Chunk.Pool();
+    private final List<TcpLink> open = new ArrayList<>();
+
+    Links(Endpoint endpoint) {
+        this.endpoint = endpoint;
+        this.loop = new CallerEventLoop(endpoint);
+    }
+
+    void adopt(UUID peer, SocketChannel socket) {
+        TcpLink link = new TcpLink(socket, pool);
+        open.add(link);
+        link.start(loop, endpoint.linked(peer, link), () -> open.remove(link));
+    }
+
+    /** The link, if there is just one and it waits for nothing but input. */
+    @Nullable
+    TcpLink only() {
+        return open.size() == 1 && !open.get(0).isStalled() ? open.get(0) : null;
+    }
+
+    boolean hasTasks() {
+        return loop.hasTasks();
+    }
+
+    int runTasks() {
+        return loop.runTasks();
+    }
+
+    void close() {
+        open.forEach(TcpLink::drop);
+        open.clear();
+        loop.terminate();
+    }
+}

@@ -1,0 +1,127 @@
+package org.mpj.tcp;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ProtocolException;
+import java.net.SocketAddress;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.UUID;
+import org.mpj.spi.Endpoint;
+import org.mpj.spi.Handshake;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Accepts connections, and lets through those that prove the secret. It holds a bounded number of unproven ones for a
+ * bounded time. Further callers wait in the kernel's queue, and a rank that is turned away for being slow dials again.
+ */
+final class Listener {
+    static final int MAX_UNPROVEN = 128;
+
+    private static final int BACKLOG = 4096;
+    private static final long LIMIT_NANOS = 10_000_000_000L;
+    /** The limit while others are waiting for a place. */
+    private static final long LIMIT_WHEN_FULL_NANOS = 500_000_000;
+
+    /** Takes a proven connection, which has yet to be sent its {@code welcome}. */
+    interface Admission {
+        void admit(UUID peer, Greeting greeting, byte[] welcome);
+    }
+
+    private final Endpoint endpoint;
+    private final Admission admission;
+    private final ServerSocketChannel server = ServerSocketChannel.open();
+    private final InetSocketAddress address;
+    private final SelectionKey key;
+    /** The oldest first. */
+    private final Set<Greeting> unproven = new LinkedHashSet<>();
+
+    Listener(Endpoint endpoint, Admission admission) throws IOException {
+        this.endpoint = endpoint;
+        this.admission = admission;
+        try {
+            server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), BACKLOG);
+            server.configureBlocking(false);
+            address = (InetSocketAddress) server.getLocalAddress();
+            key = endpoint.register(server, SelectionKey.OP_ACCEPT, readyOps -> accept());
+        } catch (IOException e) {
+            server.close();
+            throw e;
+        }
+    }
+
+    InetSocketAddress address() {
+        return address;
+    }
+
+    boolean isBusy() {
+        return !unproven.isEmpty();
+    }
+
+    private void accept() {
+        try {
+            for (SocketChannel socket; unproven.size() < MAX_UNPROVEN && (socket = server.accept()) != null; ) {
+                socket.configureBlocking(false);
+                challenge(new Greeting(endpoint, socket, this::turnAway));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot accept a connection on " + address + ": " + e.getMessage(), e);
+        }
+        key.interestOps(unproven.size() < MAX_UNPROVEN ? SelectionKey.OP_ACCEPT : 0);
+    }
+
+    private void challenge(Greeting greeting) {
+        Handshake handshake = new Handshake(endpoint.secret(), endpoint.id());
+        unproven.add(greeting);
+        greeting.expectOpening(Handshake.RESPONSE_BYTES, response -> {
+            UUID peer = handshake.admit(response);
+            forget(greeting);
+            admission.admit(peer, greeting, handshake.welcome());
+        });
+        try {
+            greeting.send(handshake.challenge());
+        } catch (IOException e) {
+            turnAway(greeting, e);
+        }
+    }
+
+    /** Closes the connections that have had their time, and returns their number. */
+    int expire() {
+        int closed = 0;
+        long limit = unproven.size() < MAX_UNPROVEN ? LIMIT_NANOS : LIMIT_WHEN_FULL_NANOS;
+        for (; isBusy() && System.nanoTime() - oldest().startNanos > limit; closed++) {
+            turnAway(oldest(), new ProtocolException("it did not prove the job's secret in time"));
+        }
+        return closed;
+    }
+
+    private Greeting oldest() {
+        return unproven.iterator().next();
+    }
+
+    private void turnAway(Greeting greeting, IOException why) {
+        // A rank hangs up without a word when it leaves, or when this one's call to it got through first.
+        if (unproven.contains(greeting) && (greeting.heard() || why instanceof ProtocolException)) {
+            SocketAddress caller = greeting.socket.socket().getRemoteSocketAddress();
+            LoggerFactory.getLogger(Listener.class).warn("closed a connection from {}: {}", caller, why.getMessage());
+        }
+        forget(greeting);
+        greeting.close();
+    }
+
+    private void forget(Greeting greeting) {
+        unproven.remove(greeting);
+        key.interestOps(SelectionKey.OP_ACCEPT);
+    }
+
+    void close() {
+        Greeting.closeQuietly(server);
+        unproven.forEach(Greeting::close);
+        unproven.clear();
+    }
+}

@@ -1,0 +1,113 @@
+package org.mpj.tcp;
+
+import static java.util.Objects.requireNonNull;
+
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelConfig;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import org.jspecify.annotations.Nullable;
+import org.mpj.spi.Link;
+
+/**
+ * A proven connection. Frames are packed into a chunk, which Netty writes; while the socket has not taken all of that
+ * chunk, the link is full.
+ */
+final class TcpLink implements Link {
+    private final NioSocketChannel channel;
+    private final Chunk.Pool pool;
+    private final FrameReader reader;
+
+    /** The chunk that is being filled, or that Netty is writing. */
+    private @Nullable Chunk chunk;
+
+    private int filled;
+
+    TcpLink(SocketChannel socket, Chunk.Pool pool) {
+        this.channel = new NioSocketChannel(socket);
+        this.pool = pool;
+        this.reader = new FrameReader(pool);
+    }
+
+    void start(CallerEventLoop loop, Link.Receiver receiver, Runnable onEnd) {
+        ChannelConfig config = channel.config();
+        config.setOption(ChannelOption.TCP_NODELAY, true);
+        // A failed write must not close the socket: what the peer sent before it went is still to be read.
+        config.setAutoClose(false);
+        config.setWriteBufferWaterMark(new WriteBufferWaterMark(2 * Chunk.CAPACITY, 2 * Chunk.CAPACITY));
+        config.setRecvByteBufAllocator(reader.memory());
+        reader.deliverTo(receiver, onEnd);
+        channel.pipeline().addLast(reader);
+        ChannelFuture registered = loop.register(channel);
+        if (!registered.isSuccess()) {
+            throw new IllegalStateException("Netty did not take a connection", registered.cause());
+        }
+    }
+
+    /** Reads what has arrived, without asking the selector. Returns how much happened. */
+    int read() {
+        long before = reader.reads();
+        if (channel.isOpen()) {
+            channel.unsafe().read();
+        }
+        return (int) (reader.reads() - before);
+    }
+
+    /** Whether it is waiting for the socket to take more. */
+    boolean isStalled() {
+        return chunk != null && chunk.isLent();
+    }
+
+    @Override
+    public @Nullable ByteBuffer claim(int minBytes, int maxBytes) {
+        int bytes = Math.min(maxBytes, Chunk.MAX_FRAME_BYTES);
+        if (filled + Chunk.LENGTH_BYTES + bytes > Chunk.CAPACITY) {
+            flush();
+        }
+        if (chunk == null) {
+            chunk = pool.take();
+        } else if (chunk.isLent()) {
+            return null;
+        }
+        int start = filled + Chunk.LENGTH_BYTES;
+        return chunk.bytes.limit(start + bytes).position(start);
+    }
+
+    @Override
+    public void commit(int bytes) {
+        requireNonNull(chunk).bytes.putInt(filled, bytes);
+        filled += Chunk.LENGTH_BYTES + bytes;
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // a void promise passes a failure to the reader
+    public void flush() {
+        Chunk full = chunk;
+        if (full == null || filled == 0) {
+            return;
+        }
+        channel.writeAndFlush(full.lend(filled), channel.voidPromise());
+        filled = 0;
+        if (!full.isLent()) {
+            chunk = null;
+            pool.giveBack(full);
+        }
+    }
+
+    /** Closes the sending half once all is written. The peer answers by closing, and the reader sees that. */
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // if either step fails, the connection has ended anyway
+    public void shutdown() {
+        flush();
+        channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(written -> channel.shutdownOutput());
+    }
+
+    /** Closes the socket, and reports nothing. */
+    void drop() {
+        channel.unsafe().closeForcibly();
+    }
+}

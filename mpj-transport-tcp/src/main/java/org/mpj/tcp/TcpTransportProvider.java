@@ -1,0 +1,22 @@
+package org.mpj.tcp;
+
+import java.io.IOException;
+import org.mpj.spi.Endpoint;
+import org.mpj.spi.Transport;
+import org.mpj.spi.TransportProvider;
+
+/** The transport named {@code tcp}. */
+public final class TcpTransportProvider implements TransportProvider {
+    /** Makes the provider. Nothing is opened yet. */
+    public TcpTransportProvider() {}
+
+    @Override
+    public String name() {
+        return TcpTransport.NAME;
+    }
+
+    @Override
+    public Transport open(Endpoint endpoint) throws IOException {
+        return new TcpTransport(endpoint);
+    }
+}
