@@ -1,0 +1,45 @@
+package org.mpj.collectives;
+
+import java.util.function.IntFunction;
+import org.mpj.internal.schedule.Span;
+import org.mpj.internal.schedule.Steps;
+
+/**
+ * Each rank exchanges blocks with rank XOR 1, rank XOR 2 and so on, where those exist, a window of them at a time.
+ *
+ * <p>Cost: one round for every 32 of the ranks, rounded up to a power of two; P (P - 1) b bytes.
+ */
+final class PairsAlltoall {
+    private static final int WINDOW = 32;
+
+    private PairsAlltoall() {}
+
+    /** Sends empty blocks too, so that ranks which disagree on the size find that out. */
+    static void everyPair(Steps steps, IntFunction<Span> out, IntFunction<Span> in) {
+        write(steps, out, in, true);
+    }
+
+    static void pairsWithData(Steps steps, IntFunction<Span> out, IntFunction<Span> in) {
+        write(steps, out, in, false);
+    }
+
+    private static void write(Steps steps, IntFunction<Span> out, IntFunction<Span> in, boolean emptyToo) {
+        int rank = steps.rank();
+        int end = Math.max(1, Integer.highestOneBit(steps.size() - 1) * 2);
+        for (int first = 0; first < end; first += WINDOW) {
+            for (int mask = Math.max(1, first); mask < Math.min(end, first + WINDOW); mask++) {
+                int peer = rank ^ mask;
+                if (peer < steps.size() && (emptyToo || !out.apply(peer).isEmpty())) {
+                    steps.send(peer, out.apply(peer));
+                }
+                if (peer < steps.size() && (emptyToo || !in.apply(peer).isEmpty())) {
+                    steps.receive(peer, in.apply(peer));
+                }
+            }
+            if (first == 0) {
+                steps.copy(out.apply(rank), in.apply(rank));
+            }
+            steps.await();
+        }
+    }
+}
