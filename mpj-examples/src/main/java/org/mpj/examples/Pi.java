@@ -1,0 +1,31 @@
+package org.mpj.examples;
+
+import org.mpj.Mpj;
+import org.mpj.Op;
+
+/** Computes pi as the area under 4 / (1 + x * x) from 0 to 1. Each rank sums its share of the strips. */
+public final class Pi {
+    private static final long STRIPS = 100_000_000;
+
+    private Pi() {}
+
+    /** Takes no arguments. */
+    public static void main(String[] args) {
+        Mpj.run(world -> {
+            double width = 1.0 / STRIPS;
+            double heights = 0;
+            for (long strip = world.rank(); strip < STRIPS; strip += world.size()) {
+                double x = (strip + 0.5) * width;
+                heights += 4 / (1 + x * x);
+            }
+            double pi = world.allreduce(heights * width, Op.SUM);
+
+            if (Math.abs(pi - Math.PI) > 1e-9) {
+                throw new IllegalStateException(pi + " is not pi");
+            }
+            if (world.rank() == 0) {
+                System.out.println("pi is about " + pi);
+            }
+        });
+    }
+}
