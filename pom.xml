@@ -191,7 +191,9 @@
     <profile>
       <id>lint</id>
       <properties>
-        <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+        <!-- EnumOrdinal is off: ordinals index tables and go on the wire, between equal versions only. -->
+        <errorprone>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF</errorprone>
       </properties>
       <build>
         <plugins>
@@ -220,7 +222,6 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <fork>true</fork>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

@@ -79,8 +79,10 @@ public final class TaskFarm {
     private static void work(Communicator world) {
         ObjectCommunicator<Task> orders = world.objects(Codec.serializable(Task.class));
         ObjectCommunicator<Result> replies = world.objects(Codec.serializable(Result.class));
-        for (Received<Task> order; (order = orders.recv(MANAGER, Comm.ANY_TAG)).tag() != STOP; ) {
+        Received<Task> order = orders.recv(MANAGER, Comm.ANY_TAG);
+        while (order.tag() != STOP) {
             replies.send(order.value().solve(), MANAGER, WORK);
+            order = orders.recv(MANAGER, Comm.ANY_TAG);
         }
     }
 

@@ -28,6 +28,7 @@ import org.mpj.spi.Endpoint;
  * over ten times what sending it does. Netty's own {@code ManualIoEventLoop} is tied to one thread for good, and has a
  * selector of its own; this one's channels join the selector that the rank sleeps on.
  */
+@SuppressWarnings({"deprecation", "InlineMeSuggester"}) // Netty 4.2 still registers channels the way that it deprecates
 final class CallerEventLoop extends AbstractEventLoop implements IoEventLoop {
     private final Endpoint endpoint;
     private final ArrayDeque<Runnable> tasks = new ArrayDeque<>();

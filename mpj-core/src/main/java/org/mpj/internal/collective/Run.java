@@ -131,7 +131,11 @@ final class Run extends Operation {
     }
 
     private void startRound() {
-        for (Step step; (step = schedule.steps().get(nextStep++)).action() != Step.Action.AWAIT; ) {
+        while (true) {
+            Step step = schedule.steps().get(nextStep++);
+            if (step.action() == Step.Action.AWAIT) {
+                return;
+            }
             Data source = areas.data(step.source());
             long at = Areas.at(step.source());
             long bytes = step.source().bytes();

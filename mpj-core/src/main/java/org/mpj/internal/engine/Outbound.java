@@ -195,7 +195,7 @@ final class Outbound {
         if (midMessage) {
             return writeData(link, Frames.MORE, unsent);
         }
-        return !send.synchronous() && mayBeEager(send.bytes) ? writeEager(link, send) : writeOffer(link, send);
+        return (!send.synchronous() && mayBeEager(send.bytes)) ? writeEager(link, send) : writeOffer(link, send);
     }
 
     private boolean writeEager(Link link, Send send) {

@@ -14,6 +14,7 @@ import java.util.concurrent.locks.ReentrantLock;
  * lock, and lets go only when another thread asks for it. The others park until their goal is reached or the poller's
  * job falls to them.
  */
+@SuppressWarnings("ThreadPriorityCheck") // a yield only saves time; nothing depends on it
 public final class Progress {
     /** The limit of a wait that has none. */
     public static final long FOREVER = Long.MAX_VALUE;

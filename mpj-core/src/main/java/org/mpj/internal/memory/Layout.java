@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * {@link ArithmeticException} if a number overflows.
  */
 public abstract sealed class Layout permits Run, Repeat, Sequence {
-    public static final Layout EMPTY = new Run(Primitive.BYTE, 0, 0);
 
     final long size;
     final long low;
@@ -33,7 +32,7 @@ public abstract sealed class Layout permits Run, Repeat, Sequence {
 
     /** {@code count} values side by side, from the origin on. */
     public static Layout of(Primitive type, long count) {
-        return count == 0 ? EMPTY : new Run(type, 0, Math.multiplyExact(count, type.bytes()));
+        return count == 0 ? Run.EMPTY : new Run(type, 0, Math.multiplyExact(count, type.bytes()));
     }
 
     /** The parts, one after the other, all from one origin. */
@@ -44,7 +43,7 @@ public abstract sealed class Layout permits Run, Repeat, Sequence {
     /** {@code count} copies, each {@code stride} bytes after the one before. */
     public final Layout repeat(long count, long stride) {
         if (count == 0 || size == 0) {
-            return EMPTY;
+            return Run.EMPTY;
         }
         if (count == 1) {
             return this;

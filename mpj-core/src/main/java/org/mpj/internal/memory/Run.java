@@ -2,6 +2,8 @@ package org.mpj.internal.memory;
 
 /** Values of one type, side by side. */
 final class Run extends Layout {
+    static final Run EMPTY = new Run(Primitive.BYTE, 0, 0);
+
     final Primitive type;
 
     Run(Primitive type, long offset, long bytes) {

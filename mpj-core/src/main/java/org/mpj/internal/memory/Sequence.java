@@ -34,7 +34,7 @@ final class Sequence extends Layout {
             }
         }
         if (parts.size() < 2) {
-            return parts.isEmpty() ? EMPTY : parts.get(0);
+            return parts.isEmpty() ? Run.EMPTY : parts.get(0);
         }
         long low = Long.MAX_VALUE;
         long high = Long.MIN_VALUE;

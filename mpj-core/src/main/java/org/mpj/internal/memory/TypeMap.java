@@ -9,7 +9,7 @@ import java.util.function.IntFunction;
  * {@link ArithmeticException} if a number overflows.
  */
 public record TypeMap(Layout layout, long lower, long upper, Bounds bounds) {
-    private static final TypeMap EMPTY = new TypeMap(Layout.EMPTY, 0, 0, Bounds.NONE);
+    private static final TypeMap EMPTY = new TypeMap(Run.EMPTY, 0, 0, Bounds.NONE);
 
     /** Where the bounds come from. Among the parts of a type, only those with the last kind that occurs count. */
     public enum Bounds {
@@ -41,7 +41,7 @@ public record TypeMap(Layout layout, long lower, long upper, Bounds bounds) {
                 widest = block;
             } else if (block.bounds == widest.bounds) {
                 long lower = Math.min(widest.lower, block.lower);
-                widest = new TypeMap(Layout.EMPTY, lower, Math.max(widest.upper, block.upper), block.bounds);
+                widest = new TypeMap(Run.EMPTY, lower, Math.max(widest.upper, block.upper), block.bounds);
             }
         }
         return new TypeMap(Layout.sequence(layouts), widest.lower, widest.upper, widest.bounds);

@@ -21,7 +21,7 @@ public final class BuiltIn {
         return operator;
     }
 
-    /** @throws IllegalArgumentException if the operation makes no sense for items of this layout */
+    /** Throws {@link IllegalArgumentException} if the operation makes no sense for items of this layout. */
     public Reduction bind(Layout items) {
         Primitive uniform = items.uniformType();
         if (uniform != null && operator.appliesTo(uniform)) {

@@ -8,7 +8,7 @@ public interface Planner {
 
     /** The service that the module of the algorithms provides. */
     interface Provider {
-        /** @throws IllegalArgumentException if a property names no algorithm, or is no valid threshold */
+        /** Throws {@link IllegalArgumentException} if a property names no algorithm, or is no valid threshold */
         Planner planner(Settings settings);
     }
 }

@@ -18,7 +18,7 @@ public record Schedule(
     /** Makes the rest of a schedule from the longs in a span of the first part's scratch memory. */
     public record Sequel(Span numbers, Function<long[], Schedule> rest) {}
 
-    /** @param hosts for each rank, a number that it shares with the ranks on its host and no other */
+    /** {@code hosts} has a number for each rank, which it shares with the ranks on its host and no other. */
     public static Schedule plan(Planner planner, Call call, int rank, int[] hosts) {
         Steps steps = new Steps(new Draft(call), rank, hosts);
         planner.plan(call, steps);

@@ -1,0 +1,163 @@
+package org.mpj;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+
+/** Derived datatypes against the standard's examples, and against {@link NaiveType}. */
+class DatatypeTest {
+    private enum Memory {
+        BYTES,
+        INTS,
+        DIRECT_INTS,
+        BIG_ENDIAN
+    }
+
+    @Property(tries = 1500, seed = "1")
+    void sizeAndBoundsAgreeWithTheModel(@ForAll long seed, @ForAll @IntRange(max = 4) int depth) {
+        NaiveType model = NaiveType.random(new Random(seed), depth, true);
+        Datatype<?> type = model.type();
+        long low = NaiveType.low(model.values());
+        assertThat(List.of(
+                        type.sizeBytes(),
+                        type.lowerBoundBytes(),
+                        type.extentBytes(),
+                        type.trueLowerBoundBytes(),
+                        type.trueExtentBytes()))
+                .as("%s", model)
+                .containsExactly(
+                        model.values().stream()
+                                .mapToLong(NaiveType.Value::bytes)
+                                .sum(),
+                        model.lower(),
+                        model.extent(),
+                        low,
+                        NaiveType.high(model.values()) - low);
+    }
+
+    @Property(tries = 1500, seed = "2")
+    void packingInAnyFragmentsAgreesWithTheModel(
+            @ForAll long seed, @ForAll @IntRange(max = 4) int depth, @ForAll Memory memory) {
+        Random random = new Random(seed);
+        NaiveType item = NaiveType.random(random, depth, memory == Memory.BYTES || memory == Memory.BIG_ENDIAN);
+        int count = random.nextInt(4);
+        List<NaiveType.Value> values =
+                item.strided(item.type(), count, 1, item.extent()).values();
+        long shift = -NaiveType.low(values);
+        byte[] content = new byte[(int) (NaiveType.high(values) + shift)];
+        random.nextBytes(content);
+        int[] sources = values.stream()
+                .flatMapToInt(value -> IntStream.range(0, value.bytes())
+                        .map(i -> (int) (shift + value.offset())
+                                + (memory == Memory.BIG_ENDIAN ? value.bytes() - 1 - i : i)))
+                .toArray();
+        byte[] packed = new byte[sources.length];
+        byte[] unpacked = new byte[content.length];
+        for (int i = 0; i < sources.length; i++) {
+            packed[i] = content[sources[i]];
+            unpacked[sources[i]] = packed[i];
+        }
+        Datatype<?> shifted = item.type().hindexed(new long[] {count}, new long[] {shift});
+
+        Buf<?> from = view(memory, content).asOne(shifted);
+        assertThat(from.pack()).as("%s", item).isEqualTo(packed);
+
+        Buf<?> target = view(memory, new byte[content.length]);
+        Buf<?> to = target.asOne(shifted);
+        for (int at = 0, step; at < packed.length; at += step) {
+            step = Math.min(packed.length - at, random.nextInt(1, 50));
+            ByteBuffer fragment = ByteBuffer.allocate(step + 3).order(ByteOrder.LITTLE_ENDIAN);
+            from.data.read(at, fragment, 3, step);
+            to.data.write(at, fragment, 3, step);
+        }
+        assertThat(target.pack()).as("%s", item).isEqualTo(unpacked);
+    }
+
+    private static Buf<?> view(Memory memory, byte[] content) {
+        Buf<?> view = switch (memory) {
+            case BYTES -> Buf.of(new byte[content.length]);
+            case INTS -> Buf.of(new int[content.length / 4]);
+            case DIRECT_INTS -> Buf.of(ByteBuffer.allocateDirect(content.length).asIntBuffer());
+            case BIG_ENDIAN -> Buf.of(ByteBuffer.allocate(content.length + 5).position(5));
+        };
+        view.unpack(ByteBuffer.wrap(content));
+        return view;
+    }
+
+    @Test
+    void negativeBoundsAndExtents() {
+        Datatype<int[]> two = Datatype.INT.resized(-3, 9).contiguous(2);
+        assertThat(List.of(two.lowerBoundBytes(), two.extentBytes())).containsExactly(-3L, 18L);
+        assertThat(Buf.of(new byte[] {1, 2, 3, 4, 0, 0, 0, 0, 0, 5, 6, 7, 8})
+                        .asOne(two)
+                        .pack())
+                .containsExactly(1, 2, 3, 4, 5, 6, 7, 8);
+
+        Datatype<byte[]> three = Datatype.BYTE.contiguous(4).resized(6, -9).contiguous(3);
+        assertThat(List.of(
+                        three.lowerBoundBytes(),
+                        three.extentBytes(),
+                        three.trueLowerBoundBytes(),
+                        three.trueExtentBytes()))
+                .containsExactly(-12L, 9L, -18L, 22L);
+    }
+
+    @Test
+    void typesNestToAnyDepth() {
+        Datatype<int[]> nested = Datatype.INT;
+        for (int depth = 0; depth < 20_000; depth++) {
+            nested = nested.indexed(new int[] {1}, new int[] {0});
+        }
+        assertThat(Buf.of(new int[] {7}).asOne(nested).pack()).containsExactly(7, 0, 0, 0);
+
+        Datatype<byte[]> list = Datatype.BYTE;
+        for (int depth = 0; depth < 20_000; depth++) {
+            list = Datatype.struct(new int[] {1, 1}, new int[] {0, 2}, Datatype.BYTE, list);
+        }
+        assertThat(Buf.of(new byte[40_001]).asOne(list).pack()).hasSize(20_001);
+    }
+
+    @Test
+    void whatReachesOutsideItsBufferIsRefusedWithTheNumbers() {
+        Buf<double[]> ten = Buf.of(new double[10]);
+        assertThatThrownBy(() -> ten.asOne(Datatype.DOUBLE.vector(3, 1, 5)))
+                .isInstanceOf(IndexOutOfBoundsException.class)
+                .hasMessageEndingWith("reach from byte 0 to 88, but the buffer has bytes 0 to 80");
+        assertThatThrownBy(() -> ten.from(5).asOne(Datatype.DOUBLE.vector(2, 1, -1)))
+                .hasMessageContaining("from byte -8");
+        assertThatThrownBy(() -> ten.slice(2, Long.MAX_VALUE)).isInstanceOf(IndexOutOfBoundsException.class);
+        assertThatThrownBy(() -> ten.as(Datatype.DOUBLE, Long.MAX_VALUE)).isInstanceOf(IndexOutOfBoundsException.class);
+        assertThatThrownBy(() -> ten.blocks(new long[] {Long.MAX_VALUE}, new long[] {2}))
+                .isInstanceOf(IndexOutOfBoundsException.class);
+        assertThatThrownBy(() -> ten.blocks(6, 5)).hasMessage("block 1 has 5 items from 6, but the buffer has 10");
+        assertThatThrownBy(() -> ten.asAll(Datatype.DOUBLE.contiguous(3))).isInstanceOf(IllegalArgumentException.class);
+        assertThatThrownBy(() -> ten.asOne(Datatype.INT)).hasMessageContaining("only bytes take any type");
+        assertThatThrownBy(() -> Datatype.INT.vector(Long.MAX_VALUE, 2, 2))
+                .hasMessageContaining("does not fit in a long");
+        assertThatThrownBy(() -> Datatype.INT.subarray(new int[] {4}, new int[] {3}, new int[] {2}))
+                .hasMessageContaining("axis 0");
+    }
+
+    @Test
+    void severalBuffersPackIntoOne() {
+        ByteBuffer packed = ByteBuffer.allocate(12);
+        Buf.of(new int[] {5}).pack(packed);
+        Buf.of(new double[] {2.5}).pack(packed);
+        int[] number = new int[1];
+        double[] real = new double[1];
+        Buf.of(number).unpack(packed.flip());
+        Buf.of(real).unpack(packed);
+        assertThat(number).containsExactly(5);
+        assertThat(real).containsExactly(2.5);
+        assertThat(packed.hasRemaining()).isFalse();
+    }
+}

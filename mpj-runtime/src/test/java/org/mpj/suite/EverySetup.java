@@ -1,0 +1,12 @@
+package org.mpj.suite;
+
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Runs a test over every transport, on the world, a duplicate and a split with reversed ranks. */
+@Retention(RetentionPolicy.RUNTIME)
+@ParameterizedTest(name = "{0}")
+@MethodSource("org.mpj.suite.Setup#all")
+@interface EverySetup {}

@@ -1,0 +1,28 @@
+package org.mpj.suite;
+
+import java.util.function.Supplier;
+import org.mpj.internal.inmemory.InMemoryNetwork;
+import org.mpj.spi.Settings;
+import org.mpj.spi.TransportProvider;
+import org.mpj.tcp.TcpTransportProvider;
+
+/** The transports that the tests run over. */
+enum Wire {
+    MEMORY(InMemoryNetwork::new),
+    TCP(TcpTransportProvider::new);
+
+    @SuppressWarnings("ImmutableEnumChecker") // a constructor
+    private final Supplier<TransportProvider> provider;
+
+    Wire(Supplier<TransportProvider> provider) {
+        this.provider = provider;
+    }
+
+    TransportProvider newProvider() {
+        return provider.get();
+    }
+
+    Setup world() {
+        return new Setup(this, Setup.Kind.WORLD, Settings.fromSystemProperties());
+    }
+}
