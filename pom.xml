@@ -20,6 +20,7 @@
   <modules>
     <module>mpj-core</module>
     <module>mpj-transport-tcp</module>
+    <module>mpj-transport-shm</module>
     <module>mpj-collectives</module>
     <module>mpj-runtime</module>
     <module>mpj-examples</module>
@@ -43,6 +44,11 @@
       <dependency>
         <groupId>org.mpj</groupId>
         <artifactId>mpj-transport-tcp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mpj</groupId>
+        <artifactId>mpj-transport-shm</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -22,6 +22,10 @@
     </dependency>
     <dependency>
       <groupId>org.mpj</groupId>
+      <artifactId>mpj-transport-shm</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mpj</groupId>
       <artifactId>mpj-collectives</artifactId>
     </dependency>
     <dependency>

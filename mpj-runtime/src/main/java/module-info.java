@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module org.mpj.runtime {
     requires transitive org.mpj.core;
     requires org.mpj.collectives;
+    requires org.mpj.transport.shm;
     requires org.mpj.transport.tcp;
     requires info.picocli;
     requires java.compiler;

@@ -57,7 +57,7 @@ final class PointToPoint {
         scope.enter();
         try {
             return new PlainRequest(
-                    scope, new Label("isend", "dest", dest, tag), startSend(data.data, dest, tag, mode));
+                    scope, new Label("isend", "dest", dest, tag), startNonblocking(data.data, dest, tag, mode));
         } finally {
             scope.exit();
         }
@@ -68,7 +68,17 @@ final class PointToPoint {
         requireNonNull(mode, "mode");
         Data source = data.data;
         return new PersistentRequest(
-                scope, new Label("sendInit", "dest", dest, tag), sent, () -> startSend(source, dest, tag, mode));
+                scope, new Label("sendInit", "dest", dest, tag), sent, () -> startNonblocking(source, dest, tag, mode));
+    }
+
+    private Operation startNonblocking(Data data, int dest, int tag, SendMode mode) {
+        if (mode != SendMode.STANDARD || !context.joinsBurst(dest, data.bytes())) {
+            return startSend(data, dest, tag, mode);
+        }
+        Send send =
+                new Send(context).set(dest, tag, data, 0, data.bytes(), false).patiently();
+        send.start();
+        return send;
     }
 
     private Operation startSend(Data data, int dest, int tag, SendMode mode) {

@@ -34,7 +34,7 @@ public interface Endpoint {
 
     /**
      * Runs the handlers of the registered channels that are ready now, and returns their number. The engine does this
-     * now and then; a transport whose frames come through channels does it in every poll.
+     * every few milliseconds; a transport whose frames come through channels does it in every poll.
      */
     int select();
 

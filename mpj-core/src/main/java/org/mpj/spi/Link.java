@@ -9,21 +9,29 @@ import org.jspecify.annotations.Nullable;
  * that data is packed straight into a frame and unpacked straight out of it. All buffers are little-endian.
  */
 public interface Link {
-    /** The largest {@code minBytes} that {@link #claim} is asked for. */
+    /** Every link carries frames of this length. */
     int MIN_FRAME_BYTES = 64;
 
+    /** The length of the longest frame, and so of a large message's fragments. It never changes. */
+    int maxFrameBytes();
+
     /**
-     * Lends room for the next frame, from the buffer's position to its limit. The link picks the size, and so the size
-     * of a large message's fragments. The caller writes at absolute indexes, and then calls {@link #commit};
-     * a claim that is not committed is void.
+     * Lends room for the next frame, from the buffer's position on. The caller writes at absolute indexes, and then calls
+     * {@link #commit()}; if it fails in between, it closes the transport.
      *
-     * @return null if the link is full; a sleeping caller is then woken when there is room
+     * @param bytes from 1 to {@link #maxFrameBytes()}
+     * @return null if the link is full. A caller that then sleeps is woken when there may be room
      */
     @Nullable
-    ByteBuffer claim(int minBytes, int maxBytes);
+    ByteBuffer claim(int bytes);
 
-    /** Makes a frame of the first {@code bytes} (at least 1) of the last claim. It may wait for {@link #flush()}. */
-    void commit(int bytes);
+    /** Makes a frame of the last claim. It may wait for {@link #flush()}. */
+    void commit();
+
+    /** Whether a flush costs so much more than a small frame that a burst of frames should share one. */
+    default boolean prefersBatches() {
+        return false;
+    }
 
     /** Sends the committed frames on their way. What cannot go at once goes in later polls. */
     void flush();

@@ -56,7 +56,7 @@ final class Options {
     @Option(names = "--wdir", paramLabel = "DIR", description = "The ranks' working directory. Default: this one.")
     private Path directory = Path.of("");
 
-    @Option(names = "--transport", paramLabel = "NAME", description = "auto (the default), tcp, or your own.")
+    @Option(names = "--transport", paramLabel = "NAME", description = "auto (the default), shm, tcp, or your own.")
     private String transport = "auto";
 
     @Option(names = "--tag-output", description = "Start each line of output with its rank.")

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import org.mpj.Buf;
 import org.mpj.Comm;
 import org.mpj.MpjException;
@@ -183,6 +184,26 @@ class RequestTest {
             }
             request.status();
             Samples.assertSame(data, Samples.bytes(data.length, 1));
+        });
+    }
+
+    /** The ranks poll nothing after the burst, so what was held back must go by itself. */
+    @EveryWire
+    void aBurstOfSendsArrivesInOrderWithNoFurtherCall(Wire wire) {
+        CountDownLatch received = new CountDownLatch(1);
+        wire.world().run(2, comm -> {
+            comm.barrier();
+            for (int i = 0; i < 2000; i++) {
+                if (comm.rank() == 0) {
+                    comm.isend(Samples.of(i), 1, 0);
+                } else {
+                    assertThat(Samples.receiveInt(comm, 0, 0)).isEqualTo(i);
+                }
+            }
+            if (comm.rank() == 1) {
+                received.countDown();
+            }
+            received.await();
         });
     }
 

@@ -37,11 +37,11 @@ record Setup(Wire wire, Kind kind, Settings settings) {
     }
 
     void run(List<String> hosts, Mpj.Body body) {
-        run(hosts, wire.newProvider(), body);
+        run(hosts, List.of(wire.newProvider()), body);
     }
 
-    void run(List<String> hosts, TransportProvider transport, Mpj.Body body) {
-        InProcessJob job = new InProcessJob(hosts, settings, List.of(transport));
+    void run(List<String> hosts, List<TransportProvider> transports, Mpj.Body body) {
+        InProcessJob job = new InProcessJob(hosts, settings, transports);
         assertTimeoutPreemptively(DEADLINE, () -> job.run(() -> Mpj.run(world -> body.run(derive(world)))))
                 .ifPresent(failure -> {
                     throw new AssertionError(

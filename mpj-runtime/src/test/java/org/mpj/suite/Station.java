@@ -62,16 +62,15 @@ final class Station implements Endpoint, Link.Receiver, AutoCloseable {
 
     /** Commits as much of the data as the link takes in one frame, and returns that; null if the link is full. */
     byte[] offer(byte[] data) {
-        int least = Math.min(data.length, Link.MIN_FRAME_BYTES);
-        ByteBuffer room = link().claim(least, data.length);
+        int length = Math.min(data.length, link().maxFrameBytes());
+        ByteBuffer room = link().claim(length);
         if (room == null) {
             return null;
         }
-        int length = room.remaining();
-        assertThat(length).isBetween(least, data.length);
+        assertThat(link().maxFrameBytes()).isGreaterThanOrEqualTo(Link.MIN_FRAME_BYTES);
         assertThat(room.order()).isEqualTo(ByteOrder.LITTLE_ENDIAN);
         room.put(room.position(), data, 0, length);
-        link().commit(length);
+        link().commit();
         return Arrays.copyOf(data, length);
     }
 
@@ -86,8 +85,12 @@ final class Station implements Endpoint, Link.Receiver, AutoCloseable {
 
     /** Waits as the engine does, but with no limit to a sleep: a lost wake-up misses the deadline. */
     void sleepUntil(BooleanSupplier condition) throws IOException {
-        while (!condition.getAsBoolean()) {
-            if (poll() == 0 && !condition.getAsBoolean() && transport.readyToSleep()) {
+        while (true) {
+            int work = poll();
+            if (condition.getAsBoolean()) {
+                return;
+            }
+            if (work == 0 && transport.readyToSleep()) {
                 long start = System.nanoTime();
                 polling = true;
                 selector.select(Station::dispatch, DEADLINE.toMillis());

@@ -12,7 +12,6 @@ import java.util.concurrent.FutureTask;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.mpj.spi.Contact;
-import org.mpj.spi.Link;
 import org.mpj.spi.Secret;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
@@ -54,7 +53,7 @@ class TransportContractTest {
         Map<Station, List<byte[]>> sent = Map.of(near, new ArrayList<>(), far, new ArrayList<>());
         for (int i = 0; i < 3000; i++) {
             Station sender = random.nextBoolean() ? near : far;
-            sender.link().claim(1, 99); // and never committed
+
             byte[] frame = sender.offer(Samples.bytes(1 + random.nextInt(1 << random.nextInt(19)), i));
             if (frame != null) {
                 sent.get(sender).add(frame);
@@ -110,8 +109,7 @@ class TransportContractTest {
         near.transport.connect(far.contact());
         near.sleepUntil(() -> !near.links.isEmpty());
         for (int i = 0; i < count; i++) {
-            near.sleepUntil(() -> near.link().claim(Link.MIN_FRAME_BYTES, LARGE.length) != null);
-            near.offer(LARGE);
+            near.sleepUntil(() -> near.offer(LARGE) != null);
             near.link().flush();
         }
         near.link().shutdown();

@@ -2,6 +2,7 @@ package org.mpj.suite;
 
 import java.util.function.Supplier;
 import org.mpj.internal.inmemory.InMemoryNetwork;
+import org.mpj.shm.ShmTransportProvider;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
 import org.mpj.tcp.TcpTransportProvider;
@@ -9,6 +10,7 @@ import org.mpj.tcp.TcpTransportProvider;
 /** The transports that the tests run over. */
 enum Wire {
     MEMORY(InMemoryNetwork::new),
+    SHM(ShmTransportProvider::new),
     TCP(TcpTransportProvider::new);
 
     @SuppressWarnings("ImmutableEnumChecker") // a constructor

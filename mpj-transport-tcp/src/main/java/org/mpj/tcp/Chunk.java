@@ -47,7 +47,7 @@ final class Chunk {
 
         void giveBack(Chunk chunk) {
             if (spares.size() < MAX_SPARES) {
-                chunk.bytes.clear();
+
                 spares.addLast(chunk);
             }
         }

@@ -4,7 +4,6 @@ import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 import org.mpj.spi.Endpoint;
 
 /** The proven connections of one process, and what they share. Loading this class starts Netty. */
@@ -25,10 +24,9 @@ final class Links {
         link.start(loop, endpoint.linked(peer, link), () -> open.remove(link));
     }
 
-    /** The link, if there is just one and it waits for nothing but input. */
-    @Nullable
-    TcpLink only() {
-        return open.size() == 1 && !open.get(0).isStalled() ? open.get(0) : null;
+    /** Asking the selector and then reading takes two system calls. With one connection, the read alone will do. */
+    int poll() {
+        return open.size() == 1 && !open.get(0).isStalled() ? open.get(0).read() : endpoint.select();
     }
 
     boolean hasTasks() {

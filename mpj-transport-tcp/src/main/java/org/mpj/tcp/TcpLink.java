@@ -63,8 +63,17 @@ final class TcpLink implements Link {
     }
 
     @Override
-    public @Nullable ByteBuffer claim(int minBytes, int maxBytes) {
-        int bytes = Math.min(maxBytes, Chunk.MAX_FRAME_BYTES);
+    public int maxFrameBytes() {
+        return Chunk.MAX_FRAME_BYTES;
+    }
+
+    @Override
+    public boolean prefersBatches() {
+        return true;
+    }
+
+    @Override
+    public @Nullable ByteBuffer claim(int bytes) {
         if (filled + Chunk.LENGTH_BYTES + bytes > Chunk.CAPACITY) {
             flush();
         }
@@ -73,14 +82,12 @@ final class TcpLink implements Link {
         } else if (chunk.isLent()) {
             return null;
         }
-        int start = filled + Chunk.LENGTH_BYTES;
-        return chunk.bytes.limit(start + bytes).position(start);
+        return chunk.bytes.putInt(filled, bytes).position(filled + Chunk.LENGTH_BYTES);
     }
 
     @Override
-    public void commit(int bytes) {
-        requireNonNull(chunk).bytes.putInt(filled, bytes);
-        filled += Chunk.LENGTH_BYTES + bytes;
+    public void commit() {
+        filled += Chunk.LENGTH_BYTES + requireNonNull(chunk).bytes.getInt(filled);
     }
 
     @Override

@@ -12,14 +12,10 @@ import org.mpj.spi.Transport;
 final class TcpTransport implements Transport {
     static final String NAME = "tcp";
 
-    private static final int POLLS_PER_SELECT = 16;
-
     private final Endpoint endpoint;
     private final Switchboard switchboard;
     /** Null until the first connection has been proved. */
     private @Nullable Links links;
-
-    private int polls;
 
     TcpTransport(Endpoint endpoint) throws IOException {
         this.endpoint = endpoint;
@@ -45,9 +41,8 @@ final class TcpTransport implements Transport {
 
     @Override
     public int poll() {
-        // Asking the selector and then reading takes two system calls. With one connection, the read alone will do.
-        TcpLink only = links == null || switchboard.isBusy() ? null : links.only();
-        int work = only != null && ++polls % POLLS_PER_SELECT != 0 ? only.read() : endpoint.select();
+        // A new caller is noticed when the engine selects, which it does every few milliseconds.
+        int work = switchboard.isBusy() ? endpoint.select() : links == null ? 0 : links.poll();
         return work + switchboard.poll() + (links == null ? 0 : links.runTasks());
     }
 

@@ -80,6 +80,12 @@ public final class Context {
         return outbound != null && outbound.trySend(remoteIds[dest], rank, tag, data, at, bytes);
     }
 
+    /** Notes a nonblocking send, and says whether it follows others so closely that it should go with the next ones. */
+    public boolean joinsBurst(int dest, long bytes) {
+        Outbound outbound = dest < 0 ? null : peers[dest].outbound;
+        return outbound != null && outbound.joinsBurst(bytes);
+    }
+
     /** Keeps the context until {@link #release()}. */
     public void hold() {
         holders++;

@@ -28,6 +28,7 @@ public final class Engine {
     private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
 
     private final ArrayDeque<Outbound> toPump = new ArrayDeque<>();
+    private final ArrayDeque<Outbound> held = new ArrayDeque<>();
     private @Nullable Limits limits;
     private @Nullable Peer self;
     private @Nullable Helper helper;
@@ -65,6 +66,7 @@ public final class Engine {
             peers.put(members[i].id(), members[i]);
         }
         self = members[rank];
+        transports.reportFailures(world.subList(0, rank));
         Context context = newContext();
         context.bind(members, new long[members.length], rank);
         helper = new Helper(this, rank);
@@ -118,6 +120,27 @@ public final class Engine {
         }
     }
 
+    void scheduleForNextPoll(Outbound outbound) {
+        if (!outbound.held) {
+            outbound.held = true;
+            held.add(outbound);
+        }
+    }
+
+    /** Writes what there is room for now, and schedules the rest. Returns the number of frames. */
+    int pump(Outbound outbound) {
+        try {
+            int frames = outbound.pump();
+            if (outbound.hasWork()) {
+                schedule(outbound);
+            }
+            return frames;
+        } catch (RuntimeException | Error e) {
+            breakDown(e);
+            return 0;
+        }
+    }
+
     /** Grows whenever a poll or a sleep finds something to do. */
     long work() {
         return work;
@@ -125,13 +148,33 @@ public final class Engine {
 
     int poll(boolean alsoSelect) {
         try {
-            int done = transports.poll() + (alsoSelect ? progress.sleeper.selectNow() : 0) + settle();
+            int done = (held.isEmpty() ? 0 : release())
+                    + transports.poll(alsoSelect)
+                    + (alsoSelect ? select() : 0)
+                    + settle();
             work += done;
             return done;
         } catch (RuntimeException | Error e) {
             breakDown(e);
             return 1;
         }
+    }
+
+    private int select() {
+        int ready = progress.sleeper.selectNow();
+        if (ready > 0) {
+            transports.warmUp();
+        }
+        return ready;
+    }
+
+    private int release() {
+        int frames = 0;
+        for (Outbound outbound; (outbound = held.poll()) != null; ) {
+            outbound.held = false;
+            frames += pump(outbound);
+        }
+        return frames;
     }
 
     /** Runs deferred tasks, and writes what there is room for. */
@@ -149,10 +192,7 @@ public final class Engine {
                 for (int left = toPump.size(); left > 0; left--) {
                     Outbound outbound = toPump.remove();
                     outbound.scheduled = false;
-                    done += outbound.pump();
-                    if (outbound.hasWork()) {
-                        schedule(outbound);
-                    }
+                    done += pump(outbound);
                 }
             } while (!deferred.isEmpty());
         } catch (RuntimeException | Error e) {
@@ -162,12 +202,15 @@ public final class Engine {
     }
 
     /** Sleeps unless there is work, or somebody wants the lock. */
+    @SuppressWarnings("ThreadPriorityCheck")
     void sleep(long nanos) {
         Sleeper sleeper = progress.sleeper;
         try {
             sleeper.announce();
-            if (!progress.contended() && settle() == 0 && transports.readyToSleep()) {
+            if (!progress.contended() && held.isEmpty() && settle() == 0 && transports.readyToSleep()) {
                 work += sleeper.sleep(nanos);
+            } else {
+                Thread.yield(); // the work may be a frame that a peer without a core has half written
             }
         } catch (RuntimeException | Error e) {
             breakDown(e);
@@ -177,7 +220,7 @@ public final class Engine {
     }
 
     /** After a throw from the middle of the engine or a transport, no state can be trusted. */
-    private void breakDown(Throwable cause) {
+    void breakDown(Throwable cause) {
         stop(Fault.causedBy("communication broke down", cause));
     }
 

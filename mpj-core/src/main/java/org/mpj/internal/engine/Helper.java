@@ -43,6 +43,7 @@ final class Helper extends Thread {
             LockSupport.parkNanos(this, tick);
             Thread.interrupted(); // a program may interrupt its whole thread group
             if (polls != progress.polls() && !summoned) {
+                progress.requestSelect();
                 tick = TICK_NANOS;
             } else {
                 summoned = false;

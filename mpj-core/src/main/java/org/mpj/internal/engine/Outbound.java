@@ -19,8 +19,6 @@ final class Outbound {
     /** So that a long stream leaves time to read. */
     private static final int STREAM_FRAMES_PER_PUMP = 8;
 
-    private static final int MAX_FRAME_BYTES = 1 << 30;
-
     private record Answer(int kind, long value) {}
 
     private final Engine engine;
@@ -34,16 +32,21 @@ final class Outbound {
     /** Null before the link is up, and after it has been shut down. */
     private @Nullable Link link;
 
+    private int maxFrameBytes;
     private long credit;
     private long offers;
     /** Whether the first of {@link #unsent} is an eager message that is partly written. */
     private boolean midMessage;
 
+    private @Nullable Burst burst;
     private boolean saidBye;
     private boolean ended;
 
     /** Whether it is in the engine's list of those to {@link #pump}. */
     boolean scheduled;
+
+    /** Whether it is in the list of those that wait for the next poll. */
+    boolean held;
 
     Outbound(Engine engine, Peer peer) {
         this.engine = engine;
@@ -54,26 +57,42 @@ final class Outbound {
 
     void linked(Link link) {
         this.link = link;
+        maxFrameBytes = link.maxFrameBytes();
+        burst = link.prefersBatches() ? new Burst() : null;
         engine.schedule(this);
     }
 
     boolean trySend(long context, int source, int tag, Data data, long at, long bytes) {
         Link link = this.link;
-        if (link == null || !unsent.isEmpty() || !mayBeEager(bytes) || peer.gone != null || engine.ended != null) {
+        if (link == null
+                || !unsent.isEmpty()
+                || !mayBeEager(bytes)
+                || !fitsOneFrame(bytes)
+                || peer.gone != null
+                || engine.ended != null) {
             return false;
         }
-        int frameBytes = Frames.WHOLE_HEADER + (int) bytes;
-        ByteBuffer out = link.claim(Math.min(frameBytes, Link.MIN_FRAME_BYTES), frameBytes);
-        if (out == null || out.remaining() < frameBytes) {
+        long signature = data.signature(at, bytes);
+        ByteBuffer out = link.claim(Frames.WHOLE_HEADER + (int) bytes);
+        if (out == null) {
             return false;
         }
-        int index = out.position();
-        Frames.putEnvelope(out, index, Frames.WHOLE, source, tag, context, data.signature(at, bytes));
-        data.read(at, out, index + Frames.WHOLE_HEADER, (int) bytes);
+        try {
+            int index = out.position();
+            Frames.putEnvelope(out, index, Frames.WHOLE, source, tag, context, signature);
+            data.read(at, out, index + Frames.WHOLE_HEADER, (int) bytes);
+            link.commit();
+        } catch (RuntimeException | Error e) {
+            engine.breakDown(e);
+            return false;
+        }
         credit -= Limits.charge(bytes);
-        link.commit(frameBytes);
         link.flush();
         return true;
+    }
+
+    private boolean fitsOneFrame(long bytes) {
+        return Frames.WHOLE_HEADER + bytes <= maxFrameBytes;
     }
 
     /** Whether a standard send of this size would go eagerly but for the budget. */
@@ -92,10 +111,16 @@ final class Outbound {
             return;
         }
         unsent.add(send);
-        pump();
-        if (hasWork()) {
-            engine.schedule(this);
+        if (send.patient) {
+            engine.scheduleForNextPoll(this);
+        } else {
+            engine.pump(this);
         }
+    }
+
+    /** Whether a nonblocking send should wait for the next poll, to share a flush with those around it. */
+    boolean joinsBurst(long bytes) {
+        return burst != null && link != null && mayBeEager(bytes) && burst.takes(bytes, engine.progress.polls());
     }
 
     /** Queues a control frame. */
@@ -182,12 +207,12 @@ final class Outbound {
     }
 
     private static boolean writeControl(Link link, Answer answer) {
-        ByteBuffer out = link.claim(Frames.CONTROL_BYTES, Frames.CONTROL_BYTES);
+        ByteBuffer out = link.claim(Frames.CONTROL_BYTES);
         if (out == null) {
             return false;
         }
         out.putLong(out.position(), answer.kind).putLong(out.position() + Frames.VALUE, answer.value);
-        link.commit(Frames.CONTROL_BYTES);
+        link.commit();
         return true;
     }
 
@@ -199,14 +224,14 @@ final class Outbound {
     }
 
     private boolean writeEager(Link link, Send send) {
-        int wanted = Frames.WHOLE_HEADER + (int) send.bytes;
-        ByteBuffer out = link.claim(Math.min(wanted, Link.MIN_FRAME_BYTES), wanted);
+        boolean whole = fitsOneFrame(send.bytes);
+        int header = whole ? Frames.WHOLE_HEADER : Frames.FIRST_HEADER;
+        ByteBuffer out = link.claim(header + nextLength(send, header));
         if (out == null) {
             return false;
         }
         int index = out.position();
-        midMessage = out.remaining() < wanted;
-        int header = midMessage ? Frames.FIRST_HEADER : Frames.WHOLE_HEADER;
+        midMessage = !whole;
         putEnvelope(out, midMessage ? Frames.FIRST : Frames.WHOLE, send);
         if (midMessage) {
             out.putLong(index + Frames.BYTES, send.bytes);
@@ -217,13 +242,13 @@ final class Outbound {
     }
 
     private boolean writeOffer(Link link, Send send) {
-        ByteBuffer out = link.claim(Frames.OFFER_BYTES, Frames.OFFER_BYTES);
+        ByteBuffer out = link.claim(Frames.OFFER_BYTES);
         if (out == null) {
             return false;
         }
         putEnvelope(out, Frames.OFFER, send);
         out.putLong(out.position() + Frames.BYTES, send.bytes).putLong(out.position() + Frames.OFFER_ID, offers);
-        link.commit(Frames.OFFER_BYTES);
+        link.commit();
         offered.put(offers++, unsent.remove());
         return true;
     }
@@ -234,8 +259,7 @@ final class Outbound {
 
     private boolean writeData(Link link, int kind, ArrayDeque<Send> queue) {
         Send send = queue.element();
-        int wanted = (int) Math.min(Frames.DATA_HEADER + send.bytes - send.written, MAX_FRAME_BYTES);
-        ByteBuffer out = link.claim(Math.min(wanted, Link.MIN_FRAME_BYTES), wanted);
+        ByteBuffer out = link.claim(Frames.DATA_HEADER + nextLength(send, Frames.DATA_HEADER));
         if (out == null) {
             return false;
         }
@@ -244,16 +268,21 @@ final class Outbound {
         return true;
     }
 
+    /** How much of a message its next frame holds. Fragments are whole cache lines if they can be, and cut no value. */
+    private int nextLength(Send send, int header) {
+        long left = send.bytes - send.written;
+        int room = maxFrameBytes - header;
+        return left <= room ? (int) left : room - room % Math.min(Link.MIN_FRAME_BYTES, Integer.highestOneBit(room));
+    }
+
     /** Ends a frame with the next bytes of the queue's first message, and that message if they are its last. */
     private void fill(Link link, ByteBuffer out, int header, ArrayDeque<Send> queue) {
         Send send = queue.element();
-        long left = send.bytes - send.written;
-        int room = out.remaining() - header;
-        int length = left <= room ? (int) left : room & -Long.BYTES; // so that values are seldom cut
+        int length = nextLength(send, header);
         send.data.read(send.at + send.written, out, out.position() + header, length);
-        link.commit(header + length);
+        link.commit();
         send.written += length;
-        if (length == left) {
+        if (send.written == send.bytes) {
             midMessage &= queue != unsent;
             queue.remove().finish(null);
         }

@@ -25,7 +25,7 @@ public final class Progress {
     private static final long YIELD_NANOS = 2_000_000;
     private static final long CROWDED_YIELD_NANOS = 200_000;
     private static final int POLLS_PER_LOOK_AT_CLOCK = 32;
-    private static final int POLLS_PER_SELECT = 4096;
+    private static final int POLLS_PER_TEST = 64;
 
     /** A thread in a long wait. */
     static final class Waiter {
@@ -48,6 +48,9 @@ public final class Progress {
 
     private final AtomicInteger polls = new AtomicInteger();
     private final Set<Waiter> parked = new LinkedHashSet<>();
+    /** Set by the helper's clock, so that no poll needs one of its own. */
+    private volatile boolean selectIsDue;
+
     private boolean hasPoller;
     private long changes;
     private long changesSeenByParked;
@@ -101,16 +104,28 @@ public final class Progress {
 
     /** Does a bounded amount of work, and returns how much that was. */
     public int poll() {
-        int count = polls.getPlain() + 1;
-        polls.setOpaque(count);
-        int work = engine.poll(count % POLLS_PER_SELECT == 0);
+        polls.setOpaque(polls.getPlain() + 1);
+        boolean select = selectIsDue;
+        if (select) {
+            selectIsDue = false;
+        }
+        int work = engine.poll(select);
         wakeSatisfied();
         return work;
     }
 
-    /** One poll for a caller that does not wait, but may well be in a loop: on a crowded host, others need the core. */
+    /** Makes the next poll look at every channel. Safe from any thread. */
+    void requestSelect() {
+        selectIsDue = true;
+    }
+
+    /** For a caller that does not wait, but may well be in a loop: on a crowded host, others need the core. */
     public void pollPolitely(Goal goal) {
-        if (poll() == 0 && crowded && !goal.reached()) {
+        int rounds = 0;
+        while (poll() > 0 && !goal.reached() && rounds < POLLS_PER_TEST) {
+            rounds++;
+        }
+        if (rounds == 0 && crowded && !goal.reached()) {
             Thread.yield();
         }
     }
@@ -141,7 +156,9 @@ public final class Progress {
             if (contenders.get() != 0 || (work == 0 && crowded)) {
                 break;
             }
-            Thread.onSpinWait();
+            if (work == 0) {
+                Thread.onSpinWait();
+            }
         }
         return false;
     }

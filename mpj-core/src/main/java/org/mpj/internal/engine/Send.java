@@ -14,6 +14,9 @@ public final class Send extends Operation {
     private boolean synchronous;
     private boolean detached;
 
+    /** Whether it may wait for the next poll. */
+    boolean patient;
+
     int tag;
     Data data = Data.EMPTY;
     long at;
@@ -36,6 +39,12 @@ public final class Send extends Operation {
         this.bytes = bytes;
         this.signature = data.signature(at, bytes);
         this.synchronous = synchronous;
+        return this;
+    }
+
+    /** Lets it wait for the next poll, where {@link Context#joinsBurst} has said that it should. */
+    public Send patiently() {
+        patient = true;
         return this;
     }
 

@@ -6,6 +6,7 @@ import java.nio.channels.SelectionKey;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -17,16 +18,27 @@ import org.mpj.spi.Secret;
 import org.mpj.spi.Settings;
 import org.mpj.spi.Transport;
 import org.mpj.spi.TransportProvider;
+import org.slf4j.LoggerFactory;
 
 /** A rank's open transports, and the {@link Endpoint} that they see. */
 final class Transports implements Endpoint {
+    /** A transport that has been idle while others had work this often is cold: only one poll in as many looks at it. */
+    private static final int COLD = 256;
+
     private final Engine engine;
     private final UUID id = UUID.randomUUID();
     private final String host;
     private final Secret secret;
     private final Settings settings;
     private final List<String> names = new ArrayList<>();
+    /** Why each transport that is not open is not, by name. */
+    private final Map<String, String> failures = new LinkedHashMap<>();
+
     private Transport[] open = {};
+    /** For each transport, how many polls have found work since it last had any. */
+    private int[] outdone = {};
+
+    private int polls;
 
     Transports(Engine engine, String host, Secret secret, Settings settings) {
         this.engine = engine;
@@ -35,17 +47,36 @@ final class Transports implements Endpoint {
         this.settings = settings;
     }
 
-    /** Opens the transports, the preferred one first, and returns how to reach this process on them. */
+    /** Opens the transports, the preferred one first, and returns how to reach this process. Only the last must open. */
     Contact open(List<TransportProvider> providers) throws IOException {
         Map<String, byte[]> addresses = new HashMap<>();
         for (TransportProvider provider : providers) {
-            Transport transport = provider.open(this);
+            Transport transport;
+            try {
+                transport = provider.open(this);
+            } catch (IOException e) {
+                if (names.size() + failures.size() + 1 == providers.size()) {
+                    throw e;
+                }
+                failures.put(provider.name(), String.valueOf(e.getMessage()));
+                continue;
+            }
             open = Arrays.copyOf(open, open.length + 1);
             open[open.length - 1] = transport;
             names.add(provider.name());
             addresses.put(provider.name(), transport.address());
         }
+        outdone = new int[open.length];
         return new Contact(id, host, secret, addresses);
+    }
+
+    /** Says which transports could not be opened, unless an earlier rank lacks them too and so has said it. */
+    void reportFailures(List<Contact> earlierRanks) {
+        failures.forEach((name, why) -> {
+            if (earlierRanks.stream().allMatch(rank -> rank.address(name).isPresent())) {
+                LoggerFactory.getLogger(Transports.class).warn("using {} instead of {}: {}", names.get(0), name, why);
+            }
+        });
     }
 
     /** Starts to connect on the first transport that reaches the peer. Returns false if none does. */
@@ -59,15 +90,32 @@ final class Transports implements Endpoint {
         return false;
     }
 
-    int poll() {
+    int poll(boolean thoroughly) {
+        boolean all = ++polls % COLD == 0 || thoroughly;
         int work = 0;
-        for (Transport transport : open) {
-            work += transport.poll();
+        for (int i = 0; i < open.length; i++) {
+            int done = all || outdone[i] < COLD ? open[i].poll() : 0;
+            if (done > 0) {
+                work += done;
+                favour(i);
+            }
         }
         return work;
     }
 
+    private void favour(int busy) {
+        for (int i = 0; i < outdone.length; i++) {
+            outdone[i] = i == busy ? 0 : Math.min(COLD, outdone[i] + 1);
+        }
+    }
+
+    /** Makes every transport count as busy: a channel was ready, or the rank has nothing better to do. */
+    void warmUp() {
+        Arrays.fill(outdone, 0);
+    }
+
     boolean readyToSleep() {
+        warmUp();
         for (Transport transport : open) {
             if (!transport.readyToSleep()) {
                 return false;

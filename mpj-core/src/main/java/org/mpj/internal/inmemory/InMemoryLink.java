@@ -39,17 +39,23 @@ final class InMemoryLink implements Link {
     }
 
     @Override
-    public @Nullable ByteBuffer claim(int minBytes, int maxBytes) {
+    public int maxFrameBytes() {
+        return MAX_FRAME_BYTES;
+    }
+
+    @Override
+    public @Nullable ByteBuffer claim(int bytes) {
         if (inFlightBytes.get() >= WINDOW_BYTES) {
             return null;
         }
-        claimed = ByteBuffer.allocate(Math.min(maxBytes, MAX_FRAME_BYTES)).order(ByteOrder.LITTLE_ENDIAN);
+        claimed = ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
         return claimed;
     }
 
     @Override
-    public void commit(int bytes) {
+    public void commit() {
         ByteBuffer frame = requireNonNull(claimed);
+        int bytes = frame.capacity();
         claimed = null;
         inFlightBytes.addAndGet(bytes);
         far.home.post(() -> far.receive(frame, bytes));

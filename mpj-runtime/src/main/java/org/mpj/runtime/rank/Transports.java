@@ -3,6 +3,7 @@ package org.mpj.runtime.rank;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
+import org.mpj.shm.ShmTransportProvider;
 import org.mpj.spi.TransportProvider;
 import org.mpj.tcp.TcpTransportProvider;
 
@@ -14,9 +15,9 @@ final class Transports {
 
     /** The transports to open, the preferred one first. */
     static List<TransportProvider> named(String name) {
-        List<TransportProvider> builtIn = List.of(new TcpTransportProvider());
+        List<TransportProvider> builtIn = List.of(new ShmTransportProvider(), new TcpTransportProvider());
         if (name.equals(AUTO)) {
-            return builtIn;
+            return ShmTransportProvider.isSupported() ? builtIn : List.of(new TcpTransportProvider());
         }
         List<String> known = new ArrayList<>(List.of(AUTO));
         for (Iterable<TransportProvider> providers : List.of(builtIn, ServiceLoader.load(TransportProvider.class))) {

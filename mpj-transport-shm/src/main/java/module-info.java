@@ -1,0 +1,9 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Frames over shared memory, between the processes of one user on one Linux host. */
+@NullMarked
+module org.mpj.transport.shm {
+    requires transitive org.mpj.core;
+
+    exports org.mpj.shm;
+}

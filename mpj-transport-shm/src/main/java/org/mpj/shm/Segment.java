@@ -1,0 +1,145 @@
+package org.mpj.shm;
+
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The file behind a ring. It is deleted as it is made, so no kind of exit leaves it behind; peers reach it through the
+ * owner's descriptor under {@code /proc}, which only the same user may follow.
+ */
+final class Segment implements Closeable {
+    static final Path OWN_PROCESS = Path.of("/proc/self");
+
+    private static final int ZEROS_BYTES = 64 << 10;
+
+    final ByteBuffer memory;
+    final Address address;
+
+    private final FileChannel channel;
+
+    private Segment(Path directory, UUID owner, int bytes, int bellPort) throws IOException {
+        Path path = directory.toRealPath().resolve("mpj-" + owner);
+        // On Unix, DELETE_ON_CLOSE deletes at once.
+        channel = FileChannel.open(
+                path,
+                Set.of(CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        try {
+            reserve(bytes);
+            memory = channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes);
+            address = locate(path + " (deleted)", bellPort);
+        } catch (IOException e) {
+            channel.close();
+            throw e;
+        }
+    }
+
+    static Segment create(Path directory, UUID owner, int bytes, int bellPort) throws IOException {
+        try {
+            return despiteInterrupts(() -> new Segment(directory, owner, bytes, bellPort));
+        } catch (IOException e) {
+            throw new IOException("cannot make a file of " + bytes + " bytes in " + directory + " (" + e + ")", e);
+        }
+    }
+
+    /** Touching a mapped page that the filesystem has no room for kills the process, so every page is written first. */
+    private void reserve(int bytes) throws IOException {
+        ByteBuffer zeros = ByteBuffer.allocate(ZEROS_BYTES);
+        while (channel.position() < bytes) {
+            channel.write(zeros.clear().limit((int) Math.min(ZEROS_BYTES, bytes - channel.position())));
+        }
+    }
+
+    private static Address locate(String file, int bellPort) throws IOException {
+        String domain = domain();
+        try (DirectoryStream<Path> descriptors =
+                Files.newDirectoryStream(OWN_PROCESS.toRealPath().resolve("fd"))) {
+            for (Path descriptor : descriptors) {
+                Address address = new Address(domain, descriptor.toString(), file, bellPort);
+                if (address.isLive()) {
+                    // Linux hides the descriptors of a process that has gained privileges, by giving them to root.
+                    if (!Files.getOwner(descriptor.getParent()).equals(Files.getOwner(descriptor))) {
+                        throw new IOException("other processes may not follow " + descriptor);
+                    }
+                    return address;
+                }
+            }
+        }
+        throw new IOException("it does not show under " + OWN_PROCESS);
+    }
+
+    /** The running kernel, the user, and the namespaces that decide what a process id and the loopback address mean. */
+    private static String domain() throws IOException {
+        StringJoiner domain = new StringJoiner(" ");
+        domain.add(
+                Files.readAllLines(Path.of("/proc/sys/kernel/random/boot_id")).get(0));
+        domain.add(Files.getOwner(OWN_PROCESS).getName());
+        for (String namespace : List.of("pid", "net", "user")) {
+            domain.add(Files.readSymbolicLink(OWN_PROCESS.resolve("ns").resolve(namespace))
+                    .toString());
+        }
+        return domain.toString();
+    }
+
+    /** Maps another process's file. Returns null if its owner has closed it or died. */
+    static @Nullable ByteBuffer map(Address address) throws IOException {
+        return despiteInterrupts(() -> {
+            if (!address.isLive()) {
+                return null;
+            }
+            try (FileChannel file = FileChannel.open(Path.of(address.descriptor()), READ, WRITE)) {
+                // The number may have passed to another file between the look and the opening.
+                return address.isLive() ? file.map(FileChannel.MapMode.READ_WRITE, 0, file.size()) : null;
+            } catch (IOException e) {
+                if (address.isLive()) {
+                    throw e;
+                }
+                return null;
+            }
+        });
+    }
+
+    private interface FileWork<T extends @Nullable Object> {
+        T run() throws IOException;
+    }
+
+    /** An interrupt closes a file channel, and this runs on the program's threads. */
+    private static <T extends @Nullable Object> T despiteInterrupts(FileWork<T> work) throws IOException {
+        boolean interrupted = false;
+        try {
+            while (true) {
+                try {
+                    return work.run();
+                } catch (ClosedByInterruptException e) {
+                    interrupted |= Thread.interrupted();
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        channel.close();
+    }
+}
