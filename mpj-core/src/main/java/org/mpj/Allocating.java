@@ -1,6 +1,9 @@
 package org.mpj;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.collective.Invocation;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.memory.Data;
@@ -22,19 +25,15 @@ final class Allocating {
         Call first = Call.of(Collective.GATHER_LENGTHS, root, own.bytes(), known.bytes());
         Collectives.run(scope, "gatherv", new Invocation(first, own, known, null, false));
 
-        Blocks<A> all = allocate(comm, "gatherv", mine.type(), comm.rank() == root ? lengths : new long[comm.size()]);
-        Call second = Call.of(Collective.GATHER_TREE, root, mine.sizeBytes(), all.data.bytes());
-        Collectives.run(
-                scope,
-                "gatherv",
-                new Invocation(second.inBlocks(Call.EQUAL, lengths), mine.data, all.data, null, false));
-        return all;
+        long[] kept = comm.rank() == root ? lengths : new long[comm.size()];
+        Call second = Call.of(Collective.GATHER_TREE, root, mine.sizeBytes(), sum(kept));
+        return run(scope, second.inBlocks(Call.EQUAL, lengths), mine.data, mine.type(), kept);
     }
 
     static <A> Blocks<A> allgatherv(Communicator comm, Buf<A> mine) {
-        Blocks<A> all = allocate(comm, "allgatherv", mine.type(), comm.allgather(mine.sizeBytes()));
-        comm.allgatherv(mine, all);
-        return all;
+        long[] lengths = comm.allgather(mine.sizeBytes());
+        Call call = Call.of(Collective.ALLGATHERV, 0, mine.sizeBytes(), sum(lengths));
+        return run(comm.scope, call.inBlocks(Call.EQUAL, lengths), mine.data, mine.type(), lengths);
     }
 
     static <A> Blocks<A> alltoallv(Communicator comm, Blocks<A> out) {
@@ -44,21 +43,53 @@ final class Allocating {
         }
         long[] lengths = new long[comm.size()];
         comm.alltoall(Buf.of(out.bytes), Buf.of(lengths));
-        Blocks<A> in = allocate(comm, "alltoallv", out.get(comm.rank()).type(), lengths);
-        comm.alltoallv(out, in);
-        return in;
+        Call call = Call.of(Collective.ALLTOALLV, 0, out.data.bytes(), sum(lengths));
+        return run(
+                comm.scope,
+                call.inBlocks(out.bytes, lengths),
+                out.data,
+                out.get(comm.rank()).type(),
+                lengths);
     }
 
-    private static <A> Blocks<A> allocate(Communicator comm, String call, Datatype<A> type, long[] lengths) {
-        Primitive element = type.element;
-        long[] counts = new long[lengths.length];
+    /** A rank's part in a bcast or a scatterv of bytes, away from the root. */
+    static Buf<byte[]> receive(Scope scope, Collective collective, int root, long length) {
+        return run(scope, Call.of(collective, root, 0, length), Data.EMPTY, Datatype.BYTE, new long[] {length})
+                .get(0);
+    }
+
+    /** A rank that cannot allocate still takes part, so that the others neither wait for it nor get out of step. */
+    private static <A> Blocks<A> run(Scope scope, Call call, Data input, Datatype<A> type, long[] lengths) {
+        Blocks<A> result = null;
+        Fault doom = misfit(type.element, lengths);
+        try {
+            if (doom == null) {
+                long[] counts = Arrays.stream(lengths)
+                        .map(bytes -> bytes / type.element.bytes())
+                        .toArray();
+                result = Buf.allocate(type.elementType(), sum(counts)).blocks(counts);
+            }
+        } catch (IllegalArgumentException | OutOfMemoryError e) {
+            doom = Fault.causedBy("cannot make room for the result", e);
+        }
+        Invocation invocation = doom != null
+                ? Invocation.doomed(call, doom)
+                : new Invocation(call, input, requireNonNull(result).data, null, false);
+        Collectives.run(scope, call.collective().toString(), invocation);
+        return requireNonNull(result);
+    }
+
+    private static @Nullable Fault misfit(Primitive element, long[] lengths) {
         for (int peer = 0; peer < lengths.length; peer++) {
             if (lengths[peer] % element.bytes() != 0) {
                 String problem = "rank " + peer + " sent " + lengths[peer] + " bytes, which are not " + element + "s";
-                throw comm.scope.failure(call, Fault.of(Fault.Kind.TYPE_MISMATCH, problem));
+                return Fault.of(Fault.Kind.TYPE_MISMATCH, problem);
             }
-            counts[peer] = lengths[peer] / element.bytes();
         }
-        return Buf.allocate(type.elementType(), Arrays.stream(counts).sum()).blocks(counts);
+        return null;
+    }
+
+    private static long sum(long[] numbers) {
+        return Arrays.stream(numbers).sum();
     }
 }

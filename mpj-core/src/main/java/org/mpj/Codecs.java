@@ -39,7 +39,7 @@ final class Codecs {
     static final class Bytes implements Codec<byte[]> {
         @Override
         public byte[] encode(byte[] value) {
-            return value;
+            return value.clone();
         }
 
         @Override

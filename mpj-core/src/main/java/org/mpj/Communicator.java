@@ -37,7 +37,7 @@ public final class Communicator implements Comm {
     }
 
     /**
-     * A communicator for each colour, of the ranks that give it, ordered by key and then by their rank here
+     * A communicator for each colour from 0 up, of the ranks that give it, ordered by key and then by their rank here
      * ({@code MPI_Comm_split}). Collective.
      */
     public Communicator split(int color, int key) {
@@ -46,6 +46,12 @@ public final class Communicator implements Comm {
 
     /** As {@link #split(int, int)}, which other ranks may be calling. A rank with no colour gets no communicator. */
     public Optional<Communicator> split(OptionalInt color, int key) {
+        if (color.orElse(0) < 0) {
+            throw scope.badArgument(
+                    "split",
+                    "the colour is " + color.getAsInt()
+                            + ", but must be 0 or more; for none, pass OptionalInt.empty()");
+        }
         return color.isPresent()
                 ? Derivation.split(this, "split(" + color.getAsInt() + ")", color.getAsInt(), key)
                 : Derivation.split(this, "split", Derivation.NO_COLOR, key);

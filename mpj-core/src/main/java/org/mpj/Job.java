@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.collective.ScratchPool;
 import org.mpj.internal.engine.Context;
 import org.mpj.internal.engine.Engine;
@@ -14,6 +15,7 @@ import org.mpj.internal.job.Membership;
 import org.mpj.internal.schedule.Planner;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
+import org.slf4j.LoggerFactory;
 
 /** One rank's membership of a job, from {@link Mpj#init()} to {@link #close()}. */
 public final class Job implements AutoCloseable {
@@ -57,6 +59,9 @@ public final class Job implements AutoCloseable {
             engine.progress().unlock();
         }
         membership.joined(job.new Remote());
+        if (membership.rank() == 0 && !settings.unread().isEmpty()) {
+            LoggerFactory.getLogger(Job.class).warn("nothing in this job reads the properties {}", settings.unread());
+        }
         return job;
     }
 
@@ -100,15 +105,22 @@ public final class Job implements AutoCloseable {
      */
     @Override
     public void close() {
-        leave(Progress.FOREVER);
+        Fault breakdown = leave(Progress.FOREVER);
+        if (breakdown != null) {
+            throw world.scope.failure("close", breakdown);
+        }
     }
 
-    private void leave(long limitNanos) {
+    /** Returns why messages may have been lost, on the first call. */
+    private @Nullable Fault leave(long limitNanos) {
         boolean left;
+        Fault breakdown;
         engine.progress().lock();
         try {
+            boolean first = !closed;
             closed = true;
             left = engine.leave(limitNanos);
+            breakdown = first ? engine.breakdown() : null;
         } finally {
             engine.progress().unlock();
         }
@@ -116,6 +128,7 @@ public final class Job implements AutoCloseable {
         if (left) {
             membership.left();
         }
+        return breakdown;
     }
 
     void fail(Throwable failure) {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Progress;
 import org.mpj.internal.engine.Receive;
+import org.mpj.internal.schedule.Collective;
 
 /**
  * Messages and collectives on whole objects, each of any size up to 2 GiB encoded. An object travels as a message of bytes
@@ -92,9 +93,11 @@ public final class ObjectCommunicator<T> {
         long length =
                 all().bcast(isRoot && own.failure == null ? own.parts.get(0).count() : -1, root);
         own.check("bcast", length < 0 ? root : comm.size());
-        Buf<byte[]> bytes = isRoot ? own.parts.get(0) : Buf.allocate(Datatype.BYTE, length);
-        comm.bcast(bytes, root);
-        return isRoot ? value : decode("bcast", bytes);
+        if (!isRoot) {
+            return decode("bcast", Allocating.receive(scope, Collective.BCAST, root, length));
+        }
+        comm.bcast(own.parts.get(0), root);
+        return value;
     }
 
     /** Gives rank i the root's object i. The others may pass null. */
@@ -106,9 +109,11 @@ public final class ObjectCommunicator<T> {
         long[] length = new long[1];
         comm.scatter(Buf.of(lengths), Buf.of(length), root);
         own.check("scatter", length[0] < 0 ? root : comm.size());
-        Buf<byte[]> mine = Buf.allocate(Datatype.BYTE, length[0]);
-        comm.scatterv(Blocks.of(own.parts), mine, root);
-        return decode("scatter", mine);
+        if (!isRoot) {
+            return decode("scatter", Allocating.receive(scope, Collective.SCATTERV, root, length[0]));
+        }
+        comm.scatterv(Blocks.of(own.parts), own.parts.get(root), root);
+        return decode("scatter", own.parts.get(root));
     }
 
     /** Gives the root every rank's object, in rank order. */
@@ -202,7 +207,7 @@ public final class ObjectCommunicator<T> {
     Buf<byte[]> encode(String call, T value) {
         try {
             return Buf.of(codec.encode(value));
-        } catch (IOException | RuntimeException | StackOverflowError e) {
+        } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
             throw scope.failure(call, Fault.causedBy("cannot encode the object", e));
         }
     }

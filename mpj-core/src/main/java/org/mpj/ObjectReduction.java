@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import org.mpj.internal.engine.Fault;
+import org.mpj.internal.schedule.Collective;
 
 /**
  * One reduction of objects, up a binomial tree to rank 0. It cannot be a schedule, since the operator and the codec are
@@ -36,16 +37,25 @@ final class ObjectReduction<T> {
             if (root != 0 && own.rank() == 0) {
                 own.send(result, root, VALUE);
             }
-            return root != 0 && own.rank() == root ? Buf.of(own.mprobe(0, VALUE).recv(Datatype.BYTE)) : result;
+            return root != 0 && own.rank() == root ? Buf.of(receive(own, 0).value()) : result;
         }
     }
 
     Buf<byte[]> toAll(T value) {
         Buf<byte[]> result = toRank(value, 0);
         long length = comm.bcast(result.count(), 0);
-        Buf<byte[]> shared = comm.rank() == 0 ? result : Buf.allocate(Datatype.BYTE, length);
-        comm.bcast(shared, 0);
-        return shared;
+        if (comm.rank() != 0) {
+            return Allocating.receive(comm.scope, Collective.BCAST, 0, length);
+        }
+        comm.bcast(result, 0);
+        return result;
+    }
+
+    /** A collective finishes in spite of an interrupt. */
+    private static Received<byte[]> receive(Communicator own, int source) {
+        ObjectRequest<byte[]> request = own.objects(Codec.bytes()).irecv(source, Comm.ANY_TAG);
+        request.awaitUninterruptibly();
+        return request.received();
     }
 
     private Buf<byte[]> climb(Communicator own, T value) {
@@ -53,9 +63,9 @@ final class ObjectReduction<T> {
         List<Buf<byte[]>> children = new ArrayList<>();
         boolean sound = true;
         for (int bit = 1; (rank & bit) == 0 && rank + bit < own.size(); bit <<= 1) {
-            Message message = own.mprobe(rank + bit, Comm.ANY_TAG);
-            sound &= message.status().tag() == VALUE;
-            children.add(Buf.of(message.recv(Datatype.BYTE)));
+            Received<byte[]> child = receive(own, rank + bit);
+            sound &= child.tag() == VALUE;
+            children.add(Buf.of(child.value()));
         }
         Buf<byte[]> result = Buf.of(new byte[0]);
         MpjException failure = null;

@@ -31,7 +31,7 @@ public final class Op<A> {
     public static final Op<Object> MIN = builtIn(Operator.MIN);
     /** The largest number, as {@link Math#max} finds it. */
     public static final Op<Object> MAX = builtIn(Operator.MAX);
-    /** Logical and, of booleans or of integers, where any but 0 is true and the result is 1 or 0. */
+    /** Logical and, of booleans or of integers, where any but 0 is true and two combine to 1 or 0. */
     public static final Op<Object> LAND = builtIn(Operator.LAND);
     /** Logical or, of the same types as {@link #LAND}. */
     public static final Op<Object> LOR = builtIn(Operator.LOR);
@@ -126,7 +126,7 @@ public final class Op<A> {
             throw new IllegalArgumentException("the item's offsets and extent must be whole " + item.element + "s");
         }
         Reduction.Kernel untyped = (left, right, at, items) -> kernel.combine((A) left, at, (A) right, at, items);
-        return new Op<>(null, new Reduction(item.element, item.map.layout(), item.extentBytes(), untyped, false));
+        return new Op<>(null, new Reduction(item.element, item.map.layout(), item.extentBytes(), untyped, false, null));
     }
 
     /** The same operation, with leave to combine the ranks in any fixed order. That allows faster algorithms. */
@@ -134,7 +134,8 @@ public final class Op<A> {
         return custom == null
                 ? this
                 : new Op<>(
-                        null, new Reduction(custom.element(), custom.item(), custom.extent(), custom.kernel(), true));
+                        null,
+                        new Reduction(custom.element(), custom.item(), custom.extent(), custom.kernel(), true, null));
     }
 
     @Override

@@ -13,6 +13,8 @@ import org.mpj.internal.engine.Progress;
 import org.mpj.internal.engine.Receive;
 import org.mpj.internal.engine.Send;
 import org.mpj.internal.memory.Data;
+import org.mpj.internal.memory.Scratch;
+import org.mpj.internal.memory.Snapshot;
 
 /** One communicator's sends, receives and probes: from checked arguments to the engine's operations, and back. */
 final class PointToPoint {
@@ -82,18 +84,25 @@ final class PointToPoint {
     }
 
     private Operation startSend(Data data, int dest, int tag, SendMode mode) {
+        Operation send = startSend(data, dest, tag, mode, mode == SendMode.BUFFERED);
+        if (mode == SendMode.BUFFERED && send instanceof Send pending) {
+            pending.release();
+        }
+        return send;
+    }
+
+    /** With {@code copy}, the data may change as soon as this returns. */
+    private Operation startSend(Data data, int dest, int tag, SendMode mode, boolean copy) {
         boolean synchronous = requireNonNull(mode, "mode") == SendMode.SYNCHRONOUS;
-        if (!synchronous && context.trySend(dest, tag, data, 0, data.bytes())) {
+        if (!synchronous && context.trySend(dest, tag, 0, data, 0, data.bytes())) {
             return sent;
         }
         if (!synchronous && dest != Comm.PROC_NULL) {
             context.engine().refreshCredit(context.peer(dest), data.bytes());
         }
-        Send send = new Send(context).set(dest, tag, data, 0, data.bytes(), synchronous);
+        Data stable = copy && dest != Comm.PROC_NULL ? new Snapshot(data, new Scratch(data.bytes())) : data;
+        Send send = new Send(context).set(dest, tag, stable, 0, data.bytes(), synchronous);
         send.start();
-        if (mode == SendMode.BUFFERED) {
-            send.detach();
-        }
         return send;
     }
 
@@ -173,10 +182,10 @@ final class PointToPoint {
         scope.checkDestination("sendrecv", dest, sendTag);
         scope.checkSource("sendrecv", source, recvTag);
         Data target = into.writable();
-        SendMode mode = data.data.mayOverlap(target) ? SendMode.BUFFERED : SendMode.STANDARD;
+        boolean overlapping = source != Comm.PROC_NULL && data.data.mayOverlap(target);
         scope.enter();
         try {
-            Operation send = startSend(data.data, dest, sendTag, mode);
+            Operation send = startSend(data.data, dest, sendTag, SendMode.STANDARD, overlapping);
             Receive receive = startSpare(target, source, recvTag);
             progress.await(
                     send.reached() && send.fault() == null ? receive : new Exchange(send, receive),
@@ -253,9 +262,7 @@ final class PointToPoint {
         Fault fault = probe.fault();
         if (fault == null) {
             futileProbes.interrupt();
-        } else if (wait
-                || fault.kind() != Fault.Kind.PEER_FAILED
-                || futileProbes.haveLastedTooLong(source, progress.changes())) {
+        } else if (wait || fault.kind() != Fault.Kind.PEER_FAILED || futileProbes.areAllThatIsDone(scope, source)) {
             throw scope.failure(Scope.describe(call, "source", source, tag), fault);
         }
     }

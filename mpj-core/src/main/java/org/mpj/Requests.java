@@ -70,13 +70,18 @@ final class Requests {
         progress.lock();
         try {
             Goal any = new AnyOf(handles, progress);
-            if (wait && !progress.await(any, Progress.FOREVER, true)) {
-                throw first.scope.interruption("a wait for one of " + handles.length + " requests");
+            while (true) {
+                if (wait && !progress.await(any, Progress.FOREVER, true)) {
+                    throw first.scope.interruption("a wait for one of " + handles.length + " requests");
+                }
+                if (!any.reached()) {
+                    progress.pollPolitely(any);
+                }
+                int[] found = reportComplete(handles, most);
+                if (found.length > 0 || !wait || allReported(requests)) { // else another thread was quicker
+                    return found;
+                }
             }
-            if (!any.reached()) {
-                progress.pollPolitely(any);
-            }
-            return reportComplete(handles, most);
         } finally {
             progress.unlock();
         }
@@ -128,6 +133,11 @@ final class Requests {
         @Override
         public boolean deserted() {
             return pending().allMatch(Operation::deserted);
+        }
+
+        @Override
+        public void review() {
+            pending().forEach(Operation::review);
         }
 
         @Override

@@ -64,7 +64,7 @@ final class DryRun {
 
     private static LongStream pack(Schedule schedule, long blockBytes) {
         LongStream own = schedule.steps().stream()
-                .filter(step -> step.action() != Step.Action.COPY && step.action() != Step.Action.REDUCE)
+                .filter(step -> step.action() != Step.Action.COPY)
                 .mapToLong(DryRun::pack);
         if (schedule.sequel() == null) {
             return own;

@@ -1,15 +1,20 @@
 package org.mpj.spi;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** The {@code mpj.*} properties of one job. Immutable. */
+/** The {@code mpj.*} properties of one job. Their values never change. */
 public final class Settings {
     private static final String PREFIX = "mpj.";
 
     private final Map<String, String> values;
+    private final Set<String> read = ConcurrentHashMap.newKeySet();
 
     private Settings(Map<String, String> values) {
         this.values = values;
@@ -36,7 +41,16 @@ public final class Settings {
 
     /** A property's text, if it is set. */
     public Optional<String> text(String name) {
+        read.add(name);
         return Optional.ofNullable(values.get(name));
+    }
+
+    /** The properties that are set and that nobody has asked for, such as misspelt ones. */
+    public List<String> unread() {
+        List<String> names = new ArrayList<>(values.keySet());
+        names.removeAll(read);
+        names.sort(null);
+        return names;
     }
 
     /**
@@ -45,7 +59,7 @@ public final class Settings {
      * @throws IllegalArgumentException if the property is set to anything else
      */
     public long number(String name, long defaultValue, long max) {
-        String text = values.get(name);
+        String text = text(name).orElse(null);
         if (text == null) {
             return defaultValue;
         }

@@ -18,6 +18,9 @@ record EntryPoint(String mainClass, List<Path> classPath, List<String> jvmOption
         if (name.endsWith(".jar") && Files.isRegularFile(Path.of(name))) {
             throw new LaunchException(name + " is not a class; to run a jar, write -jar " + name);
         }
+        if (name.endsWith(".class") && Files.isRegularFile(Path.of(name))) {
+            throw new LaunchException(name + " is a file; name the class without .class, and give its folder with -cp");
+        }
         return new EntryPoint(name, List.of(), List.of());
     }
 

@@ -28,7 +28,8 @@ public final class Mpjrun {
         try {
             exitCode = mpjrun.run(Options.parse(args));
         } catch (ParameterException e) {
-            System.err.println("mpjrun: " + e.getMessage() + "\nSee mpjrun --help.");
+            System.err.println(
+                    "mpjrun: " + e.getMessage() + "\nJVM options other than -D and -X follow -J. See mpjrun --help.");
             exitCode = BAD_USAGE;
         } catch (LaunchException e) {
             System.err.println("mpjrun: " + e.getMessage());

@@ -7,12 +7,26 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.mpj.Mpj;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.helpers.NOP_FallbackServiceProvider;
 import org.slf4j.spi.SLF4JServiceProvider;
 
 class LoggingTest {
+    static final class Idle {
+        public static void main(String[] args) {
+            Mpj.run(world -> {});
+        }
+    }
+
+    @Test
+    void aMisspeltPropertyCostsOneWarning() throws Exception {
+        Run run = Run.finish(2, Idle.class, "-Dmpj.eagre.limit=1", "-Dmpj.eager.limit=1", "-Dmpj.log.level=warn");
+        assertThat(run.exitCode()).isZero();
+        assertThat(run.err().strip()).hasLineCount(1).endsWith("reads the properties [mpj.eagre.limit]");
+    }
+
     static final class Logs {
         public static void main(String[] args) {
             Logger log = LoggerFactory.getLogger("demo");

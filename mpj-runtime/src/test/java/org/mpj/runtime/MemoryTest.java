@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.mpj.Buf;
 import org.mpj.Comm;
@@ -29,7 +30,19 @@ class MemoryTest {
                 if (world.rank() == 0) {
                     Thread.sleep(2000);
                 }
-                if (args[0].equals("reduce")) {
+                if (args[0].equals("shift")) {
+                    Buf<byte[]> both = Buf.of(new byte[1 << 20]);
+                    for (int i = 0; i < count; i++) {
+                        int rank = world.rank();
+                        world.sendrecv(
+                                both,
+                                rank > 0 ? rank - 1 : Comm.PROC_NULL,
+                                0,
+                                both,
+                                rank < 3 ? rank + 1 : Comm.PROC_NULL,
+                                0);
+                    }
+                } else if (args[0].equals("reduce")) {
                     reduce(world, message, count);
                 } else if (world.rank() > 0) {
                     for (int i = 0; i < count; i++) {
@@ -55,9 +68,9 @@ class MemoryTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"full", "reduce"})
-    void sendersSlowDownForAReceiverWithASmallHeap(String kind) throws Exception {
-        assertThat(Run.finish(4, Flood.class, "-Xmx40m", kind, "60000").succeeds())
+    @CsvSource({"full, 60000", "reduce, 60000", "shift, 200"})
+    void sendersSlowDownForAReceiverWithASmallHeap(String kind, String count) throws Exception {
+        assertThat(Run.finish(4, Flood.class, "-Xmx40m", kind, count).succeeds())
                 .isEmpty();
     }
 
@@ -70,6 +83,23 @@ class MemoryTest {
                     .as(run.err())
                     .isZero();
         }
+    }
+
+    /** The scan needs a copy of the vector, and there is no room for one. */
+    static final class Cramped {
+        public static void main(String[] args) {
+            Mpj.run(world -> {
+                Buf<byte[]> vector = Buf.of(new byte[40 << 20]);
+                world.exscan(vector, vector, Op.SUM);
+            });
+        }
+    }
+
+    @Test
+    void runningOutOfMemoryInACollectiveEndsTheJobAndSaysSo() throws Exception {
+        Run run = Run.finish(3, Cramped.class, "-Xmx72m");
+        assertThat(run.exitCode()).isEqualTo(1);
+        assertThat(run.err()).contains("mpjrun: rank 1 threw", "OutOfMemoryError");
     }
 
     static final class Huge {

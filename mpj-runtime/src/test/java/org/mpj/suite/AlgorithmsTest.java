@@ -48,7 +48,7 @@ class AlgorithmsTest {
         "scan, auto"
     })
     void agreesWithTheModel(String collective, String algorithm) {
-        Setup setup = SHRUNK.with("mpj.collective." + collective, algorithm);
+        Setup setup = algorithm.equals("auto") ? SHRUNK : SHRUNK.with("mpj.collective." + collective, algorithm);
         for (int ranks : RANKS) {
             for (List<String> hosts : placements(ranks, algorithm.equals("two-level"))) {
                 setup.run(hosts, comm -> {

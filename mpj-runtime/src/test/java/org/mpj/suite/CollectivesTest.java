@@ -10,16 +10,23 @@ import java.util.Collections;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.mpj.Buf;
 import org.mpj.Comm;
-import org.mpj.MpjException;
+import org.mpj.Communicator;
 import org.mpj.Op;
+import org.mpj.PeerFailedException;
 import org.mpj.PersistentRequest;
 import org.mpj.Request;
 import org.mpj.TypeMismatchException;
@@ -161,9 +168,71 @@ class CollectivesTest {
                     })
                     .isInstanceOf(TypeMismatchException.class);
             assertThatThrownBy(() -> comm.allreduce(Buf.of(new int[comm.rank() == 0 ? 2 : 3]), Op.SUM))
-                    .isInstanceOf(MpjException.class)
-                    .hasMessageContaining("but this rank expects");
+                    .isInstanceOf(TypeMismatchException.class)
+                    .hasMessageContainingAll("allreduce(8 bytes, SUM)", "allreduce(12 bytes, SUM)");
             assertThat(comm.allreduce(1, Op.SUM)).isEqualTo(5);
+        });
+    }
+
+    static Stream<Arguments> disagreements() {
+        return Stream.of(
+                mistake("allreduce(4 bytes, MAX)", comm -> comm.allreduce(1, comm.rank() == 0 ? Op.MAX : Op.SUM)),
+                mistake("bcast(4 bytes, root 0)", comm -> {
+                    int unused = comm.rank() == 0 ? comm.bcast(7, 0) : comm.allreduce(1, Op.SUM);
+                }),
+                mistake(
+                        "allreduce(8192 bytes, SUM)",
+                        comm -> comm.allreduce(Buf.of(new long[comm.rank() < 2 ? 512 : 1024]), Op.SUM)),
+                mistake(
+                        "gather(40000 bytes, root 0)",
+                        comm -> comm.gather(Buf.of(new int[comm.rank() == 3 ? 10_000 : 10]), Buf.of(new int[40]), 0)),
+                mistake(
+                        "scatter(40000 bytes, root 0)",
+                        comm -> comm.scatter(Buf.of(new int[40]), Buf.of(new int[comm.rank() == 3 ? 10_000 : 10]), 0)));
+    }
+
+    private static Arguments mistake(String shown, Consumer<Communicator> call) {
+        return Arguments.of(shown, call);
+    }
+
+    /** The sizes lie on both sides of a threshold, so the ranks run different algorithms. */
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("disagreements")
+    void ranksInDifferentCallsGetAnErrorThatShowsBoth(String shown, Consumer<Communicator> call) {
+        assertThatThrownBy(() -> Wire.MEMORY.world().run(4, comm -> {
+                    call.accept(comm);
+                    comm.recv(NOTHING, (comm.rank() + 1) % 4, 0);
+                }))
+                .cause()
+                .isInstanceOf(TypeMismatchException.class)
+                .hasMessageContainingAll(shown, "but this rank called");
+    }
+
+    @Test
+    void aRankThatCannotAllocateTheResultStaysInStep() {
+        Wire.MEMORY.world().run(2, comm -> {
+            if (comm.rank() == 0) {
+                assertThatThrownBy(() -> comm.gatherv(Buf.of(new double[1]), 0))
+                        .isInstanceOf(TypeMismatchException.class);
+            } else {
+                comm.gatherv(Samples.of(777), 0);
+            }
+            assertThat(comm.allreduce(1, Op.SUM)).isEqualTo(2);
+        });
+    }
+
+    @Test
+    void aLeaderThatFailsEarlyInARelayTellsTheOtherHosts() {
+        CountDownLatch failed = new CountDownLatch(3);
+        Wire.MEMORY.world().run(List.of("a", "a", "b", "b"), comm -> {
+            if (comm.rank() != 1) {
+                assertThatThrownBy(() -> comm.alltoallv(
+                                Samples.of(1, 2, 3, 4).blocks(1, 1, 1, 1),
+                                Samples.of(0, 0, 0, 0).blocks(1, 1, 1, 1)))
+                        .isInstanceOf(PeerFailedException.class);
+                failed.countDown();
+                failed.await();
+            }
         });
     }
 

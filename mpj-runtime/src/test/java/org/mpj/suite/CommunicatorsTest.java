@@ -25,7 +25,7 @@ class CommunicatorsTest {
     void splitOrdersByKeyAndThenByOldRank(Setup setup) {
         int[] keys = {Integer.MAX_VALUE, 0, Integer.MIN_VALUE, 0, -1, 5, 5};
         setup.run(7, comm -> {
-            Communicator part = comm.split(comm.rank() < 5 ? Integer.MIN_VALUE : -1, keys[comm.rank()]);
+            Communicator part = comm.split(comm.rank() < 5 ? Integer.MAX_VALUE : 0, keys[comm.rank()]);
             assertThat(part.allgather(comm.rank()))
                     .isEqualTo(comm.rank() < 5 ? new int[] {2, 4, 1, 3, 0} : new int[] {5, 6});
         });
@@ -34,6 +34,7 @@ class CommunicatorsTest {
     @EverySetup
     void aRankWithNoColourGetsNoCommunicator(Setup setup) {
         setup.run(3, comm -> {
+            assertThatThrownBy(() -> comm.split(Group.UNDEFINED, 0)).hasMessageContaining("OptionalInt.empty()");
             if (comm.rank() == 1) {
                 assertThat(comm.split(OptionalInt.empty(), 0)).isEmpty();
             } else {

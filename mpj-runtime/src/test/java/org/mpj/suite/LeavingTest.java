@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.mpj.suite.Samples.NOTHING;
 
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.mpj.Buf;
@@ -111,6 +112,23 @@ class LeavingTest {
                             }
                         })
                         .isInstanceOf(PeerFailedException.class);
+            }
+        });
+    }
+
+    /** The loop lasts longer than the library's patience with a wait that nothing can end. */
+    @Test
+    void aRankThatIsLeftAloneMayStillPollAndWakeItsOwnListener() {
+        Wire.MEMORY.world().run(2, comm -> {
+            if (comm.rank() == 0) {
+                FutureTask<Integer> listener = new FutureTask<>(() -> Samples.receiveInt(comm, Comm.ANY_SOURCE, 0));
+                new Thread(listener).start();
+                for (int i = 0; i < 25; i++) {
+                    Thread.sleep(100);
+                    assertThat(comm.iprobe(1, 0)).isEmpty();
+                }
+                comm.send(Samples.of(7), 0, 0);
+                assertThat(listener.get()).isEqualTo(7);
             }
         });
     }

@@ -99,6 +99,16 @@ class ObjectsTest {
     }
 
     @Test
+    void aReductionFinishesInSpiteOfAnInterrupt() {
+        Wire.MEMORY.world().run(3, comm -> {
+            Thread.currentThread().interrupt();
+            assertThat(comm.objects(Codec.utf8()).allreduce("" + comm.rank(), String::concat))
+                    .isEqualTo("012");
+            assertThat(Thread.interrupted()).isTrue();
+        });
+    }
+
+    @Test
     void aFilterOrAWrongTypeRefusesAnObjectOnArrival() {
         Wire.MEMORY.world().run(1, comm -> {
             comm.objects(ANYTHING).send(new ArrayList<>(List.of("a")), 0, 0);

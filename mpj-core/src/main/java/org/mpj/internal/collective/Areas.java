@@ -2,7 +2,6 @@ package org.mpj.internal.collective;
 
 import static java.util.Objects.requireNonNull;
 
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +9,7 @@ import org.mpj.internal.memory.Concatenation;
 import org.mpj.internal.memory.Data;
 import org.mpj.internal.memory.Primitive;
 import org.mpj.internal.memory.Scratch;
+import org.mpj.internal.memory.Snapshot;
 import org.mpj.internal.memory.Storage;
 import org.mpj.internal.schedule.Collective;
 import org.mpj.internal.schedule.Schedule;
@@ -35,8 +35,7 @@ final class Areas {
         tracksTypes = invocation.call().collective() != Collective.ALLTOALLV;
         if (invocation.overlapping()) {
             snapshot = pool.take(input.bytes());
-            input.copyTo(0, snapshot, 0, input.bytes());
-            input = new Snapshot(snapshot, input);
+            input = new Snapshot(input, snapshot);
         }
     }
 
@@ -110,41 +109,5 @@ final class Areas {
 
     private static Data longs(long[] numbers) {
         return Data.of(Storage.ofArray(Primitive.LONG, numbers), Primitive.LONG, 0, (long) numbers.length * Long.BYTES);
-    }
-
-    /** The input as it was at the start, with the types of the original. */
-    private static final class Snapshot extends Data {
-        private final Scratch copy;
-        private final Data original;
-
-        Snapshot(Scratch copy, Data original) {
-            this.copy = copy;
-            this.original = original;
-        }
-
-        @Override
-        public long bytes() {
-            return original.bytes();
-        }
-
-        @Override
-        public void read(long at, ByteBuffer out, int index, int bytes) {
-            copy.read(at, out, index, bytes);
-        }
-
-        @Override
-        public void write(long at, ByteBuffer in, int index, int bytes) {
-            throw new UnsupportedOperationException("a schedule must not write its input");
-        }
-
-        @Override
-        public void copyTo(long at, Data target, long targetAt, long bytes) {
-            copy.copyTo(at, target, targetAt, bytes);
-        }
-
-        @Override
-        public long signature(long at, long bytes) {
-            return original.signature(at, bytes);
-        }
     }
 }

@@ -3,9 +3,11 @@ package org.mpj.internal.collective;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.engine.Arrival;
 import org.mpj.internal.engine.Context;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Operation;
@@ -38,12 +40,15 @@ final class Run extends Operation {
 
     private @Nullable Invocation invocation;
     private int tag;
+    private long stamp;
     private Schedule schedule;
     private int nextStep;
     private int transfersInRound;
     private int unfinished;
     /** Whether {@link #advance()} is running, or has been asked for. */
     private boolean advancing;
+
+    private @Nullable Fault dissension;
 
     Run(Team team, Call call, Schedule schedule) {
         super(team.context.engine());
@@ -62,6 +67,7 @@ final class Run extends Operation {
     Run bind(Invocation invocation, int tag) {
         this.invocation = invocation;
         this.tag = tag;
+        this.stamp = Stamp.of(call, invocation.reduction());
         return this;
     }
 
@@ -76,7 +82,10 @@ final class Run extends Operation {
         context.hold();
         schedule = first;
         nextStep = 0;
-        Fault fault = engine.ended();
+        dissension = null;
+        Fault fault = engine.ended() != null
+                ? engine.ended()
+                : requireNonNull(invocation).doom();
         try {
             areas.open(requireNonNull(invocation));
             areas.prepare(schedule);
@@ -100,19 +109,40 @@ final class Run extends Operation {
 
     private void advance() {
         advancing = true;
-        while (roundSucceeded()) {
-            if (nextStep < schedule.steps().size()) {
-                startRound();
-            } else if (!beginSequel()) {
-                finish(null);
-                break;
+        try {
+            while (!reached() && roundSucceeded()) {
+                if (nextStep < schedule.steps().size()) {
+                    startRound();
+                } else if (!beginSequel()) {
+                    finish(null);
+                }
+            }
+        } catch (RuntimeException | Error e) {
+            engine.breakDown(e); // a step is half done, so its peer can only be told by ending the link
+            if (!reached()) {
+                abort(requireNonNull(engine.ended()), false);
             }
         }
         advancing = false;
     }
 
+    /** A rank that has called something else may have sent a message that no step here is going to take. */
+    @Override
+    public void review() {
+        Arrival dissent = reached() || advancing ? null : context.findDissent(tag, stamp);
+        if (dissent != null) {
+            dissension = Stamp.disagreement(dissent.source(), dissent.stamp(), stamp);
+            advancing = true;
+            engine.defer(advance);
+        }
+    }
+
     /** Whether the present round is over and went well. If it has failed, so has the run. */
     private boolean roundSucceeded() {
+        if (dissension != null) {
+            abort(dissension, false);
+            return false;
+        }
         for (int i = 0; i < transfersInRound; i++) {
             Fault fault = transfers.get(i).fault();
             if (fault != null) {
@@ -142,9 +172,9 @@ final class Run extends Operation {
             if (step.action() == Step.Action.COPY) {
                 source.copyTo(at, areas.data(step.target()), Areas.at(step.target()), bytes);
                 areas.noteTypes(step.target(), source.signature(at, bytes));
-            } else if (!step.action().sends() || !context.trySend(step.peer(), tag, source, at, bytes)) {
-                unfinished += step.action() == Step.Action.REDUCE ? 0 : 1;
-                nextTransfer().start(step, tag, source, areas, requireNonNull(invocation));
+            } else if (!step.action().sends() || !context.trySend(step.peer(), tag, stamp, source, at, bytes)) {
+                unfinished++;
+                nextTransfer().start(step, tag, stamp, source, areas, requireNonNull(invocation));
             }
         }
     }
@@ -175,14 +205,24 @@ final class Run extends Operation {
         Fault news = secondHand || fault.kind() == Fault.Kind.PEER_FAILED
                 ? fault
                 : Fault.of(fault.kind(), "it failed on rank " + context.rank() + ": " + fault.text());
-        for (Step step : schedule.steps().subList(nextStep, schedule.steps().size())) {
+        playOut(schedule.steps().subList(nextStep, schedule.steps().size()), news);
+        Schedule.Sequel sequel = schedule.sequel();
+        if (sequel != null) {
+            long[] ones = new long[(int) (sequel.numbers().bytes() / Long.BYTES)];
+            Arrays.fill(ones, 1);
+            playOut(sequel.rest().apply(ones).steps(), news);
+        }
+        finish(fault);
+    }
+
+    private void playOut(List<Step> steps, Fault news) {
+        for (Step step : steps) {
             if (step.action().sends()) {
                 new Send(context).setNotice(step.peer(), tag, news).start();
             } else if (step.action().receives()) {
                 new Receive(context).set(step.peer(), tag, null, 0, 0, false).start();
             }
         }
-        finish(fault);
     }
 
     private void finish(@Nullable Fault outcome) {

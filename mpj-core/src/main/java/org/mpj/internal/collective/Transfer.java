@@ -16,7 +16,7 @@ import org.mpj.internal.reduce.Reduction;
 import org.mpj.internal.schedule.Span;
 import org.mpj.internal.schedule.Step;
 
-/** Carries out one step that can take time or fail: a send, a receive or a reduction. It serves round after round. */
+/** Carries out a send, or a receive with or without a reduction. It serves round after round. */
 final class Transfer {
     private final Context context;
     private final Consumer<Operation> listener;
@@ -25,6 +25,7 @@ final class Transfer {
     private @Nullable Combiner combiner;
 
     private @Nullable Operation operation;
+    private long stamp;
     private boolean reducing;
     private Span target = Span.EMPTY;
 
@@ -33,16 +34,18 @@ final class Transfer {
         this.listener = listener;
     }
 
-    /** The listener hears of the step's end, unless it is a {@link Step.Action#REDUCE}, which ends here. */
-    void start(Step step, int tag, Data source, Areas areas, Invocation invocation) {
+    /** The listener hears of the step's end. */
+    void start(Step step, int tag, long stamp, Data source, Areas areas, Invocation invocation) {
         long sourceAt = Areas.at(step.source());
+        this.stamp = stamp;
         operation = null;
         target = step.target();
         reducing = !step.action().sends() && step.action() != Step.Action.RECEIVE;
         if (step.action().sends()) {
             Send next = send();
             operation = next;
-            next.set(step.peer(), tag, source, sourceAt, step.source().bytes(), false)
+            next.stamped(stamp)
+                    .set(step.peer(), tag, source, sourceAt, step.source().bytes(), false)
                     .start();
             if (step.action() == Step.Action.SEND_VOLATILE) {
                 next.detach();
@@ -53,11 +56,7 @@ final class Transfer {
             boolean incomingIsLeft = step.action() != Step.Action.RECEIVE_RIGHT;
             Combiner into = combiner(invocation)
                     .aim(source, sourceAt, areas.data(target), Areas.at(target), target.bytes(), incomingIsLeft);
-            if (step.action() == Step.Action.REDUCE) {
-                into.combineWith(areas.data(step.left()), Areas.at(step.left()));
-            } else {
-                receive(step.peer(), tag, into, 0);
-            }
+            receive(step.peer(), tag, into, 0);
         }
     }
 
@@ -75,7 +74,7 @@ final class Transfer {
             receive.listen(listener);
         }
         operation = receive;
-        receive.set(peer, tag, into, at, target.bytes(), true).start();
+        receive.expecting(stamp).set(peer, tag, into, at, target.bytes(), true).start();
     }
 
     private Combiner combiner(Invocation invocation) {
@@ -88,11 +87,15 @@ final class Transfer {
 
     @Nullable
     Fault fault() {
-        Throwable thrown = reducing ? requireNonNull(combiner).thrown() : null;
+        Throwable thrown = reducing && combiner != null ? combiner.thrown() : null;
         if (thrown != null) {
             return Fault.causedBy("the reduction operation threw", thrown);
         }
-        return operation == null ? null : operation.fault();
+        Fault fault = operation == null ? null : operation.fault();
+        if (Receive.OTHER_CALL.equals(fault) && operation instanceof Receive received) {
+            return Stamp.disagreement(received.source(), received.stamp(), stamp);
+        }
+        return fault;
     }
 
     /** Whether its fault came from another rank. */

@@ -11,14 +11,16 @@ public abstract class Arrival {
     final int source;
     final int tag;
     final long signature;
+    final long stamp;
     final long bytes;
     /** Its places in the matcher's queues. */
     final List<KeyedQueues.Entry<Arrival>> entries = new ArrayList<>(2);
 
-    private Arrival(int source, int tag, long signature, long bytes) {
+    private Arrival(int source, int tag, long signature, long stamp, long bytes) {
         this.source = source;
         this.tag = tag;
         this.signature = signature;
+        this.stamp = stamp;
         this.bytes = bytes;
     }
 
@@ -34,12 +36,16 @@ public abstract class Arrival {
         return signature;
     }
 
+    public final long stamp() {
+        return stamp;
+    }
+
     public final long bytes() {
         return bytes;
     }
 
     final void deliverTo(Receive receive) {
-        receive.matched(source, tag, signature, bytes);
+        receive.matched(source, tag, signature, stamp, bytes);
         transfer(receive);
     }
 
@@ -55,8 +61,8 @@ public abstract class Arrival {
         private int filled;
         private @Nullable Fault broken;
 
-        Eager(Inbound from, int source, int tag, long signature, int bytes) {
-            super(source, tag, signature, bytes);
+        Eager(Inbound from, int source, int tag, long signature, long stamp, int bytes) {
+            super(source, tag, signature, stamp, bytes);
             this.from = from;
             this.kept = ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
         }
@@ -103,8 +109,8 @@ public abstract class Arrival {
         private final Inbound from;
         private final long id;
 
-        Offer(Inbound from, long id, int source, int tag, long signature, long bytes) {
-            super(source, tag, signature, bytes);
+        Offer(Inbound from, long id, int source, int tag, long signature, long stamp, long bytes) {
+            super(source, tag, signature, stamp, bytes);
             this.from = from;
             this.id = id;
         }
@@ -125,7 +131,7 @@ public abstract class Arrival {
         private final Send send;
 
         Local(Send send) {
-            super(send.source(), send.tag, send.signature, send.bytes);
+            super(send.source(), send.tag, send.signature, send.stamp, send.bytes);
             this.send = send;
         }
 

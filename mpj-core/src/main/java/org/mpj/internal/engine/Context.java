@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.memory.Data;
+import org.mpj.internal.memory.Signature;
 
 /**
  * One rank's end of a communicator: who the members are, and the queues of their messages.
@@ -75,9 +76,9 @@ public final class Context {
     }
 
     /** Sends a whole message now, with no {@link Send}, if nothing stands in the way. Says whether it did. */
-    public boolean trySend(int dest, int tag, Data data, long at, long bytes) {
+    public boolean trySend(int dest, int tag, long stamp, Data data, long at, long bytes) {
         Outbound outbound = dest < 0 ? null : peers[dest].outbound;
-        return outbound != null && outbound.trySend(remoteIds[dest], rank, tag, data, at, bytes);
+        return outbound != null && outbound.trySend(remoteIds[dest], rank, tag, stamp, data, at, bytes);
     }
 
     /** Notes a nonblocking send, and says whether it follows others so closely that it should go with the next ones. */
@@ -138,6 +139,22 @@ public final class Context {
             firstLive++;
         }
         return firstLive == peers.length && (peers.length > 1 || peers[0] != engine.self());
+    }
+
+    /** A message of a collective that waits here under this tag, but with another stamp. */
+    public @Nullable Arrival findDissent(int tag, long stamp) {
+        return collective.arrivals().stream()
+                .filter(arrival ->
+                        arrival.tag == tag && arrival.stamp != stamp && !Signature.isNotice(arrival.signature))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Whether a receive from any source is pending, although every other member is gone. */
+    boolean hasDesertedReceive() {
+        return user.hasWildcardReceives()
+                && deserted()
+                && user.receives().stream().anyMatch(Receive::deserted);
     }
 
     /** Fails the unmatched receives that name this peer, or all of them if it is null. */

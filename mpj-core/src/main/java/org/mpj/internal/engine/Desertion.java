@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Ends waits for "any source" that no source is left to end.
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class Desertion {
     private static final long PATIENCE_NANOS = 1_000_000_000;
 
+    private static final int WATCHES_BEFORE_WARNING = 10;
+
     private final Thread joiner = Thread.currentThread();
     private final @Nullable ThreadGroup group = joiner.getThreadGroup();
     /** Thread ids grow, so this one is above those of all earlier threads. */
@@ -25,6 +28,23 @@ final class Desertion {
     private long lastCheck;
     private long quietSince;
     private boolean quiet;
+    private long lastWatch = System.nanoTime();
+    private int desertedWatches;
+
+    /** Says once that a deserted receive is pending, for the waits that {@link #check} cannot see or cannot judge. */
+    void watch(Engine engine) {
+        long now = System.nanoTime();
+        if (now - lastWatch < PATIENCE_NANOS) {
+            return;
+        }
+        lastWatch = now;
+        boolean deserted = engine.contexts.all().stream().anyMatch(Context::hasDesertedReceive);
+        desertedWatches = deserted ? desertedWatches + 1 : 0;
+        if (desertedWatches == WATCHES_BEFORE_WARNING) {
+            LoggerFactory.getLogger(Engine.class)
+                    .warn("{} has a receive from ANY_SOURCE pending, but every other rank has left", engine.self());
+        }
+    }
 
     /** Called by the poller before it sleeps. */
     void check(Goal own, Set<Progress.Waiter> parked, Progress progress) {
@@ -36,6 +56,7 @@ final class Desertion {
         lastCheck = now;
         List<Progress.Waiter> deserted = new ArrayList<>(parked);
         deserted.add(new Progress.Waiter(own));
+        deserted.forEach(waiter -> waiter.goal.review());
         int waiting = deserted.size();
         deserted.removeIf(waiter -> !waiter.goal.deserted());
         if (deserted.size() < waiting || anyOtherThreadActive(deserted)) {
@@ -57,13 +78,13 @@ final class Desertion {
         others.removeIf(thread -> id(thread) < firstNewId || thread instanceof Helper);
         others.add(joiner);
         waiters.forEach(waiter -> others.remove(waiter.thread));
-        return others.stream().anyMatch(Desertion::isActive);
+        return others.stream().anyMatch(this::isActive);
     }
 
-    private static boolean isActive(Thread thread) {
+    private boolean isActive(Thread thread) {
         return switch (thread.getState()) {
             case RUNNABLE, BLOCKED -> thread.getStackTrace().length > 0; // the JVM's own threads have no frames
-            case TIMED_WAITING -> !thread.isDaemon(); // idle pool threads wait with a limit
+            case TIMED_WAITING -> thread == joiner || !thread.isDaemon(); // idle pool threads wait with a limit
             case NEW, WAITING, TERMINATED -> false;
         };
     }

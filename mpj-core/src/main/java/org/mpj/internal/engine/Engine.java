@@ -32,6 +32,7 @@ public final class Engine {
     private @Nullable Limits limits;
     private @Nullable Peer self;
     private @Nullable Helper helper;
+    private @Nullable Fault breakdown;
     private boolean stopped;
     private long work;
 
@@ -220,8 +221,18 @@ public final class Engine {
     }
 
     /** After a throw from the middle of the engine or a transport, no state can be trusted. */
-    void breakDown(Throwable cause) {
-        stop(Fault.causedBy("communication broke down", cause));
+    public void breakDown(Throwable cause) {
+        if (!stopped) {
+            Fault fault = Fault.causedBy("communication broke down", cause);
+            breakdown = fault;
+            stop(fault);
+            LoggerFactory.getLogger(Engine.class).error("{} can communicate no more", self, cause);
+        }
+    }
+
+    /** What stopped the engine from within, if anything did. */
+    public @Nullable Fault breakdown() {
+        return breakdown;
     }
 
     /**
@@ -241,7 +252,11 @@ public final class Engine {
         Departure departure = new Departure(progress, peers.values());
         boolean settled = progress.await(departure, Math.min(limitNanos, QUIET_LEAVE_NANOS), false);
         if (!settled && limitNanos > QUIET_LEAVE_NANOS) {
-            LoggerFactory.getLogger(Engine.class).warn("{} cannot leave yet: {}", self(), departure);
+            LoggerFactory.getLogger(Engine.class)
+                    .warn(
+                            "{} cannot leave yet, which hides any exception that it is leaving by: {}",
+                            self(),
+                            departure);
             settled = progress.await(departure, limitNanos - QUIET_LEAVE_NANOS, false);
         }
         boolean undisturbed = leaving.equals(ended);

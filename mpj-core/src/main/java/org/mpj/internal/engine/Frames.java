@@ -6,10 +6,10 @@ import java.nio.ByteBuffer;
  * The format of the engine's frames. All numbers are little-endian.
  *
  * <pre>
- * byte     0     1        4     8         16          24        32        40
- * WHOLE    kind  source   tag   context   signature   data...
- * FIRST    kind  source   tag   context   signature   bytes     data...
- * OFFER    kind  source   tag   context   signature   bytes     offer id
+ * byte     0     1        4     8         16          24      32        40         48
+ * WHOLE    kind  source   tag   context   signature   stamp   data...
+ * FIRST    kind  source   tag   context   signature   stamp   bytes     data...
+ * OFFER    kind  source   tag   context   signature   stamp   bytes     offer id
  * MORE     kind                 data...
  * DATA     kind                 data...
  * ACCEPT   kind                 offer id
@@ -18,6 +18,8 @@ import java.nio.ByteBuffer;
  * CREDIT   kind                 bytes
  * BYE      kind                 0
  * </pre>
+ *
+ * The stamp is 0, except in a collective, where it says what the sender has called.
  */
 final class Frames {
     /** An eager message in one frame. */
@@ -47,22 +49,25 @@ final class Frames {
     static final int TAG = 4;
     static final int CONTEXT = 8;
     static final int SIGNATURE = 16;
-    static final int BYTES = 24;
-    static final int OFFER_ID = 32;
+    static final int STAMP = 24;
+    static final int BYTES = 32;
+    static final int OFFER_ID = 40;
     static final int VALUE = 8;
 
-    static final int WHOLE_HEADER = 24;
-    static final int FIRST_HEADER = 32;
-    static final int OFFER_BYTES = 40;
+    static final int WHOLE_HEADER = 32;
+    static final int FIRST_HEADER = 40;
+    static final int OFFER_BYTES = 48;
     static final int DATA_HEADER = 8;
     static final int CONTROL_BYTES = 16;
 
     private Frames() {}
 
-    static void putEnvelope(ByteBuffer out, int index, int kind, int source, int tag, long context, long signature) {
+    static void putEnvelope(ByteBuffer out, int kind, int source, int tag, long context, long signature, long stamp) {
+        int index = out.position();
         out.putInt(index, kind | source << SOURCE_SHIFT)
                 .putInt(index + TAG, tag)
                 .putLong(index + CONTEXT, context)
-                .putLong(index + SIGNATURE, signature);
+                .putLong(index + SIGNATURE, signature)
+                .putLong(index + STAMP, stamp);
     }
 }

@@ -13,6 +13,9 @@ public interface Goal {
         return false;
     }
 
+    /** Called now and then during a long wait, to look for a reason why it cannot end. It must not write to a link. */
+    default void review() {}
+
     /** Ends a deserted wait with a fault. */
     default void giveUp() {}
 }

@@ -64,6 +64,7 @@ final class Helper extends Thread {
                     if (engine.pendingOperations == 0) {
                         break;
                     }
+                    progress.desertion.watch(engine);
                     engine.sleep(Progress.LONGEST_SLEEP_NANOS);
                 }
             }

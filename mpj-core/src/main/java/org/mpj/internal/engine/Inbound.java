@@ -84,6 +84,7 @@ final class Inbound implements Link.Receiver {
         int source = in.getInt(index) >>> Frames.SOURCE_SHIFT;
         int tag = in.getInt(index + Frames.TAG);
         long signature = in.getLong(index + Frames.SIGNATURE);
+        long stamp = in.getLong(index + Frames.STAMP);
         require(eager == null, "a message starts inside another");
         require(total >= length && total <= Limits.MAX_EAGER_BYTES, "a message has an absurd length");
 
@@ -92,10 +93,10 @@ final class Inbound implements Link.Receiver {
         Sink sink;
         if (receive != null) {
             consumed(total);
-            receive.matched(source, tag, signature, total);
+            receive.matched(source, tag, signature, stamp, total);
             sink = receive;
         } else {
-            Arrival.Eager arrival = new Arrival.Eager(this, source, tag, signature, (int) total);
+            Arrival.Eager arrival = new Arrival.Eager(this, source, tag, signature, stamp, (int) total);
             keep(context, arrival);
             sink = arrival;
         }
@@ -113,7 +114,13 @@ final class Inbound implements Link.Receiver {
         long total = in.getLong(index + Frames.BYTES);
         require(total >= 0, "a message has an absurd length");
         Arrival offer = new Arrival.Offer(
-                this, in.getLong(index + Frames.OFFER_ID), source, tag, in.getLong(index + Frames.SIGNATURE), total);
+                this,
+                in.getLong(index + Frames.OFFER_ID),
+                source,
+                tag,
+                in.getLong(index + Frames.SIGNATURE),
+                in.getLong(index + Frames.STAMP),
+                total);
 
         Context context = context(in, index);
         Receive receive = context == null ? null : context.matcher(tag).takeReceive(source, tag);

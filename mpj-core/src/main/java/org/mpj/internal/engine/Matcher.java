@@ -91,6 +91,10 @@ final class Matcher {
         }
     }
 
+    boolean hasWildcardReceives() {
+        return wildcardReceives > 0;
+    }
+
     List<Arrival> arrivals() {
         return arrivals.values(EVERYTHING);
     }

@@ -40,7 +40,7 @@ public final class Mismatch {
         if (sizeFits && sentType == null && expectedType == null) {
             text += "; the basic types differ in order or number";
         }
-        boolean truncated = bytes > room && !otherType;
+        boolean truncated = bytes > room && !otherType && exactFrom == NOT_EXACT;
         return Fault.of(truncated ? Fault.Kind.TRUNCATION : Fault.Kind.TYPE_MISMATCH, text);
     }
 }

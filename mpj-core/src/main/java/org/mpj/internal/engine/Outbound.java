@@ -62,7 +62,7 @@ final class Outbound {
         engine.schedule(this);
     }
 
-    boolean trySend(long context, int source, int tag, Data data, long at, long bytes) {
+    boolean trySend(long context, int source, int tag, long stamp, Data data, long at, long bytes) {
         Link link = this.link;
         if (link == null
                 || !unsent.isEmpty()
@@ -79,7 +79,7 @@ final class Outbound {
         }
         try {
             int index = out.position();
-            Frames.putEnvelope(out, index, Frames.WHOLE, source, tag, context, signature);
+            Frames.putEnvelope(out, Frames.WHOLE, source, tag, context, signature, stamp);
             data.read(at, out, index + Frames.WHOLE_HEADER, (int) bytes);
             link.commit();
         } catch (RuntimeException | Error e) {
@@ -254,7 +254,7 @@ final class Outbound {
     }
 
     private static void putEnvelope(ByteBuffer out, int kind, Send send) {
-        Frames.putEnvelope(out, out.position(), kind, send.source(), send.tag, send.remoteContext(), send.signature);
+        Frames.putEnvelope(out, kind, send.source(), send.tag, send.remoteContext(), send.signature, send.stamp);
     }
 
     private boolean writeData(Link link, int kind, ArrayDeque<Send> queue) {

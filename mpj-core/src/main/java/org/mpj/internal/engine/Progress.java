@@ -38,10 +38,11 @@ public final class Progress {
     }
 
     final Sleeper sleeper = new Sleeper();
+    final Desertion desertion = new Desertion();
 
     private final Engine engine;
     private final boolean crowded;
-    private final Desertion desertion = new Desertion();
+
     private final ReentrantLock lock = new ReentrantLock(true);
     /** The threads that want the lock. The poller watches this. */
     private final AtomicInteger contenders = new AtomicInteger();
@@ -108,6 +109,7 @@ public final class Progress {
         boolean select = selectIsDue;
         if (select) {
             selectIsDue = false;
+            desertion.watch(engine);
         }
         int work = engine.poll(select);
         wakeSatisfied();

@@ -16,6 +16,9 @@ public final class Receive extends Operation implements Sink {
 
     private static final int MAX_NOTICE_BYTES = 1 << 16;
 
+    /** The fault of a message with another stamp than was expected. */
+    public static final Fault OTHER_CALL = Fault.of(Fault.Kind.TYPE_MISMATCH, "the ranks are in different calls");
+
     private final Context context;
     final KeyedQueues.Entry<Receive> entry = new KeyedQueues.Entry<>(this);
     /** Its place among the receives that were posted on its matcher. */
@@ -29,11 +32,13 @@ public final class Receive extends Operation implements Sink {
 
     private long at;
     private long capacity;
+    private long wantedStamp;
     private boolean exact;
 
     private int source;
     private int tag;
     private long signature;
+    private long stamp;
     private long bytes;
     private long filled;
     private boolean cancelled;
@@ -60,6 +65,12 @@ public final class Receive extends Operation implements Sink {
     public Receive set(int source, int tag, Allocator allocator) {
         set(source, tag, null, 0, 0, false);
         this.allocator = allocator;
+        return this;
+    }
+
+    /** Marks it as part of a collective. */
+    public Receive expecting(long stamp) {
+        wantedStamp = stamp;
         return this;
     }
 
@@ -94,6 +105,7 @@ public final class Receive extends Operation implements Sink {
         source = Context.ANY_SOURCE;
         tag = Context.ANY_TAG;
         signature = Signature.BYTES;
+        stamp = wantedStamp;
         bytes = 0;
         filled = 0;
         cancelled = false;
@@ -147,7 +159,8 @@ public final class Receive extends Operation implements Sink {
     }
 
     /** Takes the envelope of the message that matched. Its bytes follow, by {@link #put} or {@link #copy}. */
-    void matched(int source, int tag, long signature, long bytes) {
+    void matched(int source, int tag, long signature, long stamp, long bytes) {
+        this.stamp = stamp;
         this.source = source;
         this.tag = tag;
         this.signature = signature;
@@ -155,6 +168,8 @@ public final class Receive extends Operation implements Sink {
         if (Signature.isNotice(signature)) {
             into = bytes <= MAX_NOTICE_BYTES ? new Scratch(bytes) : null;
             at = 0;
+        } else if (stamp != wantedStamp) {
+            problem = OTHER_CALL;
         } else if (allocator != null) {
             allocate(allocator);
         } else if (into != null) {
@@ -247,6 +262,10 @@ public final class Receive extends Operation implements Sink {
 
     public long signature() {
         return signature;
+    }
+
+    public long stamp() {
+        return stamp;
     }
 
     public long bytes() {

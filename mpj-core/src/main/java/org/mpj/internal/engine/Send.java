@@ -22,6 +22,7 @@ public final class Send extends Operation {
     long at;
     long bytes;
     long signature;
+    long stamp;
     /** How much of the data is in frames. */
     long written;
 
@@ -39,6 +40,12 @@ public final class Send extends Operation {
         this.bytes = bytes;
         this.signature = data.signature(at, bytes);
         this.synchronous = synchronous;
+        return this;
+    }
+
+    /** Marks it as part of a collective. */
+    public Send stamped(long stamp) {
+        this.stamp = stamp;
         return this;
     }
 
@@ -85,6 +92,13 @@ public final class Send extends Operation {
             data.copyTo(at + written, copy, written, bytes - written);
             data = copy;
             at = 0;
+            release();
+        }
+    }
+
+    /** As {@link #detach()}, for data that nobody will change. */
+    public void release() {
+        if (!reached()) {
             detached = true;
             engine.pendingOperations++; // until finish
             complete(null);
@@ -102,10 +116,10 @@ public final class Send extends Operation {
         if (receive != null) {
             arrival.deliverTo(receive);
         } else {
-            target.addArrival(arrival);
             if (!synchronous) {
                 detach();
             }
+            target.addArrival(arrival);
         }
     }
 

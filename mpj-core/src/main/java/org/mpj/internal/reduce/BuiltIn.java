@@ -1,6 +1,9 @@
 package org.mpj.internal.reduce;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.memory.Layout;
 import org.mpj.internal.memory.Primitive;
@@ -10,8 +13,8 @@ public final class BuiltIn {
     private static final int TYPES = Primitive.values().length;
 
     private final Operator operator;
-    /** By value type and index type, made when first needed. Threads that race make equal, immutable ones. */
-    private final @Nullable Reduction[] reductions = new Reduction[TYPES * TYPES];
+    /** By value type and index type, made when first needed. */
+    private final AtomicReferenceArray<@Nullable Reduction> reductions = new AtomicReferenceArray<>(TYPES * TYPES);
 
     public BuiltIn(Operator operator) {
         this.operator = operator;
@@ -55,16 +58,18 @@ public final class BuiltIn {
 
     private Reduction reduction(Primitive value, Primitive index) {
         int slot = value.ordinal() * TYPES + index.ordinal();
-        Reduction reduction = reductions[slot];
+        Reduction reduction = reductions.get(slot);
         if (reduction == null) {
             if (locates()) {
                 Layout pair = Locator.pair(value, index);
                 Locator kernel = new Locator(operator == Operator.MINLOC, value, index);
-                reduction = new Reduction(Primitive.BYTE, pair, pair.size(), kernel, true);
+                reduction = new Reduction(Primitive.BYTE, pair, pair.size(), kernel, true, operator);
             } else {
-                reduction = new Reduction(value, Layout.of(value, 1), value.bytes(), new Loops(operator), true);
+                reduction =
+                        new Reduction(value, Layout.of(value, 1), value.bytes(), new Loops(operator), true, operator);
             }
-            reductions[slot] = reduction;
+            reductions.compareAndSet(slot, null, reduction);
+            return requireNonNull(reductions.get(slot));
         }
         return reduction;
     }

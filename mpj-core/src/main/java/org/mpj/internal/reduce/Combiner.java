@@ -73,15 +73,6 @@ public final class Combiner extends Data {
         return this;
     }
 
-    /** Takes the incoming operand from memory instead of a message. */
-    public void combineWith(Data incoming, long incomingAt) {
-        for (long done = 0; done < total; done += chunkBytes) {
-            long bytes = Math.min(chunkBytes, total - done);
-            incoming.copyTo(incomingAt + done, incomingIsLeft ? left : right, 0, bytes);
-            combine(done, bytes);
-        }
-    }
-
     @Override
     public void write(long at, ByteBuffer in, int index, int bytes) {
         Data staging = incomingIsLeft ? left : right;

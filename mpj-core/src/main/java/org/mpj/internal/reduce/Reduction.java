@@ -1,5 +1,6 @@
 package org.mpj.internal.reduce;
 
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.memory.Layout;
 import org.mpj.internal.memory.Primitive;
 
@@ -9,8 +10,15 @@ import org.mpj.internal.memory.Primitive;
  * @param element the type of the arrays that the kernel gets
  * @param item where one item lies in those arrays
  * @param extent the bytes from one item to the next
+ * @param builtIn null for a user's operation
  */
-public record Reduction(Primitive element, Layout item, long extent, Kernel kernel, boolean commutative) {
+public record Reduction(
+        Primitive element,
+        Layout item,
+        long extent,
+        Kernel kernel,
+        boolean commutative,
+        @Nullable Operator builtIn) {
     public interface Kernel {
         /** Sets {@code right = left op right}, for the items whose first has its origin at index {@code at}. */
         void combine(Object left, Object right, int at, int items);

@@ -1,5 +1,7 @@
 package org.mpj.internal.schedule;
 
+import java.util.Locale;
+
 /** The collective operations. The comments say what each rank's input and output hold. */
 public enum Collective {
     /** Nothing. */
@@ -35,5 +37,22 @@ public enum Collective {
     /** A vector in; the result over the ranks up to this one out. */
     SCAN,
     /** A vector in; the result over the ranks before this one out. Rank 0's output is left alone. */
-    EXSCAN
+    EXSCAN;
+
+    public boolean hasRoot() {
+        return switch (this) {
+            case BCAST, GATHER, GATHERV, GATHER_LENGTHS, GATHER_TREE, SCATTER, SCATTERV, REDUCE -> true;
+            default -> false;
+        };
+    }
+
+    /** The method that a user calls. */
+    @Override
+    public String toString() {
+        return switch (this) {
+            case GATHER_LENGTHS, GATHER_TREE -> "the allocating gatherv";
+            case REDUCE_SCATTER -> "reduceScatter";
+            default -> name().toLowerCase(Locale.ROOT);
+        };
+    }
 }

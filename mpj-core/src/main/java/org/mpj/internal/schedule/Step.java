@@ -4,11 +4,10 @@ package org.mpj.internal.schedule;
  * One step of a schedule.
  *
  * @param peer the rank that a message goes to or comes from
- * @param source what is sent or copied; in a reduction, this rank's operand (the right one, if both are here)
- * @param left the left operand of {@link Action#REDUCE}
+ * @param source what is sent or copied; in a reduction, this rank's operand
  * @param target what is written
  */
-public record Step(Action action, int peer, Span source, Span left, Span target) {
+public record Step(Action action, int peer, Span source, Span target) {
     public enum Action {
         SEND,
         /** A send whose source a later step of the round overwrites. What cannot go at once is copied first. */
@@ -19,8 +18,7 @@ public record Step(Action action, int peer, Span source, Span left, Span target)
         /** {@code target = source op message}. */
         RECEIVE_RIGHT,
         COPY,
-        /** {@code target = left op source}. */
-        REDUCE,
+
         /** Ends a round: nothing later starts until everything earlier is done. */
         AWAIT;
 

@@ -104,13 +104,8 @@ public final class Steps {
     /** Does nothing if both are the same bytes. */
     public void copy(Span source, Span target) {
         if (!source.isSameAs(sameLength(source, target))) {
-            draft.add(new Step(Step.Action.COPY, 0, source, Span.EMPTY, target));
+            draft.add(new Step(Step.Action.COPY, 0, source, target));
         }
-    }
-
-    /** Sets {@code result = left op right}. The result may be either operand. */
-    public void reduce(Span left, Span right, Span result) {
-        draft.add(new Step(Step.Action.REDUCE, 0, right, sameLength(right, left), sameLength(right, result)));
     }
 
     /** Ends a round. */
@@ -120,7 +115,7 @@ public final class Steps {
 
     /**
      * Ends the schedule with steps that can be written only when some numbers have been received. The scratch memory of
-     * the steps so far is gone by then.
+     * the steps so far is gone by then. A rank that fails before it has the numbers tells the peers that it would have for ones.
      */
     public void thenPlan(Span numbers, BiConsumer<long[], Steps> rest) {
         draft.endWith(new Schedule.Sequel(numbers, received -> {
@@ -131,7 +126,7 @@ public final class Steps {
     }
 
     private void add(Step.Action action, int peer, Span source, Span target) {
-        draft.add(new Step(action, actual.applyAsInt(Objects.checkIndex(peer, size)), source, Span.EMPTY, target));
+        draft.add(new Step(action, actual.applyAsInt(Objects.checkIndex(peer, size)), source, target));
     }
 
     private static Span sameLength(Span model, Span span) {

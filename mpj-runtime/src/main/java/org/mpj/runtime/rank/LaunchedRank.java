@@ -107,7 +107,9 @@ final class LaunchedRank implements Membership {
 
     @Override
     public Settings settings() {
-        return Settings.fromSystemProperties();
+        Settings settings = Settings.fromSystemProperties();
+        settings.text("mpj.log.level"); // counts as read, though logging starts only when it is needed
+        return settings;
     }
 
     @Override
