@@ -136,14 +136,18 @@ abstract class Handle {
         }
         scope.progress.lock();
         try {
-            boolean done = scope.progress.await(operation, limitNanos, interruptible);
-            if (!done && Thread.currentThread().isInterrupted()) {
-                throw scope.interruption(label.toString());
-            }
-            return done;
+            return settleLocked(limitNanos, interruptible);
         } finally {
             scope.progress.unlock();
         }
+    }
+
+    final boolean settleLocked(long limitNanos, boolean interruptible) {
+        boolean done = scope.progress.await(operation, limitNanos, interruptible);
+        if (!done && Thread.currentThread().isInterrupted()) {
+            throw scope.interruption(label.toString());
+        }
+        return done;
     }
 
     /** Makes progress once, unless the operation is done, and says whether it is. */

@@ -151,7 +151,9 @@ public final class Op<A> {
                 : requireNonNull(builtIn).bind(own.size() > 0 ? own : Layout.of(data.type().element, 1));
         Layout item = reduction.item();
         long bytes = data.sizeBytes();
-        if (bytes % item.size() != 0 || (custom != null && bytes > 0 && !holdsItems(data, item))) {
+        // A division takes as long as all the other checks of a small allreduce.
+        boolean whole = item.size() == own.size() || bytes % item.size() == 0;
+        if (!whole || (custom != null && bytes > 0 && !holdsItems(data, item))) {
             throw new IllegalArgumentException(this + " combines items of "
                     + Signature.describe(item.signature(0, item.size()), item.size()) + ", but the buffer holds "
                     + Signature.describe(data.data.signature(0, bytes), bytes));

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Goal;
 import org.mpj.internal.engine.Operation;
@@ -14,10 +15,30 @@ final class Requests {
     private Requests() {}
 
     static void awaitAll(List<? extends Request> requests) {
-        for (Request request : requests) {
-            ((Handle) request).settle(Progress.FOREVER, true);
+        Progress locked = null;
+        try {
+            for (Request request : requests) {
+                Handle handle = (Handle) request;
+                if (!handle.operation.done()) {
+                    locked = relock(locked, handle.scope.progress);
+                    handle.settleLocked(Progress.FOREVER, true);
+                }
+            }
+        } finally {
+            relock(locked, null);
         }
         reportAll(requests);
+    }
+
+    /** One taking of a lock serves a run of requests of the same rank. */
+    private static @Nullable Progress relock(@Nullable Progress held, @Nullable Progress wanted) {
+        if (held != wanted && held != null) {
+            held.unlock();
+        }
+        if (held != wanted && wanted != null) {
+            wanted.lock();
+        }
+        return wanted;
     }
 
     static boolean testAll(List<? extends Request> requests) {

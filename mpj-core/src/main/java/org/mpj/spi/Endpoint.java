@@ -14,6 +14,9 @@ public interface Endpoint {
     /** The name of this process's host. */
     String host();
 
+    /** Whether the ranks on this host outnumber its cores. */
+    boolean crowded();
+
     /** What a peer must know to be let in. */
     Secret secret();
 

@@ -1,16 +1,18 @@
 package org.mpj.spi;
 
 import java.nio.ByteBuffer;
-import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
 /** A random 256-bit key that admits connections. It is never sent: a {@link Handshake} proves knowledge of it. */
 public final class Secret {
     private static final int BYTES = 32;
-    private static final String ALGORITHM = "HmacSHA256";
+    private static final String HASH = "SHA-256";
+    private static final int BLOCK_BYTES = 64;
+    private static final int INNER_PAD = 0x36;
+    private static final int OUTER_PAD = 0x5C;
     private static final SecureRandom RANDOM = new SecureRandom();
 
     private final byte[] key;
@@ -38,14 +40,21 @@ public final class Secret {
         return HexFormat.of().formatHex(key);
     }
 
+    /** HMAC-SHA256, as RFC 2104 has it. Finding {@code javax.crypto.Mac}'s provider would double a rank's start. */
     byte[] sign(ByteBuffer message) {
+        return hash(OUTER_PAD, ByteBuffer.wrap(hash(INNER_PAD, message)));
+    }
+
+    private byte[] hash(int pad, ByteBuffer message) {
         try {
-            Mac mac = Mac.getInstance(ALGORITHM);
-            mac.init(new SecretKeySpec(key, ALGORITHM));
-            mac.update(message);
-            return mac.doFinal();
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("every Java platform has " + ALGORITHM + ", but this one refused", e);
+            MessageDigest digest = MessageDigest.getInstance(HASH);
+            for (int i = 0; i < BLOCK_BYTES; i++) {
+                digest.update((byte) ((i < BYTES ? key[i] : 0) ^ pad));
+            }
+            digest.update(message);
+            return digest.digest();
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every Java platform has " + HASH + ", but this one refused", e);
         }
     }
 

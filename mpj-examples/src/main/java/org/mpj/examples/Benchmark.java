@@ -29,7 +29,7 @@ public final class Benchmark {
     private static final int ROUNDS = 7;
     private static final double ROUND_SECONDS = 0.03;
     private static final double WARM_UP_STEP_SECONDS = 0.25;
-    private static final int MAX_WARM_UP_STEPS = 20;
+    private static final int MAX_WARM_UP_STEPS = 80;
     private static final int WINDOW = 64;
     private static final int WIDTH = 512;
     private static final int LARGEST = 4 << 20;
@@ -90,11 +90,12 @@ public final class Benchmark {
 
     private void warmUp(Runnable call) {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-        boolean compiling = true;
-        for (int step = 0; compiling && step < MAX_WARM_UP_STEPS; step++) {
+        int quietSteps = 0;
+        for (int step = 0; quietSteps < 2 && step < MAX_WARM_UP_STEPS; step++) {
             long before = compiler.getTotalCompilationTime();
             callsThatLast(WARM_UP_STEP_SECONDS / 2, call);
-            compiling = world.allreduce(compiler.getTotalCompilationTime() - before > 2, Op.LOR);
+            boolean compiling = world.allreduce(compiler.getTotalCompilationTime() - before > 2, Op.LOR);
+            quietSteps = compiling ? 0 : quietSteps + 1;
         }
     }
 

@@ -52,7 +52,7 @@ public final class Mpjrun {
             String version = Mpjrun.class.getPackage().getImplementationVersion();
             System.out.println("mpjrun " + Objects.requireNonNullElse(version, "(not packaged)"));
         } else if (options.printClassPath()) {
-            System.out.println(ClassPaths.join(LoggingSetup.withoutLogback(ClassPaths.library())));
+            System.out.println(ClassPaths.join(RankSetup.withoutLogback(ClassPaths.library())));
         } else {
             return launch(options);
         }
@@ -77,12 +77,12 @@ public final class Mpjrun {
     }
 
     private static Program program(EntryPoint entry, List<Path> user, Options options) throws IOException {
-        LoggingSetup logging = LoggingSetup.choose(concat(entry.classPath(), user), ClassPaths.library());
+        RankSetup setup = RankSetup.choose(concat(entry.classPath(), user), ClassPaths.library());
         return new Program(
                 entry.mainClass(),
                 options.arguments(),
-                logging.classPath(),
-                concat(concat(logging.jvmOptions(), entry.jvmOptions()), options.jvmOptions()),
+                setup.classPath(),
+                concat(concat(setup.jvmOptions(), entry.jvmOptions()), options.jvmOptions()),
                 options.environment(),
                 options.directory(),
                 options.transport());

@@ -157,6 +157,11 @@ final class Station implements Endpoint, Link.Receiver, AutoCloseable {
     }
 
     @Override
+    public boolean crowded() {
+        return false;
+    }
+
+    @Override
     public Secret secret() {
         return secret;
     }

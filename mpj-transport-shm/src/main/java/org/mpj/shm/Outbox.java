@@ -6,6 +6,9 @@ import org.mpj.spi.Link;
 
 /** One sender's end of another process's {@link Ring}. */
 final class Outbox {
+    private static final int FRAGMENTS_IN_FLIGHT = 8;
+    private static final int MAX_FRAGMENT_BYTES = 128 << 10;
+
     private final Ring ring;
     private final Bell bell;
     private final int bellPort;
@@ -32,7 +35,7 @@ final class Outbox {
 
     /** The longest frame. It leaves room for the next to be written while the owner reads this one. */
     int maxFrameBytes() {
-        return Math.min(ring.bodyBytes / 4, Integer.getInteger("frag", 32 << 10) + Link.MIN_FRAME_BYTES);
+        return Math.min(ring.bodyBytes / FRAGMENTS_IN_FLIGHT, MAX_FRAGMENT_BYTES) + Link.MIN_FRAME_BYTES;
     }
 
     /** Returns the memory, positioned at the frame, or null if there is no room. */

@@ -16,7 +16,7 @@ import java.nio.ByteOrder;
  * 256    senders     how many have numbered themselves
  * 264    closed      1 once the owner reads no more
  * 4096   slots       64 bytes each: a header word, then the frame if it is short
- * ...    bodies      a power of two of bytes. A body starts a cache line, and does not wrap round
+ * ...    bodies      a power of two of bytes. A body takes whole cache lines, and does not wrap round
  *
  * header word:   63 length 40 | 39 sender 16 | 15 kind 8 | 7 lap 0
  * </pre>
@@ -98,11 +98,11 @@ final class Ring {
         return bodyPosition + (length > untilWrap ? untilWrap : 0) + wholeLines(length);
     }
 
-    /** Where a frame lies, given the body position after it. */
+    /** Where a frame lies, given the body position after it. It ends with its last line, which aligns its data. */
     int frameIndex(int slot, int positionAfter, int length) {
         return length <= INLINE_BYTES
                 ? headerIndex(slot) + Long.BYTES
-                : FIRST_BODY + ((positionAfter - wholeLines(length)) & (bodyBytes - 1));
+                : FIRST_BODY + ((positionAfter - length) & (bodyBytes - 1) & -Long.BYTES);
     }
 
     private static int wholeLines(int length) {

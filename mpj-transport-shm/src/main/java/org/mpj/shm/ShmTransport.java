@@ -46,7 +46,8 @@ final class ShmTransport implements Transport, Inbox.Reader {
     ShmTransport(Endpoint endpoint) throws IOException {
         Settings settings = endpoint.settings();
         Path directory = Path.of(settings.text("mpj.shm.directory").orElse("/dev/shm"));
-        int wanted = (int) settings.number("mpj.shm.ring", 512 << 10, 1 << 30);
+        // A small ring stays in the cache. But where ranks take turns on the cores, each filling of it costs a turn.
+        int wanted = (int) settings.number("mpj.shm.ring", endpoint.crowded() ? 1 << 20 : 128 << 10, 1 << 30);
         int bodyBytes = Integer.highestOneBit(Math.max(MIN_BODY_BYTES, wanted));
         this.endpoint = endpoint;
         this.bell = new Bell(endpoint);

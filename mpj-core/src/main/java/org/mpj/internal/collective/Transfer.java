@@ -92,7 +92,7 @@ final class Transfer {
             return Fault.causedBy("the reduction operation threw", thrown);
         }
         Fault fault = operation == null ? null : operation.fault();
-        if (Receive.OTHER_CALL.equals(fault) && operation instanceof Receive received) {
+        if (fault != null && fault.equals(Receive.OTHER_CALL) && operation instanceof Receive received) {
             return Stamp.disagreement(received.source(), received.stamp(), stamp);
         }
         return fault;

@@ -203,7 +203,6 @@ public final class Engine {
     }
 
     /** Sleeps unless there is work, or somebody wants the lock. */
-    @SuppressWarnings("ThreadPriorityCheck")
     void sleep(long nanos) {
         Sleeper sleeper = progress.sleeper;
         try {
@@ -211,7 +210,7 @@ public final class Engine {
             if (!progress.contended() && held.isEmpty() && settle() == 0 && transports.readyToSleep()) {
                 work += sleeper.sleep(nanos);
             } else {
-                Thread.yield(); // the work may be a frame that a peer without a core has half written
+                Idling.giveWay(); // the work may be a frame that a peer without a core has half written
             }
         } catch (RuntimeException | Error e) {
             breakDown(e);
@@ -259,7 +258,8 @@ public final class Engine {
                             departure);
             settled = progress.await(departure, limitNanos - QUIET_LEAVE_NANOS, false);
         }
-        boolean undisturbed = leaving.equals(ended);
+        @SuppressWarnings("ReferenceEquality") // a record's equals takes 50 ms to link, and every rank comes here
+        boolean undisturbed = leaving == ended;
         stop(leaving);
         return settled && undisturbed;
     }

@@ -14,17 +14,13 @@ import java.util.concurrent.locks.ReentrantLock;
  * lock, and lets go only when another thread asks for it. The others park until their goal is reached or the poller's
  * job falls to them.
  */
-@SuppressWarnings("ThreadPriorityCheck") // a yield only saves time; nothing depends on it
 public final class Progress {
     /** The limit of a wait that has none. */
     public static final long FOREVER = Long.MAX_VALUE;
 
     static final long LONGEST_SLEEP_NANOS = 250_000_000;
 
-    private static final long SPIN_NANOS = 50_000;
-    private static final long YIELD_NANOS = 2_000_000;
-    private static final long CROWDED_YIELD_NANOS = 200_000;
-    private static final int POLLS_PER_LOOK_AT_CLOCK = 32;
+    private static final int POLLS_PER_LOOK_AT_CLOCK = 64;
     private static final int POLLS_PER_TEST = 64;
 
     /** A thread in a long wait. */
@@ -39,9 +35,9 @@ public final class Progress {
 
     final Sleeper sleeper = new Sleeper();
     final Desertion desertion = new Desertion();
+    final Idling idling;
 
     private final Engine engine;
-    private final boolean crowded;
 
     private final ReentrantLock lock = new ReentrantLock(true);
     /** The threads that want the lock. The poller watches this. */
@@ -58,7 +54,7 @@ public final class Progress {
 
     Progress(Engine engine, boolean crowded) {
         this.engine = engine;
-        this.crowded = crowded;
+        this.idling = new Idling(crowded);
     }
 
     /** Safe from any thread. */
@@ -127,8 +123,8 @@ public final class Progress {
         while (poll() > 0 && !goal.reached() && rounds < POLLS_PER_TEST) {
             rounds++;
         }
-        if (rounds == 0 && crowded && !goal.reached()) {
-            Thread.yield();
+        if (rounds == 0 && idling.crowded && !goal.reached()) {
+            Idling.giveWay();
         }
     }
 
@@ -149,17 +145,15 @@ public final class Progress {
         return awaitLonger(goal, limitNanos, interruptible);
     }
 
+    /** It does not call {@link Thread#onSpinWait()}, whose pause can take longer than the rest of a poll. */
     private boolean pollBriefly(Goal goal) {
         for (int i = 0; i < POLLS_PER_LOOK_AT_CLOCK; i++) {
             int work = poll();
             if (goal.reached()) {
                 return true;
             }
-            if (contenders.get() != 0 || (work == 0 && crowded)) {
+            if (contenders.get() != 0 || (work == 0 && idling.crowded)) {
                 break;
-            }
-            if (work == 0) {
-                Thread.onSpinWait();
             }
         }
         return false;
@@ -189,7 +183,7 @@ public final class Progress {
                     workSeen = engine.work();
                     lastWork = now;
                 }
-                idle(goal, now - lastWork, left);
+                idle(goal, now, now - lastWork, left);
                 if (!goal.reached()) {
                     pollBriefly(goal);
                 }
@@ -207,17 +201,15 @@ public final class Progress {
     }
 
     /** What the poller does between polls, having found no work for {@code idleNanos}. */
-    private void idle(Goal goal, long idleNanos, long leftNanos) {
+    private void idle(Goal goal, long now, long idleNanos, long leftNanos) {
         if (contenders.get() != 0) {
             unlock();
             lock();
-        } else if (idleNanos >= (crowded ? CROWDED_YIELD_NANOS : YIELD_NANOS)) {
+        } else if (!idling.staysAwake(now, idleNanos)) {
             desertion.check(goal, parked, this);
             if (!goal.reached()) {
                 engine.sleep(Math.min(leftNanos, LONGEST_SLEEP_NANOS));
             }
-        } else if (crowded || idleNanos >= SPIN_NANOS) {
-            Thread.yield();
         }
     }
 

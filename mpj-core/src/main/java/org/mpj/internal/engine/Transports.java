@@ -143,6 +143,11 @@ final class Transports implements Endpoint {
     }
 
     @Override
+    public boolean crowded() {
+        return engine.progress.idling.crowded;
+    }
+
+    @Override
     public Secret secret() {
         return secret;
     }

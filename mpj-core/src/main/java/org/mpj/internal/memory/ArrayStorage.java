@@ -1,11 +1,16 @@
 package org.mpj.internal.memory;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /** A Java array. Typed values in a {@code byte[]} are little-endian. */
 final class ArrayStorage extends Storage {
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
     final Object array;
 
     ArrayStorage(Primitive element, Object array) {
@@ -22,7 +27,10 @@ final class ArrayStorage extends Storage {
     void readRun(Primitive type, long address, ByteBuffer out, int index, int bytes) {
         int first = (int) (address >> element.shift);
         int count = bytes >> element.shift;
-        if (element == Primitive.BYTE) {
+        if (element == Primitive.BYTE && count <= FEW_VALUES && count % Long.BYTES == 0) {
+            for (int i = 0; i < count; i += Long.BYTES)
+                out.putLong(index + i, (long) LONGS.get((byte[]) array, first + i));
+        } else if (element == Primitive.BYTE) {
             out.put(index, (byte[]) array, first, count);
         } else if (count <= FEW_VALUES || element == Primitive.BOOLEAN) {
             pack(first, 1, count, out, index);
@@ -35,7 +43,9 @@ final class ArrayStorage extends Storage {
     void writeRun(Primitive type, long address, ByteBuffer in, int index, int bytes) {
         int first = (int) (address >> element.shift);
         int count = bytes >> element.shift;
-        if (element == Primitive.BYTE) {
+        if (element == Primitive.BYTE && count <= FEW_VALUES && count % Long.BYTES == 0) {
+            for (int i = 0; i < count; i += Long.BYTES) LONGS.set((byte[]) array, first + i, in.getLong(index + i));
+        } else if (element == Primitive.BYTE) {
             in.get(index, (byte[]) array, first, count);
         } else if (count <= FEW_VALUES || element == Primitive.BOOLEAN) {
             unpack(first, 1, count, in, index);

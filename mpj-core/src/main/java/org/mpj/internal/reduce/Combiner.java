@@ -94,7 +94,7 @@ public final class Combiner extends Data {
         }
         mine.copyTo(mineAt + at, incomingIsLeft ? right : left, 0, bytes);
         try {
-            int items = (int) (bytes / reduction.item().size());
+            int items = (int) bytes / (int) reduction.item().size();
             reduction.kernel().combine(leftArray, rightArray, originIndex, items);
         } catch (Throwable e) { // the user's code, in the middle of the engine
             thrown = e;

@@ -26,7 +26,14 @@ public final class ControlListener implements Closeable {
         void serve(ControlConnection connection) throws IOException;
     }
 
-    private record Unproven(Socket socket, long sinceNanos) {}
+    private static final class Unproven {
+        final Socket socket;
+        final long sinceNanos = System.nanoTime();
+
+        Unproven(Socket socket) {
+            this.socket = socket;
+        }
+    }
 
     private final ServerSocket server;
     private final Secret secret;
@@ -67,7 +74,7 @@ public final class ControlListener implements Closeable {
 
     private void accept(Handler handler, Consumer<String> log) throws InterruptedException {
         try {
-            Unproven caller = new Unproven(server.accept(), System.nanoTime());
+            Unproven caller = new Unproven(server.accept());
             synchronized (unproven) {
                 unproven.add(caller);
             }
@@ -85,7 +92,7 @@ public final class ControlListener implements Closeable {
     private void serve(Unproven caller, Handler handler, Consumer<String> log) {
         boolean proven = false;
         try {
-            ControlConnection connection = ControlConnection.admit(caller.socket(), secret);
+            ControlConnection connection = ControlConnection.admit(caller.socket, secret);
             proven = claim(caller);
             if (proven) {
                 handler.serve(connection);
@@ -105,7 +112,7 @@ public final class ControlListener implements Closeable {
             synchronized (unproven) {
                 oldest = unproven.peek();
                 full = unproven.size() > maxUnproven;
-                if (oldest == null || (!full && System.nanoTime() - oldest.sinceNanos() < timeToProve.toNanos())) {
+                if (oldest == null || (!full && System.nanoTime() - oldest.sinceNanos < timeToProve.toNanos())) {
                     return;
                 }
                 unproven.remove();
@@ -121,7 +128,7 @@ public final class ControlListener implements Closeable {
     }
 
     private static void refuse(Unproven caller, String why, Consumer<String> log) {
-        try (Socket socket = caller.socket()) {
+        try (Socket socket = caller.socket) {
             log.accept("closed a control connection from " + socket.getRemoteSocketAddress() + ": " + why);
         } catch (IOException e) {
             // The socket is released even so.
