@@ -48,7 +48,7 @@ public final class Benchmark {
         this.size = world.size();
     }
 
-    /** Takes the names of the kernels to run; all by default. */
+    /** Takes the kernels to run, all by default. One may name its sizes, as in {@code pingpong=8,4096}. */
     public static void main(String[] args) {
         Mpj.run(world -> new Benchmark(world).run(List.of(args)));
     }
@@ -65,12 +65,15 @@ public final class Benchmark {
                 new Kernel("allgather", this::allgather, 1, List.of(8, 1 << 20)),
                 new Kernel("alltoallv", this::alltoallv, 1, List.of(8, 1 << 18)));
         List<String> names = kernels.stream().map(Kernel::name).toList();
-        if (size < 2 || !names.containsAll(wanted)) {
-            throw new IllegalArgumentException("the benchmark needs 2 ranks or more, and has the kernels " + names);
-        }
-        for (Kernel kernel : kernels) {
-            if (wanted.isEmpty() || wanted.contains(kernel.name)) {
-                kernel.sizes.forEach(bytes -> measure(kernel, bytes));
+        for (String choice : wanted.isEmpty() ? names : wanted) {
+            List<String> words = List.of(choice.split("[=,]", -1));
+            if (size < 2 || !names.contains(words.get(0))) {
+                throw new IllegalArgumentException("the benchmark needs 2 ranks or more, and has the kernels " + names);
+            }
+            Kernel kernel = kernels.get(names.indexOf(words.get(0)));
+            List<Integer> sizes = words.stream().skip(1).map(Integer::valueOf).toList();
+            for (int bytes : sizes.isEmpty() ? kernel.sizes : sizes) {
+                measure(kernel, bytes);
             }
         }
     }

@@ -14,8 +14,8 @@ import org.mpj.spi.Link;
 final class Chunk {
     static final int LENGTH_BYTES = Integer.BYTES;
 
-    /** Room for 128 KiB of data and a header. That is large enough to spread a system call, and fits the cache. */
-    static final int MAX_FRAME_BYTES = (128 << 10) + Link.MIN_FRAME_BYTES;
+    /** Room for 256 KiB of data and a header. That is large enough to spread a system call, and fits the cache. */
+    static final int MAX_FRAME_BYTES = (256 << 10) + Link.MIN_FRAME_BYTES;
 
     /** The longest frame, with its length and that of the next. */
     static final int CAPACITY = MAX_FRAME_BYTES + 2 * LENGTH_BYTES;
@@ -36,7 +36,7 @@ final class Chunk {
 
     /** The spare chunks of one process. */
     static final class Pool {
-        private static final int MAX_SPARES = 64;
+        private static final int MAX_SPARES = 32;
 
         private final ArrayDeque<Chunk> spares = new ArrayDeque<>();
 

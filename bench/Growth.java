@@ -1,0 +1,66 @@
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import org.mpj.Communicator;
+import org.mpj.Mpj;
+import org.mpj.Op;
+
+/**
+ * Prints one row on how a job grows with its ranks. The arguments are the launch time in epoch milliseconds and, for a job
+ * inside this JVM, its number of ranks.
+ */
+public final class Growth {
+    private static final double ROUND_SECONDS = 0.3;
+    private static final int QUIET_ROUNDS = 12;
+
+    public static void main(String[] args) {
+        long launchMillis = Long.parseLong(args[0]);
+        if (args.length > 1) {
+            Mpj.runInProcess(Integer.parseInt(args[1]), world -> measure(world, launchMillis, world.size()));
+        } else {
+            Mpj.run(world -> measure(world, launchMillis, 1));
+        }
+    }
+
+    private static void measure(Communicator world, long launchMillis, int ranksPerJvm) throws IOException {
+        world.barrier();
+        double startSeconds = (System.currentTimeMillis() - launchMillis) / 1e3;
+        double barrier = bestMicros(world, world::barrier);
+        double allreduce = bestMicros(world, () -> world.allreduce(1.0, Op.SUM));
+        long peers = Files.readAllLines(Path.of("/proc/self/maps")).stream().filter(line -> line.contains("/mpj-")
+                && line.endsWith("(deleted)")).count() - 1;
+        double megabytes = world.allreduce(proportionalKibibytes() / 1024.0 / ranksPerJvm, Op.SUM) / world.size();
+        long mostPeers = world.allreduce(peers, Op.MAX);
+        if (world.rank() == 0) {
+            System.out.printf(Locale.ROOT, "| %d %s | %.1f | %.0f | %.0f | %.1f | %s |%n", world.size(),
+                    ranksPerJvm == 1 ? "JVMs" : "in one JVM", startSeconds, barrier, allreduce, megabytes,
+                    mostPeers < 0 ? "" : mostPeers);
+        }
+    }
+
+    /** Goes on until rounds stop getting faster, since the JIT compilers of all ranks share the cores. */
+    private static double bestMicros(Communicator world, Runnable call) {
+        double best = Double.MAX_VALUE;
+        int calls = 50;
+        for (int quiet = 0; quiet < QUIET_ROUNDS; quiet++) {
+            double start = Mpj.wtime();
+            for (int i = 0; i < calls; i++) {
+                call.run();
+            }
+            double each = world.allreduce(Mpj.wtime() - start, Op.MAX) / calls;
+            quiet = each < 0.9 * best ? 0 : quiet;
+            best = Math.min(best, each);
+            calls = Math.max(50, (int) (ROUND_SECONDS / each));
+        }
+        return 1e6 * best;
+    }
+
+    /** This process's resident memory, with shared pages divided among their users. */
+    private static long proportionalKibibytes() throws IOException {
+        return Files.readAllLines(Path.of("/proc/self/smaps_rollup")).stream()
+                .filter(line -> line.startsWith("Pss:"))
+                .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+                .sum();
+    }
+}

@@ -1,0 +1,113 @@
+/* The kernels of org.mpj.examples.Benchmark, for an MPI in C. Each argument is "kernel=bytes,bytes,...". */
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define WORLD MPI_COMM_WORLD
+#define IS(name) (strcmp(kernel, name) == 0)
+
+enum Kind { PINGPONG, COLUMN, STREAM, BARRIER, BCAST, GATHER, ALLREDUCE, ALLGATHER, ALLTOALLV };
+
+struct Trial {
+  enum Kind kind;
+  int rank, ranks, bytes, root;
+  char *source, *target;
+  int *lengths, *starts;
+  MPI_Datatype ball;
+};
+
+static void bounce(struct Trial *t) {
+  for (int sender = 0; sender < 2 && t->rank < 2; sender++) {
+    if (t->rank == sender) MPI_Send(t->target, 1, t->ball, 1 - sender, 0, WORLD);
+    else MPI_Recv(t->target, 1, t->ball, sender, 0, WORLD, MPI_STATUS_IGNORE);
+  }
+}
+
+static void flood(struct Trial *t) {
+  MPI_Request pending[64];
+  if (t->rank == 0) {
+    for (int i = 0; i < 64; i++) MPI_Isend(t->source, t->bytes, MPI_BYTE, 1, 0, WORLD, pending + i);
+    MPI_Waitall(64, pending, MPI_STATUSES_IGNORE);
+    MPI_Recv(NULL, 0, MPI_BYTE, 1, 1, WORLD, MPI_STATUS_IGNORE);
+  } else if (t->rank == 1) {
+    for (int i = 0; i < 64; i++) MPI_Irecv(t->target, t->bytes, MPI_BYTE, 0, 0, WORLD, pending + i);
+    MPI_Waitall(64, pending, MPI_STATUSES_IGNORE);
+    MPI_Send(NULL, 0, MPI_BYTE, 0, 1, WORLD);
+  }
+}
+
+static int next_root(struct Trial *t) { return t->root = (t->root + 1) % t->ranks; }
+
+static void call(struct Trial *t) {
+  int n = t->bytes;
+  switch (t->kind) {
+    case PINGPONG:
+    case COLUMN: bounce(t); break;
+    case STREAM: flood(t); break;
+    case BARRIER: MPI_Barrier(WORLD); break;
+    case BCAST:
+      next_root(t);
+      MPI_Bcast(t->root == t->rank ? t->source : t->target, n, MPI_BYTE, t->root, WORLD);
+      break;
+    case GATHER: MPI_Gather(t->source, n, MPI_BYTE, t->target, n, MPI_BYTE, next_root(t), WORLD); break;
+    case ALLREDUCE: MPI_Allreduce(t->source, t->target, n / 8, MPI_DOUBLE, MPI_SUM, WORLD); break;
+    case ALLGATHER: MPI_Allgather(t->source, n, MPI_BYTE, t->target, n, MPI_BYTE, WORLD); break;
+    case ALLTOALLV:
+      MPI_Alltoallv(t->source, t->lengths, t->starts, MPI_BYTE, t->target, t->lengths, t->starts, MPI_BYTE, WORLD);
+  }
+}
+
+/* The slowest rank's time for this many calls. */
+static double timed(struct Trial *t, long calls) {
+  MPI_Barrier(WORLD);
+  double seconds = -MPI_Wtime();
+  while (calls-- > 0) call(t);
+  seconds += MPI_Wtime();
+  MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, WORLD);
+  return seconds;
+}
+
+static void report(const char *kernel, int bytes) {
+  struct Trial t = {.bytes = bytes};
+  t.kind = IS("pingpong") ? PINGPONG : IS("column") ? COLUMN : IS("stream") ? STREAM : IS("barrier") ? BARRIER
+         : IS("bcast") ? BCAST : IS("gather") ? GATHER : IS("allreduce") ? ALLREDUCE
+         : IS("allgather") ? ALLGATHER : ALLTOALLV;
+  MPI_Comm_rank(WORLD, &t.rank);
+  MPI_Comm_size(WORLD, &t.ranks);
+  size_t room = (size_t)bytes * (t.kind == COLUMN ? 512 : t.ranks) + 1;
+  t.source = memset(malloc(room), 1, room);
+  t.target = memset(malloc(room), 1, room);
+  t.lengths = malloc(t.ranks * sizeof(int));
+  t.starts = malloc(t.ranks * sizeof(int));
+  for (int i = 0; i < t.ranks; i++) {
+    t.lengths[i] = bytes;
+    t.starts[i] = i * bytes;
+  }
+  if (t.kind == COLUMN) MPI_Type_vector(bytes / 8, 1, 512, MPI_DOUBLE, &t.ball);
+  else MPI_Type_contiguous(bytes, MPI_BYTE, &t.ball);
+  MPI_Type_commit(&t.ball);
+
+  long calls = 2;
+  while (timed(&t, calls) < 0.03) calls *= 2;
+  double least = timed(&t, calls);
+  for (int round = 1; round < 7; round++) {
+    double seconds = timed(&t, calls);
+    least = seconds < least ? seconds : least;
+  }
+  int operations = t.kind == STREAM ? 64 : t.kind <= COLUMN ? 2 : 1;
+  if (t.rank == 0) printf("%s %d %.3f\n", kernel, bytes, 1e6 * least / calls / operations);
+
+  MPI_Type_free(&t.ball);
+  free(t.source), free(t.target), free(t.lengths), free(t.starts);
+}
+
+int main(int argc, char **argv) {
+  MPI_Init(&argc, &argv);
+  MPI_Barrier(WORLD);
+  for (int i = 1; i < argc; i++) {
+    char *rest, *kernel = strtok_r(argv[i], "=", &rest);
+    for (char *size; (size = strtok_r(NULL, ",", &rest));) report(kernel, atoi(size));
+  }
+  MPI_Finalize();
+}
