@@ -22,6 +22,7 @@
     <module>mpj-transport-tcp</module>
     <module>mpj-transport-shm</module>
     <module>mpj-collectives</module>
+    <module>mpj-topology</module>
     <module>mpj-runtime</module>
     <module>mpj-examples</module>
   </modules>
@@ -54,6 +55,11 @@
       <dependency>
         <groupId>org.mpj</groupId>
         <artifactId>mpj-collectives</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mpj</groupId>
+        <artifactId>mpj-topology</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

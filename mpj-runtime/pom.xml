@@ -29,6 +29,10 @@
       <artifactId>mpj-collectives</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.mpj</groupId>
+      <artifactId>mpj-topology</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

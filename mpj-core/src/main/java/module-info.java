@@ -8,11 +8,15 @@ module org.mpj.core {
     requires org.slf4j;
 
     exports org.mpj;
+    exports org.mpj.io;
     exports org.mpj.spi;
+    exports org.mpj.internal.bridge to
+            org.mpj.topology;
     exports org.mpj.internal.job to
             org.mpj.runtime;
     exports org.mpj.internal.schedule to
-            org.mpj.collectives;
+            org.mpj.collectives,
+            org.mpj.topology;
 
     uses org.mpj.internal.job.Starter;
     uses org.mpj.internal.schedule.Planner.Provider;

@@ -76,6 +76,10 @@ public final class Collectives<R extends Request> {
         });
     }
 
+    R neighbors(String call, Blocks<?> out, Blocks<?> in) {
+        return mode.submit(call, Invocations.neighbors(out, in));
+    }
+
     /** See {@link Comm#barrier}. */
     public R barrier() {
         return mode.submit("barrier", Invocations.BARRIER);

@@ -4,6 +4,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import org.mpj.internal.bridge.Bridge;
 import org.mpj.internal.engine.Context;
 
 /**
@@ -15,6 +16,10 @@ import org.mpj.internal.engine.Context;
  * {@link TypeMismatchException}.
  */
 public final class Communicator implements Comm {
+    static {
+        Bridge.install(new Backstage());
+    }
+
     final Scope scope;
 
     Communicator(Job job, Context context, String name) {

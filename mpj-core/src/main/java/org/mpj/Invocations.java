@@ -118,6 +118,11 @@ final class Invocations {
         return moving(call.inBlocks(out.bytes, in.bytes), out.data, in.writable());
     }
 
+    static Invocation neighbors(Blocks<?> out, Blocks<?> in) {
+        Call call = Call.of(Collective.NEIGHBORS, 0, out.data.bytes(), in.data.bytes());
+        return moving(call.inBlocks(out.bytes, in.bytes), out.data, in.writable());
+    }
+
     Invocation reduce(Buf<?> mine, @Nullable Buf<?> result, Op<?> op, int root) {
         if (isRoot("reduce", root)) {
             return reducing("reduce", Collective.REDUCE, root, mine, atRoot("reduce", result), op);

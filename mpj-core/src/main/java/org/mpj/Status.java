@@ -30,6 +30,10 @@ public final class Status {
         return new Status(done.source(), done.tag(), done.signature(), done.bytes(), done.cancelled());
     }
 
+    static Status of(long signature, long bytes) {
+        return new Status(Comm.ANY_SOURCE, Comm.ANY_TAG, signature, bytes, false);
+    }
+
     static Status of(Arrival arrival) {
         return new Status(arrival.source(), arrival.tag(), arrival.signature(), arrival.bytes(), false);
     }

@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -80,6 +83,38 @@ class DatatypeTest {
             to.data.write(at, fragment, 3, step);
         }
         assertThat(target.pack()).as("%s", item).isEqualTo(unpacked);
+    }
+
+    @Property(tries = 1500, seed = "3")
+    void twoViewsOverlapOnlyIfTheyShareAByte(@ForAll long seed, @ForAll @IntRange(max = 3) int depth) {
+        Random random = new Random(seed);
+        NaiveType first = NaiveType.random(random, depth, true);
+        List<NaiveType> both = List.of(first, random.nextBoolean() ? first : NaiveType.random(random, depth, true));
+        long middle = 1 << 19;
+        Buf<byte[]> memory = Buf.of(new byte[2 * (int) middle]);
+        List<Buf<?>> views = new ArrayList<>();
+        List<BitSet> covered = new ArrayList<>();
+        for (NaiveType type : both) {
+            long origin = middle + random.nextInt(40);
+            views.add(memory.asOne(type.type().hindexed(new long[] {1}, new long[] {origin})));
+            BitSet bytes = new BitSet();
+            type.values()
+                    .forEach(value -> bytes.set(
+                            (int) (origin + value.offset()), (int) (origin + value.offset()) + value.bytes()));
+            covered.add(bytes);
+        }
+        assertThat(views.get(0).data.mayOverlap(views.get(1).data))
+                .as("%s", both)
+                .isEqualTo(covered.get(0).intersects(covered.get(1)));
+    }
+
+    @Test
+    void aLargeGridsEdgeAndHaloAreSeenToBeApart() {
+        Buf<byte[]> grid = Buf.of(new byte[1_000_000]);
+        IntFunction<Buf<byte[]>> column = at ->
+                grid.asOne(Datatype.BYTE.subarray(new int[] {100_000, 10}, new int[] {99_998, 1}, new int[] {1, at}));
+        assertThat(column.apply(1).data.mayOverlap(column.apply(0).data)).isFalse();
+        assertThat(column.apply(1).data.mayOverlap(column.apply(1).data)).isTrue();
     }
 
     private static Buf<?> view(Memory memory, byte[] content) {

@@ -37,6 +37,7 @@ final class Dispatch implements Planner {
             case REDUCE_SCATTER -> reduceScatter(steps, Parts.sized(in, call.sent()), out, call.commutative());
             case SCAN -> DoublingScan.inclusive(steps, in, out);
             case EXSCAN -> DoublingScan.exclusive(steps, in, out);
+            case NEIGHBORS -> throw new IllegalArgumentException("only a topology knows its neighbours");
         }
     }
 

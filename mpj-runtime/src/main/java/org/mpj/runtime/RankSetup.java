@@ -21,6 +21,9 @@ record RankSetup(List<Path> classPath, List<String> jvmOptions) {
     private static final List<String> LIBRARY_MARKS =
             List.of("org/mpj/", "io/netty/", "org/slf4j/", "ch/qos/", "picocli/", "org/jspecify/");
 
+    /** A JVM whose options differ from the archive's uses less of it, and since Java 25 calls that an error. */
+    private static final String QUIET_ARCHIVE = "-Xlog:cds=off:stderr";
+
     /** The provider is named as text, since loading it needs Logback, which is optional. */
     private static final List<String> OUR_PROVIDER =
             List.of("-Dslf4j.provider=org.mpj.runtime.rank.RankLogging", "-Dslf4j.internal.verbosity=warn");
@@ -35,7 +38,8 @@ record RankSetup(List<Path> classPath, List<String> jvmOptions) {
         String archive = System.getProperty("mpj.archive");
         if (archive != null && !hasAny(user, LIBRARY_MARKS)) {
             return new RankSetup(
-                    concat(library, user), concat(OUR_PROVIDER, List.of("-XX:SharedArchiveFile=" + archive)));
+                    concat(library, user),
+                    concat(OUR_PROVIDER, List.of("-XX:SharedArchiveFile=" + archive, QUIET_ARCHIVE)));
         }
         // Our SLF4J goes first. One before 2.0.9 would ignore the property and start Logback with its defaults,
         // which print debug lines on standard output.

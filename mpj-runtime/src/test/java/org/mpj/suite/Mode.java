@@ -1,10 +1,13 @@
 package org.mpj.suite;
 
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.mpj.Collectives;
 import org.mpj.Communicator;
 import org.mpj.PersistentRequest;
 import org.mpj.Request;
+import org.mpj.topology.NeighborCollectives;
+import org.mpj.topology.Topology;
 
 /** The three ways to run a collective. */
 enum Mode {
@@ -14,11 +17,19 @@ enum Mode {
 
     /** Runs a collective, given in its blocking form and in the form that returns a request. */
     void run(Communicator comm, Runnable blocking, Function<Collectives<?>, Request> other) {
+        run(blocking, () -> other.apply(comm.async()), () -> other.apply(comm.persistent()));
+    }
+
+    void run(Topology topology, Runnable blocking, Function<NeighborCollectives<?>, Request> other) {
+        run(blocking, () -> other.apply(topology.async()), () -> other.apply(topology.persistent()));
+    }
+
+    private void run(Runnable blocking, Supplier<Request> async, Supplier<Request> persistent) {
         switch (this) {
             case BLOCKING -> blocking.run();
-            case ASYNC -> other.apply(comm.async()).await();
+            case ASYNC -> async.get().await();
             case PERSISTENT -> {
-                PersistentRequest request = (PersistentRequest) other.apply(comm.persistent());
+                PersistentRequest request = (PersistentRequest) persistent.get();
                 request.start();
                 request.await();
             }

@@ -1,5 +1,7 @@
 package org.mpj.internal.collective;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +10,7 @@ import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Operation;
 import org.mpj.internal.engine.Progress;
 import org.mpj.internal.schedule.Call;
+import org.mpj.internal.schedule.Collective;
 import org.mpj.internal.schedule.Planner;
 import org.mpj.internal.schedule.Schedule;
 
@@ -26,6 +29,7 @@ public final class Team {
     private final Planner planner;
     private @Nullable Run @Nullable [] cache;
     private int @Nullable [] hosts;
+    private @Nullable Planner neighbors;
     private int transientCalls;
     private int persistentCalls;
 
@@ -33,6 +37,10 @@ public final class Team {
         this.context = context;
         this.planner = planner;
         this.pool = pool;
+    }
+
+    public void planNeighbors(Planner topology) {
+        neighbors = topology;
     }
 
     /** Runs a collective to its end, and returns its fault. A repeated call builds nothing new. */
@@ -69,7 +77,8 @@ public final class Team {
         int slot = call.hashCode() & (CACHED_RUNS - 1);
         Run run = cache[slot];
         if (run == null || !run.call.equals(call)) {
-            run = new Run(this, call, Schedule.plan(planner, call, context.rank(), hosts()));
+            Planner fit = call.collective() == Collective.NEIGHBORS ? requireNonNull(neighbors) : planner;
+            run = new Run(this, call, Schedule.plan(fit, call, context.rank(), hosts()));
             cache[slot] = run;
         }
         return run;

@@ -9,7 +9,9 @@ import java.util.concurrent.locks.LockSupport;
 final class Helper extends Thread {
     private static final long TICK_NANOS = 4_000_000;
     private static final long BUSY_TICK_NANOS = 500_000;
-    private static final long IDLE_TICK_NANOS = 16_000_000;
+    private static final int IDLE_FACTOR = 4;
+    /** On a crowded host the helpers' ticks would add up to a good part of the cores. */
+    private static final int CROWDED_FACTOR = 4;
 
     private final Engine engine;
     private final Progress progress;
@@ -37,17 +39,18 @@ final class Helper extends Thread {
 
     @Override
     public void run() {
-        long tick = TICK_NANOS;
+        long usual = progress.idling.crowded ? CROWDED_FACTOR * TICK_NANOS : TICK_NANOS;
+        long tick = usual;
         while (!dismissed) {
             int polls = progress.polls();
             LockSupport.parkNanos(this, tick);
             Thread.interrupted(); // a program may interrupt its whole thread group
             if (polls != progress.polls() && !summoned) {
                 progress.requestSelect();
-                tick = TICK_NANOS;
+                tick = usual;
             } else {
                 summoned = false;
-                tick = standIn() ? BUSY_TICK_NANOS : Math.min(2 * tick, IDLE_TICK_NANOS);
+                tick = standIn() ? BUSY_TICK_NANOS : Math.min(2 * tick, IDLE_FACTOR * usual);
             }
         }
     }

@@ -78,9 +78,9 @@ public final class Concatenation extends Data {
     }
 
     @Override
-    boolean mayTouch(Storage storage, long low, long high) {
+    boolean mayTouch(Storage storage, long origin, Layout layout) {
         for (Part part : parts) {
-            if (part.data.mayTouch(storage, low, high)) {
+            if (part.data.mayTouch(storage, origin, layout)) {
                 return true;
             }
         }

@@ -89,11 +89,15 @@ final class Contiguous extends Data {
 
     @Override
     public boolean mayOverlap(Data other) {
-        return size > 0 && other.mayTouch(storage, start, start + size);
+        if (other instanceof Contiguous run) {
+            return run.storage.identity() == storage.identity()
+                    && Math.max(run.start, start) < Math.min(run.start + run.size, start + size);
+        }
+        return other.mayOverlap(this);
     }
 
     @Override
-    boolean mayTouch(Storage other, long low, long high) {
-        return other.identity() == storage.identity() && Math.max(low, start) < Math.min(high, start + size);
+    boolean mayTouch(Storage other, long origin, Layout layout) {
+        return other.identity() == storage.identity() && Overlap.isPossible(new Run(type, start, size), layout, origin);
     }
 }

@@ -59,13 +59,13 @@ public abstract class Data {
         }
     }
 
-    /** Whether the two may share a byte of the user's memory. Layouts that interleave count as sharing. */
+    /** Whether the two may share a byte of the user's memory.  */
     public boolean mayOverlap(Data other) {
         return false;
     }
 
-    /** Whether this may touch a range of a storage. */
-    boolean mayTouch(Storage storage, long low, long high) {
+    /** Whether this may touch what a layout covers in a storage. */
+    boolean mayTouch(Storage storage, long origin, Layout layout) {
         return false;
     }
 }

@@ -92,6 +92,32 @@ public abstract sealed class Layout permits Run, Repeat, Sequence {
         return (offsetBits & (type.bytes() - 1)) == 0;
     }
 
+    /** Whether each value lies after the one before it. */
+    public abstract boolean isAscending();
+
+    /** Takes {@code count} pieces of memory, {@code stride} bytes apart. */
+    public interface Stretches {
+        void take(long start, long bytesEach, long stride, long count);
+    }
+
+    /** Tells where a range of the packed data lies, in order. */
+    public final void forEachStretch(long from, long bytes, Stretches stretches) {
+        if (bytes == 0) {
+            return;
+        }
+        walk(0, from, bytes, new Visitor() {
+            @Override
+            public void run(Primitive type, long start, long skipped, long length) {
+                stretches.take(start + skipped, length, 0, 1);
+            }
+
+            @Override
+            public void runs(Primitive type, long start, long stride, long count, long bytesEach) {
+                stretches.take(start, bytesEach, stride, count);
+            }
+        });
+    }
+
     /** The signature of a range of the packed data. */
     public final long signature(long from, long bytes) {
         if (bytes == 0) {

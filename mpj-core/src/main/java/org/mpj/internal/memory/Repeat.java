@@ -35,6 +35,11 @@ final class Repeat extends Layout {
     }
 
     @Override
+    public boolean isAscending() {
+        return item.isAscending() && stride >= item.high - item.low;
+    }
+
+    @Override
     TypeSequence typeSequence(long from, long bytes) {
         long skipped = from % item.size;
         long head = skipped == 0 ? 0 : Math.min(bytes, item.size - skipped);

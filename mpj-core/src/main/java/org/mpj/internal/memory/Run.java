@@ -17,6 +17,11 @@ final class Run extends Layout {
     }
 
     @Override
+    public boolean isAscending() {
+        return true;
+    }
+
+    @Override
     TypeSequence typeSequence(long from, long bytes) {
         return TypeSequence.of(type, ((from + bytes - 1) >> type.shift) - (from >> type.shift) + 1);
     }

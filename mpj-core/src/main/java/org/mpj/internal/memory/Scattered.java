@@ -40,12 +40,12 @@ final class Scattered extends Data {
 
     @Override
     public boolean mayOverlap(Data other) {
-        return other.mayTouch(storage, origin + layout.low, origin + layout.high);
+        return other.mayTouch(storage, origin, layout);
     }
 
     @Override
-    boolean mayTouch(Storage other, long low, long high) {
-        return other.identity() == storage.identity() && low < origin + layout.high && origin + layout.low < high;
+    boolean mayTouch(Storage other, long otherOrigin, Layout otherLayout) {
+        return other.identity() == storage.identity() && Overlap.isPossible(layout, otherLayout, otherOrigin - origin);
     }
 
     /** Packs or unpacks what it visits. */

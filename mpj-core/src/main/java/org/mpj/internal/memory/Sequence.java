@@ -1,7 +1,10 @@
 package org.mpj.internal.memory;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Layouts one after the other. */
@@ -73,6 +76,16 @@ final class Sequence extends Layout {
                 Math.addExact(high, bytes),
                 types,
                 offsetBits | bytes);
+    }
+
+    boolean anyPart(BiPredicate<Layout, Long> test) {
+        return Arrays.stream(parts).anyMatch(part -> test.test(part, offset));
+    }
+
+    @Override
+    public boolean isAscending() {
+        return IntStream.range(0, parts.length)
+                .allMatch(i -> parts[i].isAscending() && (i == 0 || parts[i - 1].high <= parts[i].low));
     }
 
     @Override

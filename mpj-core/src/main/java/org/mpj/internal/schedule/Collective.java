@@ -37,7 +37,9 @@ public enum Collective {
     /** A vector in; the result over the ranks up to this one out. */
     SCAN,
     /** A vector in; the result over the ranks before this one out. Rank 0's output is left alone. */
-    EXSCAN;
+    EXSCAN,
+    /** As {@link #ALLTOALLV}, with a block for each edge of a topology. That has a planner of its own. */
+    NEIGHBORS;
 
     public boolean hasRoot() {
         return switch (this) {
@@ -52,6 +54,7 @@ public enum Collective {
         return switch (this) {
             case GATHER_LENGTHS, GATHER_TREE -> "the allocating gatherv";
             case REDUCE_SCATTER -> "reduceScatter";
+            case NEIGHBORS -> "a neighbour collective";
             default -> name().toLowerCase(Locale.ROOT);
         };
     }

@@ -1,0 +1,55 @@
+package org.mpj;
+
+import org.mpj.internal.bridge.Bridge;
+import org.mpj.internal.collective.Invocation;
+import org.mpj.internal.memory.Data;
+import org.mpj.internal.memory.TypeMap;
+import org.mpj.internal.schedule.Planner;
+
+/** The API's side of the {@link Bridge}. */
+final class Backstage extends Bridge {
+    @Override
+    public Data data(Buf<?> buf, boolean writable) {
+        return writable ? buf.writable() : buf.data;
+    }
+
+    @Override
+    public TypeMap map(Datatype<?> type) {
+        return type.map;
+    }
+
+    @Override
+    public Status status(Data data, long bytes) {
+        return Status.of(data.signature(0, bytes), bytes);
+    }
+
+    @Override
+    public void run(Communicator comm, String call, Invocation invocation) {
+        Collectives.run(comm.scope, call, invocation);
+    }
+
+    @Override
+    public String message(Communicator comm, String call, String problem) {
+        return comm.scope.message(call, problem);
+    }
+
+    @Override
+    public void planNeighbors(Communicator comm, Planner planner) {
+        comm.scope.enter();
+        try {
+            comm.scope.team.planNeighbors(planner);
+        } finally {
+            comm.scope.exit();
+        }
+    }
+
+    @Override
+    public Collectives<Request> blocking(Communicator comm) {
+        return comm.scope.blocking;
+    }
+
+    @Override
+    public <R extends Request> R exchange(Collectives<R> mode, String call, Blocks<?> out, Blocks<?> in) {
+        return mode.neighbors(call, out, in);
+    }
+}

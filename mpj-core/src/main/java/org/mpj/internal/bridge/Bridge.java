@@ -1,0 +1,53 @@
+package org.mpj.internal.bridge;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+import org.mpj.Blocks;
+import org.mpj.Buf;
+import org.mpj.Collectives;
+import org.mpj.Communicator;
+import org.mpj.Datatype;
+import org.mpj.Request;
+import org.mpj.Status;
+import org.mpj.internal.collective.Invocation;
+import org.mpj.internal.memory.Data;
+import org.mpj.internal.memory.TypeMap;
+import org.mpj.internal.schedule.Planner;
+
+/** Reaches the parts of the API's classes that users do not see. */
+public abstract class Bridge {
+    private static @Nullable Bridge instance;
+
+    /** Called once, as {@link Communicator} is initialised. */
+    public static void install(Bridge bridge) {
+        instance = bridge;
+    }
+
+    /** For a caller that has a communicator. */
+    public static Bridge get() {
+        return requireNonNull(instance);
+    }
+
+    public abstract Data data(Buf<?> buf, boolean writable);
+
+    public abstract TypeMap map(Datatype<?> type);
+
+    /** The status of an operation that has moved the first bytes of some data, and had no peer. */
+    public abstract Status status(Data data, long bytes);
+
+    /** Runs a blocking collective. */
+    public abstract void run(Communicator comm, String call, Invocation invocation);
+
+    /** An error's text, in the usual form. */
+    public abstract String message(Communicator comm, String call, String problem);
+
+    /** Says what the neighbour collectives of a new communicator do. */
+    public abstract void planNeighbors(Communicator comm, Planner planner);
+
+    /** The blocking counterpart of {@link Communicator#async()}. */
+    public abstract Collectives<Request> blocking(Communicator comm);
+
+    /** Exchanges one block for each edge, in the form that {@code mode} stands for. */
+    public abstract <R extends Request> R exchange(Collectives<R> mode, String call, Blocks<?> out, Blocks<?> in);
+}

@@ -1,0 +1,74 @@
+package org.mpj.io;
+
+import org.mpj.internal.memory.Layout;
+import org.mpj.internal.memory.TypeMap;
+
+/** The bytes of a file that one rank sees: a layout, repeated from an offset on. A <em>position</em> counts only those. */
+final class View {
+    private final long offset;
+    private final Layout tile;
+    private final long extent;
+
+    View(long offset, TypeMap map) {
+        this.offset = offset;
+        this.tile = map.layout();
+        this.extent = map.extent();
+        if (offset < 0 || offset + tile.low() < 0) {
+            throw new IllegalArgumentException("a view cannot start before the file, at byte " + (offset + tile.low()));
+        }
+        if (tile.size() > 0 && !(tile.isAscending() && extent >= tile.high() - tile.low())) {
+            throw new IllegalArgumentException("a view's values must follow each other in the file, without overlap");
+        }
+    }
+
+    /** Some bytes of this view. */
+    Range range(long position, long bytes) {
+        if (position < 0) {
+            throw new IllegalArgumentException("the position is negative: " + position);
+        }
+        if (bytes == 0) {
+            return new Range(tile, position, 0);
+        }
+        if (tile.size() == 0) {
+            throw new IllegalArgumentException("the view is empty, and has no room for " + bytes + " bytes");
+        }
+        try {
+            long tiles = (Math.addExact(position, bytes) - 1) / tile.size() + 1;
+            return new Range(tile.repeat(tiles, extent).shift(offset), position, bytes);
+        } catch (ArithmeticException e) {
+            throw new IllegalArgumentException(bytes + " bytes at " + position + " lie beyond the longest file", e);
+        }
+    }
+
+    /** What one call reads or writes. Its methods count bytes from its own start. */
+    record Range(Layout layout, long position, long bytes) {
+        void forEachStretch(long from, long length, Layout.Stretches visitor) {
+            layout.forEachStretch(position + from, length, visitor);
+        }
+
+        /** Where a byte lies in the file; {@link Long#MAX_VALUE} for the one past the end. */
+        long offsetOf(long index) {
+            long[] found = {Long.MAX_VALUE};
+            forEachStretch(index, index < bytes ? 1 : 0, (start, length, stride, count) -> found[0] = start);
+            return found[0];
+        }
+
+        /** How many of its bytes lie before an offset in the file. */
+        long bytesBefore(long fileOffset) {
+            long low = 0;
+            for (long high = bytes; low < high; ) {
+                long middle = (low + high) >>> 1;
+                if (offsetOf(middle) < fileOffset) {
+                    low = middle + 1;
+                } else {
+                    high = middle;
+                }
+            }
+            return low;
+        }
+
+        Range first(long length) {
+            return new Range(layout, position, length);
+        }
+    }
+}

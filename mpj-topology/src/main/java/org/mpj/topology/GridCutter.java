@@ -1,0 +1,82 @@
+package org.mpj.topology;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.mpj.Comm;
+
+/**
+ * Places a grid on hosts by recursive bisection: the hosts are divided in two, and the cells are cut across whichever axis
+ * severs the fewest edges.
+ */
+final class GridCutter {
+    private final Grid grid;
+    private final int[] sizes;
+    private final int[] placement;
+
+    private GridCutter(Grid grid, int[] present) {
+        this.grid = grid;
+        this.sizes = Placement.sizes(present);
+        this.placement = new int[present.length];
+    }
+
+    /** Returns the present placement if it finds no better one. */
+    static int[] cut(Grid grid, int[] present) {
+        GridCutter cutter = new GridCutter(grid, present);
+        cutter.place(IntStream.range(0, present.length).boxed().toList(), 0, cutter.sizes.length);
+        return cutter.crossings(cutter.placement) < cutter.crossings(present) ? cutter.placement : present;
+    }
+
+    private void place(List<Integer> cells, int firstHost, int endHost) {
+        int hosts = endHost - firstHost;
+        if (hosts == 1) {
+            cells.forEach(cell -> placement[cell] = firstHost);
+            return;
+        }
+        // Nine hosts part as three and six, which cuts a block straight where four and five would not.
+        int factor = IntStream.rangeClosed(2, hosts)
+                .filter(d -> hosts % d == 0)
+                .findFirst()
+                .orElseThrow();
+        int middle = firstHost + hosts / factor * (factor / 2);
+        int count = Arrays.stream(sizes, firstHost, middle).sum();
+        List<Integer> best = cells;
+        long fewest = Long.MAX_VALUE;
+        for (int axis = 0; axis < grid.axes(); axis++) {
+            List<Integer> sorted = sortedAlong(axis, cells);
+            long severed = edgesBetween(sorted.subList(0, count), sorted.subList(count, sorted.size()));
+            if (severed < fewest) {
+                fewest = severed;
+                best = sorted;
+            }
+        }
+        place(best.subList(0, count), firstHost, middle);
+        place(best.subList(count, best.size()), middle, endHost);
+    }
+
+    private List<Integer> sortedAlong(int axis, List<Integer> cells) {
+        Comparator<Integer> order = Comparator.comparingInt(cell -> grid.coords(cell)[axis]);
+        return cells.stream()
+                .sorted(order.thenComparing(Comparator.naturalOrder()))
+                .toList();
+    }
+
+    private long edgesBetween(List<Integer> some, List<Integer> others) {
+        Set<Integer> far = new HashSet<>(others);
+        return some.stream()
+                .flatMapToInt(cell -> Arrays.stream(grid.neighbors(cell)))
+                .filter(far::contains)
+                .count();
+    }
+
+    private long crossings(int[] hostOf) {
+        return IntStream.range(0, hostOf.length)
+                .mapToLong(cell -> Arrays.stream(grid.neighbors(cell))
+                        .filter(other -> other != Comm.PROC_NULL && hostOf[other] != hostOf[cell])
+                        .count())
+                .sum();
+    }
+}

@@ -1,0 +1,78 @@
+package org.mpj.topology;
+
+import java.util.Arrays;
+import java.util.Collections;
+import org.mpj.Blocks;
+import org.mpj.Buf;
+import org.mpj.Collectives;
+import org.mpj.Communicator;
+import org.mpj.Request;
+import org.mpj.internal.bridge.Bridge;
+
+/**
+ * The collectives of a {@link Topology}, in a form that returns a request. They count among the collectives of its
+ * communicator, on the terms of {@link Collectives}.
+ *
+ * @param <R> the kind of request
+ */
+public final class NeighborCollectives<R extends Request> {
+    private final Communicator comm;
+    private final int sources;
+    private final int destinations;
+    private final Collectives<R> mode;
+
+    NeighborCollectives(Communicator comm, Neighbors neighbors, Collectives<R> mode) {
+        this.comm = comm;
+        this.sources = neighbors.sources.length;
+        this.destinations = neighbors.destinations.length;
+        this.mode = mode;
+    }
+
+    /** See {@link Topology#neighborAllgather}. */
+    public R neighborAllgather(Buf<?> mine, Buf<?> in) {
+        return exchange("neighborAllgather", forEveryone(mine), cut("neighborAllgather", in, sources));
+    }
+
+    /** See {@link Topology#neighborAllgatherv}. */
+    public R neighborAllgatherv(Buf<?> mine, Blocks<?> in) {
+        return exchange("neighborAllgatherv", forEveryone(mine), in);
+    }
+
+    /** See {@link Topology#neighborAlltoall}. */
+    public R neighborAlltoall(Buf<?> out, Buf<?> in) {
+        String call = "neighborAlltoall";
+        return exchange(call, cut(call, out, destinations), cut(call, in, sources));
+    }
+
+    /** See {@link Topology#neighborAlltoallv}. */
+    public R neighborAlltoallv(Blocks<?> out, Blocks<?> in) {
+        return exchange("neighborAlltoallv", out, in);
+    }
+
+    private R exchange(String call, Blocks<?> out, Blocks<?> in) {
+        if (out.size() != destinations || in.size() != sources) {
+            throw badArgument(
+                    call,
+                    "there are " + out.size() + " blocks for " + destinations + " destinations, and " + in.size()
+                            + " for " + sources + " sources");
+        }
+        return Bridge.get().exchange(mode, call, out, in);
+    }
+
+    private <A> Blocks<A> forEveryone(Buf<A> mine) {
+        return Blocks.of(Collections.nCopies(destinations, mine));
+    }
+
+    private Blocks<?> cut(String call, Buf<?> buf, int blocks) {
+        if (blocks > 0 && buf.count() % blocks != 0) {
+            throw badArgument(call, buf.count() + " items do not make equal blocks for " + blocks + " neighbours");
+        }
+        long[] counts = new long[blocks];
+        Arrays.setAll(counts, block -> buf.count() / blocks);
+        return buf.blocks(counts);
+    }
+
+    private IllegalArgumentException badArgument(String call, String problem) {
+        return new IllegalArgumentException(Bridge.get().message(comm, call, problem));
+    }
+}

@@ -1,0 +1,98 @@
+package org.mpj.topology;
+
+import org.jspecify.annotations.Nullable;
+import org.mpj.Blocks;
+import org.mpj.Buf;
+import org.mpj.Comm;
+import org.mpj.Communicator;
+import org.mpj.PersistentRequest;
+import org.mpj.Request;
+import org.mpj.internal.bridge.Agreement;
+import org.mpj.internal.bridge.Bridge;
+
+/**
+ * A communicator whose ranks have neighbours: {@linkplain #sources() sources} that they receive from, and
+ * {@linkplain #destinations() destinations} that they send to. In a neighbour collective, block i of the sending side goes
+ * to destination i, and block i of the receiving side comes from source i. The block of a {@link Comm#PROC_NULL} is left
+ * alone.
+ *
+ * <p>Both sides may lie in one array, as a grid's edges and halos do. That costs a copy only if they overlap.
+ */
+public abstract sealed class Topology implements AutoCloseable permits Cartesian, Graph {
+    private final Communicator comm;
+    private final Neighbors neighbors;
+    private final NeighborCollectives<Request> blocking;
+
+    /** Takes over a new communicator. */
+    Topology(Communicator comm, Neighbors neighbors) {
+        this.comm = comm;
+        this.neighbors = neighbors;
+        this.blocking = new NeighborCollectives<>(comm, neighbors, Bridge.get().blocking(comm));
+        Bridge.get().planNeighbors(comm, neighbors);
+    }
+
+    /** The topology's own communicator. All ranks that its methods take or return are of this one. */
+    public final Communicator comm() {
+        return comm;
+    }
+
+    /** The ranks that this one receives from. */
+    public final int[] sources() {
+        return neighbors.sources.clone();
+    }
+
+    /** The ranks that this one sends to. */
+    public final int[] destinations() {
+        return neighbors.destinations.clone();
+    }
+
+    /** The same topology, on a duplicate of its communicator ({@code MPI_Comm_dup}). Collective. */
+    public abstract Topology dup();
+
+    /** Sends {@code mine} to every destination, and fills equal blocks of {@code in} ({@code MPI_Neighbor_allgather}). */
+    public final void neighborAllgather(Buf<?> mine, Buf<?> in) {
+        blocking.neighborAllgather(mine, in);
+    }
+
+    /** As {@link #neighborAllgather}, with a block of its own for each source ({@code MPI_Neighbor_allgatherv}). */
+    public final void neighborAllgatherv(Buf<?> mine, Blocks<?> in) {
+        blocking.neighborAllgatherv(mine, in);
+    }
+
+    /** Cuts each buffer into equal blocks, and exchanges them with the neighbours ({@code MPI_Neighbor_alltoall}). */
+    public final void neighborAlltoall(Buf<?> out, Buf<?> in) {
+        blocking.neighborAlltoall(out, in);
+    }
+
+    /**
+     * As {@link #neighborAlltoall}, with blocks of their own sizes, places and types ({@code MPI_Neighbor_alltoallv},
+     * {@code MPI_Neighbor_alltoallw}).
+     */
+    public final void neighborAlltoallv(Blocks<?> out, Blocks<?> in) {
+        blocking.neighborAlltoallv(out, in);
+    }
+
+    /** The neighbour collectives in a form that only starts them ({@code MPI_Ineighbor_alltoall} and the rest). */
+    public final NeighborCollectives<Request> async() {
+        return new NeighborCollectives<>(comm, neighbors, comm.async());
+    }
+
+    /** The neighbour collectives in a form to be started many times ({@code MPI_Neighbor_alltoall_init} and the rest). */
+    public final NeighborCollectives<PersistentRequest> persistent() {
+        return new NeighborCollectives<>(comm, neighbors, comm.persistent());
+    }
+
+    /** Closes the communicator. It is local. */
+    @Override
+    public final void close() {
+        comm.close();
+    }
+
+    /** Collective. Throws on every rank if any has a problem with the arguments of a new topology. */
+    static void agree(Communicator comm, String call, @Nullable String ownProblem) {
+        String problem = Agreement.firstProblem(comm, ownProblem);
+        if (problem != null) {
+            throw new IllegalArgumentException(Bridge.get().message(comm, call, problem));
+        }
+    }
+}
