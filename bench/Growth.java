@@ -1,4 +1,6 @@
 import java.io.IOException;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -12,7 +14,8 @@ import org.mpj.Op;
  */
 public final class Growth {
     private static final double ROUND_SECONDS = 0.3;
-    private static final int QUIET_ROUNDS = 12;
+    private static final int QUIET_ROUNDS = 10;
+    private static final double MOST_SECONDS = 45;
 
     public static void main(String[] args) {
         long launchMillis = Long.parseLong(args[0]);
@@ -39,19 +42,25 @@ public final class Growth {
         }
     }
 
-    /** Goes on until rounds stop getting faster, since the JIT compilers of all ranks share the cores. */
+    /** Goes on until the JIT compilers, which share the cores with all ranks, have been all but idle for some rounds. */
     private static double bestMicros(Communicator world, Runnable call) {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         double best = Double.MAX_VALUE;
-        int calls = 50;
+        int calls = 20;
+        double deadline = Mpj.wtime() + MOST_SECONDS;
         for (int quiet = 0; quiet < QUIET_ROUNDS; quiet++) {
+            long compiled = compiler.getTotalCompilationTime();
             double start = Mpj.wtime();
             for (int i = 0; i < calls; i++) {
                 call.run();
             }
             double each = world.allreduce(Mpj.wtime() - start, Op.MAX) / calls;
-            quiet = each < 0.9 * best ? 0 : quiet;
+            quiet = world.allreduce(compiler.getTotalCompilationTime() - compiled, Op.MAX) > 20 ? 0 : quiet;
             best = Math.min(best, each);
-            calls = Math.max(50, (int) (ROUND_SECONDS / each));
+            calls = Math.max(20, (int) (ROUND_SECONDS / each));
+            if (world.bcast(Mpj.wtime() > deadline, 0)) {
+                break;
+            }
         }
         return 1e6 * best;
     }

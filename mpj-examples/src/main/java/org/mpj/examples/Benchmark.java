@@ -2,6 +2,7 @@ package org.mpj.examples;
 
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;
@@ -95,11 +96,25 @@ public final class Benchmark {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         int quietSteps = 0;
         for (int step = 0; quietSteps < 2 && step < MAX_WARM_UP_STEPS; step++) {
-            long before = compiler.getTotalCompilationTime();
+            long compiled = compiler.getTotalCompilationTime();
+            double elsewhere = secondsOfOtherThreads();
+            double start = Mpj.wtime();
             callsThatLast(WARM_UP_STEP_SECONDS / 2, call);
-            boolean compiling = world.allreduce(compiler.getTotalCompilationTime() - before > 2, Op.LOR);
+            // A compilation counts only when it ends, and a long one on a crowded host spans several steps.
+            double cores = world.allreduce(secondsOfOtherThreads() - elsewhere, Op.SUM) / (Mpj.wtime() - start);
+            boolean compiling =
+                    world.allreduce(compiler.getTotalCompilationTime() - compiled > 2 || cores > 0.25, Op.LOR);
             quietSteps = compiling ? 0 : quietSteps + 1;
         }
+    }
+
+    private static double secondsOfOtherThreads() {
+        long all = ProcessHandle.current()
+                .info()
+                .totalCpuDuration()
+                .orElse(Duration.ZERO)
+                .toNanos();
+        return (all - ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime()) / 1e9;
     }
 
     private int callsThatLast(double seconds, Runnable call) {

@@ -1,0 +1,134 @@
+package org.mpj.examples;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+import org.mpj.Codec;
+import org.mpj.Communicator;
+import org.mpj.Mpj;
+import org.mpj.Op;
+import org.mpj.examples.life.Checkpoint;
+import org.mpj.examples.life.Halos;
+import org.mpj.examples.life.Picture;
+import org.mpj.examples.life.Rle;
+import org.mpj.examples.life.Tile;
+import org.mpj.topology.Cartesian;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Conway's Game of Life on a torus, cut into one tile for each rank. Run it with {@code --help} for the options. */
+@Command(
+        name = "Life",
+        description = "Conway's Game of Life on a torus.",
+        sortOptions = false,
+        showDefaultValues = true)
+public final class Life {
+    private static final int REPORTS = 10;
+
+    @Option(names = "--width", description = "Columns of cells.")
+    private int width = 512;
+
+    @Option(names = "--height", description = "Rows of cells.")
+    private int height = 512;
+
+    @Option(names = "--generations", description = "How many to compute.")
+    private int generations = 200;
+
+    @Option(names = "--exchange", description = "How halos travel: collective, nonblocking or persistent.")
+    private Halos.Method exchange = Halos.Method.COLLECTIVE;
+
+    @Option(names = "--seed", description = "Of the random start.")
+    private long seed = 1;
+
+    @Option(
+            names = "--pattern",
+            paramLabel = "FILE",
+            description = "Start from this RLE pattern instead, in the middle.")
+    private @Nullable Path pattern;
+
+    @Option(names = "--resume", paramLabel = "FILE", description = "Start from a saved run instead, at its size.")
+    private @Nullable Path resume;
+
+    @Option(names = "--save", paramLabel = "FILE", description = "Save the last generation.")
+    private @Nullable Path save;
+
+    @Option(names = "--png", paramLabel = "FILE", description = "Draw the last generation.")
+    private @Nullable Path png;
+
+    @Option(names = "--help", usageHelp = true, description = "Print this help.")
+    private boolean help;
+
+    private Life() {}
+
+    /** Joins the job and plays. */
+    public static void main(String[] args) {
+        Mpj.run(world -> play(world, args));
+    }
+
+    static void play(Communicator world, String... args) throws IOException {
+        Life life = new Life();
+        CommandLine parser = new CommandLine(life).setCaseInsensitiveEnumValuesAllowed(true);
+        parser.parseArgs(args);
+        if (!life.help) {
+            life.play(world);
+        } else if (world.rank() == 0) {
+            parser.usage(System.out);
+        }
+    }
+
+    private void play(Communicator world) throws IOException {
+        if (generations < 0 || (pattern != null && resume != null)) {
+            throw new IllegalArgumentException(
+                    "give 0 or more --generations, and at most one of --pattern and --resume");
+        }
+        try (Cartesian grid =
+                Cartesian.over(world).dims(0, 0).periodic(true, true).reorder().create()) {
+            Tile tile = firstTile(grid);
+            evolve(tile);
+            if (save != null) {
+                Checkpoint.save(tile, save);
+            }
+            if (png != null) {
+                Picture.draw(tile, png);
+            }
+        }
+    }
+
+    private Tile firstTile(Cartesian grid) throws IOException {
+        if (resume != null) {
+            return Checkpoint.load(grid, resume);
+        }
+        Tile tile = new Tile(grid, height, width, 0);
+        if (pattern == null) {
+            tile.fill(cell -> new SplittableRandom(seed * 31 + cell * 0x2545F4914F6CDD1DL).nextInt(3) == 0);
+        } else {
+            Communicator comm = grid.comm();
+            String text = comm.rank() == 0 ? new String(Files.readAllBytes(pattern), StandardCharsets.UTF_8) : null;
+            tile.fill(Rle.centred(comm.objects(Codec.utf8()).bcast(text, 0), height, width)::contains);
+        }
+        return tile;
+    }
+
+    private void evolve(Tile tile) {
+        Communicator comm = tile.grid().comm();
+        try (Halos halos = new Halos(tile)) {
+            Runnable exchangeHalos = halos.exchange(exchange);
+            for (int left = generations; ; left--) {
+                if (left % Math.max(1, generations / REPORTS) == 0) {
+                    comm.reduce(tile.population(), Op.SUM, 0)
+                            .ifPresent(alive ->
+                                    System.out.println("generation " + tile.generation() + ": " + alive + " alive"));
+                }
+                if (left == 0) {
+                    return;
+                }
+                exchangeHalos.run();
+                tile.step();
+            }
+        }
+    }
+}

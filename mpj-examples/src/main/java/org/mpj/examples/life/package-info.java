@@ -1,0 +1,2 @@
+/** The parts of {@code Life}. */
+package org.mpj.examples.life;
