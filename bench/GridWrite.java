@@ -18,7 +18,7 @@ import org.mpj.io.ParallelFile;
 /** Times the writing of a grid of doubles from 2 x 2 tiles, beside one rank's writing of it. It takes a new file's path. */
 public final class GridWrite {
     private static final int SIDE = 4096;
-    private static final int ROUNDS = 9;
+    private static final int ROUNDS = 15;
 
     public static void main(String[] args) {
         Path path = Path.of(args[0]);

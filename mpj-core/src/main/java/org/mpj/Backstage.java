@@ -24,6 +24,11 @@ final class Backstage extends Bridge {
     }
 
     @Override
+    public long smallPieceBytes(Communicator comm) {
+        return comm.scope.job.smallPieceBytes;
+    }
+
+    @Override
     public void run(Communicator comm, String call, Invocation invocation) {
         Collectives.run(comm.scope, call, invocation);
     }

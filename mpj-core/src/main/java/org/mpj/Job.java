@@ -21,6 +21,7 @@ import org.slf4j.LoggerFactory;
 public final class Job implements AutoCloseable {
     final Engine engine;
     final Planner planner;
+    final long smallPieceBytes;
     final ScratchPool scratchPool = new ScratchPool();
     final Callbacks callbacks = new Callbacks();
 
@@ -31,7 +32,8 @@ public final class Job implements AutoCloseable {
     /** Guarded by the progress lock. */
     boolean closed;
 
-    private Job(Membership membership, Engine engine, Planner planner, Context worldContext) {
+    private Job(Membership membership, Engine engine, Planner planner, Settings settings, Context worldContext) {
+        this.smallPieceBytes = settings.number("mpj.io.piece", 8 << 10, Long.MAX_VALUE);
         this.membership = membership;
         this.engine = engine;
         this.planner = planner;
@@ -49,7 +51,7 @@ public final class Job implements AutoCloseable {
         engine.progress().lock();
         try {
             List<Contact> contacts = membership.meet(engine.open(membership.transports()));
-            job = new Job(membership, engine, planner, engine.join(contacts, membership.rank()));
+            job = new Job(membership, engine, planner, settings, engine.join(contacts, membership.rank()));
         } catch (IOException e) {
             throw new MpjException("rank " + membership.rank() + " cannot join the job: " + e.getMessage(), e);
         } finally {

@@ -12,10 +12,14 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.memory.Data;
 
 /** One rank's own access to the file, through one buffer. */
@@ -26,12 +30,22 @@ final class Disk implements Closeable {
 
     private final Path path;
     private final Set<OpenOption> toReopen;
+    private final @Nullable Object identity;
     private FileChannel channel;
 
     Disk(Path path, Set<OpenOption> options) throws IOException {
         this.path = path;
         this.toReopen = withoutCreating(options);
-        this.channel = FileChannel.open(path, options);
+        try {
+            this.channel = FileChannel.open(path, options);
+        } catch (UnsupportedOperationException | IllegalArgumentException e) {
+            throw new IOException("the options are " + options + ": " + e.getMessage(), e);
+        }
+        this.identity = identityOf(path);
+    }
+
+    private static @Nullable Object identityOf(Path path) throws IOException {
+        return Files.readAttributes(path, BasicFileAttributes.class).fileKey();
     }
 
     /** The options for opening the file once more. */
@@ -108,6 +122,9 @@ final class Disk implements Closeable {
                     return work.run();
                 } catch (ClosedByInterruptException e) {
                     interrupted |= Thread.interrupted();
+                    if (!Objects.equals(identity, identityOf(path))) {
+                        throw new IOException("an interrupt has closed the file, and another has taken its name", e);
+                    }
                     channel = FileChannel.open(path, toReopen);
                 }
             }

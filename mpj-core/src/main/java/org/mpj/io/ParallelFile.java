@@ -60,12 +60,20 @@ public final class ParallelFile implements AutoCloseable {
     }
 
     /**
-     * Opens a file on all ranks ({@code MPI_File_open}). Collective. The options are those of {@link FileChannel#open}, and
+     * Opens a file on all ranks ({@code MPI_File_open}). Collective. The path and the options, which are those of {@link FileChannel#open}, are
      * the same on every rank; none means {@code READ}. The file is created or truncated once. {@code APPEND} only puts the
      * first position at the end.
      */
     public static ParallelFile open(Communicator comm, Path path, OpenOption... options) {
         Set<OpenOption> given = new HashSet<>(List.of(options));
+        requireSame(
+                comm,
+                "open",
+                path + " " + given.stream().map(String::valueOf).sorted().toList());
+        if (!given.contains(WRITE) && !given.contains(APPEND) && !given.equals(Disk.withoutCreating(given))) {
+            throw new IllegalArgumentException(
+                    Bridge.get().message(comm, "open", "the options " + given + " need WRITE too"));
+        }
         if (given.contains(APPEND) || !given.contains(WRITE)) {
             given.add(given.contains(APPEND) ? WRITE : READ);
         }
@@ -92,6 +100,13 @@ public final class ParallelFile implements AutoCloseable {
             opened.forEach(disk -> release(copy, disk, e));
             copy.close();
             throw e;
+        }
+    }
+
+    private static void requireSame(Communicator comm, String call, String arguments) {
+        String problem = Agreement.disagreement(comm, arguments);
+        if (problem != null) {
+            throw new IllegalArgumentException(Bridge.get().message(comm, call, problem));
         }
     }
 
@@ -175,14 +190,14 @@ public final class ParallelFile implements AutoCloseable {
         });
     }
 
-    /** Cuts the file, or extends it with zeros ({@code MPI_File_set_size}). Collective; rank 0's size counts. */
+    /** Cuts the file, or extends it with zeros ({@code MPI_File_set_size}). Collective. */
     public void setSize(long bytes) {
         if (bytes < 0) {
             throw new IllegalArgumentException(Bridge.get().message(comm, "setSize", "the size is negative: " + bytes));
         }
         locked(() -> {
             require("setSize", WRITE);
-            comm.barrier();
+            requireSame(comm, "setSize", Long.toString(bytes));
             together(comm, "setSize", comm.rank() == 0 ? () -> disk.setSize(bytes) : () -> {});
             return bytes;
         });
@@ -233,8 +248,7 @@ public final class ParallelFile implements AutoCloseable {
             alone(comm, call, clip);
             alone(comm, call, () -> disk.transfer(range[0], data, writing));
         } else {
-            // This also waits for what the other ranks have written before.
-            boolean merge = comm.allreduce(TwoPhase.isWorthwhile(range[0]), Op.LOR) && comm.size() > 1;
+            boolean merge = agreeToMerge(call, range[0], writing);
             if (!writing) {
                 together(comm, call, clip);
             }
@@ -242,6 +256,18 @@ public final class ParallelFile implements AutoCloseable {
             together(comm, call, merge ? merged::run : () -> disk.transfer(range[0], data, writing));
         }
         return Bridge.get().status(data, range[0].bytes());
+    }
+
+    /** Collective, so it also waits for what the other ranks have written before. */
+    private boolean agreeToMerge(String call, View.Range range, boolean writing) {
+        boolean[] anyRank = {
+            writing, !writing, TwoPhase.isWorthwhile(range, Bridge.get().smallPieceBytes(comm))
+        };
+        comm.allreduce(Buf.of(anyRank), Op.LOR);
+        if (anyRank[0] && anyRank[1]) {
+            throw new MpjException(Bridge.get().message(comm, call, "some ranks read while others write"));
+        }
+        return anyRank[2] && comm.size() > 1;
     }
 
     /** The part of a range that the file has, in whole values. */

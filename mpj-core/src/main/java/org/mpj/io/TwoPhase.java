@@ -59,10 +59,10 @@ final class TwoPhase {
     }
 
     /** Whether a rank's pieces are so small that it pays to merge them. */
-    static boolean isWorthwhile(View.Range range) {
+    static boolean isWorthwhile(View.Range range, long smallPieceBytes) {
         long[] pieces = {0};
         range.forEachStretch(0, Math.min(range.bytes(), WINDOW), (start, bytes, stride, count) -> pieces[0] += count);
-        return pieces[0] > 2;
+        return pieces[0] > 2 && Math.min(range.bytes(), WINDOW) / pieces[0] < smallPieceBytes;
     }
 
     /** Once the disk fails on any rank, all stop after that round, and that rank throws. */

@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Codec;
 import org.mpj.Communicator;
@@ -66,7 +68,16 @@ public final class Life {
 
     /** Joins the job and plays. */
     public static void main(String[] args) {
-        Mpj.run(world -> play(world, args));
+        Mpj.run(world -> {
+            try {
+                play(world, args);
+            } catch (CommandLine.ParameterException | IllegalArgumentException e) { // every rank gets these
+                if (world.rank() == 0) {
+                    System.err.println("Life: " + e.getMessage() + "; see --help");
+                    world.job().abort(2);
+                }
+            }
+        });
     }
 
     static void play(Communicator world, String... args) throws IOException {
@@ -84,6 +95,12 @@ public final class Life {
         if (generations < 0 || (pattern != null && resume != null)) {
             throw new IllegalArgumentException(
                     "give 0 or more --generations, and at most one of --pattern and --resume");
+        }
+        for (Path output : Stream.of(save, png).filter(Objects::nonNull).toList()) {
+            boolean fit = Files.isWritable(output.toAbsolutePath().resolveSibling("")) && !Files.isDirectory(output);
+            if (!world.bcast(fit, 0)) {
+                throw new IllegalArgumentException("no file can be written at " + output);
+            }
         }
         try (Cartesian grid =
                 Cartesian.over(world).dims(0, 0).periodic(true, true).reorder().create()) {

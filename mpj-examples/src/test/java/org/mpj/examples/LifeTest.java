@@ -90,11 +90,21 @@ class LifeTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "3o!|does not start with", "x=3,y=1,rule=B36/S23;3o!|no rule but", "x=99,y=1;o!|needs --width 99",
+                "3o!|must start like", "x=3,y=1,rule=B36/S23;3o!|rule=B36/S23", "x=99,y=1;o!|needs --width 99",
                 "x=2,y=1;3o!|reaches outside", "x=3,y=2;o$oxo!|in row 2", "x=3,y=1;3o|the final !"
             })
     void aBadPatternIsRefusedWithTheReason(String text, String reason) {
         assertThatThrownBy(() -> Rle.centred(text.replace(';', '\n'), 10, 10)).hasMessageContaining(reason);
+    }
+
+    @Test
+    void aPlaceThatCannotBeSavedToIsRefusedBeforeTheRun() {
+        assertThatThrownBy(() -> play(
+                        2,
+                        Integer.MAX_VALUE,
+                        "--png",
+                        folder.resolve("no/life.png").toString()))
+                .hasMessageStartingWith("no file can be written at");
     }
 
     @Test

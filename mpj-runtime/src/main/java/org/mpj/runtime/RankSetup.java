@@ -17,9 +17,19 @@ record RankSetup(List<Path> classPath, List<String> jvmOptions) {
     private static final List<String> PROVIDER_MARKS =
             List.of("META-INF/services/org.slf4j.spi.SLF4JServiceProvider", "org/slf4j/impl/StaticLoggerBinder.class");
 
-    /** What marks a class path that has its own copy of something in the library. */
-    private static final List<String> LIBRARY_MARKS =
-            List.of("org/mpj/", "io/netty/", "org/slf4j/", "ch/qos/", "picocli/", "org/jspecify/");
+    /** What marks a class path that has its own copy of something in the library. A jar need not list its folders. */
+    private static final List<String> LIBRARY_MARKS = List.of(
+            "org/mpj/",
+            "io/netty/",
+            "org/slf4j/",
+            "ch/qos/",
+            "picocli/",
+            "org/jspecify/",
+            "org/mpj/Mpj.class",
+            "io/netty/util/Version.class",
+            "org/slf4j/Logger.class",
+            "ch/qos/logback/core/Context.class",
+            "picocli/CommandLine.class");
 
     /** A JVM whose options differ from the archive's uses less of it, and since Java 25 calls that an error. */
     private static final String QUIET_ARCHIVE = "-Xlog:cds=off:stderr";

@@ -94,7 +94,7 @@ class ParallelFileTest {
             }
         }
         try {
-            Wire.MEMORY.world().run(ranks, comm -> {
+            Wire.MEMORY.world().with("mpj.io.piece", 1 << 20).run(ranks, comm -> {
                 int rank = comm.rank();
                 byte[] back = new byte[lengths[rank]];
                 try (ParallelFile file = ParallelFile.open(comm, path, READ, WRITE)) {
@@ -152,6 +152,10 @@ class ParallelFileTest {
                 assertThat(file.readAll(Buf.of(all)).bytes()).isZero();
                 file.setSize(100);
                 assertThat(file.size()).isEqualTo(100);
+                assertThatThrownBy(() -> file.setSize(comm.rank())).hasMessageEndingWith("but rank 1 passed 1");
+                Runnable mixed =
+                        comm.rank() == 0 ? () -> file.readAll(Samples.of(0)) : () -> file.writeAll(Samples.of(0));
+                assertThatThrownBy(mixed::run).hasMessageEndingWith("some ranks read while others write");
             }
             try (ParallelFile file = ParallelFile.open(comm, path(), APPEND)) {
                 assertThat(file.position()).isEqualTo(100);
@@ -173,22 +177,23 @@ class ParallelFileTest {
                     .isInstanceOf(MpjException.class)
                     .hasMessageContainingAll("NoSuchFileException", "missing");
             assertThatThrownBy(() -> ParallelFile.open(comm, comm.rank() == 2 ? folder.resolve("other") : path()))
-                    .hasMessageContaining("other");
+                    .hasMessageContainingAll("but rank 2 passed", "other");
+            assertThatThrownBy(() -> ParallelFile.open(comm, path(), CREATE)).hasMessageContaining("need WRITE too");
             assertThatThrownBy(() -> ParallelFile.open(comm, path(), CREATE_NEW, WRITE))
                     .hasMessageContaining("FileAlreadyExists");
         });
     }
 
-    /** One rank's disk is full, with pieces that are merged and with pieces that are not. */
+    /** Only one rank touches the disk, whether the pieces are merged or not. */
     @ParameterizedTest
     @ValueSource(ints = {4, 12})
     void aFullDiskIsAnErrorOnEveryRank(int stride) {
         Path full = Path.of("/dev/full");
         assumeTrue(Files.isWritable(full));
         Wire.MEMORY.world().run(3, comm -> {
-            try (ParallelFile file = ParallelFile.open(comm, comm.rank() == 1 ? full : path(), CREATE, WRITE)) {
+            try (ParallelFile file = ParallelFile.open(comm, full, WRITE)) {
                 file.setView(4L * comm.rank(), Datatype.INT.resized(0, stride));
-                assertThatThrownBy(() -> file.writeAll(Buf.of(new int[1_000_000])))
+                assertThatThrownBy(() -> file.writeAll(Buf.of(new int[comm.rank() == 1 ? 1000 : 0])))
                         .isInstanceOf(MpjException.class)
                         .hasMessageContaining("No space left");
             }

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.mpj.Codec;
 import org.mpj.Comm;
 import org.mpj.Communicator;
+import org.mpj.internal.bridge.Agreement;
 
 /**
  * Ranks arranged as a grid, in row-major order ({@code MPI_Cart_create}). A rank's sources and destinations are the same:
@@ -86,7 +86,7 @@ public final class Cartesian extends Topology {
 
     /** The grid of the ranks that differ from this one only along the kept axes ({@code MPI_Cart_sub}). Collective. */
     public Cartesian sub(boolean... keep) {
-        agree(comm(), "sub", sameEverywhere(comm(), Arrays.toString(keep)));
+        refuse(comm(), "sub", Agreement.disagreement(comm(), Arrays.toString(keep)));
         checkAxes(keep.length);
         int[] kept = IntStream.range(0, keep.length).filter(axis -> keep[axis]).toArray();
         int[] corner = coords();
@@ -113,14 +113,6 @@ public final class Cartesian extends Topology {
         if (count != grid.axes()) {
             throw new IllegalArgumentException("there are " + count + " values for a grid of " + grid.axes() + " axes");
         }
-    }
-
-    /** Collective. Returns a problem if this rank's arguments are not rank 0's. */
-    private static @Nullable String sameEverywhere(Communicator comm, String arguments) {
-        String first = comm.objects(Codec.utf8()).bcast(arguments, 0);
-        return first.equals(arguments)
-                ? null
-                : "rank 0 passed " + first + ", but rank " + comm.rank() + " passed " + arguments;
     }
 
     /** The description of a grid. All ranks give the same. */
@@ -161,7 +153,7 @@ public final class Cartesian extends Topology {
             boolean[] wraps = periodic != null ? periodic : new boolean[dims.length];
             String arguments =
                     Arrays.toString(dims) + ", periodic " + Arrays.toString(wraps) + (reorder ? ", reorder" : "");
-            agree(parent, "Cartesian.create", sameEverywhere(parent, arguments));
+            refuse(parent, "Cartesian.create", Agreement.disagreement(parent, arguments));
             if (wraps.length != dims.length) {
                 throw new IllegalArgumentException(
                         "periodic has " + wraps.length + " values for " + dims.length + " axes");

@@ -14,6 +14,7 @@ import org.mpj.Buf;
 import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.Op;
+import org.mpj.internal.bridge.Agreement;
 
 /**
  * Ranks joined by directed, weighted edges ({@code MPI_Dist_graph_create} and its kin). An edge may lead from a rank to
@@ -124,7 +125,12 @@ public final class Graph extends Topology {
                             .filter(to -> to == parent.rank())
                             .map(to -> from))
                     .toArray();
-            return Arrays.equals(sources, Arrays.stream(destinations).sorted().toArray())
+            return Arrays.equals(
+                            sources,
+                            Arrays.stream(destinations)
+                                    .filter(to -> to != Comm.PROC_NULL)
+                                    .sorted()
+                                    .toArray())
                     ? sources(destinations)
                     : this;
         }
@@ -147,10 +153,10 @@ public final class Graph extends Topology {
         public Graph create() {
             Edges listedIn = new Edges(sources, inWeights != null ? inWeights : ones(sources));
             Edges listedOut = new Edges(destinations, outWeights != null ? outWeights : ones(destinations));
-            agree(parent, CALL, problem(listedIn, listedOut));
+            refuse(parent, CALL, Agreement.firstProblem(parent, problem(listedIn, listedOut)));
             Edges in = listedIn.plus(deliver(Named::to, Named::from));
             Edges out = listedOut.plus(deliver(Named::from, Named::to));
-            agree(parent, CALL, disagreement(in, out));
+            refuse(parent, CALL, Agreement.firstProblem(parent, disagreement(in, out)));
 
             Graph graph = parent.allreduce(reorder, Op.LOR) ? reordered(in, out) : new Graph(parent.dup(), in, out);
             graph.comm().setName(parent.name() + ".graph");

@@ -36,11 +36,9 @@ final class GridCutter {
             cells.forEach(cell -> placement[cell] = firstHost);
             return;
         }
-        // Nine hosts part as three and six, which cuts a block straight where four and five would not.
-        int factor = IntStream.rangeClosed(2, hosts)
-                .filter(d -> hosts % d == 0)
-                .findFirst()
-                .orElseThrow();
+        // The largest prime factor goes first, while there is most room: nine hosts part as three and six, six as two
+        // and four.
+        int factor = largestPrimeFactor(hosts);
         int middle = firstHost + hosts / factor * (factor / 2);
         int count = Arrays.stream(sizes, firstHost, middle).sum();
         List<Integer> best = cells;
@@ -55,6 +53,14 @@ final class GridCutter {
         }
         place(best.subList(0, count), firstHost, middle);
         place(best.subList(count, best.size()), middle, endHost);
+    }
+
+    private static int largestPrimeFactor(int number) {
+        int smallest = IntStream.rangeClosed(2, number)
+                .filter(d -> number % d == 0)
+                .findFirst()
+                .orElseThrow();
+        return smallest == number ? number : largestPrimeFactor(number / smallest);
     }
 
     private List<Integer> sortedAlong(int axis, List<Integer> cells) {

@@ -7,7 +7,6 @@ import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.PersistentRequest;
 import org.mpj.Request;
-import org.mpj.internal.bridge.Agreement;
 import org.mpj.internal.bridge.Bridge;
 
 /**
@@ -88,9 +87,8 @@ public abstract sealed class Topology implements AutoCloseable permits Cartesian
         comm.close();
     }
 
-    /** Collective. Throws on every rank if any has a problem with the arguments of a new topology. */
-    static void agree(Communicator comm, String call, @Nullable String ownProblem) {
-        String problem = Agreement.firstProblem(comm, ownProblem);
+    /** Throws if the ranks have agreed that there is a problem with the arguments of a new topology. */
+    static void refuse(Communicator comm, String call, @Nullable String problem) {
         if (problem != null) {
             throw new IllegalArgumentException(Bridge.get().message(comm, call, problem));
         }

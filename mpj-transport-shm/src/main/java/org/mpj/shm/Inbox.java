@@ -72,6 +72,15 @@ final class Inbox {
         return Ring.slot(ring.get(Ring.TAIL));
     }
 
+    int nextSlot() {
+        return slot;
+    }
+
+    /** Whether this slot is the next, and has not been written. */
+    boolean isWaitingAt(int someSlot) {
+        return slot == someSlot && !Ring.isWritten(ring.get(Ring.headerIndex(slot)), slot);
+    }
+
     boolean hasReached(int someSlot) {
         return slot - someSlot >= 0;
     }

@@ -46,9 +46,9 @@ final class Outbox {
             int end = ring.advance(Ring.bodyPosition(tail), bytes);
             long next = Ring.mark(Ring.slot(tail) + 1, end);
             // After other senders' frames the head that is kept here may be so old that it has wrapped round.
-            if (tail != ownLastTail || !fits(next)) {
+            if (tail != ownLastTail || !hasRoom(tail)) {
                 head = ring.get(Ring.HEAD);
-                if (!fits(next)) {
+                if (!hasRoom(tail)) {
                     refused = true;
                     return null;
                 }
@@ -64,9 +64,10 @@ final class Outbox {
         }
     }
 
-    private boolean fits(long tail) {
-        return Ring.slot(tail) - Ring.slot(head) <= Ring.SLOTS
-                && Ring.bodyPosition(tail) - Ring.bodyPosition(head) <= ring.bodyBytes;
+    /** Every frame asks for the room of the longest, so that a flood of short ones cannot keep a long one out. */
+    private boolean hasRoom(long tail) {
+        return Ring.slot(tail) - Ring.slot(head) < Ring.SLOTS
+                && Ring.bodyPosition(tail) - Ring.bodyPosition(head) <= ring.bodyBytes - 2 * maxFrameBytes();
     }
 
     void commit(int kind) {

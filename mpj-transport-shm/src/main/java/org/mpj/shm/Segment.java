@@ -15,10 +15,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The file behind a ring. It is deleted as it is made, so no kind of exit leaves it behind; peers reach it through the
@@ -98,30 +98,32 @@ final class Segment implements Closeable {
         return domain.toString();
     }
 
-    /** Maps another process's file. Returns null if its owner has closed it or died. */
-    static @Nullable ByteBuffer map(Address address) throws IOException {
+    /** Maps another process's file. Empty if its owner has closed it or died. */
+    static Optional<ByteBuffer> map(Address address) throws IOException {
         return despiteInterrupts(() -> {
             if (!address.isLive()) {
-                return null;
+                return Optional.empty();
             }
             try (FileChannel file = FileChannel.open(Path.of(address.descriptor()), READ, WRITE)) {
                 // The number may have passed to another file between the look and the opening.
-                return address.isLive() ? file.map(FileChannel.MapMode.READ_WRITE, 0, file.size()) : null;
+                return address.isLive()
+                        ? Optional.of(file.map(FileChannel.MapMode.READ_WRITE, 0, file.size()))
+                        : Optional.empty();
             } catch (IOException e) {
                 if (address.isLive()) {
                     throw e;
                 }
-                return null;
+                return Optional.empty();
             }
         });
     }
 
-    private interface FileWork<T extends @Nullable Object> {
+    private interface FileWork<T> {
         T run() throws IOException;
     }
 
     /** An interrupt closes a file channel, and this runs on the program's threads. */
-    private static <T extends @Nullable Object> T despiteInterrupts(FileWork<T> work) throws IOException {
+    private static <T> T despiteInterrupts(FileWork<T> work) throws IOException {
         boolean interrupted = false;
         try {
             while (true) {

@@ -3,6 +3,7 @@ package org.mpj.shm;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.UUID;
@@ -11,8 +12,8 @@ import org.mpj.spi.Link;
 
 /** This process's dealings with one peer: it writes to the peer's ring, and is handed the peer's frames from its own. */
 final class ShmLink implements Link {
-    /** How long a dead peer's last frames are waited for. One that it had claimed and not written never comes. */
-    private static final long DRAIN_NANOS = 1_000_000_000;
+    /** How long one slot may stay claimed and unwritten after a peer's end. Its sender may merely be paused. */
+    private static final long STALL_NANOS = 60_000_000_000L;
 
     private final ShmTransport transport;
     private final UUID peer;
@@ -33,21 +34,24 @@ final class ShmLink implements Link {
     private @Nullable String lost;
 
     private int lastSlot;
-    private long lostAtNanos;
+    private boolean mayHaveDied;
+    private int stalledSlot;
+    private long stalledSinceNanos;
+    private @Nullable IOException unmappable;
 
     ShmLink(ShmTransport transport, UUID peer, Address address) {
         this.transport = transport;
         this.peer = peer;
         this.address = address;
         try {
-            ByteBuffer memory = Segment.map(address);
+            ByteBuffer memory = Segment.map(address).orElse(null);
             if (memory == null) {
                 lose("its shared memory is gone");
             } else {
                 outbox = new Outbox(new Ring(memory), transport.bell, address.bellPort());
             }
         } catch (IOException e) {
-            lose("cannot map its shared memory: " + e);
+            unmappable = e;
         }
         maxFrameBytes = outbox == null ? MIN_FRAME_BYTES : outbox.maxFrameBytes();
         transport.needsTending(this);
@@ -97,6 +101,7 @@ final class ShmLink implements Link {
 
     /** Takes what the peer has written. */
     void read(int kind, ByteBuffer memory, int index, int length) {
+        heard = true;
         if (ended || closing != null) {
             return;
         }
@@ -104,7 +109,6 @@ final class ShmLink implements Link {
             if (kind == Ring.FRAME) {
                 requireNonNull(receiver).frame(memory, index, length);
             } else if (kind == Ring.HELLO) {
-                heard = true;
                 report();
             } else {
                 end("it closed the link");
@@ -117,11 +121,15 @@ final class ShmLink implements Link {
 
     /** Does what had to wait for a poll, or for room. Returns whether all is done. */
     boolean tend() {
+        if (unmappable != null) { // the peer cannot be told, except by this process's end
+            throw new UncheckedIOException("cannot map the shared memory of a peer: " + unmappable, unmappable);
+        }
         Outbox out = outbox;
         if (out == null) {
-            if (lost != null
-                    && (transport.inbox.hasReached(lastSlot) || System.nanoTime() - lostAtNanos > DRAIN_NANOS)) {
+            if (lost != null && transport.inbox.hasReached(lastSlot)) {
                 end(lost);
+            } else if (mayHaveDied && !ended) {
+                checkForStall();
             }
             return ended;
         }
@@ -133,6 +141,17 @@ final class ShmLink implements Link {
             end(closing);
         }
         return closing == null || ended;
+    }
+
+    /** Nothing behind a slot that a dead peer had claimed can be read, whoever sent it. */
+    private void checkForStall() {
+        long now = System.nanoTime();
+        if (!transport.inbox.isWaitingAt(stalledSlot)) {
+            stalledSlot = transport.inbox.nextSlot();
+            stalledSinceNanos = now;
+        } else if (now - stalledSinceNanos > STALL_NANOS) {
+            throw new IllegalStateException("a peer has died while it was writing to this rank's shared memory");
+        }
     }
 
     private void report() {
@@ -154,10 +173,12 @@ final class ShmLink implements Link {
     }
 
     private void lose(String how) {
+        mayHaveDied = outbox == null || !outbox.ownerHasClosed();
         outbox = null;
         lost = how;
         lastSlot = transport.inbox.claimed();
-        lostAtNanos = System.nanoTime();
+        stalledSlot = transport.inbox.nextSlot();
+        stalledSinceNanos = System.nanoTime();
         transport.needsTending(this);
     }
 

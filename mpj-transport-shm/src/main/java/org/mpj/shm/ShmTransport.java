@@ -22,7 +22,7 @@ final class ShmTransport implements Transport, Inbox.Reader {
 
     private static final int MIN_BODY_BYTES = 16 << 10;
     private static final int ID_BYTES = 2 * Long.BYTES;
-    private static final int POLLS_PER_LOOK_AT_CLOCK = 1024;
+    private static final int POLLS_PER_LOOK_AT_CLOCK = 256;
     private static final long PULSE_NANOS = 200_000_000;
 
     final Endpoint endpoint;

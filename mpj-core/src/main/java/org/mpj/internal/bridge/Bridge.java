@@ -36,6 +36,9 @@ public abstract class Bridge {
     /** The status of an operation that has moved the first bytes of some data, and had no peer. */
     public abstract Status status(Data data, long bytes);
 
+    /** The average length below which the pieces of a collective read or write are merged. */
+    public abstract long smallPieceBytes(Communicator comm);
+
     /** Runs a blocking collective. */
     public abstract void run(Communicator comm, String call, Invocation invocation);
 

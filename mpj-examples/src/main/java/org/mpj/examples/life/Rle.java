@@ -28,7 +28,8 @@ public final class Rle {
         Matcher header = HEADER.matcher(lines.isEmpty() ? "" : lines.get(0));
         if (!header.matches()) {
             throw new IllegalArgumentException(
-                    "the pattern does not start with \"x = N, y = N\", with no rule but B3/S23");
+                    "the pattern must start like \"x = 3, y = 3, rule = B3/S23\", but starts \""
+                            + lines.stream().findFirst().orElse("") + "\"");
         }
         int columns = Integer.parseInt(header.group(1));
         int rows = Integer.parseInt(header.group(2));
@@ -58,8 +59,8 @@ public final class Rle {
             column = endsRow ? 0 : column + count;
         }
         if (!body.startsWith("!", end)) {
-            throw new IllegalArgumentException(
-                    "in row " + (row + 1) + " of the pattern, b, o, $ or the final ! is missing");
+            throw new IllegalArgumentException("in row " + (row + 1)
+                    + " of the pattern comes something that is neither a run of b, o or $, nor the final !");
         }
         return alive;
     }

@@ -33,7 +33,11 @@ public final class Tile {
         this.corner = cornerOf(grid.comm().rank());
         this.size = sizeOf(grid.comm().rank());
         this.stride = size[1] + 2;
-        this.cells = new byte[Math.multiplyExact(size[0] + 2, stride)];
+        if (((long) height / dims[0] + 3) * ((long) width / dims[1] + 3) >= Integer.MAX_VALUE) {
+            throw new IllegalArgumentException(
+                    "the tiles would have over 2 GiB each; use more ranks or a smaller board");
+        }
+        this.cells = new byte[(size[0] + 2) * stride];
         this.generation = generation;
     }
 
