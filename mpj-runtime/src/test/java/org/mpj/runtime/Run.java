@@ -46,6 +46,7 @@ final class Run implements AutoCloseable {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData",
                 "-cp",
                 String.join(File.pathSeparator, library),
                 Mpjrun.class.getName()));

@@ -19,6 +19,9 @@ final class JvmCommand {
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.add("-XX:ActiveProcessorCount=" + Math.max(1, cores / ranksOnHost));
         command.add("-XX:MaxRAMPercentage=" + HEAP_PERCENT / ranksOnHost);
+        // JVMs that start together race for each other's files in /tmp/hsperfdata, and warn. A killed one leaves its
+        // own.
+        command.add("-XX:+PerfDisableSharedMem");
         // The JVM's own messages would go to standard output.
         command.addAll(List.of("-XX:+DisplayVMOutputToStderr", "-Xlog:disable", "-Xlog:all=warning:stderr"));
         if (Runtime.version().feature() >= 24) {
