@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -132,7 +133,7 @@ class MemoryTest {
                 long before = memoryInUse();
                 exchange(world, 1_000_000);
                 long growth = memoryInUse() - before;
-                if (growth > 2 << 20) {
+                if (growth > 512 << 10) {
                     throw new AssertionError("memory grew by " + growth + " bytes");
                 }
             });
@@ -146,9 +147,13 @@ class MemoryTest {
             world.barrier();
         }
 
+        /** What the collection left. The heap's present use would count megabytes for each thread's allocation buffer. */
         private static long memoryInUse() {
             System.gc();
-            return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed()
+            return ManagementFactory.getMemoryPoolMXBeans().stream()
+                            .filter(pool -> pool.getType() == MemoryType.HEAP)
+                            .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+                            .sum()
                     + ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
                             .mapToLong(BufferPoolMXBean::getMemoryUsed)
                             .sum();
@@ -157,7 +162,9 @@ class MemoryTest {
 
     @Test
     void memoryIsFlatAfterAMillionReceives() throws Exception {
-        assertThat(Run.finish(2, Steady.class).succeeds()).isEmpty();
+        assertThat(Run.finish(2, Steady.class, "-XX:+UseSerialGC", "-XX:MarkSweepAlwaysCompactCount=1")
+                        .succeeds())
+                .isEmpty();
     }
 
     private static void check(boolean sound) {
