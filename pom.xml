@@ -31,8 +31,10 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <netty.version>4.2.21.Final</netty.version>
-    <!-- Tests tagged "slow" need minutes or gigabytes. The profile of that name includes them. -->
-    <excludedGroups>slow</excludedGroups>
+    <!-- Tests tagged "slow" need minutes or gigabytes; those tagged "cluster" need root and the packages in .ci/run. -->
+    <slow.excluded>slow</slow.excluded>
+    <cluster.excluded>cluster</cluster.excluded>
+    <excludedGroups>${slow.excluded},${cluster.excluded}</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -201,7 +203,13 @@
     <profile>
       <id>slow</id>
       <properties>
-        <excludedGroups/>
+        <slow.excluded>nothing</slow.excluded>
+      </properties>
+    </profile>
+    <profile>
+      <id>cluster</id>
+      <properties>
+        <cluster.excluded>nothing</cluster.excluded>
       </properties>
     </profile>
 

@@ -7,6 +7,7 @@ module org.mpj.transport.tcp {
     requires io.netty.buffer;
     requires io.netty.common;
     requires io.netty.transport;
+    requires jdk.net;
     requires org.slf4j;
 
     exports org.mpj.tcp;

@@ -25,7 +25,7 @@ final class Backstage extends Bridge {
 
     @Override
     public long smallPieceBytes(Communicator comm) {
-        return comm.scope.job.smallPieceBytes;
+        return comm.scope.terms.smallPieceBytes();
     }
 
     @Override

@@ -22,8 +22,8 @@ public final class Communicator implements Comm {
 
     final Scope scope;
 
-    Communicator(Job job, Context context, String name) {
-        this.scope = new Scope(job, context, name);
+    Communicator(Job job, Context context, Terms terms, String name) {
+        this.scope = new Scope(job, context, terms, name);
     }
 
     @Override

@@ -3,7 +3,6 @@ package org.mpj;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.collective.ScratchPool;
 import org.mpj.internal.engine.Context;
@@ -12,7 +11,6 @@ import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Peer;
 import org.mpj.internal.engine.Progress;
 import org.mpj.internal.job.Membership;
-import org.mpj.internal.schedule.Planner;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
 import org.slf4j.LoggerFactory;
@@ -20,8 +18,7 @@ import org.slf4j.LoggerFactory;
 /** One rank's membership of a job, from {@link Mpj#init()} to {@link #close()}. */
 public final class Job implements AutoCloseable {
     final Engine engine;
-    final Planner planner;
-    final long smallPieceBytes;
+
     final ScratchPool scratchPool = new ScratchPool();
     final Callbacks callbacks = new Callbacks();
 
@@ -32,26 +29,27 @@ public final class Job implements AutoCloseable {
     /** Guarded by the progress lock. */
     boolean closed;
 
-    private Job(Membership membership, Engine engine, Planner planner, Settings settings, Context worldContext) {
-        this.smallPieceBytes = settings.number("mpj.io.piece", 8 << 10, Long.MAX_VALUE);
+    private Job(Membership membership, Engine engine, Terms own, Context worldContext) {
         this.membership = membership;
         this.engine = engine;
-        this.planner = planner;
+
         Context selfContext = engine.newContext();
         selfContext.bind(new Peer[] {engine.self()}, new long[] {selfContext.id()}, 0);
-        world = new Communicator(this, worldContext, "world");
-        self = new Communicator(this, selfContext, "self");
+        world = new Communicator(
+                this, worldContext, Terms.of(worldContext.peer(0).settings()), "world");
+        self = new Communicator(this, selfContext, own, "self");
     }
 
     static Job join(Membership membership) {
         Settings settings = membership.settings();
-        Planner planner = planner(settings);
-        Engine engine = new Engine(membership.host(), membership.secret(), settings, membership.crowded());
+        Terms own = Terms.of(settings);
+        Engine engine = new Engine(membership.host(), settings, membership.crowded());
         Job job = null;
         engine.progress().lock();
         try {
-            List<Contact> contacts = membership.meet(engine.open(membership.transports()));
-            job = new Job(membership, engine, planner, settings, engine.join(contacts, membership.rank()));
+            engine.open(membership.transports());
+            List<Contact> contacts = membership.meet(engine.contact(membership.wide()));
+            job = new Job(membership, engine, own, engine.join(contacts, membership.rank()));
         } catch (IOException e) {
             throw new MpjException("rank " + membership.rank() + " cannot join the job: " + e.getMessage(), e);
         } finally {
@@ -65,15 +63,6 @@ public final class Job implements AutoCloseable {
             LoggerFactory.getLogger(Job.class).warn("nothing in this job reads the properties {}", settings.unread());
         }
         return job;
-    }
-
-    private static Planner planner(Settings settings) {
-        return ServiceLoader.load(Planner.Provider.class, Job.class.getClassLoader())
-                .findFirst()
-                .map(provider -> provider.planner(settings))
-                .orElse((call, steps) -> {
-                    throw new IllegalStateException("collectives need mpj-collectives: depend on mpj-runtime");
-                });
     }
 
     /** The communicator of all ranks ({@code MPI_COMM_WORLD}). */

@@ -12,6 +12,7 @@ import org.mpj.internal.engine.Progress;
 final class Scope {
     final Job job;
     final Context context;
+    final Terms terms;
     final Progress progress;
     final Team team;
     final PointToPoint pointToPoint;
@@ -22,12 +23,13 @@ final class Scope {
     /** Guarded by the progress lock. */
     private boolean closed;
 
-    Scope(Job job, Context context, String name) {
+    Scope(Job job, Context context, Terms terms, String name) {
+        this.terms = terms;
         this.job = job;
         this.context = context;
         this.name = name;
         this.progress = job.engine.progress();
-        this.team = new Team(context, job.planner, job.scratchPool);
+        this.team = new Team(context, terms.planner(), job.scratchPool);
         this.pointToPoint = new PointToPoint(this);
         this.blocking = Collectives.blocking(this);
     }

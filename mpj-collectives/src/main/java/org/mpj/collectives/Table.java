@@ -43,6 +43,9 @@ final class Table {
     private final long allreduceShort;
     private final long ringBlock;
 
+    /** Whether to choose as if all ranks were on one host. */
+    private final boolean flat;
+
     /** The largest block that goes between hosts through their leaders. */
     final long relayBlock;
 
@@ -65,6 +68,7 @@ final class Table {
         alltoallShort = threshold(settings, "alltoall.short", 256);
         reduceShort = threshold(settings, "reduce.short", 64 * KIB);
         allreduceShort = threshold(settings, "allreduce.short", 4 * KIB);
+        flat = settings.number(Choice.PREFIX + "flat", 0, 1) == 1;
         ringBlock = threshold(settings, "ring.block", 64 * KIB);
         relayBlock = threshold(settings, "relay.block", 4 * KIB);
     }
@@ -74,12 +78,12 @@ final class Table {
     }
 
     Algorithm barrier(Hosts hosts) {
-        return barrier.or(hosts.hasTwoLevels() ? TWO_LEVEL : DISSEMINATION, unfit(hosts, true));
+        return barrier.or(hasTwoLevels(hosts) ? TWO_LEVEL : DISSEMINATION, unfit(hosts, true));
     }
 
     Algorithm bcast(Hosts hosts, long bytes) {
         Algorithm usual;
-        if (hosts.hasTwoLevels()) usual = TWO_LEVEL;
+        if (hasTwoLevels(hosts)) usual = TWO_LEVEL;
         else if (bytes <= bcastShort || hosts.ranks() < MANY_RANKS) usual = BINOMIAL;
         else usual = SCATTER_ALLGATHER;
         return bcast.or(usual, unfit(hosts, true));
@@ -99,7 +103,7 @@ final class Table {
             unfit.add(DOUBLING);
         }
         Algorithm usual;
-        if (hosts.hasTwoLevels()) usual = TWO_LEVEL;
+        if (hasTwoLevels(hosts)) usual = TWO_LEVEL;
         else if (totalBytes > allgatherShort) usual = RING;
         else if (isPowerOfTwo(hosts.ranks())) usual = DOUBLING;
         else usual = BRUCK;
@@ -108,14 +112,14 @@ final class Table {
 
     Algorithm alltoall(Hosts hosts, long blockBytes) {
         Algorithm usual;
-        if (hosts.hasTwoLevels() && blockBytes <= relayBlock) usual = TWO_LEVEL;
+        if (hasTwoLevels(hosts) && blockBytes <= relayBlock) usual = TWO_LEVEL;
         else if (blockBytes <= alltoallShort && hosts.ranks() >= MANY_RANKS) usual = BRUCK;
         else usual = PAIRS;
         return alltoall.or(usual, unfit(hosts, true));
     }
 
     Algorithm alltoallv(Hosts hosts) {
-        return alltoallv.or(hosts.hasTwoLevels() ? TWO_LEVEL : PAIRS, unfit(hosts, true));
+        return alltoallv.or(hasTwoLevels(hosts) ? TWO_LEVEL : PAIRS, unfit(hosts, true));
     }
 
     Algorithm reduce(int ranks, long bytes) {
@@ -137,15 +141,19 @@ final class Table {
         return reduceScatter.or(usual, unfit(hosts, commutative));
     }
 
+    private boolean hasTwoLevels(Hosts hosts) {
+        return !flat && hosts.hasTwoLevels();
+    }
+
     /** Off powers of two, halving moves the whole vector once more, which a ring does not. */
     private boolean suitsRing(int ranks, long bytes) {
         return !isPowerOfTwo(ranks) && bytes / ranks > ringBlock;
     }
 
     /** The algorithms that have no second level to use, or would combine the ranks out of order. */
-    private static Set<Algorithm> unfit(Hosts hosts, boolean commutative) {
+    private Set<Algorithm> unfit(Hosts hosts, boolean commutative) {
         Set<Algorithm> unfit = EnumSet.noneOf(Algorithm.class);
-        if (!hosts.hasTwoLevels() || !(commutative || hosts.areInRankOrder())) {
+        if (!hasTwoLevels(hosts) || !(commutative || hosts.areInRankOrder())) {
             unfit.add(TWO_LEVEL);
         }
         if (!commutative) {

@@ -8,17 +8,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
-/** How to reach one process: who it is, where it listens on each transport, and the secret that it asks for. */
+/** How to reach one process: who it is, where it listens on each transport, and what it asks of its peers. */
 public final class Contact {
     private static final int MAX_ADDRESS_BYTES = 0xFFFF;
 
     private final UUID id;
     private final String host;
     private final Secret secret;
+    private final Settings settings;
     private final Map<String, byte[]> addresses;
 
     /** Makes a contact from addresses filed by {@link TransportProvider#name()}, of at most 65,535 bytes each. */
-    public Contact(UUID id, String host, Secret secret, Map<String, byte[]> addresses) {
+    public Contact(UUID id, String host, Secret secret, Settings settings, Map<String, byte[]> addresses) {
         addresses.forEach((transport, address) -> {
             if (address.length > MAX_ADDRESS_BYTES) {
                 throw new IllegalArgumentException("the address of transport " + transport + " has " + address.length
@@ -28,6 +29,7 @@ public final class Contact {
         this.id = id;
         this.host = host;
         this.secret = secret;
+        this.settings = settings;
         this.addresses = Map.copyOf(addresses);
     }
 
@@ -46,16 +48,28 @@ public final class Contact {
         return secret;
     }
 
-    /** The process's {@link Transport#address()} on the named transport, if it has that one. */
+    /** The process's properties. Its peers keep to the limits in them. */
+    public Settings settings() {
+        return settings;
+    }
+
+    /** The same process, as those see it that can reach it only at this address of this transport. */
+    public Contact via(String transport, byte[] address) {
+        return new Contact(id, host, secret, settings, Map.of(transport, address));
+    }
+
+    /** The process's {@link Transport#address} on the named transport, if it has that one. */
     public Optional<byte[]> address(String transport) {
         return Optional.ofNullable(addresses.get(transport)).map(byte[]::clone);
     }
 
-    /** Writes everything but the secret, which never travels. */
-    public void writeTo(DataOutput out) throws IOException {
+    /** Writes the contact, so that only the holders of {@code seal} learn its secret. */
+    public void writeTo(DataOutput out, Secret seal) throws IOException {
         out.writeLong(id.getMostSignificantBits());
         out.writeLong(id.getLeastSignificantBits());
         out.writeUTF(host);
+        secret.maskedBy(seal, id).writeTo(out);
+        settings.writeTo(out);
         out.writeByte(addresses.size());
         for (Map.Entry<String, byte[]> address : addresses.entrySet()) {
             out.writeUTF(address.getKey());
@@ -64,10 +78,12 @@ public final class Contact {
         }
     }
 
-    /** Reads what {@link #writeTo} wrote, for a process that is known to ask for {@code secret}. */
-    public static Contact readFrom(DataInput in, Secret secret) throws IOException {
+    /** Reads what {@link #writeTo} wrote. */
+    public static Contact readFrom(DataInput in, Secret seal) throws IOException {
         UUID id = new UUID(in.readLong(), in.readLong());
         String host = in.readUTF();
+        Secret secret = Secret.readFrom(in).maskedBy(seal, id);
+        Settings settings = Settings.readFrom(in);
         Map<String, byte[]> addresses = new HashMap<>();
         for (int left = in.readUnsignedByte(); left > 0; left--) {
             String transport = in.readUTF();
@@ -75,6 +91,6 @@ public final class Contact {
             in.readFully(address);
             addresses.put(transport, address);
         }
-        return new Contact(id, host, secret, addresses);
+        return new Contact(id, host, secret, settings, addresses);
     }
 }

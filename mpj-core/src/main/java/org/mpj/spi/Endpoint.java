@@ -20,7 +20,7 @@ public interface Endpoint {
     /** What a peer must know to be let in. */
     Secret secret();
 
-    /** The job's {@code mpj.*} properties. */
+    /** This process's {@code mpj.*} properties. */
     Settings settings();
 
     /** Reports a link, whichever side asked for it; at most once for a peer. Returns where its frames go. */

@@ -13,11 +13,11 @@ import java.util.UUID;
  * <pre>
  * listener                                       dialer
  *    challenge: preamble, nonce            --&gt;
- *                                          &lt;--   response: preamble, dialer's id, nonce, signature
+ *                                          &lt;--   response: preamble, purpose, dialer's id, nonce, signature
  *    welcome:   signature                  --&gt;
  * </pre>
  *
- * Each signature covers the signer's role, both nonces and both ids, so it is of no use on another connection.
+ * Each signature covers the signer's role, the purpose, both nonces and both ids, so it is of no use on another connection.
  */
 public final class Handshake {
     /** The start of a challenge and of a response: enough to turn a stranger away, by {@link #checkPreamble}. */
@@ -33,7 +33,7 @@ public final class Handshake {
     public static final int CHALLENGE_BYTES = PREAMBLE_BYTES + NONCE_BYTES;
 
     /** The length of the dialer's message. */
-    public static final int RESPONSE_BYTES = PREAMBLE_BYTES + ID_BYTES + NONCE_BYTES + SIGNATURE_BYTES;
+    public static final int RESPONSE_BYTES = PREAMBLE_BYTES + 1 + ID_BYTES + NONCE_BYTES + SIGNATURE_BYTES;
 
     /** The length of the listener's last message. */
     public static final int WELCOME_BYTES = SIGNATURE_BYTES;
@@ -45,6 +45,7 @@ public final class Handshake {
     private final UUID listener;
     private final byte[] nonce = Secret.randomBytes(NONCE_BYTES);
     private byte[] welcome = {};
+    private byte purpose;
 
     /** Starts either side of one connection to the process {@code listener}, which asks for {@code secret}. */
     public Handshake(Secret secret, UUID listener) {
@@ -69,12 +70,13 @@ public final class Handshake {
         return preamble(CHALLENGE_BYTES).put(nonce).array();
     }
 
-    /** The dialer's answer to a challenge. */
-    public byte[] respond(byte[] challenge, UUID dialer) throws ProtocolException {
+    /** The dialer's answer to a challenge. What a {@code purpose} means is up to the two ends. */
+    public byte[] respond(byte[] challenge, UUID dialer, byte purpose) throws ProtocolException {
         checkPreamble(challenge);
+        this.purpose = purpose;
         byte[] listenerNonce = Arrays.copyOfRange(challenge, PREAMBLE_BYTES, CHALLENGE_BYTES);
         welcome = sign(LISTENER, dialer, nonce, listenerNonce);
-        return putId(preamble(RESPONSE_BYTES), dialer)
+        return putId(preamble(RESPONSE_BYTES).put(purpose), dialer)
                 .put(nonce)
                 .put(sign(DIALER, dialer, nonce, listenerNonce))
                 .array();
@@ -84,6 +86,7 @@ public final class Handshake {
     public UUID admit(byte[] response) throws ProtocolException {
         checkPreamble(response);
         ByteBuffer in = ByteBuffer.wrap(response).position(PREAMBLE_BYTES);
+        purpose = in.get();
         UUID dialer = new UUID(in.getLong(), in.getLong());
         byte[] dialerNonce = new byte[NONCE_BYTES];
         byte[] signature = new byte[SIGNATURE_BYTES];
@@ -91,6 +94,11 @@ public final class Handshake {
         check(sign(DIALER, dialer, dialerNonce, nonce), signature);
         welcome = sign(LISTENER, dialer, dialerNonce, nonce);
         return dialer;
+    }
+
+    /** What the dialer wants the connection for, once {@link #admit} has passed. */
+    public byte purpose() {
+        return purpose;
     }
 
     /** The listener's last message, once {@link #admit} has passed. */
@@ -110,8 +118,10 @@ public final class Handshake {
     }
 
     private byte[] sign(byte role, UUID dialer, byte[] dialerNonce, byte[] listenerNonce) {
-        ByteBuffer signed = preamble(PREAMBLE_BYTES + 1 + 2 * ID_BYTES + 2 * NONCE_BYTES);
-        putId(putId(signed.put(role), dialer), listener).put(dialerNonce).put(listenerNonce);
+        ByteBuffer signed = preamble(PREAMBLE_BYTES + 2 + 2 * ID_BYTES + 2 * NONCE_BYTES);
+        putId(putId(signed.put(role).put(purpose), dialer), listener)
+                .put(dialerNonce)
+                .put(listenerNonce);
         return secret.sign(signed.flip());
     }
 

@@ -1,10 +1,15 @@
 package org.mpj.spi;
 
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.UUID;
 
 /** A random 256-bit key that admits connections. It is never sent: a {@link Handshake} proves knowledge of it. */
 public final class Secret {
@@ -38,6 +43,25 @@ public final class Secret {
     /** The key as text, to hand to a new process through a private channel. */
     public String reveal() {
         return HexFormat.of().formatHex(key);
+    }
+
+    /** This secret in a form that only the holders of {@code seal} can read. Masking that form gives this one back. */
+    Secret maskedBy(Secret seal, UUID owner) {
+        byte[] pad = seal.sign(StandardCharsets.US_ASCII.encode("the key of " + owner));
+        for (int i = 0; i < BYTES; i++) {
+            pad[i] ^= key[i];
+        }
+        return new Secret(pad);
+    }
+
+    void writeTo(DataOutput out) throws IOException {
+        out.write(key);
+    }
+
+    static Secret readFrom(DataInput in) throws IOException {
+        byte[] key = new byte[BYTES];
+        in.readFully(key);
+        return new Secret(key);
     }
 
     /** HMAC-SHA256, as RFC 2104 has it. Finding {@code javax.crypto.Mac}'s provider would double a rank's start. */

@@ -1,5 +1,8 @@
 package org.mpj.spi;
 
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -9,7 +12,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The {@code mpj.*} properties of one job. Their values never change. */
+/** The {@code mpj.*} properties of one process. Their values never change. */
 public final class Settings {
     private static final String PREFIX = "mpj.";
 
@@ -39,6 +42,22 @@ public final class Settings {
         return new Settings(changed);
     }
 
+    void writeTo(DataOutput out) throws IOException {
+        out.writeShort(values.size());
+        for (Map.Entry<String, String> property : values.entrySet()) {
+            out.writeUTF(property.getKey());
+            out.writeUTF(property.getValue());
+        }
+    }
+
+    static Settings readFrom(DataInput in) throws IOException {
+        Map<String, String> values = new HashMap<>();
+        for (int left = in.readUnsignedShort(); left > 0; left--) {
+            values.put(in.readUTF(), in.readUTF());
+        }
+        return new Settings(values);
+    }
+
     /** A property's text, if it is set. */
     public Optional<String> text(String name) {
         read.add(name);
@@ -59,14 +78,19 @@ public final class Settings {
      * @throws IllegalArgumentException if the property is set to anything else
      */
     public long number(String name, long defaultValue, long max) {
+        return number(name, defaultValue, 0, max);
+    }
+
+    /** As {@link #number(String, long, long)}, from {@code min} up. */
+    public long number(String name, long defaultValue, long min, long max) {
         String text = text(name).orElse(null);
         if (text == null) {
             return defaultValue;
         }
-        String problem = name + " must be a whole number from 0 to " + max + ", but it is \"" + text + "\"";
+        String problem = name + " must be a whole number from " + min + " to " + max + ", but it is \"" + text + "\"";
         try {
             long value = Long.parseLong(text.strip());
-            if (value < 0 || value > max) {
+            if (value < min || value > max) {
                 throw new IllegalArgumentException(problem);
             }
             return value;

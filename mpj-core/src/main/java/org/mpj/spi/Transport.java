@@ -1,5 +1,7 @@
 package org.mpj.spi;
 
+import java.io.IOException;
+
 /**
  * One process's end of a network. Every method is called under the progress lock, and none may block.
  *
@@ -7,8 +9,13 @@ package org.mpj.spi;
  * the handler of a {@linkplain Endpoint#register registered} channel, never from a call that sends or connects.
  */
 public interface Transport {
-    /** What a peer needs to connect to this process. It travels in this process's {@link Contact}. */
-    byte[] address();
+    /**
+     * What a peer needs to connect to this process, which it may do as soon as this returns. It travels in this
+     * process's {@link Contact}. Asked again when the process meets another job; earlier answers stay valid.
+     *
+     * @param wide whether a peer may be on another machine
+     */
+    byte[] address(boolean wide) throws IOException;
 
     /** Whether this transport can serve a peer that also has it. The answer must be the same on both sides. */
     default boolean reaches(Contact peer) {

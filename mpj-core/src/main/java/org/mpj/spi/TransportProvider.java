@@ -7,6 +7,6 @@ public interface TransportProvider {
     /** The name that selects this transport, and under which its addresses are filed in a {@link Contact}. */
     String name();
 
-    /** Opens the transport. Peers may connect as soon as this returns. */
+    /** Opens the transport. */
     Transport open(Endpoint endpoint) throws IOException;
 }

@@ -31,11 +31,6 @@ final class ClassPaths {
         return parse(System.getProperty("java.class.path"));
     }
 
-    static String join(List<Path> entries) {
-        return String.join(
-                File.pathSeparator, entries.stream().map(Path::toString).toList());
-    }
-
     private static List<Path> jarsIn(Path directory) throws IOException {
         TreeSet<Path> jars = new TreeSet<>();
         if (Files.isDirectory(directory)) {

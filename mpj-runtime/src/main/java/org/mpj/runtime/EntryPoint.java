@@ -11,9 +11,15 @@ import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
+import org.mpj.runtime.agent.Program;
 
-/** A main class, with the class path entries and JVM options that come with it. */
-record EntryPoint(String mainClass, List<Path> classPath, List<String> jvmOptions) {
+/**
+ * A main class, with the class path entries and JVM options that come with it.
+ *
+ * @param compiled the jar that {@link Program#COMPILED} stands for, or nothing
+ */
+@SuppressWarnings("ArrayRecordComponent") // it is never compared
+record EntryPoint(String mainClass, List<Path> classPath, List<String> jvmOptions, byte[] compiled) {
     static EntryPoint ofClass(String name) throws LaunchException {
         if (name.endsWith(".jar") && Files.isRegularFile(Path.of(name))) {
             throw new LaunchException(name + " is not a class; to run a jar, write -jar " + name);
@@ -21,7 +27,7 @@ record EntryPoint(String mainClass, List<Path> classPath, List<String> jvmOption
         if (name.endsWith(".class") && Files.isRegularFile(Path.of(name))) {
             throw new LaunchException(name + " is a file; name the class without .class, and give its folder with -cp");
         }
-        return new EntryPoint(name, List.of(), List.of());
+        return new EntryPoint(name, List.of(), List.of(), new byte[0]);
     }
 
     /** Reads a jar's manifest as {@code java -jar} does. The ranks' class loader follows its Class-Path itself. */
@@ -42,7 +48,7 @@ record EntryPoint(String mainClass, List<Path> classPath, List<String> jvmOption
         }
         List<String> options = new ArrayList<>(grants("--add-opens", attributes.getValue("Add-Opens")));
         options.addAll(grants("--add-exports", attributes.getValue("Add-Exports")));
-        return new EntryPoint(mainClass.strip(), List.of(jar.toAbsolutePath()), options);
+        return new EntryPoint(mainClass.strip(), List.of(jar.toAbsolutePath()), options, new byte[0]);
     }
 
     private static List<String> grants(String option, @Nullable String packages) {

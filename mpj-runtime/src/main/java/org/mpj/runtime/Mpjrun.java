@@ -1,18 +1,20 @@
 package org.mpj.runtime;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.mpj.runtime.agent.JvmCommand;
+import org.mpj.runtime.agent.Program;
+import org.mpj.runtime.control.Version;
 import org.mpj.runtime.launch.Coordinator;
-import org.mpj.runtime.launch.Program;
-import picocli.CommandLine.ParameterException;
+import org.mpj.runtime.launch.Part;
 
-/** The {@code mpjrun} command. Its own class path becomes the end of the ranks'. */
+/** The {@code mpjrun} command. Its own class path is the library of the ranks. */
 public final class Mpjrun {
     private static final int BAD_USAGE = 2;
 
@@ -27,9 +29,8 @@ public final class Mpjrun {
         int exitCode;
         try {
             exitCode = mpjrun.run(Options.parse(args));
-        } catch (ParameterException e) {
-            System.err.println(
-                    "mpjrun: " + e.getMessage() + "\nJVM options other than -D and -X follow -J. See mpjrun --help.");
+        } catch (UsageException e) {
+            System.err.println("mpjrun: " + e.getMessage());
             exitCode = BAD_USAGE;
         } catch (LaunchException e) {
             System.err.println("mpjrun: " + e.getMessage());
@@ -45,47 +46,56 @@ public final class Mpjrun {
         }
     }
 
-    private int run(Options options) throws LaunchException, IOException, InterruptedException {
-        if (options.help()) {
+    private int run(Options options) throws UsageException, LaunchException, IOException, InterruptedException {
+        if (options.help) {
             System.out.print(Options.usage());
-        } else if (options.version()) {
-            String version = Mpjrun.class.getPackage().getImplementationVersion();
-            System.out.println("mpjrun " + Objects.requireNonNullElse(version, "(not packaged)"));
-        } else if (options.printClassPath()) {
-            System.out.println(ClassPaths.join(RankSetup.withoutLogback(ClassPaths.library())));
+        } else if (options.version) {
+            System.out.println("mpjrun " + Version.current());
+        } else if (options.printClassPath) {
+            System.out.println(JvmCommand.join(RankSetup.withoutLogback(ClassPaths.library())));
         } else {
             return launch(options);
         }
         return 0;
     }
 
-    private int launch(Options options) throws LaunchException, IOException, InterruptedException {
-        Coordinator coordinator = new Coordinator(options.ranks(), options.tagOutput(), options.timeLimit());
+    private int launch(Options options) throws UsageException, LaunchException, IOException, InterruptedException {
+        Layout layout = Layout.of(options, System.getenv());
+        Coordinator coordinator = new Coordinator(layout.access, options.tagOutput, options.timeLimit());
+        List<Part> parts = new ArrayList<>();
+        for (int i = 0; i < options.programs.size(); i++) {
+            parts.add(new Part(program(options.programs.get(i), options), layout.hosts.get(i)));
+        }
+        if (options.dryRun) {
+            DryRun.print(parts, layout.access, System.out);
+            return 0;
+        }
         Runtime.getRuntime().addShutdownHook(new Thread(() -> endOnSignal(coordinator), "mpj-shutdown"));
-        String classPath = options.classPath();
-        List<Path> user = classPath == null ? List.of() : ClassPaths.parse(classPath);
-        String name = options.program();
-        if (options.jar()) {
-            return coordinator.run(program(EntryPoint.ofJar(Path.of(name)), user, options));
-        }
-        if (!name.endsWith(".java")) {
-            return coordinator.run(program(EntryPoint.ofClass(name), user, options));
-        }
-        try (SourceFile source = new SourceFile(Path.of(name))) {
-            return coordinator.run(program(source.compile(concat(user, ClassPaths.library())), user, options));
-        }
+        return coordinator.run(parts);
     }
 
-    private static Program program(EntryPoint entry, List<Path> user, Options options) throws IOException {
+    private static Program program(ProgramOptions own, Options job) throws LaunchException, IOException {
+        String classPath = own.classPath();
+        List<Path> user = classPath == null ? List.of() : ClassPaths.parse(classPath);
+        String name = own.program();
+        EntryPoint entry = own.jar
+                ? EntryPoint.ofJar(Path.of(name))
+                : name.endsWith(".java")
+                        ? SourceFile.compile(Path.of(name), concat(user, ClassPaths.library()))
+                        : EntryPoint.ofClass(name);
         RankSetup setup = RankSetup.choose(concat(entry.classPath(), user), ClassPaths.library());
+        List<String> jvmOptions = concat(setup.jvmOptions(), entry.jvmOptions());
+        job.properties().forEach((property, value) -> jvmOptions.add("-D" + property + "=" + value));
         return new Program(
                 entry.mainClass(),
-                options.arguments(),
+                own.arguments(),
                 setup.classPath(),
-                concat(concat(setup.jvmOptions(), entry.jvmOptions()), options.jvmOptions()),
-                options.environment(),
-                options.directory(),
-                options.transport());
+                setup.classPath().stream().filter(Files::exists).toList(),
+                entry.compiled(),
+                concat(jvmOptions, own.jvmOptions()),
+                own.environment(),
+                own.directory(),
+                job.transport);
     }
 
     /** Holds the JVM's shutdown until the main thread has ended the job and cleaned up. */

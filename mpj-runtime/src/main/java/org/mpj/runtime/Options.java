@@ -1,100 +1,150 @@
 package org.mpj.runtime;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.mpj.runtime.hosts.Placement;
+import org.mpj.tcp.Network;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The command line of {@code mpjrun}. */
 @Command(
         name = "mpjrun",
         customSynopsis = {
-            "mpjrun -np N [options] (Main | -jar app.jar | Main.java) [args...]",
+            "mpjrun -np N [options] (Main | -jar app.jar | Main.java) [args...] [: -np N ...]",
             "       mpjrun --help | --version | --print-classpath"
         },
         description = "Runs a Java program as N ranks, each in a JVM of its own.%n",
         separator = " ",
+        usageHelpWidth = 100,
         sortOptions = false)
 final class Options {
+    @Mixin
+    private final ProgramOptions first = new ProgramOptions();
+
+    /** The first program, and those that follow a colon. */
+    final List<ProgramOptions> programs = new ArrayList<>(List.of(first));
+
     @Option(
-            names = {"-np", "-n"},
+            names = {"--hostfile", "-f", "-hostfile", "-machinefile", "-machinesfile"},
+            paramLabel = "FILE",
+            description = "A file with a host on each line.")
+    @Nullable
+    Path hostfile;
+
+    @Option(
+            names = "--ranks-per-host",
             paramLabel = "N",
-            description = "The number of ranks.")
-    private @Nullable Integer ranks;
+            description = "The slots of every host, and the most that it takes.")
+    @Nullable
+    Integer ranksPerHost;
 
     @Option(
-            names = {"-cp", "-classpath", "--class-path"},
-            paramLabel = "PATH",
-            description = "The program's class path. Default: this directory.")
-    private @Nullable String classPath;
+            names = "--map-by",
+            paramLabel = "slot|host",
+            description = "Fill each host in turn (the default), or deal one rank to each.")
+    Placement.Mapping mapping = Placement.Mapping.SLOT;
 
-    @Option(names = "-jar", description = "The program is a jar with a Main-Class.")
-    private boolean jar;
+    @Option(names = "--ssh", paramLabel = "COMMAND", description = "The remote shell, with its options.")
+    String ssh = "";
 
-    @Option(names = "-D", paramLabel = "NAME=VALUE", description = "A system property for each rank.")
-    private List<String> properties = new ArrayList<>();
+    @Option(names = "--java", paramLabel = "PATH", description = "The java of every host. Default: this one's path.")
+    @Nullable
+    String java;
 
-    @Option(names = "-X", paramLabel = "OPTION", description = "A -X option for each rank, such as -Xmx2g.")
-    private List<String> extraOptions = new ArrayList<>();
+    @Option(names = "--interface", paramLabel = "NAME|CIDR,...", description = "The network between hosts.")
+    private @Nullable String interfaces;
 
-    @Option(names = "-J", paramLabel = "OPTION", description = "Any JVM option for each rank, such as -J-ea.")
-    private List<String> otherOptions = new ArrayList<>();
+    @Option(names = "--port-range", paramLabel = "LOW-HIGH", description = "The ports that ranks listen on.")
+    private @Nullable String portRange;
 
-    @Option(names = "-x", paramLabel = "NAME[=VALUE]", description = "An environment variable for each rank.")
-    private List<String> variables = new ArrayList<>();
+    @Option(
+            names = "--start-timeout",
+            paramLabel = "SECONDS",
+            description = "How long a host may take to start. Default: 30.")
+    int startSeconds = 30;
 
-    @Option(names = "--wdir", paramLabel = "DIR", description = "The ranks' working directory. Default: this one.")
-    private Path directory = Path.of("");
+    @Option(
+            names = "--silence-timeout",
+            paramLabel = "SECONDS",
+            description = "How long a host may be silent. Default: 30.")
+    private @Nullable String silenceSeconds;
+
+    @Option(names = "--dry-run", description = "Print the placement and the commands, and start nothing.")
+    boolean dryRun;
 
     @Option(names = "--transport", paramLabel = "NAME", description = "auto (the default), shm, tcp, or your own.")
-    private String transport = "auto";
+    String transport = "auto";
 
     @Option(names = "--tag-output", description = "Start each line of output with its rank.")
-    private boolean tagOutput;
+    boolean tagOutput;
 
     @Option(names = "--timeout", paramLabel = "SECONDS", description = "End the job after this long, with code 124.")
     private @Nullable Double timeoutSeconds;
 
     @Option(names = "--print-classpath", description = "Print the library's class path, for javac.")
-    private boolean printClassPath;
+    boolean printClassPath;
 
     @Option(names = "--version", description = "Print the version.")
-    private boolean version;
+    boolean version;
 
     @Option(
             names = {"-h", "--help"},
             description = "Print this help.")
-    private boolean help;
-
-    @Parameters(hidden = true)
-    private List<String> command = new ArrayList<>();
+    boolean help;
 
     private Options() {}
 
-    /** Parses and checks the arguments, or throws {@link ParameterException}. */
-    static Options parse(String... args) {
+    /** Parses and checks the arguments, or throws {@link UsageException}. A colon before an option starts another program. */
+    static Options parse(String... args) throws UsageException {
         Options options = new Options();
-        CommandLine parser = new CommandLine(options)
-                .setSeparator("=")
-                .setExpandAtFiles(false)
-                .setStopAtPositional(true)
-                .setAllowOptionsAsOptionParameters(true);
-        parser.parseArgs(args);
+        int start = 0;
+        for (int end = 0; end <= args.length; end++) {
+            if (end == args.length
+                    || (args[end].equals(":") && end + 1 < args.length && args[end + 1].startsWith("-"))) {
+                String[] words = Arrays.copyOfRange(args, start, end);
+                if (start == 0) {
+                    parseInto(options, words, "JVM options other than -D and -X follow -J.");
+                } else {
+                    ProgramOptions next = new ProgramOptions();
+                    parseInto(next, words, "Options for the whole job come before the first program.");
+                    next.inherit(options.first);
+                    options.programs.add(next);
+                }
+                start = end + 1;
+            }
+        }
         String problem = options.help || options.version || options.printClassPath ? null : options.problem();
         if (problem != null) {
-            throw new ParameterException(parser, problem);
+            throw new UsageException(problem);
         }
         return options;
+    }
+
+    private static void parseInto(Object target, String[] words, String hint) throws UsageException {
+        try {
+            new CommandLine(target)
+                    .setSeparator("=")
+                    .setExpandAtFiles(false)
+                    .setStopAtPositional(true)
+                    .setCaseInsensitiveEnumValuesAllowed(true)
+                    .setAllowOptionsAsOptionParameters(true)
+                    .parseArgs(words);
+        } catch (UnmatchedArgumentException e) {
+            throw new UsageException(e.getMessage() + "\n" + hint);
+        } catch (ParameterException e) {
+            throw new UsageException(String.valueOf(e.getMessage()));
+        }
     }
 
     static String usage() {
@@ -102,99 +152,35 @@ final class Options {
     }
 
     private @Nullable String problem() {
-        if (command.isEmpty()) {
-            return "name the program to run: a class, -jar app.jar, or a source file";
-        }
-        if (ranks == null) {
-            return "give the number of ranks with -np N, before the program";
-        }
-        if (ranks < 1) {
-            return "-np must be at least 1, but it is " + ranks;
+        for (ProgramOptions program : programs) {
+            if (program.problem() != null) {
+                return program.problem();
+            }
+            if (programs.size() > 1 && program.ranks == null) {
+                return "with several programs, give each its number of ranks with -np N";
+            }
         }
         if (timeoutSeconds != null && !(timeoutSeconds > 0)) {
             return "--timeout must be more than 0 seconds, but it is " + timeoutSeconds;
         }
-        if (!Files.isDirectory(directory)) {
-            return "--wdir " + directory + ": there is no such directory";
+        if (startSeconds < 1) {
+            return "--start-timeout must be at least 1 second, but it is " + startSeconds;
         }
-        for (String option : otherOptions) {
-            if (!option.startsWith("-")) {
-                return "-J" + option + ": a JVM option starts with a dash, and has any value after =";
-            }
+        if (ranksPerHost != null && ranksPerHost < 1) {
+            return "--ranks-per-host must be at least 1, but it is " + ranksPerHost;
         }
-        for (String variable : variables) {
-            if (variable.isEmpty() || variable.startsWith("=")) {
-                return "-x " + variable + ": the variable has no name";
-            }
-            if (!variable.contains("=") && System.getenv(variable) == null) {
-                return "-x " + variable + ": that variable is not set; give it a value with -x " + variable + "=VALUE";
-            }
-        }
-        return null;
+        return hostfile != null && !first.hosts.isEmpty()
+                ? "give the hosts with either -H or --hostfile, not both"
+                : null;
     }
 
-    boolean help() {
-        return help;
-    }
-
-    boolean version() {
-        return version;
-    }
-
-    boolean printClassPath() {
-        return printClassPath;
-    }
-
-    int ranks() {
-        return Objects.requireNonNull(ranks);
-    }
-
-    boolean jar() {
-        return jar;
-    }
-
-    /** The class, jar or source file. */
-    String program() {
-        return command.get(0);
-    }
-
-    List<String> arguments() {
-        return List.copyOf(command.subList(1, command.size()));
-    }
-
-    /** As with {@code java}, a jar does not get this directory by default. */
-    @Nullable
-    String classPath() {
-        return classPath == null && !jar ? "." : classPath;
-    }
-
-    List<String> jvmOptions() {
-        List<String> options = new ArrayList<>();
-        properties.forEach(property -> options.add("-D" + property));
-        extraOptions.forEach(option -> options.add("-X" + option));
-        options.addAll(otherOptions);
-        return options;
-    }
-
-    Map<String, String> environment() {
-        Map<String, String> environment = new HashMap<>();
-        for (String variable : variables) {
-            String[] parts = variable.split("=", 2);
-            environment.put(parts[0], parts.length == 2 ? parts[1] : System.getenv(variable));
-        }
-        return environment;
-    }
-
-    Path directory() {
-        return directory.toAbsolutePath();
-    }
-
-    String transport() {
-        return transport;
-    }
-
-    boolean tagOutput() {
-        return tagOutput;
+    /** The properties that options stand for. Every rank gets them. */
+    Map<String, String> properties() {
+        Map<String, String> properties = new TreeMap<>();
+        properties.compute(Network.INTERFACE, (name, none) -> interfaces);
+        properties.compute(Network.PORT_RANGE, (name, none) -> portRange);
+        properties.compute(Network.SILENCE, (name, none) -> silenceSeconds);
+        return properties;
     }
 
     @Nullable

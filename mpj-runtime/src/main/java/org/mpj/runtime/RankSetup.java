@@ -40,7 +40,7 @@ record RankSetup(List<Path> classPath, List<String> jvmOptions) {
 
     static RankSetup choose(List<Path> user, List<Path> library) throws IOException {
         List<Path> withoutOurs = concat(user, withoutLogback(library));
-        if (library.stream().noneMatch(RankSetup::isLogback) || hasAny(withoutOurs, PROVIDER_MARKS)) {
+        if (library.stream().noneMatch(RankSetup::isLogback) || hasLoggingProvider(withoutOurs)) {
             return new RankSetup(withoutOurs, List.of());
         }
         // An archive serves only a class path that starts with its own. Where nothing overlaps, the order means
@@ -56,6 +56,10 @@ record RankSetup(List<Path> classPath, List<String> jvmOptions) {
         List<Path> slf4j =
                 library.stream().filter(entry -> isJarOf("slf4j-api", entry)).toList();
         return new RankSetup(concat(slf4j, concat(user, library)), OUR_PROVIDER);
+    }
+
+    static boolean hasLoggingProvider(List<Path> classPath) throws IOException {
+        return hasAny(classPath, PROVIDER_MARKS);
     }
 
     static List<Path> withoutLogback(List<Path> library) {

@@ -51,8 +51,8 @@ final class Station implements Endpoint, Link.Receiver, AutoCloseable {
         this.transport = provider.open(this);
     }
 
-    Contact contact() {
-        return new Contact(id, host(), secret, Map.of(name, transport.address()));
+    Contact contact() throws IOException {
+        return new Contact(id, host(), secret, settings, Map.of(name, transport.address(false)));
     }
 
     Link link() {

@@ -6,7 +6,6 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -85,7 +84,8 @@ class StrangersTest {
     void aResponseThatWasMadeForAnotherConnection() throws IOException {
         byte[] challenge = read(call(), Handshake.CHALLENGE_BYTES);
         SocketChannel socket = call();
-        socket.write(ByteBuffer.wrap(new Handshake(secret, listener.id()).respond(challenge, UUID.randomUUID())));
+        socket.write(
+                ByteBuffer.wrap(new Handshake(secret, listener.id()).respond(challenge, UUID.randomUUID(), (byte) 0)));
         assertTurnedAway(socket, "does not know the job's secret");
     }
 
@@ -113,8 +113,12 @@ class StrangersTest {
     @Test
     void aRankDoesNotTrustAListenerOfAnotherJob() throws IOException {
         Station dialer = station(Settings.fromSystemProperties());
-        dialer.transport.connect(
-                new Contact(listener.id(), "here", Secret.random(), Map.of("tcp", listener.transport.address())));
+        dialer.transport.connect(new Contact(
+                listener.id(),
+                "here",
+                Secret.random(),
+                listener.settings(),
+                Map.of("tcp", listener.transport.address(false))));
         Station.pollUntil(() -> !dialer.endings.isEmpty(), dialer, listener);
         assertThat(dialer.links).isEmpty();
         assertThat(listener.links).isEmpty();
@@ -135,9 +139,7 @@ class StrangersTest {
     }
 
     private InetSocketAddress address() throws IOException {
-        byte[] address = listener.transport.address();
-        InetAddress ip = InetAddress.getByAddress(Arrays.copyOfRange(address, 2, address.length));
-        return new InetSocketAddress(ip, ByteBuffer.wrap(address).getChar());
+        return AddressesTest.address(listener);
     }
 
     private SocketChannel call() throws IOException {
@@ -149,7 +151,8 @@ class StrangersTest {
 
     private void respond(SocketChannel socket, Secret key) throws IOException {
         byte[] challenge = read(socket, Handshake.CHALLENGE_BYTES);
-        socket.write(ByteBuffer.wrap(new Handshake(key, listener.id()).respond(challenge, UUID.randomUUID())));
+        socket.write(
+                ByteBuffer.wrap(new Handshake(key, listener.id()).respond(challenge, UUID.randomUUID(), (byte) 0)));
     }
 
     /** Reads this many bytes, or fewer if the connection ends. */

@@ -68,7 +68,7 @@ final class ShmTransport implements Transport, Inbox.Reader {
     }
 
     @Override
-    public byte[] address() {
+    public byte[] address(boolean wide) {
         return segment.address.toBytes();
     }
 

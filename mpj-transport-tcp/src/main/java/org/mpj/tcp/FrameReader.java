@@ -45,6 +45,11 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
         return reads;
     }
 
+    /** Keeps the first reason for the connection's end. */
+    void noteTrouble(@Nullable String why) {
+        trouble = trouble != null ? trouble : why;
+    }
+
     /** Where Netty is to read to. */
     RecvByteBufAllocator memory() {
         return new Memory();
@@ -100,7 +105,7 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         if (cause instanceof IOException) {
-            trouble = trouble != null ? trouble : cause.getMessage();
+            noteTrouble(cause.getMessage());
             return;
         }
         // It is this process that has failed, not the peer.

@@ -7,7 +7,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.util.function.BiConsumer;
-import org.mpj.spi.Endpoint;
 import org.mpj.spi.Handshake;
 
 /** A connection while its handshake runs. It reads exactly the bytes that the next message has, and nothing after. */
@@ -28,11 +27,12 @@ final class Greeting {
     private boolean heard;
 
     /** @param socket connected, or connecting */
-    Greeting(Endpoint endpoint, SocketChannel socket, BiConsumer<Greeting, IOException> onFailure) throws IOException {
+    Greeting(Selection selection, SocketChannel socket, BiConsumer<Greeting, IOException> onFailure)
+            throws IOException {
         this.socket = socket;
         this.onFailure = onFailure;
         int wanted = socket.isConnected() ? SelectionKey.OP_READ : SelectionKey.OP_CONNECT;
-        this.key = endpoint.register(socket, wanted, readyOps -> proceed());
+        this.key = selection.register(socket, wanted, readyOps -> proceed());
     }
 
     /** Waits for the other side's first message, and fails as soon as its start shows a stranger. */
@@ -51,6 +51,11 @@ final class Greeting {
         if (socket.write(ByteBuffer.wrap(bytes)) < bytes.length) {
             throw new IOException("a new connection took less than " + bytes.length + " bytes");
         }
+    }
+
+    /** Stops reading, until somebody else registers the socket. */
+    void pause() {
+        key.interestOps(0);
     }
 
     /** Whether the other side has sent anything. */

@@ -19,9 +19,14 @@ final class Links {
     }
 
     void adopt(UUID peer, SocketChannel socket) {
-        TcpLink link = new TcpLink(socket, pool);
+        TcpLink link = new TcpLink(peer, socket, pool);
         open.add(link);
         link.start(loop, endpoint.linked(peer, link), () -> open.remove(link));
+    }
+
+    /** Ends the link to a peer whose machine no longer answers, if there is one. */
+    void cut(UUID peer, String why) {
+        open.stream().filter(link -> link.peer.equals(peer)).findFirst().ifPresent(link -> link.cut(why));
     }
 
     /** Asking the selector and then reading takes two system calls. With one connection, the read alone will do. */

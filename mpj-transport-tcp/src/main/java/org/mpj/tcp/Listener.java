@@ -2,8 +2,6 @@ package org.mpj.tcp;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.SocketAddress;
 import java.nio.channels.SelectionKey;
@@ -23,31 +21,32 @@ import org.slf4j.LoggerFactory;
 final class Listener {
     static final int MAX_UNPROVEN = 128;
 
-    private static final int BACKLOG = 4096;
     private static final long LIMIT_NANOS = 10_000_000_000L;
     /** The limit while others are waiting for a place. */
-    private static final long LIMIT_WHEN_FULL_NANOS = 500_000_000;
+    static final long LIMIT_WHEN_FULL_NANOS = 500_000_000;
 
-    /** Takes a proven connection, which has yet to be sent its {@code welcome}. */
+    /** Takes a proven connection, which has yet to be sent its welcome. */
     interface Admission {
-        void admit(UUID peer, Greeting greeting, byte[] welcome);
+        void admit(UUID peer, Greeting greeting, Handshake handshake);
     }
 
     private final Endpoint endpoint;
+    private final Runnable onCall;
     private final Admission admission;
     private final ServerSocketChannel server = ServerSocketChannel.open();
-    private final InetSocketAddress address;
+    private final Addresses addresses;
     private final SelectionKey key;
     /** The oldest first. */
     private final Set<Greeting> unproven = new LinkedHashSet<>();
 
-    Listener(Endpoint endpoint, Admission admission) throws IOException {
+    Listener(Endpoint endpoint, Network network, boolean wide, Runnable onCall, Admission admission)
+            throws IOException {
+        this.onCall = onCall;
         this.endpoint = endpoint;
         this.admission = admission;
         try {
-            server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), BACKLOG);
+            addresses = network.bind(server.socket(), wide);
             server.configureBlocking(false);
-            address = (InetSocketAddress) server.getLocalAddress();
             key = endpoint.register(server, SelectionKey.OP_ACCEPT, readyOps -> accept());
         } catch (IOException e) {
             server.close();
@@ -55,8 +54,8 @@ final class Listener {
         }
     }
 
-    InetSocketAddress address() {
-        return address;
+    Addresses addresses() {
+        return addresses;
     }
 
     boolean isBusy() {
@@ -67,10 +66,10 @@ final class Listener {
         try {
             for (SocketChannel socket; unproven.size() < MAX_UNPROVEN && (socket = server.accept()) != null; ) {
                 socket.configureBlocking(false);
-                challenge(new Greeting(endpoint, socket, this::turnAway));
+                challenge(new Greeting(endpoint::register, socket, this::turnAway));
             }
         } catch (IOException e) {
-            throw new UncheckedIOException("cannot accept a connection on " + address + ": " + e.getMessage(), e);
+            throw new UncheckedIOException("cannot accept a connection: " + e.getMessage(), e);
         }
         key.interestOps(unproven.size() < MAX_UNPROVEN ? SelectionKey.OP_ACCEPT : 0);
     }
@@ -78,10 +77,11 @@ final class Listener {
     private void challenge(Greeting greeting) {
         Handshake handshake = new Handshake(endpoint.secret(), endpoint.id());
         unproven.add(greeting);
+        onCall.run();
         greeting.expectOpening(Handshake.RESPONSE_BYTES, response -> {
             UUID peer = handshake.admit(response);
             forget(greeting);
-            admission.admit(peer, greeting, handshake.welcome());
+            admission.admit(peer, greeting, handshake);
         });
         try {
             greeting.send(handshake.challenge());

@@ -1,198 +1,193 @@
 package org.mpj.tcp;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.ProtocolException;
-import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Endpoint;
 import org.mpj.spi.Handshake;
 
 /**
- * Gets one proven connection for each peer.
+ * Gets one proven connection for each peer's frames, and a {@link Sentinel} beside it. A dial is a {@link Search} for
+ * an address that works, and then a call to that address.
  *
- * <p>When two processes dial each other at once, the call of the one with the lower id stays. The other welcomes that
+ * <p>When two processes call each other at once, the call of the one with the lower id stays. The other welcomes that
  * call and hangs up its own, which the lower has left unanswered meanwhile.
  */
 final class Switchboard {
-    private static final int MAX_ATTEMPTS = 8;
-
     private final Endpoint endpoint;
+    private final Network network;
+    private final Call.Caller caller;
     private final BiConsumer<UUID, SocketChannel> onProven;
-    private final long limitSeconds;
-    private final Listener listener;
+    private final BiConsumer<UUID, String> onLoss;
     private final Map<UUID, Dial> dials = new HashMap<>();
+
+    /** By whether they are wide. A process that first meets other machines when it has run for a while has both. */
+    private final Map<Boolean, Listener> listeners = new HashMap<>();
+
     /** The peers that have been reported as linked or unreachable. */
     private final Set<UUID> settled = new HashSet<>();
-    /** Calls that crossed one of this process's own. Their callers will hang up. */
-    private final List<Greeting> unanswered = new ArrayList<>();
-    /** Failures that arose where they could not be reported. */
-    private final ArrayDeque<Runnable> news = new ArrayDeque<>();
 
-    Switchboard(Endpoint endpoint, BiConsumer<UUID, SocketChannel> onProven) throws IOException {
+    /** Sentinels, and calls that crossed one of this process's own. Each closes itself when the other side hangs up. */
+    private final Set<SocketChannel> kept = new HashSet<>();
+
+    private boolean busy;
+
+    Switchboard(Endpoint endpoint, BiConsumer<UUID, SocketChannel> onProven, BiConsumer<UUID, String> onLoss) {
         this.endpoint = endpoint;
+        this.network = new Network(endpoint.settings());
+        this.caller = new Call.Caller(endpoint.id(), endpoint::register, network);
         this.onProven = onProven;
-        this.limitSeconds = endpoint.settings().number("mpj.connect.timeout", 120, Integer.MAX_VALUE);
-        this.listener = new Listener(endpoint, this::admit);
+        this.onLoss = onLoss;
     }
 
-    /** The port in two bytes, and then the IP address. */
-    byte[] address() {
-        byte[] ip = listener.address().getAddress().getAddress();
-        return ByteBuffer.allocate(Short.BYTES + ip.length)
-                .putShort((short) listener.address().getPort())
-                .put(ip)
-                .array();
-    }
-
-    private static InetSocketAddress parse(byte[] address) throws IOException {
-        InetAddress ip = InetAddress.getByAddress(Arrays.copyOfRange(address, Short.BYTES, address.length));
-        return new InetSocketAddress(ip, ByteBuffer.wrap(address).getChar());
+    Addresses addresses(boolean wide) throws IOException {
+        Listener listener = listeners.getOrDefault(true, listeners.get(wide));
+        if (listener == null) {
+            listener = new Listener(endpoint, network, wide, () -> busy = true, this::admit);
+            listeners.put(wide, listener);
+        }
+        return listener.addresses();
     }
 
     void dial(Contact peer) {
-        Dial dial = new Dial(peer);
-        dials.put(peer.id(), dial);
-        dial.attempt();
+        dials.put(peer.id(), new Dial(peer));
+        busy = true;
     }
 
-    private void admit(UUID peer, Greeting greeting, byte[] welcome) {
-        if (settled.contains(peer) || (dials.containsKey(peer) && endpoint.id().compareTo(peer) < 0)) {
-            greeting.expect(1, unused -> greeting.close()); // until it hangs up
-            unanswered.removeIf(held -> !held.socket.isOpen());
-            unanswered.add(greeting);
-            return;
-        }
+    private void admit(UUID peer, Greeting greeting, Handshake handshake) {
+        Dial own = dials.get(peer);
+        boolean ownStays = own != null && own.call != null && endpoint.id().compareTo(peer) < 0;
         try {
-            greeting.send(welcome);
+            if (handshake.purpose() == Call.WATCH) {
+                greeting.send(handshake.welcome());
+                watch(peer, greeting.socket);
+            } else if (ownStays || settled.contains(peer)) {
+                greeting.expect(1, unused -> greeting.close()); // until it hangs up
+                keep(greeting.socket);
+            } else {
+                network.keepAlive(greeting.socket);
+                greeting.send(handshake.welcome());
+                if (own != null) {
+                    own.hangUp();
+                }
+                proven(peer, greeting.socket);
+            }
         } catch (IOException e) {
             greeting.close(); // it has gone, and whoever needs it will find that out by dialing
-            return;
         }
-        Dial own = dials.remove(peer);
-        if (own != null) {
-            own.hangUp();
-        }
-        proven(peer, greeting);
     }
 
-    private void proven(UUID peer, Greeting greeting) {
+    private void watch(UUID peer, SocketChannel socket) throws IOException {
+        keep(socket);
+        Sentinel.post(caller.selection(), network, socket, why -> onLoss.accept(peer, why));
+    }
+
+    private void keep(SocketChannel socket) {
+        kept.removeIf(each -> !each.isOpen());
+        kept.add(socket);
+    }
+
+    private void proven(UUID peer, SocketChannel socket) {
+        dials.remove(peer);
         settled.add(peer);
-        onProven.accept(peer, greeting.socket);
+        onProven.accept(peer, socket);
     }
 
-    /** Whether any handshake is under way. */
+    /** Whether any handshake may be under way. */
     boolean isBusy() {
-        return !dials.isEmpty() || listener.isBusy();
+        return busy;
     }
 
     boolean hasNews() {
-        return !news.isEmpty();
+        return busy && dials.values().stream().anyMatch(Dial::hasNews);
     }
 
     int poll() {
-        if (!isBusy()) {
-            news.clear(); // of calls that no longer matter
+        if (!busy) {
             return 0;
         }
-        int events = listener.expire();
-        long now = System.nanoTime();
-        for (Dial dial : dials.values()) {
-            if (now - dial.startNanos > TimeUnit.SECONDS.toNanos(limitSeconds)) {
-                news.add(() -> dial.giveUp("no answer in " + limitSeconds + " s (mpj.connect.timeout)"));
-            }
+        int events = 0;
+        for (Dial dial : List.copyOf(dials.values())) {
+            events += dial.advance() ? 1 : 0;
         }
-        for (Runnable item; (item = news.poll()) != null; events++) {
-            item.run();
+        busy = !dials.isEmpty();
+        for (Listener listener : listeners.values()) {
+            events += listener.expire();
+            busy |= listener.isBusy();
         }
         return events;
     }
 
     void close() {
-        listener.close();
+        listeners.values().forEach(Listener::close);
         dials.values().forEach(Dial::hangUp);
         dials.clear();
-        unanswered.forEach(Greeting::close);
+        kept.forEach(Greeting::closeQuietly);
     }
 
-    /** This process's call to one peer. */
+    /** This process's way to one peer. */
     private final class Dial {
-        final long startNanos = System.nanoTime();
-
         private final Contact peer;
-        private String target = "its address";
-        private @Nullable SocketChannel socket;
-        private int attempts;
+        private final Search search;
+        private @Nullable Call sentinel;
+        private @Nullable Call call;
 
         Dial(Contact peer) {
             this.peer = peer;
+            this.search = new Search(caller, peer);
         }
 
-        void attempt() {
-            attempts++;
+        boolean hasNews() {
+            return call != null ? call.isOver() : search.hasNews();
+        }
+
+        /** Returns whether anything has come of it. */
+        boolean advance() {
+            if (call == null) {
+                sentinel = search.advance();
+                return sentinel != null ? callBeside(sentinel) : giveUp(search.failure());
+            }
+            call.checkDeadline();
+            if (call.isProven()) {
+                proven(peer.id(), call.socket());
+                return true;
+            }
+            return giveUp(call.failure());
+        }
+
+        private boolean callBeside(Call found) {
             try {
-                InetSocketAddress address =
-                        parse(peer.address(TcpTransport.NAME).orElseThrow());
-                target = address.getHostString() + ":" + address.getPort();
-                SocketChannel opened = SocketChannel.open();
-                socket = opened;
-                opened.configureBlocking(false);
-                opened.connect(address);
-                respond(new Greeting(endpoint, opened, this::failed));
+                watch(peer.id(), found.socket());
+                call = new Call(caller, peer, found.address, Call.FRAMES);
+                return true;
             } catch (IOException e) {
-                news.add(() -> giveUp(e.getMessage()));
+                return giveUp(e.toString());
             }
         }
 
-        private void respond(Greeting greeting) {
-            Handshake handshake = new Handshake(peer.secret(), peer.id());
-            greeting.expectOpening(Handshake.CHALLENGE_BYTES, challenge -> {
-                greeting.send(handshake.respond(challenge, endpoint.id()));
-                greeting.expect(Handshake.WELCOME_BYTES, welcome -> {
-                    handshake.checkWelcome(welcome);
-                    dials.remove(peer.id());
-                    proven(peer.id(), greeting);
-                });
-            });
-        }
-
-        /** A listener hangs up on a caller that is slow, as one in a long collection pause is. That one calls again. */
-        private void failed(Greeting greeting, IOException why) {
-            boolean wasHungUpOn = greeting.heard() && !(why instanceof ProtocolException);
-            if (wasHungUpOn && attempts < MAX_ATTEMPTS) {
+        private boolean giveUp(@Nullable String why) {
+            if (why != null) {
                 hangUp();
-                attempt();
-            } else {
-                giveUp(why.getMessage());
-            }
-        }
-
-        void giveUp(@Nullable String why) {
-            if (dials.remove(peer.id(), this)) {
-                hangUp();
+                dials.remove(peer.id());
                 settled.add(peer.id());
-                endpoint.unreachable(peer.id(), target + ": " + why);
+                endpoint.unreachable(peer.id(), why);
             }
+            return why != null;
         }
 
         void hangUp() {
-            if (socket != null) {
-                Greeting.closeQuietly(socket);
-            }
+            search.hangUp();
+            Stream.of(sentinel, call).filter(Objects::nonNull).forEach(Call::hangUp);
         }
     }
 }

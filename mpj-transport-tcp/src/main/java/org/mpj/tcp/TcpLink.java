@@ -10,6 +10,7 @@ import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.mpj.spi.Link;
 
@@ -18,6 +19,8 @@ import org.mpj.spi.Link;
  * chunk, the link is full.
  */
 final class TcpLink implements Link {
+    final UUID peer;
+
     private final NioSocketChannel channel;
     private final Chunk.Pool pool;
     private final FrameReader reader;
@@ -27,7 +30,8 @@ final class TcpLink implements Link {
 
     private int filled;
 
-    TcpLink(SocketChannel socket, Chunk.Pool pool) {
+    TcpLink(UUID peer, SocketChannel socket, Chunk.Pool pool) {
+        this.peer = peer;
         this.channel = new NioSocketChannel(socket);
         this.pool = pool;
         this.reader = new FrameReader(pool);
@@ -111,6 +115,17 @@ final class TcpLink implements Link {
     public void shutdown() {
         flush();
         channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(written -> channel.shutdownOutput());
+    }
+
+    /** Delivers what has arrived, and then ends the link for this reason. */
+    @SuppressWarnings("FutureReturnValueIgnored") // the reader reports the end
+    void cut(String why) {
+        int reads;
+        do {
+            reads = read();
+        } while (reads > 0);
+        reader.noteTrouble(why);
+        channel.close();
     }
 
     /** Closes the socket, and reports nothing. */

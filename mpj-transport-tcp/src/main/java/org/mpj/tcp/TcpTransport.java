@@ -10,6 +10,7 @@ import org.mpj.spi.Transport;
 
 /** One process's listener and connections. */
 final class TcpTransport implements Transport {
+
     static final String NAME = "tcp";
 
     private final Endpoint endpoint;
@@ -17,9 +18,9 @@ final class TcpTransport implements Transport {
     /** Null until the first connection has been proved. */
     private @Nullable Links links;
 
-    TcpTransport(Endpoint endpoint) throws IOException {
+    TcpTransport(Endpoint endpoint) {
         this.endpoint = endpoint;
-        this.switchboard = new Switchboard(endpoint, this::adopt);
+        this.switchboard = new Switchboard(endpoint, this::adopt, this::cut);
     }
 
     private void adopt(UUID peer, SocketChannel socket) {
@@ -29,9 +30,15 @@ final class TcpTransport implements Transport {
         links.adopt(peer, socket);
     }
 
+    private void cut(UUID peer, String why) {
+        if (links != null) {
+            links.cut(peer, why);
+        }
+    }
+
     @Override
-    public byte[] address() {
-        return switchboard.address();
+    public byte[] address(boolean wide) throws IOException {
+        return switchboard.addresses(wide).toBytes();
     }
 
     @Override

@@ -1,6 +1,5 @@
 package org.mpj.tcp;
 
-import java.io.IOException;
 import org.mpj.spi.Endpoint;
 import org.mpj.spi.Transport;
 import org.mpj.spi.TransportProvider;
@@ -16,7 +15,7 @@ public final class TcpTransportProvider implements TransportProvider {
     }
 
     @Override
-    public Transport open(Endpoint endpoint) throws IOException {
+    public Transport open(Endpoint endpoint) {
         return new TcpTransport(endpoint);
     }
 }

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.mpj.spi.Contact;
-import org.mpj.spi.Secret;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
 import org.slf4j.LoggerFactory;
@@ -38,14 +37,17 @@ public final class Engine {
 
     int pendingOperations;
 
+    /** The longest frame that every rank of this world allows. */
+    int fragmentBytes;
+
     /** Set once this rank is leaving or has been stopped: why no operation starts any more. */
     @Nullable
     Fault ended;
 
     /** @param crowded whether the ranks on this machine outnumber its cores, so that waiting must not spin */
-    public Engine(String host, Secret secret, Settings settings, boolean crowded) {
+    public Engine(String host, Settings settings, boolean crowded) {
         progress = new Progress(this, crowded);
-        transports = new Transports(this, host, secret, settings);
+        transports = new Transports(this, host, settings);
     }
 
     /** Safe from any thread. */
@@ -53,20 +55,31 @@ public final class Engine {
         return progress;
     }
 
-    /** The first step of joining. Returns what the other ranks need to know of this one. */
-    public Contact open(List<TransportProvider> providers) throws IOException {
-        return transports.open(providers);
+    /** The first step of joining. */
+    public void open(List<TransportProvider> providers) throws IOException {
+        Limits.of(transports.settings(), 1); // refuses a bad property before any peer sees it
+        transports.open(providers);
+    }
+
+    /** What others need to know of this process. {@code wide} says that they may be on other machines. */
+    public Contact contact(boolean wide) throws IOException {
+        return transports.contact(wide);
     }
 
     /** The second step. Returns the context of the world, which has the same id on every rank. */
     public Context join(List<Contact> world, int rank) {
-        limits = Limits.of(transports.settings(), world.size());
+
         Peer[] members = new Peer[world.size()];
         for (int i = 0; i < members.length; i++) {
-            members[i] = new Peer(this, world.get(i), i);
+            members[i] = new Peer(this, world.get(i), i, members.length);
             peers.put(members[i].id(), members[i]);
         }
         self = members[rank];
+        limits = self.limits();
+        fragmentBytes = world.stream()
+                .mapToInt(member -> Limits.fragmentBytes(member.settings()))
+                .min()
+                .orElseThrow();
         transports.reportFailures(world.subList(0, rank));
         Context context = newContext();
         context.bind(members, new long[members.length], rank);

@@ -86,7 +86,7 @@ final class Inbound implements Link.Receiver {
         long signature = in.getLong(index + Frames.SIGNATURE);
         long stamp = in.getLong(index + Frames.STAMP);
         require(eager == null, "a message starts inside another");
-        require(total >= length && total <= Limits.MAX_EAGER_BYTES, "a message has an absurd length");
+        require(total >= length && total <= engine.limits().eagerBytes(), "a message has an absurd length");
 
         Context context = context(in, index);
         Receive receive = context == null ? null : context.matcher(tag).takeReceive(source, tag);

@@ -1,16 +1,18 @@
 package org.mpj.internal.engine;
 
+import org.mpj.spi.Link;
 import org.mpj.spi.Settings;
 
 /**
- * The bounds on eager messages: those that are sent without asking the receiver.
+ * What a process is ready to take. Eager messages are those that are sent without asking it.
  *
  * @param eagerBytes the largest eager message
- * @param budgetBytes how much one rank may have sent eagerly to another, and not yet seen received
+ * @param budgetBytes how much one peer may have sent it eagerly, and not yet seen received
+ * @param fragmentBytes the longest frame, if the transport allows as much
  */
-record Limits(long eagerBytes, long budgetBytes) {
+record Limits(long eagerBytes, long budgetBytes, int fragmentBytes) {
     /** The largest eager message that any setting allows. */
-    static final int MAX_EAGER_BYTES = 64 << 20;
+    private static final int MAX_EAGER_BYTES = 64 << 20;
 
     /** What a message costs its receiver beyond its data, so that empty messages are bounded too. */
     private static final int CHARGE_PER_MESSAGE = 256;
@@ -19,7 +21,12 @@ record Limits(long eagerBytes, long budgetBytes) {
         long shareOfMemory = Math.max(512 << 10, Math.min(4 << 20, (64 << 20) / ranks));
         return new Limits(
                 settings.number("mpj.eager.limit", 128 << 10, MAX_EAGER_BYTES),
-                settings.number("mpj.eager.budget", shareOfMemory, Integer.MAX_VALUE));
+                settings.number("mpj.eager.budget", shareOfMemory, Integer.MAX_VALUE),
+                fragmentBytes(settings));
+    }
+
+    static int fragmentBytes(Settings settings) {
+        return (int) settings.number("mpj.fragment", Integer.MAX_VALUE, Link.MIN_FRAME_BYTES, Integer.MAX_VALUE);
     }
 
     static long charge(long bytes) {

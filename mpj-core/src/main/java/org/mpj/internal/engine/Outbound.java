@@ -51,13 +51,13 @@ final class Outbound {
     Outbound(Engine engine, Peer peer) {
         this.engine = engine;
         this.peer = peer;
-        this.limits = engine.limits();
+        this.limits = peer.limits();
         this.credit = limits.budgetBytes();
     }
 
     void linked(Link link) {
         this.link = link;
-        maxFrameBytes = link.maxFrameBytes();
+        maxFrameBytes = Math.min(link.maxFrameBytes(), Math.min(engine.fragmentBytes, limits.fragmentBytes()));
         burst = link.prefersBatches() ? new Burst() : null;
         engine.schedule(this);
     }

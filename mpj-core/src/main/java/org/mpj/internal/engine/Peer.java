@@ -6,12 +6,14 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Link;
+import org.mpj.spi.Settings;
 
 /** A process that this one knows of, or this one itself. It costs little until the two talk. */
 public final class Peer {
     private final Engine engine;
     private final Contact contact;
     private final int worldRank;
+    private final int worldSize;
 
     @Nullable
     Outbound outbound;
@@ -23,10 +25,11 @@ public final class Peer {
     @Nullable
     Fault gone;
 
-    Peer(Engine engine, Contact contact, int worldRank) {
+    Peer(Engine engine, Contact contact, int worldRank, int worldSize) {
         this.engine = engine;
         this.contact = contact;
         this.worldRank = worldRank;
+        this.worldSize = worldSize;
     }
 
     /** Safe from any thread. */
@@ -42,6 +45,16 @@ public final class Peer {
     /** Safe from any thread. */
     public int worldRank() {
         return worldRank;
+    }
+
+    /** Its properties. Safe from any thread. */
+    public Settings settings() {
+        return contact.settings();
+    }
+
+    /** What it is ready to take. */
+    Limits limits() {
+        return Limits.of(settings(), worldSize);
     }
 
     /** The way out to this peer. The first use starts to connect. */

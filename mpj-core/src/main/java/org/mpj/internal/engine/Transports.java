@@ -28,7 +28,7 @@ final class Transports implements Endpoint {
     private final Engine engine;
     private final UUID id = UUID.randomUUID();
     private final String host;
-    private final Secret secret;
+    private final Secret secret = Secret.random();
     private final Settings settings;
     private final List<String> names = new ArrayList<>();
     /** Why each transport that is not open is not, by name. */
@@ -40,16 +40,15 @@ final class Transports implements Endpoint {
 
     private int polls;
 
-    Transports(Engine engine, String host, Secret secret, Settings settings) {
+    Transports(Engine engine, String host, Settings settings) {
         this.engine = engine;
         this.host = host;
-        this.secret = secret;
+
         this.settings = settings;
     }
 
-    /** Opens the transports, the preferred one first, and returns how to reach this process. Only the last must open. */
-    Contact open(List<TransportProvider> providers) throws IOException {
-        Map<String, byte[]> addresses = new HashMap<>();
+    /** Opens the transports, the preferred one first. Only the last must open. */
+    void open(List<TransportProvider> providers) throws IOException {
         for (TransportProvider provider : providers) {
             Transport transport;
             try {
@@ -64,10 +63,16 @@ final class Transports implements Endpoint {
             open = Arrays.copyOf(open, open.length + 1);
             open[open.length - 1] = transport;
             names.add(provider.name());
-            addresses.put(provider.name(), transport.address());
+            outdone = new int[open.length];
         }
-        outdone = new int[open.length];
-        return new Contact(id, host, secret, addresses);
+    }
+
+    Contact contact(boolean wide) throws IOException {
+        Map<String, byte[]> addresses = new HashMap<>();
+        for (int i = 0; i < open.length; i++) {
+            addresses.put(names.get(i), open[i].address(wide));
+        }
+        return new Contact(id, host, secret, settings, addresses);
     }
 
     /** Says which transports could not be opened, unless an earlier rank lacks them too and so has said it. */

@@ -45,7 +45,7 @@ final class InMemoryTransport implements Transport {
     }
 
     @Override
-    public byte[] address() {
+    public byte[] address(boolean wide) {
         return new byte[0];
     }
 

@@ -2,7 +2,6 @@ package org.mpj.internal.job;
 
 import java.util.List;
 import org.mpj.spi.Contact;
-import org.mpj.spi.Secret;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
 
@@ -26,8 +25,8 @@ final class Alone implements Membership {
     }
 
     @Override
-    public Secret secret() {
-        return Secret.random();
+    public boolean wide() {
+        return false;
     }
 
     @Override

@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.mpj.spi.Contact;
-import org.mpj.spi.Secret;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
 
@@ -27,7 +26,7 @@ public final class InProcessJob {
     private final List<String> hosts;
     private final Settings settings;
     private final List<TransportProvider> transports;
-    private final Secret secret = Secret.random();
+
     private final List<Seat> seats = new ArrayList<>();
     private final @Nullable Contact[] contacts;
 
@@ -192,8 +191,8 @@ public final class InProcessJob {
         }
 
         @Override
-        public Secret secret() {
-            return secret;
+        public boolean wide() {
+            return false;
         }
 
         @Override

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import org.mpj.spi.Contact;
-import org.mpj.spi.Secret;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
 
@@ -17,7 +16,8 @@ public interface Membership {
     /** Whether the ranks on this machine outnumber its cores, so that a rank must not spin while it waits. */
     boolean crowded();
 
-    Secret secret();
+    /** Whether the job has ranks on other machines. */
+    boolean wide();
 
     Settings settings();
 

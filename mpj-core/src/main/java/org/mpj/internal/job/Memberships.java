@@ -1,7 +1,9 @@
 package org.mpj.internal.job;
 
+import java.io.IOException;
 import java.net.InetAddress;
-import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.ServiceLoader;
 
@@ -20,11 +22,14 @@ public final class Memberships {
                 .flatMap(Starter::membership);
     }
 
-    /** The name of this machine. */
+    /** The name of this machine. Linux gives it directly; the portable call resolves it too, which can stall or fail. */
     public static String localHost() {
+        Path linux = Path.of("/proc/sys/kernel/hostname");
         try {
-            return InetAddress.getLocalHost().getHostName();
-        } catch (UnknownHostException e) {
+            return Files.exists(linux)
+                    ? Files.readAllLines(linux).get(0)
+                    : InetAddress.getLocalHost().getHostName();
+        } catch (IOException e) {
             return InetAddress.getLoopbackAddress().getHostName();
         }
     }

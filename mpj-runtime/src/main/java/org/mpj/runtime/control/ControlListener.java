@@ -3,8 +3,6 @@ package org.mpj.runtime.control;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
@@ -15,7 +13,7 @@ import java.util.function.Consumer;
 import org.mpj.spi.Secret;
 
 /**
- * Listens on loopback for the ranks of one host. Connections that have not proved themselves are limited in number and
+ * Lets in those who know a secret. Connections that have not proved themselves are limited in number and
  * in time. The oldest gives way to a new one, so idle strangers cannot lock a rank out.
  */
 public final class ControlListener implements Closeable {
@@ -43,18 +41,14 @@ public final class ControlListener implements Closeable {
     /** Oldest first, and guarded by itself. Whoever removes an entry decides that connection's fate. */
     private final Deque<Unproven> unproven = new ArrayDeque<>();
 
-    /** Binds an ephemeral port. Connections wait there until {@link #start}. */
-    public ControlListener(Secret secret, int maxUnproven, Duration timeToProve) throws IOException {
+    /** Takes over a socket that is bound. Connections wait there until {@link #start}. */
+    public ControlListener(ServerSocket server, Secret secret, int maxUnproven, Duration timeToProve)
+            throws IOException {
         this.secret = secret;
         this.maxUnproven = maxUnproven;
         this.timeToProve = timeToProve;
-        this.server = new ServerSocket(0, maxUnproven, InetAddress.getLoopbackAddress());
+        this.server = server;
         server.setSoTimeout(DEADLINE_CHECK_MILLIS);
-    }
-
-    /** The ticket with which a rank gets in. */
-    public Ticket ticket(int rank) {
-        return new Ticket(rank, (InetSocketAddress) server.getLocalSocketAddress(), secret);
     }
 
     /** Starts to accept. Each connection that is turned away costs one line of {@code log}. */
@@ -68,8 +62,12 @@ public final class ControlListener implements Closeable {
     }
 
     @Override
-    public void close() throws IOException {
-        server.close();
+    public void close() {
+        try {
+            server.close();
+        } catch (IOException e) {
+            // The port is released even so.
+        }
     }
 
     private void accept(Handler handler, Consumer<String> log) throws InterruptedException {

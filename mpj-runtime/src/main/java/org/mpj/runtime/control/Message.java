@@ -18,8 +18,8 @@ import org.mpj.spi.Contact;
  * A rank may send {@link CannotStart}, {@link Threw} or {@link Abort} at any time. Each ends the job.
  */
 public sealed interface Message {
-    /** What a rank needs to know of its job. {@code crowded} says that its host has more ranks than cores. */
-    record Place(String host, boolean crowded, String transport, long agentPid) implements Message {}
+    /** What a rank needs to know of its job. {@code crowded} says that its host has more ranks than cores, and {@code wide} that the job has other hosts. */
+    record Place(String host, boolean crowded, boolean wide, String transport, long agentPid) implements Message {}
 
     /** The rank wants to join, and waits for {@link Met}. */
     record Meet(Contact contact) implements Message {}

@@ -5,10 +5,14 @@ import java.util.Map;
 import org.mpj.spi.Secret;
 
 /**
- * What a new rank needs to call its agent. It travels in the rank's environment, which other users cannot read, unlike
- * a command line.
+ * What a new rank needs to call its agent. It travels in the rank's environment, which other users cannot read, unlike a
+ * command line.
+ *
+ * @param process its number among all processes of the job
+ * @param rank its rank in its own world
  */
-public record Ticket(int rank, InetSocketAddress agent, Secret secret) {
+public record Ticket(int process, int rank, InetSocketAddress agent, Secret secret) {
+    private static final String PROCESS = "MPJ_PROCESS";
     private static final String RANK = "MPJ_RANK";
     private static final String ADDRESS = "MPJ_AGENT_ADDRESS";
     private static final String PORT = "MPJ_AGENT_PORT";
@@ -17,6 +21,7 @@ public record Ticket(int rank, InetSocketAddress agent, Secret secret) {
     /** Reads the ticket that this JVM was started with. */
     public static Ticket fromEnvironment() {
         return new Ticket(
+                Integer.parseInt(variable(PROCESS)),
                 Integer.parseInt(variable(RANK)),
                 new InetSocketAddress(variable(ADDRESS), Integer.parseInt(variable(PORT))),
                 Secret.parse(variable(SECRET)));
@@ -25,6 +30,7 @@ public record Ticket(int rank, InetSocketAddress agent, Secret secret) {
     /** The variables that {@link #fromEnvironment} reads. */
     public Map<String, String> toEnvironment() {
         return Map.of(
+                PROCESS, Integer.toString(process),
                 RANK, Integer.toString(rank),
                 ADDRESS, agent.getAddress().getHostAddress(),
                 PORT, Integer.toString(agent.getPort()),

@@ -1,2 +1,2 @@
-/** The control protocol between a rank and the agent that started it. It never carries the program's messages. */
+/** How ranks, agents and launchers talk to each other. None of it carries the program's messages. */
 package org.mpj.runtime.control;

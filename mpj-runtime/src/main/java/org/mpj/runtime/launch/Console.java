@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.mpj.runtime.agent.Output;
 
 /**
  * Merges the ranks' output into the launcher's two streams, without decoding it. When one rank has left a line
@@ -18,13 +20,13 @@ final class Console implements Output {
     private final Merged out;
     private final Merged err;
     private final boolean tagged;
-    private final Consumer<Event> events;
+    private final Consumer<News> news;
 
-    Console(OutputStream out, OutputStream err, boolean tagged, Consumer<Event> events) {
+    Console(OutputStream out, OutputStream err, boolean tagged, Consumer<News> news) {
         this.out = new Merged(out);
         this.err = new Merged(err);
         this.tagged = tagged;
-        this.events = events;
+        this.news = news;
     }
 
     /** One lock serves both streams, since they often lead to one pipe, where long writes would mingle. */
@@ -39,7 +41,7 @@ final class Console implements Output {
         } catch (IOException e) {
             target.broken = true;
             if (stream == Stream.OUT) {
-                events.accept(new Event.Broke("cannot write to standard output: " + e.getMessage()));
+                news.accept(new News.Broke("cannot write to standard output: " + e.getMessage()));
             }
         }
     }

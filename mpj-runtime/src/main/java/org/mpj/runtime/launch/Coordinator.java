@@ -11,11 +11,12 @@ import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.mpj.runtime.agent.Agent;
+import org.mpj.runtime.agent.Event;
+import org.mpj.runtime.agent.Order;
 import org.mpj.runtime.control.Message;
 import org.mpj.spi.Contact;
-import org.mpj.spi.Secret;
 
 /** Runs one job from start to end. All its decisions are made on one thread, from one queue of events. */
 public final class Coordinator {
@@ -29,10 +30,11 @@ public final class Coordinator {
     private static final int TIMED_OUT = 124;
     private static final Outcome INTERRUPTED = new Outcome(130, "interrupted; the job was ended");
 
-    private final int size;
     private final @Nullable Duration timeLimit;
-    private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
+    private final BlockingQueue<News> inbox = new LinkedBlockingQueue<>();
     private final Console console;
+    private final Roster roster;
+    private final Fleet fleet;
     private final Verdict verdict;
     private final Map<Integer, Contact> meeting = new TreeMap<>();
     private final long originNanos = System.nanoTime();
@@ -40,24 +42,25 @@ public final class Coordinator {
     /** Why the launcher itself ended the job, if it did. This overrules the verdict. */
     private @Nullable Outcome overruled;
 
-    /** Prepares a job of {@code size} ranks. The time limit starts now. */
-    public Coordinator(int size, boolean tagOutput, @Nullable Duration timeLimit) {
-        this.size = size;
+    /** Prepares a job. The time limit starts now. */
+    public Coordinator(Access access, boolean tagOutput, @Nullable Duration timeLimit) {
         this.timeLimit = timeLimit;
-        this.verdict = new Verdict(size);
+        this.roster = new Roster(access.local());
+        this.verdict = new Verdict(roster);
         this.console = new Console(
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
                 tagOutput,
-                events::add);
+                inbox::add);
+        this.fleet = new Fleet(access, roster, inbox::add, console);
     }
 
     /** Runs the job, says what went wrong if anything did, and returns the launcher's exit code. */
-    public int run(Program program) throws IOException, InterruptedException {
-        Agent agent = new Agent(Secret.random(), size, events::add, console);
-        agent.obey(new Order.Start(program, IntStream.range(0, size).boxed().toList()));
-        supervise(agent);
-        agent.obey(new Order.Stop(overruled != null || verdict.failed()));
+    public int run(List<Part> parts) throws IOException, InterruptedException {
+        parts.forEach(part -> roster.add(part.hosts()));
+        fleet.start(parts, 0, roster.isWide());
+        supervise();
+        fleet.stop(overruled != null || verdict.failed());
         awaitStop();
         Outcome outcome = overruled != null ? overruled : verdict.outcome();
         if (!outcome.message().isEmpty()) {
@@ -68,29 +71,26 @@ public final class Coordinator {
 
     /** Ends the job early. Safe from any thread, at any time. */
     public void interrupt() {
-        events.add(new Event.Interrupted());
+        inbox.add(new News.Interrupted());
     }
 
     /** Returns when every rank has exited, or when the job must be ended. */
-    private void supervise(Agent agent) throws InterruptedException {
+    private void supervise() throws InterruptedException {
         long deadline = timeLimitAt();
         while (overruled == null && !verdict.settled()) {
-            Event event = next(deadline);
-            if (event == null) {
+            News news = next(deadline);
+            if (news == null) {
                 if (!verdict.failed()) {
                     overruled = timedOut();
                 }
                 return;
-            } else if (event instanceof Event.Said said) {
-                verdict.said(said.rank(), said.message());
-                if (said.message() instanceof Message.Meet meet) {
-                    meet(said.rank(), meet.contact(), agent);
-                }
-            } else if (event instanceof Event.Exited exited) {
-                verdict.exited(exited.rank(), exited.exitCode());
-            } else if (event instanceof Event.Broke broke) {
+            } else if (news instanceof News.FromAgent report) {
+                take(report.event());
+            } else if (news instanceof News.Lost lost) {
+                lose(lost);
+            } else if (news instanceof News.Broke broke) {
                 overruled = new Outcome(1, broke.reason());
-            } else if (event instanceof Event.Interrupted) {
+            } else if (news instanceof News.Interrupted) {
                 overruled = INTERRUPTED;
             }
             if (verdict.failed()) {
@@ -99,32 +99,61 @@ public final class Coordinator {
         }
     }
 
-    private void meet(int rank, Contact contact, Agent agent) {
-        meeting.put(rank, contact);
-        if (meeting.size() == size) {
-            agent.obey(new Order.Broadcast(new Message.Met(List.copyOf(meeting.values()))));
+    private void take(Event event) {
+        if (event instanceof Event.Said said) {
+            verdict.said(said.process(), said.message());
+            if (said.message() instanceof Message.Meet meet) {
+                meet(said.process(), meet.contact());
+            }
+        } else if (event instanceof Event.Exited exited) {
+            roster.ended(exited.process());
+            verdict.exited(exited.process(), exited.exitCode());
+        } else if (event instanceof Event.Stopped) {
+            fleet.stopped();
+        }
+    }
+
+    private void meet(int process, Contact contact) {
+        meeting.put(process, contact);
+        if (meeting.size() == roster.size()) {
+            Message met = new Message.Met(List.copyOf(meeting.values()));
+            fleet.order(List.copyOf(meeting.keySet()), own -> new Order.Tell(own, met));
             meeting.clear();
+        }
+    }
+
+    /** A host whose ranks have all exited is no loss to the job. */
+    private void lose(News.Lost lost) {
+        List<Integer> running = roster.aliveOn(lost.host());
+        fleet.lost(lost.host());
+        running.forEach(roster::ended);
+        if (running.isEmpty()) {
+            console.note(lost.what());
+        } else {
+            verdict.lost(running, lost.what());
         }
     }
 
     /** Waits for the ranks' last output as long as its reader takes, unless the time limit says otherwise. */
     private void awaitStop() throws InterruptedException {
         long deadline = Math.max(timeLimitAt(), now() + TIME_TO_STOP.toNanos());
-        while (true) {
-            Event event = next(deadline);
+        while (fleet.isRunning()) {
+            News news = next(deadline);
             boolean successSoFar = overruled == null && !verdict.failed();
-            if (event == null) {
+            if (news == null) {
                 if (successSoFar) {
                     overruled = timedOut();
                 }
                 return;
-            } else if (event instanceof Event.Stopped) {
-                return;
-            } else if (event instanceof Event.Exited exited) {
-                verdict.exitedLate(exited.rank(), exited.exitCode());
-            } else if (event instanceof Event.Broke broke && successSoFar) {
+            } else if (news instanceof News.FromAgent report && report.event() instanceof Event.Stopped) {
+                fleet.stopped();
+            } else if (news instanceof News.FromAgent report && report.event() instanceof Event.Exited exited) {
+                verdict.exitedLate(exited.process(), exited.exitCode());
+            } else if (news instanceof News.Lost lost && successSoFar) {
+                overruled = new Outcome(1, "the last output may be missing: " + lost.what());
+            } else if (news instanceof News.Broke broke && successSoFar) {
                 overruled = new Outcome(1, broke.reason());
-            } else if (event instanceof Event.Interrupted) {
+            } else if (news instanceof News.Interrupted) {
                 // A terminal signals the ranks too, and their deaths may have come first.
                 overruled = INTERRUPTED;
             }
@@ -138,8 +167,8 @@ public final class Coordinator {
         return new Outcome(TIMED_OUT, "the job did not finish within " + seconds + " s (--timeout), and was ended");
     }
 
-    private @Nullable Event next(long deadline) throws InterruptedException {
-        return events.poll(deadline - now(), TimeUnit.NANOSECONDS);
+    private @Nullable News next(long deadline) throws InterruptedException {
+        return inbox.poll(deadline - now(), TimeUnit.NANOSECONDS);
     }
 
     private long timeLimitAt() {

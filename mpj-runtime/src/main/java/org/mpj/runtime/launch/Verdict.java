@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
 import org.mpj.runtime.control.Message;
 import org.mpj.runtime.control.Message.Threw;
 
@@ -35,21 +36,21 @@ final class Verdict {
         }
     }
 
-    private final int size;
+    private final Roster roster;
     private final Map<Integer, Fault> faults = new LinkedHashMap<>();
     private final Map<Integer, Integer> exitCodes = new HashMap<>();
     private final Set<Integer> inJob = new HashSet<>();
     private final Set<Integer> waitingToMeet = new HashSet<>();
 
-    Verdict(int size) {
-        this.size = size;
+    Verdict(Roster roster) {
+        this.roster = roster;
     }
 
     void said(int rank, Message message) {
         if (message instanceof Message.Meet) {
             inJob.add(rank);
             waitingToMeet.add(rank);
-            if (waitingToMeet.size() == size) {
+            if (waitingToMeet.size() == roster.size()) {
                 waitingToMeet.clear();
             }
             blameAbsentees();
@@ -86,13 +87,23 @@ final class Verdict {
         }
     }
 
+    /** Takes the loss of a host, with the ranks that were running there. It overrules what they have said of others. */
+    void lost(List<Integer> ranks, String what) {
+        String text = what.replaceFirst(": ", Matcher.quoteReplacement(" (" + roster.names(ranks) + "): "));
+        Fault loss = new Fault("", text, 1, Threw.NO_PEER);
+        for (int rank : ranks) {
+            faults.merge(rank, loss, (earlier, same) -> earlier.isComplaint() ? loss : earlier);
+            exitCodes.put(rank, 1);
+        }
+    }
+
     boolean failed() {
         return !faults.isEmpty();
     }
 
     /** Whether nothing that is yet to come could change the outcome. */
     boolean settled() {
-        if (exitCodes.size() == size) {
+        if (exitCodes.size() == roster.size()) {
             return true;
         }
         if (!failed()) {
@@ -162,8 +173,8 @@ final class Verdict {
         faults.putIfAbsent(rank, new Fault(subject(rank), text, exitCode, Threw.NO_PEER));
     }
 
-    private static String subject(int rank) {
-        return "rank " + rank + " ";
+    private String subject(int rank) {
+        return roster.name(rank) + " ";
     }
 
     /** Java reports a death by signal as a shell does, as 128 plus the signal's number. */

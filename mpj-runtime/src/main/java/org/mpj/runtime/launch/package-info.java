@@ -2,15 +2,15 @@
  * Runs a job and judges how it ended.
  *
  * <pre>
- *                 Order                    control connection
- * Coordinator  ----------&gt;  Agent  &lt;--------------------------&gt;  rank
- *  (Verdict)   &lt;----------  (one per host)                        |
- *                 Event       |  &lt;--------------------------------+
- *   Console    &lt;--------------+      standard output and error
- *                 lines
+ *                        Order                             control connection
+ * Coordinator -- Fleet ---------&gt;  Agent (one per host)  &lt;-------------------&gt;  rank
+ *  (Verdict)           &lt;---------    |                                            |
+ *                        Event       |  &lt;-----------------------------------------+
+ *   Console  &lt;-----------------------+          standard output and error
  * </pre>
  *
- * Orders, events and lines are plain values, so an agent need not share the coordinator's JVM. Lines bypass the
- * coordinator: a slow reader holds up the ranks that print, but never the end of a job.
+ * The launcher's own host has its agent in this JVM. Any other is behind a {@code RemoteAgent}, which carries the same
+ * values through {@code ssh} or {@code srun}. Output bypasses the coordinator: a slow reader holds up the ranks that
+ * print, but never the end of a job.
  */
 package org.mpj.runtime.launch;

@@ -1,7 +1,7 @@
 package org.mpj.runtime.rank;
 
 /** The program cannot run at all. The launcher prints the message once for the job, without a stack trace. */
-final class CannotStartException extends RuntimeException {
+public final class CannotStartException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     CannotStartException(String message) {

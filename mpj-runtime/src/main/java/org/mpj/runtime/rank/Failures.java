@@ -6,15 +6,18 @@ import org.mpj.PeerFailedException;
 import org.mpj.runtime.control.Message;
 
 /** Turns an exception into its report. */
-final class Failures {
+public final class Failures {
     /** A chain of causes may be a cycle. */
     private static final int MAX_CAUSES = 100;
 
+    private static final int MAX_TRACE_CHARS = 1 << 20;
+
     private Failures() {}
 
-    static Message.Threw describe(Throwable failure) {
+    public static Message.Threw describe(Throwable failure) {
         StringWriter trace = new StringWriter();
         failure.printStackTrace(new PrintWriter(trace));
+        trace.getBuffer().setLength(Math.min(MAX_TRACE_CHARS, trace.getBuffer().length()));
         return new Message.Threw(trace.toString().stripTrailing(), missingPeer(failure));
     }
 

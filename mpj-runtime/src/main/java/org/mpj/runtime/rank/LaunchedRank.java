@@ -7,22 +7,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.jspecify.annotations.Nullable;
-import org.mpj.internal.job.Membership;
 import org.mpj.runtime.control.ControlConnection;
 import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.Message;
 import org.mpj.runtime.control.Ticket;
 import org.mpj.spi.Contact;
-import org.mpj.spi.Secret;
-import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
 
 /** This JVM as a rank of {@code mpjrun}. It lives no longer than its control connection. */
-final class LaunchedRank implements Membership {
-    /** How long the shutdown hook serves the sends of a job that the program left open. */
-    private static final Duration LEAVE_LIMIT = Duration.ofSeconds(2);
+final class LaunchedRank extends JvmRank {
 
     /** How long shutdown hooks may run once the launcher, which would otherwise end them, is gone. */
     private static final Duration ORPHAN_LIMIT = Duration.ofSeconds(3);
@@ -33,13 +26,6 @@ final class LaunchedRank implements Membership {
     private final ControlConnection connection;
     private final Message.Place place;
     private final BlockingQueue<Message.Met> meetings = new LinkedBlockingQueue<>();
-    private final AtomicBoolean inJob = new AtomicBoolean();
-
-    /** Set once the reason for this rank's end is known. Any failure after that is an echo. */
-    private final AtomicBoolean ending = new AtomicBoolean();
-
-    private volatile @Nullable Member member;
-    private volatile boolean shuttingDown;
 
     private LaunchedRank(Ticket ticket, ControlConnection connection, Message.Place place) {
         this.ticket = ticket;
@@ -55,17 +41,9 @@ final class LaunchedRank implements Membership {
         return rank;
     }
 
-    /** This rank, to join with. */
-    Membership membership() {
-        if (inJob.get()) {
-            throw alreadyJoined();
-        }
-        return this;
-    }
-
     /** Fails before the program runs, if the job asks for a transport that does not exist. */
     void checkTransport() {
-        Transports.named(place.transport());
+        TransportNames.named(place.transport());
     }
 
     /** Sends a message that ends the job. Only the first counts; no caller returns before that one is sent. */
@@ -73,16 +51,6 @@ final class LaunchedRank implements Membership {
         if (!ending.getAndSet(true)) {
             tell(failure);
         }
-    }
-
-    /** Shuts the JVM down. Never blocks, since the caller may be a shutdown hook, or a thread that one waits for. */
-    void exit(int exitCode) {
-        if (shuttingDown) {
-            return;
-        }
-        Thread exit = new Thread(() -> System.exit(exitCode), "mpj-exit");
-        exit.setDaemon(false); // so that the JVM cannot end with code 0 first
-        exit.start();
     }
 
     @Override
@@ -101,27 +69,17 @@ final class LaunchedRank implements Membership {
     }
 
     @Override
-    public Secret secret() {
-        return ticket.secret();
-    }
-
-    @Override
-    public Settings settings() {
-        Settings settings = Settings.fromSystemProperties();
-        settings.text("mpj.log.level"); // counts as read, though logging starts only when it is needed
-        return settings;
+    public boolean wide() {
+        return place.wide();
     }
 
     @Override
     public List<TransportProvider> transports() {
-        return Transports.named(place.transport());
+        return TransportNames.named(place.transport());
     }
 
     @Override
-    public List<Contact> meet(Contact mine) throws IOException {
-        if (inJob.getAndSet(true)) {
-            throw alreadyJoined();
-        }
+    protected List<Contact> exchange(Contact mine) throws IOException {
         connection.send(new Message.Meet(mine));
         try {
             return meetings.take().contacts();
@@ -132,15 +90,9 @@ final class LaunchedRank implements Membership {
     }
 
     @Override
-    public void joined(Member member) {
-        this.member = member;
-    }
-
-    @Override
     public void left() {
-        member = null;
         tell(new Message.Left());
-        inJob.set(false);
+        super.left();
     }
 
     @Override
@@ -152,11 +104,6 @@ final class LaunchedRank implements Membership {
     public void abort(int exitCode) {
         reportFailure(new Message.Abort(exitCode));
         System.exit(exitCode);
-    }
-
-    private IllegalStateException alreadyJoined() {
-        return new IllegalStateException(
-                "rank " + rank() + " has already joined its job; close that Job before joining again");
     }
 
     private void tell(Message message) {
@@ -200,10 +147,6 @@ final class LaunchedRank implements Membership {
         }
         tell(new Message.Exiting(
                 ProcessHandle.current().descendants().map(ProcessHandle::pid).toList()));
-        Member open = member;
-        // Leaving makes the calls of other threads throw, which must not change what System.exit asked for.
-        if (open != null && !ending.getAndSet(true)) {
-            open.leave(LEAVE_LIMIT);
-        }
+        leaveAtShutdown();
     }
 }

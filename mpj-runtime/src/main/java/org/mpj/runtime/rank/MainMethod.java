@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The user's {@code main}, found by the rules of Java 25 on every JDK: it is not private, returns nothing, may be
  * inherited, may be an instance method, and takes a {@code String[]} or, failing that, nothing.
  */
-final class MainMethod {
+public final class MainMethod {
     private final Method method;
     private final @Nullable Constructor<?> constructor;
 
@@ -23,7 +23,7 @@ final class MainMethod {
     }
 
     /** Loads the class, and runs none of its code. */
-    static MainMethod find(String className) {
+    public static MainMethod find(String className) {
         try {
             Class<?> type = Class.forName(className.replace('/', '.'), false, ClassLoader.getSystemClassLoader());
             Method method = choose(type);
@@ -38,7 +38,7 @@ final class MainMethod {
     }
 
     /** Runs the program, and throws whatever it throws. */
-    void invoke(String[] args) throws Throwable {
+    public void invoke(String[] args) throws Throwable {
         try {
             Object instance = constructor == null ? null : constructor.newInstance();
             method.invoke(instance, method.getParameterCount() == 0 ? new Object[0] : new Object[] {args});

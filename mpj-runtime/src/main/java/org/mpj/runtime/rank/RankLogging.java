@@ -7,7 +7,6 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.classic.util.LogbackMDCAdapter;
 import ch.qos.logback.core.AppenderBase;
-import org.mpj.runtime.control.Ticket;
 import org.slf4j.ILoggerFactory;
 import org.slf4j.IMarkerFactory;
 import org.slf4j.helpers.BasicMarkerFactory;
@@ -20,7 +19,10 @@ import org.slf4j.spi.SLF4JServiceProvider;
  * Logback's own provider would search for configuration files and parse a pattern, which slows every rank's start.
  */
 public final class RankLogging implements SLF4JServiceProvider {
-    private static final String LEVEL_PROPERTY = "mpj.log.level";
+    static final String LEVEL_PROPERTY = "mpj.log.level";
+
+    /** Names the rank. It is a property, since loading this class needs Logback, which is optional. */
+    public static final String RANK_PROPERTY = "org.mpj.rank";
 
     private final LoggerContext context = new LoggerContext();
     private final IMarkerFactory markers = new BasicMarkerFactory();
@@ -32,7 +34,7 @@ public final class RankLogging implements SLF4JServiceProvider {
     @Override
     public void initialize() {
         context.setMDCAdapter(mdc);
-        StandardError appender = new StandardError(Ticket.fromEnvironment().rank());
+        StandardError appender = new StandardError();
         appender.setContext(context);
         appender.start();
         Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);
@@ -67,16 +69,11 @@ public final class RankLogging implements SLF4JServiceProvider {
     }
 
     private static final class StandardError extends AppenderBase<ILoggingEvent> {
-        private final int rank;
-
-        StandardError(int rank) {
-            this.rank = rank;
-        }
 
         @Override
         protected void append(ILoggingEvent event) {
-            String line = "rank " + rank + " " + event.getLevel() + " " + event.getLoggerName() + ": "
-                    + event.getFormattedMessage() + System.lineSeparator();
+            String line = "rank " + System.getProperty(RANK_PROPERTY, "0") + " " + event.getLevel() + " "
+                    + event.getLoggerName() + ": " + event.getFormattedMessage() + System.lineSeparator();
             System.err.print(line + ThrowableProxyUtil.asString(event.getThrowableProxy()));
         }
     }

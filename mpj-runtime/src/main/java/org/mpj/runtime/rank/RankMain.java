@@ -12,6 +12,7 @@ public final class RankMain {
     /** Connects to the launcher, and runs the program. */
     public static void main(String[] args) {
         Ticket ticket = Ticket.fromEnvironment();
+        System.setProperty(RankLogging.RANK_PROPERTY, Integer.toString(ticket.rank()));
         LaunchedRank rank;
         try {
             rank = LaunchedRank.connect(ticket);

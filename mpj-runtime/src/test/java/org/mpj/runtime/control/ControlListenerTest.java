@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -23,18 +26,11 @@ class ControlListenerTest {
     private final Secret secret = Secret.random();
     private final BlockingQueue<String> log = new LinkedBlockingQueue<>();
     private ControlListener listener;
+    private InetSocketAddress address;
 
     @AfterEach
     void close() throws IOException {
         listener.close();
-    }
-
-    @Test
-    void listensOnLoopbackOnly() throws Exception {
-        listen(4, Duration.ofMinutes(1));
-
-        assertThat(listener.ticket(0).agent().getAddress().isLoopbackAddress()).isTrue();
-        assertARankGetsIn();
     }
 
     @Test
@@ -66,7 +62,7 @@ class ControlListenerTest {
     @Test
     void anotherSecretIsTurnedAway() throws Exception {
         listen(4, Duration.ofMinutes(1));
-        Ticket foreign = new Ticket(0, listener.ticket(0).agent(), Secret.random());
+        Ticket foreign = new Ticket(0, 0, address, Secret.random());
 
         assertThatThrownBy(() -> ControlConnection.dial(foreign)).isInstanceOf(IOException.class);
 
@@ -79,14 +75,10 @@ class ControlListenerTest {
         listen(4, Duration.ofMinutes(1));
         try (Socket socket = connect()) {
             byte[] challenge = socket.getInputStream().readNBytes(Handshake.CHALLENGE_BYTES);
-            socket.getOutputStream().write(new Handshake(secret, new UUID(-1, -1)).respond(challenge, new UUID(0, 0)));
-            byte cannotStart = 5;
             socket.getOutputStream()
-                    .write(ByteBuffer.allocate(5)
-                            .put(cannotStart)
-                            .putInt(Integer.MAX_VALUE)
-                            .array());
-
+                    .write(new Handshake(secret, new UUID(-1, -1)).respond(challenge, new UUID(0, 0), (byte) 0));
+            socket.getOutputStream()
+                    .write(ByteBuffer.allocate(4).putInt(Integer.MAX_VALUE).array());
             assertClosed(socket, "the length 2147483647");
         }
         assertARankGetsIn();
@@ -108,7 +100,7 @@ class ControlListenerTest {
             try (Socket later = connect()) {
                 assertClosed(stranger, "too many connections");
                 assertThat(later.getInputStream().read()).isEqualTo('M');
-                try (ControlConnection rank = ControlConnection.dial(listener.ticket(3))) {
+                try (ControlConnection rank = ControlConnection.dial(new Ticket(3, 3, address, secret))) {
                     rank.send(new Message.Left());
 
                     assertThat(rank.receive()).isEqualTo(new Message.Abort(3));
@@ -119,18 +111,20 @@ class ControlListenerTest {
 
     /** Answers a rank's first message with its rank. */
     private void listen(int maxUnproven, Duration timeToProve) throws IOException {
-        listener = new ControlListener(secret, maxUnproven, timeToProve);
+        ServerSocket server = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
+        address = (InetSocketAddress) server.getLocalSocketAddress();
+        listener = new ControlListener(server, secret, maxUnproven, timeToProve);
         listener.start(
                 connection -> {
                     connection.receive();
-                    connection.send(new Message.Abort(connection.rank()));
+                    connection.send(new Message.Abort(connection.dialer()));
                 },
                 log::add);
     }
 
     private Socket connect() throws IOException {
         Socket socket = new Socket();
-        socket.connect(listener.ticket(0).agent());
+        socket.connect(address);
         return socket;
     }
 
@@ -140,7 +134,7 @@ class ControlListenerTest {
     }
 
     private void assertARankGetsIn() throws IOException {
-        try (ControlConnection rank = ControlConnection.dial(listener.ticket(7))) {
+        try (ControlConnection rank = ControlConnection.dial(new Ticket(7, 7, address, secret))) {
             rank.send(new Message.Left());
             assertThat(rank.receive()).isEqualTo(new Message.Abort(7));
         }

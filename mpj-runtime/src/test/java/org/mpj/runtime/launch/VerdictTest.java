@@ -4,18 +4,40 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.mpj.runtime.control.Message.Threw.NO_PEER;
 import static org.mpj.runtime.control.Message.Threw.UNKNOWN_PEER;
 
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.mpj.runtime.control.Message;
+import org.mpj.runtime.hosts.Host;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Secret;
+import org.mpj.spi.Settings;
 
 /** The orders of events that real jobs produce only now and then. */
 class VerdictTest {
-    private static final Message MEET = new Message.Meet(new Contact(new UUID(0, 0), "h", Secret.random(), Map.of()));
+    private static final Message MEET = new Message.Meet(
+            new Contact(new UUID(0, 0), "h", Secret.random(), Settings.fromSystemProperties(), Map.of()));
 
-    private final Verdict verdict = new Verdict(3);
+    private final Roster roster = new Roster(Host.named("h"));
+    private final Verdict verdict = new Verdict(roster);
+
+    @BeforeEach
+    void seatThreeRanks() {
+        roster.add(Collections.nCopies(3, Host.named("h")));
+    }
+
+    @Test
+    void aLostHostOverrulesTheComplaintsOfItsRanks() {
+        allJoin();
+        threw(0, "lost 2", 2);
+        threw(2, "lost 0", 0);
+        verdict.lost(List.of(1, 2), "lost host b: silence");
+        assertThat(verdict.settled()).isTrue();
+        assertThat(verdict.outcome()).isEqualTo(new Outcome(1, "lost host b (ranks 1-2): silence"));
+    }
 
     @Test
     void aChainOfComplaintsWaitsForItsEnd() {

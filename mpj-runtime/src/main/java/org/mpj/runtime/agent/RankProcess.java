@@ -1,4 +1,4 @@
-package org.mpj.runtime.launch;
+package org.mpj.runtime.agent;
 
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -15,7 +15,9 @@ import org.mpj.runtime.control.Message;
 
 /** One rank as its agent sees it: a process, two pipes and a control connection, turned into events and lines. */
 final class RankProcess {
-    private final int rank;
+    /** Its number among all processes of the job. */
+    final int number;
+
     private final Process process;
     private final Message.Place place;
     private final Consumer<Event> events;
@@ -26,21 +28,21 @@ final class RankProcess {
     private final List<ProcessHandle> orphans = new CopyOnWriteArrayList<>();
     private volatile long exitedNanos;
 
-    RankProcess(int rank, Process process, Message.Place place, Consumer<Event> events, Output output) {
-        this.rank = rank;
+    RankProcess(int number, Process process, Message.Place place, Consumer<Event> events, Output output) {
+        this.number = number;
         this.process = process;
         this.place = place;
         this.events = events;
         this.pumps = List.of(
-                new LinePump(process.getInputStream(), text -> output.write(rank, Output.Stream.OUT, text)),
-                new LinePump(process.getErrorStream(), text -> output.write(rank, Output.Stream.ERR, text)));
-        this.watcher = Daemons.start("mpj-rank-" + rank, this::watch);
+                new LinePump(process.getInputStream(), text -> output.write(number, Output.Stream.OUT, text)),
+                new LinePump(process.getErrorStream(), text -> output.write(number, Output.Stream.ERR, text)));
+        this.watcher = Daemons.start("mpj-rank-" + number, this::watch);
     }
 
     /** Listens to the rank until it hangs up. */
     void serve(ControlConnection control) throws ProtocolException {
         if (!connection.compareAndSet(null, control)) {
-            throw new ProtocolException("rank " + rank + " is connected already");
+            throw new ProtocolException("process " + number + " is connected already");
         }
         try {
             control.send(place);
@@ -50,7 +52,7 @@ final class RankProcess {
                     exiting.descendantPids()
                             .forEach(pid -> ProcessHandle.of(pid).ifPresent(orphans::add));
                 } else {
-                    events.accept(new Event.Said(rank, message));
+                    events.accept(new Event.Said(number, message));
                 }
             }
         } catch (ProtocolException e) {
@@ -105,6 +107,6 @@ final class RankProcess {
         if (connection.get() != null) {
             hungUp.await();
         }
-        events.accept(new Event.Exited(rank, exitCode));
+        events.accept(new Event.Exited(number, exitCode));
     }
 }

@@ -8,13 +8,16 @@ import org.mpj.spi.TransportProvider;
 import org.mpj.tcp.TcpTransportProvider;
 
 /** What the values of {@code --transport} mean. */
-final class Transports {
-    private static final String AUTO = "auto";
+public final class TransportNames {
+    /** Names the transport of a rank that {@code mpjrun} has not started. */
+    public static final String PROPERTY = "mpj.transport";
 
-    private Transports() {}
+    public static final String AUTO = "auto";
+
+    private TransportNames() {}
 
     /** The transports to open, the preferred one first. */
-    static List<TransportProvider> named(String name) {
+    public static List<TransportProvider> named(String name) {
         List<TransportProvider> builtIn = List.of(new ShmTransportProvider(), new TcpTransportProvider());
         if (name.equals(AUTO)) {
             return ShmTransportProvider.isSupported() ? builtIn : List.of(new TcpTransportProvider());

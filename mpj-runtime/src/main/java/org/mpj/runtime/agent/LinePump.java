@@ -1,4 +1,4 @@
-package org.mpj.runtime.launch;
+package org.mpj.runtime.agent;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,0 +1,165 @@
+package org.mpj.examples.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.mpj.examples.cluster.Cluster.MPJAVA;
+import static org.mpj.examples.cluster.Cluster.MPJRUN;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Jobs on several hosts, through real sshd, Slurm and mpiexec. */
+@Tag("cluster")
+@Timeout(200)
+class ClusterIT {
+    private static final String CENSUS = Programs.command(Programs.Census.class);
+    private static final String CHATTER = Programs.command(Programs.Chatter.class);
+
+    private static Cluster cluster;
+
+    @BeforeAll
+    static void boot(@TempDir Path folder) throws Exception {
+        cluster = new Cluster(folder);
+        cluster.startSlurm();
+        Files.writeString(folder.resolve("hosts"), "a slots=2\r\nb:2\r\nc\r\nc\r\n");
+    }
+
+    @AfterEach
+    void leavesNoOrphan() throws Exception {
+        try {
+            cluster.awaitNoJava();
+        } finally {
+            cluster.heal();
+        }
+    }
+
+    @AfterAll
+    static void halt() throws IOException {
+        cluster.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"SampleSort 1000000", "Life"})
+    void anExampleChecksItsResultAcrossHosts(String example) throws Exception {
+        assertThat(cluster.run("head", MPJRUN + " --hostfile hosts org.mpj.examples." + example))
+                .isNotBlank();
+    }
+
+    @Test
+    void ranksShareMemoryWithinAHostAndUseIpv6AndAPortRangeBetweenHosts() throws Exception {
+        cluster.filter("b", "iifname eth0 tcp flags syn / syn,ack tcp dport != { 22, 20000-20001 } drop");
+        cluster.filter("b", "meta nfproto ipv4 tcp dport 20000-20001 drop");
+        assertThat(cluster.run("a", MPJRUN + " -H a:2,b --interface fd77::/64 --port-range 20000-20001" + CENSUS))
+                .isEqualTo("a:2 a:2 b:1\n");
+    }
+
+    @Test
+    void aPathIsFoundWhenTheFirstAddressIsDead() throws Exception {
+        cluster.filter("b", "ip6 saddr fd77::2 drop");
+        cluster.filter("c", "ip saddr 10.77.0.2 drop");
+        assertThat(cluster.run("head", MPJRUN + " -H a,b,c" + CENSUS)).isEqualTo("a:1 b:1 c:1\n");
+    }
+
+    @Test
+    void hostsWithNoPathSayWhatTheyTried() throws Exception {
+        cluster.block("b", "a");
+        Cluster.Task job = cluster.start("head", MPJRUN + " -H a,b --silence-timeout 3" + CENSUS);
+        assertThat(job.exitCode()).isEqualTo(1);
+        assertThat(job.err())
+                .contains("tried ", "10.77.0.", "fd77:", "no answer in 3 s")
+                .doesNotContain("172.17", "127.0");
+    }
+
+    @Test
+    void aKilledRankIsNamedWithItsHost() throws Exception {
+        Cluster.Task job = cluster.start("head", MPJRUN + " -H a,b,c" + CHATTER + "never");
+        cluster.run("b", "kill -9 " + job.awaitLine("rank 1 is process "));
+        assertThat(job.exitCode()).isEqualTo(137);
+        assertThat(job.err())
+                .startsWith("mpjrun: rank 1 on b was killed by signal 9")
+                .hasLineCount(1);
+    }
+
+    @Test
+    void aCutBetweenTwoHostsEndsTheJob() throws Exception {
+        Cluster.Task job = cluster.start("head", MPJRUN + " -H a,b --silence-timeout 3" + CHATTER + "never");
+        job.awaitLine("rank 1 is process ");
+        cluster.block("b", "a");
+        assertThat(job.exitCode()).isEqualTo(1);
+        assertThat(job.err())
+                .containsOnlyOnce("mpjrun: ")
+                .contains("rank 0 on a", "rank 1 on b", "its host does not answer");
+    }
+
+    @Test
+    void aHostThatTheLauncherLosesEndsItsOwnRanks() throws Exception {
+        Cluster.Task job = cluster.start("head", MPJRUN + " -H a,b --silence-timeout 3" + CHATTER + "never");
+        job.awaitLine("rank 1 is process ");
+        cluster.block("b", "head");
+        cluster.block("head", "b");
+        assertThat(job.exitCode()).isEqualTo(1);
+        assertThat(job.err())
+                .startsWith("mpjrun: lost host b (rank 1): it has been silent for 3 s")
+                .containsOnlyOnce("mpjrun: ");
+    }
+
+    @Test
+    void aLongPauseOfARankAndAShortOneOfTheNetworkHarmNothing() throws Exception {
+        Cluster.Task job = cluster.start("head", MPJRUN + " -H a,b --silence-timeout 5" + CHATTER + "enough");
+        String pid = job.awaitLine("rank 1 is process ");
+        cluster.block("b", "a");
+        cluster.run(
+                "b",
+                "sleep 1; nft flush ruleset; kill -STOP " + pid + "; sleep 7; kill -CONT " + pid + "; touch enough");
+        job.succeeds();
+        assertThat(job.err()).isEmpty();
+    }
+
+    @Test
+    void aBatchScriptNeedsNeitherHostsNorCountsNorSsh() throws Exception {
+        Files.writeString(
+                cluster.folder.resolve("batch"),
+                "#!/bin/sh\nset -e\n" + MPJRUN + CENSUS + "\n" + MPJAVA + CENSUS + "\n");
+        cluster.filter("b", "tcp dport 22 reject");
+        assertThat(
+                        cluster.run(
+                                "head",
+                                "sbatch --quiet --wait --nodelist a,b --nodes 2 --ntasks-per-node 2 --output batch.out batch || true; cat batch.out"))
+                .isEqualTo("a:2 a:2 b:2 b:2\na:0\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "srun --mpi=pmi2 --nodelist a,b --nodes 2 --ntasks-per-node 2 ",
+                "mpiexec.mpich -launcher ssh -localhost 10.77.0.1 -hosts a:2,b:2 -np 4 "
+            })
+    void anotherLauncherStartsTheRanksThroughPmi(String launcher) throws Exception {
+        assertThat(cluster.run("head", launcher + MPJAVA + CENSUS)).isEqualTo("a:2 a:2 b:2 b:2\n");
+        Cluster.Task job = cluster.start("head", launcher + MPJAVA + Programs.command(Programs.Throws.class));
+        assertThat(job.exitCode()).isNotZero();
+        assertThat(job.err()).contains("rank 1 on a threw java.lang.IllegalStateException: boom");
+    }
+
+    @Test
+    void pmiWorksThroughAPortToo() throws Exception {
+        assertThat(cluster.run("a", "mpiexec.mpich -launcher fork -pmi-port -np 2 " + MPJAVA + CENSUS))
+                .isEqualTo("a:2 a:2\n");
+    }
+
+    @Test
+    void srunWithoutPmiIsRefused() throws Exception {
+        Cluster.Task job = cluster.start("head", "srun --mpi=none -n 2 " + MPJAVA + CENSUS);
+        assertThat(job.exitCode()).isNotZero();
+        assertThat(job.err()).contains("SLURM_STEP_NUM_TASKS=2");
+    }
+}

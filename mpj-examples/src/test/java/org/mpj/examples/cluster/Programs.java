@@ -1,0 +1,62 @@
+package org.mpj.examples.cluster;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.mpj.Buf;
+import org.mpj.Codec;
+import org.mpj.Mpj;
+import org.mpj.Op;
+
+/** What the tests of clusters run. */
+final class Programs {
+    private Programs() {}
+
+    static String command(Class<?> main) {
+        return " -cp " + Cluster.PROGRAMS + " '" + main.getName() + "' ";
+    }
+
+    /** Prints each rank's host, and how many rings of shared memory it has mapped once all have talked to all. */
+    static final class Census {
+        public static void main(String[] args) {
+            Mpj.run(world -> {
+                int block = 1 << 16;
+                world.alltoall(Buf.of(new int[block * world.size()]), Buf.of(new int[block * world.size()]));
+                long rings = Files.readAllLines(Path.of("/proc/self/maps")).stream()
+                        .filter(line -> line.contains("/dev/shm/mpj-"))
+                        .count();
+                List<String> all =
+                        world.objects(Codec.utf8()).gather(world.job().hostName() + ":" + rings, 0);
+                if (world.rank() == 0) {
+                    System.out.println(String.join(" ", all));
+                }
+            });
+        }
+    }
+
+    /** Talks without a break, until the file that the argument names exists. */
+    static final class Chatter {
+        public static void main(String[] args) {
+            Mpj.run(world -> {
+                Buf<int[]> load = Buf.of(new int[100_000]);
+                world.allreduce(load, Op.MAX);
+                System.out.println("rank " + world.rank() + " is process "
+                        + ProcessHandle.current().pid());
+                while (!world.allreduce(Files.exists(Path.of(args[0])), Op.LOR)) {
+                    world.allreduce(load, Op.MAX);
+                }
+            });
+        }
+    }
+
+    static final class Throws {
+        public static void main(String[] args) {
+            Mpj.run(world -> {
+                if (world.rank() == 1) {
+                    throw new IllegalStateException("boom");
+                }
+                world.barrier();
+            });
+        }
+    }
+}

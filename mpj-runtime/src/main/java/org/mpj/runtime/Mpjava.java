@@ -1,0 +1,34 @@
+package org.mpj.runtime;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.mpj.runtime.rank.CannotStartException;
+import org.mpj.runtime.rank.MainMethod;
+
+/**
+ * What {@code mpjava} runs: a program in this JVM, with the logging that a rank has. Its arguments are the user's class
+ * path, a class or {@code -jar} and a jar, and the program's arguments.
+ */
+public final class Mpjava {
+    private Mpjava() {}
+
+    /** Runs the program, and throws what it throws. */
+    public static void main(String[] args) throws Throwable {
+        boolean jar = args[1].equals("-jar");
+        MainMethod main;
+        try {
+            main = MainMethod.find(
+                    (jar ? EntryPoint.ofJar(Path.of(args[2])) : EntryPoint.ofClass(args[1])).mainClass());
+        } catch (LaunchException | CannotStartException e) {
+            System.err.println("mpjava: " + e.getMessage());
+            System.exit(1);
+            return;
+        }
+        if (RankSetup.hasLoggingProvider(ClassPaths.parse(args[0]))) {
+            // The program's provider comes first on the class path, and SLF4J would warn that there is a second.
+            System.clearProperty("slf4j.provider");
+            System.setProperty("slf4j.internal.verbosity", "error");
+        }
+        main.invoke(Arrays.copyOfRange(args, jar ? 3 : 2, args.length));
+    }
+}

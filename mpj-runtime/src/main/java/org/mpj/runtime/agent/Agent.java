@@ -1,0 +1,208 @@
+package org.mpj.runtime.agent;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ProtocolException;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+import org.mpj.runtime.control.ControlConnection;
+import org.mpj.runtime.control.ControlListener;
+import org.mpj.runtime.control.Daemons;
+import org.mpj.runtime.control.Message;
+import org.mpj.runtime.control.Ticket;
+import org.mpj.spi.Secret;
+
+/** Starts, watches and ends the ranks of one host, and carries their output. It decides nothing. */
+public final class Agent {
+    /** From SIGTERM to SIGKILL: time for shutdown hooks. */
+    public static final Duration TIME_TO_EXIT = Duration.ofMillis(2500);
+
+    /** Generous, since a rank on a crowded host may wait long for a core in the middle of its handshake. */
+    private static final Duration TIME_TO_PROVE = Duration.ofSeconds(30);
+
+    private static final int MAX_UNPROVEN = 512;
+    private static final int FLUSH_CHECK_MILLIS = 100;
+    private static final int EXIT_CHECK_MILLIS = 10;
+
+    private final Secret secret;
+    private final Consumer<Event> events;
+    private final Output output;
+    private final @Nullable Consumer<OutputStream> input;
+    private final ServerSocket server = new ServerSocket(0, MAX_UNPROVEN, InetAddress.getLoopbackAddress());
+    private final ControlListener listener;
+
+    // All guarded by this, which is held while a rank starts: no rank can call, or be missed, before it is listed.
+    private final Map<Integer, RankProcess> ranks = new HashMap<>();
+    private final List<Path> jars = new ArrayList<>();
+    private boolean stopping;
+
+    private volatile boolean stopped;
+
+    /** @param input takes the standard input of process 0; if null, that process has this JVM's own */
+    public Agent(Secret secret, Consumer<Event> events, Output output, @Nullable Consumer<OutputStream> input)
+            throws IOException {
+        this.secret = secret;
+        this.events = events;
+        this.output = output;
+        this.input = input;
+        this.listener = new ControlListener(server, secret, MAX_UNPROVEN, TIME_TO_PROVE);
+        listener.start(this::serve, this::log);
+        Daemons.start("mpj-output-timer", this::flushOverdueOutput);
+    }
+
+    /** Takes an order, and returns at once. Each runs on its own thread, so a stuck rank cannot delay a stop. */
+    public void obey(Order order) {
+        Daemons.start("mpj-order", () -> {
+            if (order instanceof Order.Start start) {
+                start(start);
+            } else if (order instanceof Order.Tell tell) {
+                started(tell.processes()::contains).forEach(rank -> rank.send(tell.message()));
+            } else if (order instanceof Order.Stop stop) {
+                stop(stop.kill());
+            }
+        });
+    }
+
+    private void start(Order.Start order) {
+        Program program = order.program();
+        Deque<Order.Seat> waiting = new ArrayDeque<>(order.seats());
+        Optional<String> problem = program.obstacle(order.host());
+        try {
+            if (problem.isEmpty()) {
+                int cores = Runtime.getRuntime().availableProcessors();
+                ProcessBuilder builder =
+                        new ProcessBuilder(JvmCommand.of(program, unpack(program), order.load(), cores));
+                builder.directory(program.directory().toFile()).environment().putAll(program.environment());
+                Message.Place place = new Message.Place(
+                        order.host(),
+                        order.load() > cores,
+                        order.wide(),
+                        program.transport(),
+                        ProcessHandle.current().pid());
+                while (!waiting.isEmpty() && startRank(waiting.element(), builder, place)) {
+                    waiting.remove();
+                }
+            }
+        } catch (IOException
+                | IllegalArgumentException
+                | OutOfMemoryError e) { // the last is how the JVM says that it gets no more threads
+            problem = Optional.of("cannot start the ranks on " + order.host() + ": " + e.getMessage());
+        }
+        for (Order.Seat seat : waiting) {
+            events.accept(new Event.Said(seat.process(), new Message.CannotStart(problem.orElse("the job is ending"))));
+            events.accept(new Event.Exited(seat.process(), 1));
+        }
+    }
+
+    /** The program's class path on this host. */
+    private synchronized List<Path> unpack(Program program) throws IOException {
+        if (program.compiled().length == 0 || stopping) {
+            return program.classPath();
+        }
+        Path jar = Files.createTempFile("mpjrun", ".jar").toAbsolutePath();
+        jars.add(jar);
+        Files.write(jar, program.compiled());
+        return program.classPath().stream()
+                .map(entry -> entry.equals(Program.COMPILED) ? jar : entry)
+                .toList();
+    }
+
+    private synchronized boolean startRank(Order.Seat seat, ProcessBuilder builder, Message.Place place)
+            throws IOException {
+        if (stopping) {
+            return false;
+        }
+        InetSocketAddress address = (InetSocketAddress) server.getLocalSocketAddress();
+        builder.environment().putAll(new Ticket(seat.process(), seat.rank(), address, secret).toEnvironment());
+        boolean reads = seat.process() == 0;
+        builder.redirectInput(reads && input == null ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.PIPE);
+        Process process = builder.start();
+        ranks.put(seat.process(), new RankProcess(seat.process(), process, place, events, output));
+        if (reads && input != null) {
+            input.accept(process.getOutputStream());
+        } else {
+            process.getOutputStream().close();
+        }
+        return true;
+    }
+
+    private void serve(ControlConnection connection) throws IOException {
+        List<RankProcess> caller = started(process -> process == connection.dialer());
+        if (caller.isEmpty()) {
+            throw new ProtocolException("this host has no process " + connection.dialer());
+        }
+        caller.get(0).serve(connection);
+    }
+
+    private void stop(boolean kill) throws InterruptedException {
+        synchronized (this) {
+            stopping = true;
+        }
+        if (kill) {
+            kill(any -> true);
+        }
+        synchronized (this) {
+            jars.forEach(jar -> jar.toFile().delete());
+        }
+        for (RankProcess rank : started(any -> true)) {
+            rank.awaitEnd();
+        }
+        stopped = true;
+        listener.close();
+        events.accept(new Event.Stopped());
+    }
+
+    private void kill(IntPredicate chosen) throws InterruptedException {
+        Set<ProcessHandle> doomed = families(chosen);
+        doomed.forEach(ProcessHandle::destroy);
+        long deadline = System.nanoTime() + TIME_TO_EXIT.toNanos();
+        while (doomed.stream().anyMatch(ProcessHandle::isAlive) && System.nanoTime() - deadline < 0) {
+            Thread.sleep(EXIT_CHECK_MILLIS);
+        }
+        doomed.addAll(families(chosen));
+        doomed.forEach(ProcessHandle::destroyForcibly);
+    }
+
+    private Set<ProcessHandle> families(IntPredicate chosen) {
+        Set<ProcessHandle> families = new LinkedHashSet<>();
+        started(chosen).forEach(rank -> families.addAll(rank.family()));
+        return families;
+    }
+
+    private void flushOverdueOutput() throws InterruptedException {
+        while (!stopped) {
+            Thread.sleep(FLUSH_CHECK_MILLIS);
+            started(any -> true).forEach(RankProcess::flushOverdueOutput);
+        }
+    }
+
+    private synchronized List<RankProcess> started(IntPredicate chosen) {
+        return ranks.values().stream().filter(rank -> chosen.test(rank.number)).toList();
+    }
+
+    /** A rank that is killed in its handshake looks like a stranger, so nothing is logged once the job is ending. */
+    private void log(String line) {
+        synchronized (this) {
+            if (stopping) {
+                return;
+            }
+        }
+        output.note(line);
+    }
+}

@@ -1,0 +1,128 @@
+package org.mpj.runtime.agent;
+
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import org.mpj.runtime.control.Daemons;
+import org.mpj.runtime.control.Line;
+import org.mpj.runtime.control.Version;
+import org.mpj.spi.Secret;
+
+/**
+ * An agent in a JVM of its own, which talks to its launcher through its standard input and output. It ends its ranks
+ * and itself when the launcher is gone.
+ *
+ * <pre>
+ * launcher                          agent
+ *                           &lt;--     a line with GREETING and the version
+ *   a line with the secret  --&gt;
+ *   orders                  &lt;-&gt;     events
+ * </pre>
+ */
+public final class AgentMain {
+    /** Marks the agent's first line among whatever a login prints. */
+    public static final String GREETING = "MPJ agent ";
+
+    /** How many pieces of input or output may be on their way. So a slow reader holds up its writer, and nothing else. */
+    public static final int WINDOW = 16;
+
+    private final Line<Event, Order> line;
+    private final Semaphore printsAllowed = new Semaphore(WINDOW);
+    private final BlockingQueue<byte[]> input = new LinkedBlockingQueue<>();
+    private final CountDownLatch stopped = new CountDownLatch(1);
+    private final CountDownLatch hungUp = new CountDownLatch(1);
+    private final Agent agent;
+
+    private AgentMain(Secret secret) throws IOException {
+        line = new Line<>(Event.class, Order.class, secret);
+        agent = new Agent(secret, this::report, this::print, rank -> Daemons.start("mpj-input", () -> feed(rank)));
+    }
+
+    /** The argument is the number of seconds for which the launcher may be silent. */
+    public static void main(String[] args) throws IOException, InterruptedException {
+        Duration silence = Duration.ofSeconds(Long.parseLong(args[0]));
+        OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out));
+        out.write(("\n" + GREETING + Version.current() + "\n").getBytes(StandardCharsets.UTF_8));
+        out.flush();
+        Thread patience = Daemons.start("mpj-patience", () -> {
+            Thread.sleep(silence.toMillis());
+            System.exit(1);
+        });
+        String secret = firstLine(System.in);
+        patience.interrupt();
+        if (!secret.isEmpty()) {
+            new AgentMain(Secret.parse(secret.strip())).serve(out, silence);
+        }
+    }
+
+    /** Reads to the end of a line or the stream, and no further. A line that is long enough to be a danger is cut. */
+    public static String firstLine(InputStream in) throws IOException {
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        for (int next; line.size() < 1000 && (next = in.read()) >= 0; ) {
+            line.write(next);
+            if (next == '\n') {
+                break;
+            }
+        }
+        return line.toString(StandardCharsets.UTF_8);
+    }
+
+    private void serve(OutputStream out, Duration silence) throws InterruptedException {
+        line.start(System.in, out, silence, this::take, why -> {
+            if (stopped.getCount() > 0) {
+                printsAllowed.release(Integer.MAX_VALUE / 2);
+                agent.obey(new Order.Stop(true));
+                System.err.println("the agent has lost its launcher: " + why);
+            }
+            hungUp.countDown();
+        });
+        hungUp.await();
+        stopped.await();
+    }
+
+    private void take(Order order) {
+        if (order instanceof Order.PrintTaken) {
+            printsAllowed.release();
+        } else if (order instanceof Order.Input more) {
+            input.add(more.bytes());
+        } else {
+            agent.obey(order);
+        }
+    }
+
+    private void report(Event event) {
+        if (event instanceof Event.Stopped) {
+            stopped.countDown();
+        }
+        line.send(event);
+    }
+
+    private void print(int process, Output.Stream stream, byte[] text) {
+        printsAllowed.acquireUninterruptibly();
+        if (hungUp.getCount() > 0) {
+            line.send(new Event.Printed(process, stream, text));
+        }
+    }
+
+    private void feed(OutputStream rank) throws InterruptedException {
+        try (rank) {
+            for (byte[] bytes; (bytes = input.take()).length > 0; ) {
+                rank.write(bytes);
+                rank.flush();
+                line.send(new Event.InputTaken());
+            }
+        } catch (IOException e) {
+            // The rank wants no more input.
+        }
+    }
+}

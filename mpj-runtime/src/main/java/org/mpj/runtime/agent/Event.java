@@ -1,0 +1,22 @@
+package org.mpj.runtime.agent;
+
+import org.mpj.runtime.control.Message;
+
+/** What an agent reports. */
+public sealed interface Event {
+    /** A process sent a message. */
+    record Said(int process, Message message) implements Event {}
+
+    /** A process has ended. Comes after all that it {@link Said}. */
+    record Exited(int process, int exitCode) implements Event {}
+
+    /** A process has printed this, on another host. Answered by {@link Order.PrintTaken}. */
+    @SuppressWarnings("ArrayRecordComponent") // it is never compared
+    record Printed(int process, Output.Stream stream, byte[] text) implements Event {}
+
+    /** An {@link Order.Input} has been passed on. */
+    record InputTaken() implements Event {}
+
+    /** The agent has no rank left, and has handed over all their output. */
+    record Stopped() implements Event {}
+}

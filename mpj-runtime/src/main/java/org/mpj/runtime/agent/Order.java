@@ -1,0 +1,40 @@
+package org.mpj.runtime.agent;
+
+import java.util.List;
+import org.mpj.runtime.control.Message;
+
+/** What the coordinator asks of an agent. */
+public sealed interface Order {
+    /**
+     * One process to start.
+     *
+     * @param process its number among all processes of the job
+     */
+    record Seat(int process, int rank) {}
+
+    /**
+     * Start these processes. Each is answered by an {@link Event.Exited}, even if it never ran.
+     *
+     * @param host the name by which the job knows the host
+     * @param load how many processes of the job the host then has
+     * @param wide whether their world has other hosts
+     */
+    record Start(Program program, List<Seat> seats, String host, int load, boolean wide) implements Order {}
+
+    /** Pass a message to these processes. */
+    record Tell(List<Integer> processes, Message message) implements Order {}
+
+    /** More of the standard input of process 0; nothing for its end. Answered by {@link Event.InputTaken}. */
+    @SuppressWarnings("ArrayRecordComponent") // it is never compared
+    record Input(byte[] bytes) implements Order {}
+
+    /** An {@link Event.Printed} has been written out. */
+    record PrintTaken() implements Order {}
+
+    /**
+     * Finish, and answer with {@link Event.Stopped}.
+     *
+     * @param kill whether to end the ranks and their descendants; otherwise every rank has exited already
+     */
+    record Stop(boolean kill) implements Order {}
+}

@@ -1,0 +1,54 @@
+package org.mpj.runtime.agent;
+
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What a rank runs. Paths are absolute.
+ *
+ * @param expected the entries of the class path that the launcher's host has, and that every other must have too
+ * @param compiled the jar that {@link #COMPILED} stands for in the class path, or nothing
+ * @param environment the variables to set, beyond those that the rank inherits from its agent
+ */
+@SuppressWarnings("ArrayRecordComponent") // it is never compared
+public record Program(
+        String mainClass,
+        List<String> arguments,
+        List<Path> classPath,
+        List<Path> expected,
+        byte[] compiled,
+        List<String> jvmOptions,
+        Map<String, String> environment,
+        Path directory,
+        String transport) {
+    /** In a class path: the classes that the launcher has compiled, wherever a host keeps them. */
+    public static final Path COMPILED = Path.of("(compiled)");
+
+    /** What this host lacks for it, if anything. */
+    Optional<String> obstacle(String host) {
+        if (!Files.isDirectory(directory)) {
+            return Optional.of(
+                    "host " + host + " lacks the working directory " + directory + "; name another with --wdir");
+        }
+        // Java turns what the locale cannot express into question marks when it starts a process.
+        CharsetEncoder locale =
+                Charset.forName(System.getProperty("sun.jnu.encoding")).newEncoder();
+        return expected.stream()
+                .filter(Files::notExists)
+                .map(entry -> "host " + host + " lacks " + entry + ", which is on the class path")
+                .findFirst()
+                .or(() -> Stream.of(arguments, jvmOptions, environment.values())
+                        .flatMap(Collection::stream)
+                        .filter(text -> !text.contains("\uFFFD") && !locale.canEncode(text))
+                        .map(text -> "the locale of host " + host + " (" + locale.charset() + ") cannot express \""
+                                + text + "\"; set LC_ALL=C.UTF-8")
+                        .findFirst());
+    }
+}

@@ -1,0 +1,12 @@
+package org.mpj.runtime.launch;
+
+import java.util.List;
+import org.mpj.runtime.agent.Program;
+import org.mpj.runtime.hosts.Host;
+
+/**
+ * The consecutive ranks of a world that run one program.
+ *
+ * @param hosts the host of each
+ */
+public record Part(Program program, List<Host> hosts) {}

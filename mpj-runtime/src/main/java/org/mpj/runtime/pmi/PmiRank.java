@@ -1,0 +1,150 @@
+package org.mpj.runtime.pmi;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.mpj.internal.job.Memberships;
+import org.mpj.runtime.control.Message;
+import org.mpj.runtime.control.Records;
+import org.mpj.runtime.rank.Failures;
+import org.mpj.runtime.rank.JvmRank;
+import org.mpj.runtime.rank.RankLogging;
+import org.mpj.runtime.rank.TransportNames;
+import org.mpj.spi.Contact;
+import org.mpj.spi.Secret;
+import org.mpj.spi.Settings;
+import org.mpj.spi.TransportProvider;
+import org.mpj.tcp.Network;
+
+/** This JVM as a rank of a launcher that speaks PMI-1. That launcher carries the output, and ends the job when asked. */
+public final class PmiRank extends JvmRank {
+    /** The store is the launcher's, and is trusted as it is. So the seal of the contacts in it need not be secret. */
+    private static final Records RECORDS = new Records(Secret.parse("0".repeat(64)));
+
+    /** How long a rank that only misses another leaves it to that one to end the job, with the better reason. */
+    private static final Duration GRACE = Duration.ofSeconds(1);
+
+    /** Where a rank runs: its network stack, and the CPUs that it is bound to. */
+    private record Whereabouts(String stack, String cpus) {}
+
+    private final PmiClient pmi;
+    private final boolean crowded;
+    private final boolean wide;
+    private int meetings;
+
+    private PmiRank(PmiClient pmi) throws IOException {
+        this.pmi = pmi;
+        Whereabouts here = new Whereabouts(new Network(Settings.fromSystemProperties()).stack(), cpus());
+        List<Whereabouts> all = allgather("place", Whereabouts.class, here);
+        crowded = Collections.frequency(all, here) > Runtime.getRuntime().availableProcessors();
+        wide = all.stream().anyMatch(other -> !other.stack.equals(here.stack));
+    }
+
+    static PmiRank join(PmiClient pmi) throws IOException {
+        PmiRank rank = new PmiRank(pmi);
+        System.setProperty(RankLogging.RANK_PROPERTY, Integer.toString(pmi.rank));
+        Runtime.getRuntime().addShutdownHook(new Thread(rank::shutDown, "mpj-shutdown"));
+        if (Thread.getDefaultUncaughtExceptionHandler() == null) {
+            Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> rank.failed(failure));
+        }
+        return rank;
+    }
+
+    private static String cpus() throws IOException {
+        Path status = Path.of("/proc/self/status");
+        return Files.exists(status)
+                ? Files.readAllLines(status, StandardCharsets.ISO_8859_1).stream()
+                        .filter(line -> line.startsWith("Cpus_allowed_list"))
+                        .findFirst()
+                        .orElse("")
+                : "";
+    }
+
+    private <T> List<T> allgather(String name, Class<T> type, T mine) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        RECORDS.write(type, mine, bytes);
+        List<T> all = new ArrayList<>();
+        for (byte[] theirs : pmi.allgather(name, bytes.toByteArray())) {
+            all.add(RECORDS.read(type, new ByteArrayInputStream(theirs)));
+        }
+        return all;
+    }
+
+    @Override
+    public int rank() {
+        return pmi.rank;
+    }
+
+    @Override
+    public String host() {
+        return Memberships.localHost();
+    }
+
+    @Override
+    public boolean crowded() {
+        return crowded;
+    }
+
+    @Override
+    public boolean wide() {
+        return wide;
+    }
+
+    @Override
+    public List<TransportProvider> transports() {
+        return TransportNames.named(System.getProperty(TransportNames.PROPERTY, TransportNames.AUTO));
+    }
+
+    @Override
+    protected List<Contact> exchange(Contact mine) throws IOException {
+        return allgather("contact" + meetings++, Contact.class, mine);
+    }
+
+    @Override
+    public void failed(Throwable failure) {
+        Message.Threw threw = Failures.describe(failure);
+        if (threw.missingPeer() != Message.Threw.NO_PEER) {
+            LockSupport.parkNanos(GRACE.toNanos());
+        }
+        end("threw " + threw.stackTrace(), 1);
+    }
+
+    @Override
+    public void abort(int exitCode) {
+        end("aborted the job with code " + exitCode, exitCode);
+        System.exit(exitCode);
+    }
+
+    /** The reason comes first, since the launcher kills this JVM too. */
+    private synchronized void end(String reason, int exitCode) {
+        if (!ending.getAndSet(true)) {
+            System.out.flush();
+            System.err.println("rank " + rank() + " on " + host() + " " + reason);
+            try {
+                pmi.abort(exitCode);
+            } catch (IOException e) {
+                System.err.println("cannot ask the launcher to end the job: " + e.getMessage());
+            }
+            exit(exitCode);
+        }
+    }
+
+    private void shutDown() {
+        shuttingDown = true;
+        if (leaveAtShutdown() && !isInJob()) {
+            try {
+                pmi.finish();
+            } catch (IOException e) {
+                // The launcher is gone, and has no more use for it.
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package org.mpj.runtime.rank;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.job.Membership;
+import org.mpj.spi.Contact;
+import org.mpj.spi.Settings;
+import org.mpj.tcp.Network;
+
+/** A rank that has this JVM to itself, whoever started it. It may join its job again after it has left. */
+public abstract class JvmRank implements Membership {
+    /** How long the shutdown hook serves the sends of a job that the program left open. */
+    private static final Duration LEAVE_LIMIT = Duration.ofSeconds(2);
+
+    /** Set once the reason for this rank's end is known. Any failure after that is an echo. */
+    protected final AtomicBoolean ending = new AtomicBoolean();
+
+    protected volatile boolean shuttingDown;
+
+    private final AtomicBoolean inJob = new AtomicBoolean();
+    private volatile @Nullable Member member;
+
+    /** Gives this rank's contact to the others, and returns all of theirs. */
+    protected abstract List<Contact> exchange(Contact mine) throws IOException;
+
+    /** This rank, to join with. */
+    public final Membership membership() {
+        if (inJob.get()) {
+            throw alreadyJoined();
+        }
+        return this;
+    }
+
+    @Override
+    public Settings settings() {
+        Settings settings = Settings.fromSystemProperties();
+        // These count as read, though logging may never start, and the job may have no use for the network.
+        List.of(
+                        RankLogging.LEVEL_PROPERTY,
+                        TransportNames.PROPERTY,
+                        Network.INTERFACE,
+                        Network.PORT_RANGE,
+                        Network.SILENCE)
+                .forEach(settings::text);
+        return settings;
+    }
+
+    @Override
+    public final List<Contact> meet(Contact mine) throws IOException {
+        if (inJob.getAndSet(true)) {
+            throw alreadyJoined();
+        }
+        return exchange(mine);
+    }
+
+    @Override
+    public final void joined(Member member) {
+        this.member = member;
+    }
+
+    @Override
+    public void left() {
+        member = null;
+        inJob.set(false);
+    }
+
+    protected final boolean isInJob() {
+        return inJob.get();
+    }
+
+    /** Leaves a job that the program has left open. Returns false if this rank has failed, and so does not. */
+    protected final boolean leaveAtShutdown() {
+        // Leaving makes the calls of other threads throw, which must not change what System.exit asked for.
+        Member open = member;
+        if (open == null) {
+            return !ending.get();
+        }
+        boolean sound = !ending.getAndSet(true);
+        if (sound) {
+            open.leave(LEAVE_LIMIT);
+        }
+        return sound;
+    }
+
+    /** Shuts the JVM down. Never blocks, since the caller may be a shutdown hook, or a thread that one waits for. */
+    protected final void exit(int exitCode) {
+        if (shuttingDown) {
+            return;
+        }
+        Thread exit = new Thread(() -> System.exit(exitCode), "mpj-exit");
+        exit.setDaemon(false); // so that the JVM cannot end with code 0 first
+        exit.start();
+    }
+
+    private IllegalStateException alreadyJoined() {
+        return new IllegalStateException(
+                "rank " + rank() + " has already joined its job; close that Job before joining again");
+    }
+}

@@ -1,0 +1,76 @@
+package org.mpj.runtime.hosts;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AllocationTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            c[1-2]               | c1 c2
+            host-[001-002,014]   | host-001 host-002 host-014
+            a1,b[2-3]            | a1 b2 b3
+            n[9-10]              | n9 n10
+            r[1-2]n[1-2].ib      | r1n1.ib r1n2.ib r2n1.ib r2n2.ib
+            """)
+    void slurmListsExpand(String list, String hosts) {
+        assertThat(String.join(" ", SlurmLists.hosts(list))).isEqualTo(hosts);
+    }
+
+    @Test
+    void aLongListKeepsItsWidth() {
+        assertThat(SlurmLists.hosts("host[00001-10000]"))
+                .hasSize(10_000)
+                .startsWith("host00001")
+                .endsWith("host10000");
+    }
+
+    @Test
+    void slurmGivesHostsAndCounts() {
+        Allocation allocation = slurm("n[1-4]", "2(x3),1").orElseThrow();
+        assertThat(allocation.slurm()).isTrue();
+        assertThat(allocation.slots())
+                .map(slots -> slots.host().name() + ":" + slots.count())
+                .containsExactly("n1:2", "n2:2", "n3:2", "n4:1");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            n[1-2                  | 1(x2)   | SLURM_JOB_NODELIST=n[1-2
+            n[2-1]                 | 1(x2)   | runs backwards
+            n[]                    | 1       | is not a range
+            a,,b                   | 1(x2)   | is missing
+            n[0-99999999999]       | 1       | more than
+            n[0-9999][0-9999]      | 1       | more than
+            n[1-2]                 | 1(x2    | SLURM_TASKS_PER_NODE=1(x2
+            n[1-2]                 | 4       | has 2 hosts
+            """)
+    void whatCannotBeParsedIsAnError(String nodes, String tasks, String cause) {
+        assertThatThrownBy(() -> slurm(nodes, tasks))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining(cause);
+    }
+
+    @Test
+    void pbsGivesAHostfile(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("nodes"), "a\na\nb\n");
+        Allocation allocation =
+                Allocation.of(Map.of("PBS_NODEFILE", file.toString())).orElseThrow();
+        assertThat(allocation.slurm()).isFalse();
+        assertThat(Slots.merged(allocation.slots())).map(Slots::count).containsExactly(2, 1);
+        assertThat(Allocation.of(Map.of())).isEmpty();
+    }
+
+    private static Optional<Allocation> slurm(String nodes, String tasks) {
+        return Allocation.of(Map.of("SLURM_JOB_NODELIST", nodes, "SLURM_TASKS_PER_NODE", tasks));
+    }
+}

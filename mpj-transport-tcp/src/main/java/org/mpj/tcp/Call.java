@@ -1,0 +1,132 @@
+package org.mpj.tcp;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ProtocolException;
+import java.nio.channels.SocketChannel;
+import java.nio.channels.UnsupportedAddressTypeException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.mpj.spi.Contact;
+import org.mpj.spi.Handshake;
+
+/** One outgoing connection to one address, until it is proved or has failed. Its owner looks at it in each poll. */
+final class Call {
+    /** The purpose of the connection that carries the frames. */
+    static final byte FRAMES = 0;
+
+    /** The purpose of a {@link Sentinel}. */
+    static final byte WATCH = 1;
+
+    private static final int MAX_ATTEMPTS = 8;
+
+    /** A longer gap between two looks is a pause of this process, and no fault of the peer. */
+    private static final long LONGEST_GAP_NANOS = 1_000_000_000;
+
+    /** What all calls of one process share. */
+    record Caller(UUID id, Selection selection, Network network) {}
+
+    final InetSocketAddress address;
+    private final Caller caller;
+    private final Contact peer;
+    private final byte purpose;
+    private @Nullable SocketChannel socket;
+    private int attempts;
+    private long lastLookNanos = System.nanoTime();
+    private long waitedNanos;
+    private boolean proven;
+    private @Nullable String failure;
+
+    Call(Caller caller, Contact peer, InetSocketAddress address, byte purpose) {
+        this.caller = caller;
+        this.peer = peer;
+        this.address = address;
+        this.purpose = purpose;
+        attempt();
+    }
+
+    private void attempt() {
+        attempts++;
+        waitedNanos = 0;
+        try {
+            SocketChannel opened = SocketChannel.open();
+            socket = opened;
+            opened.configureBlocking(false);
+            caller.network.keepAlive(opened);
+            opened.connect(address);
+            respond(new Greeting(caller.selection, opened, this::interrupted));
+        } catch (IOException | UnsupportedAddressTypeException e) {
+            fail(Objects.requireNonNullElse(e.getMessage(), "this host lacks that version of IP"));
+        }
+    }
+
+    private void respond(Greeting greeting) {
+        Handshake handshake = new Handshake(peer.secret(), peer.id());
+        greeting.expectOpening(Handshake.CHALLENGE_BYTES, challenge -> {
+            greeting.send(handshake.respond(challenge, caller.id, purpose));
+            greeting.expect(Handshake.WELCOME_BYTES, welcome -> {
+                handshake.checkWelcome(welcome);
+                greeting.pause();
+                proven = true;
+            });
+        });
+    }
+
+    /** A listener hangs up on a caller that is slow, as one in a long collection pause is. That one calls again. */
+    private void interrupted(Greeting greeting, IOException why) {
+        boolean wasHungUpOn = greeting.heard() && !(why instanceof ProtocolException);
+        boolean wasSlow = System.nanoTime() - greeting.startNanos > Listener.LIMIT_WHEN_FULL_NANOS;
+        if (wasHungUpOn && wasSlow && attempts < MAX_ATTEMPTS) {
+            hangUp();
+            attempt();
+        } else {
+            fail(wasHungUpOn ? "it turned this process away, as the listener of another job would" : why.getMessage());
+        }
+    }
+
+    void checkDeadline() {
+        long now = System.nanoTime();
+        waitedNanos += Math.min(now - lastLookNanos, LONGEST_GAP_NANOS);
+        lastLookNanos = now;
+        if (!isOver()) {
+            boolean taken = socket().isConnected();
+            Duration limit = taken ? caller.network.answerLimit() : caller.network.connectLimit();
+            if (waitedNanos > limit.toNanos()) {
+                fail("no answer in " + limit.toSeconds() + " s" + (taken ? " (mpj.connect.timeout)" : ""));
+            }
+        }
+    }
+
+    private void fail(@Nullable String why) {
+        hangUp();
+        failure = Addresses.show(address) + " (" + why + ")";
+    }
+
+    boolean isOver() {
+        return proven || failure != null;
+    }
+
+    boolean isProven() {
+        return proven;
+    }
+
+    /** The address, and what went wrong there; or null. */
+    @Nullable
+    String failure() {
+        return failure;
+    }
+
+    SocketChannel socket() {
+        return requireNonNull(socket);
+    }
+
+    void hangUp() {
+        if (socket != null) {
+            Greeting.closeQuietly(socket);
+        }
+    }
+}

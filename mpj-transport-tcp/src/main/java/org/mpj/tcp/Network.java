@@ -1,0 +1,222 @@
+package org.mpj.tcp;
+
+import java.io.IOException;
+import java.net.BindException;
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.InterfaceAddress;
+import java.net.NetworkInterface;
+import java.net.ServerSocket;
+import java.net.StandardSocketOptions;
+import java.nio.channels.SocketChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import jdk.net.ExtendedSocketOptions;
+import org.jspecify.annotations.Nullable;
+import org.mpj.spi.Settings;
+
+/**
+ * This machine's network, as the user's properties restrict it: where to listen, and which of a peer's addresses to
+ * try. Addresses come from the interfaces and never from a host's name, which often resolves to loopback.
+ */
+public final class Network {
+    /** The interfaces or subnets to use, separated by commas. */
+    public static final String INTERFACE = "mpj.interface";
+
+    /** The ports to listen on, as {@code LOW-HIGH}. */
+    public static final String PORT_RANGE = "mpj.port.range";
+
+    /** For how many seconds another machine may fail to answer. */
+    public static final String SILENCE = "mpj.silence.timeout";
+
+    private static final Pattern RANGE = Pattern.compile("(\\d{1,5})-(\\d{1,5})");
+    private static final int MAX_PORT = 0xFFFF;
+    private static final int BACKLOG = 4096;
+    private static final int MAX_ADDRESSES = 64;
+    private static final int PROBES_PER_SILENCE = 10;
+    private static final Duration LONGEST_CONNECT = Duration.ofSeconds(10);
+
+    private final String interfaces;
+    private final List<String> wantedNames = new ArrayList<>();
+    private final List<Subnet> wantedSubnets = new ArrayList<>();
+    private final int firstPort;
+    private final int lastPort;
+    private final int silenceSeconds;
+    private final Duration answerLimit;
+    private @Nullable String stack;
+
+    /** Reads the properties, and throws {@link IllegalArgumentException} if one is wrong. */
+    public Network(Settings settings) {
+        interfaces = settings.text(INTERFACE).orElse("").strip();
+        for (String wanted : interfaces.isEmpty() ? new String[0] : interfaces.split(" *, *", -1)) {
+            Subnet.parse(wanted).ifPresentOrElse(wantedSubnets::add, () -> wantedNames.add(wanted));
+        }
+        Optional<String> range = settings.text(PORT_RANGE);
+        Matcher ends = RANGE.matcher(range.orElse("").strip());
+        firstPort = ends.matches() ? Integer.parseInt(ends.group(1)) : 0;
+        lastPort = ends.matches() ? Integer.parseInt(ends.group(2)) : 0;
+        if (range.isPresent() && (firstPort < 1 || firstPort > lastPort || lastPort > MAX_PORT)) {
+            throw new IllegalArgumentException(PORT_RANGE
+                    + " must be like 20000-20099, with ports from 1 to 65535, but it is \"" + range.get() + "\"");
+        }
+        silenceSeconds = (int) settings.number(SILENCE, 30, 3, 86_400);
+        answerLimit = Duration.ofSeconds(settings.number("mpj.connect.timeout", 120, Integer.MAX_VALUE));
+    }
+
+    /** How long another machine may fail to answer. */
+    public Duration silence() {
+        return Duration.ofSeconds(silenceSeconds);
+    }
+
+    /** How long to wait for a machine to take a connection. A wrong address often drops packets without a word. */
+    public Duration connectLimit() {
+        return Collections.min(List.of(silence(), LONGEST_CONNECT));
+    }
+
+    /** How long to wait for a process whose machine has taken the connection. It may be in a collection pause. */
+    Duration answerLimit() {
+        return answerLimit;
+    }
+
+    /** Makes a socket listen: on loopback, or if {@code wide} on every interface. Returns the addresses to offer. */
+    public Addresses bind(ServerSocket server, boolean wide) throws IOException {
+        Set<InetAddress> offered = new LinkedHashSet<>(List.of(InetAddress.getLoopbackAddress()));
+        if (wide) {
+            chosen().stream()
+                    .map(Subnet::address)
+                    .filter(ip -> !ip.isLoopbackAddress())
+                    .limit(MAX_ADDRESSES)
+                    .forEach(offered::add);
+        }
+        bindInRange(server, offered.size() > 1 ? null : InetAddress.getLoopbackAddress());
+        return new Addresses(
+                offered.stream()
+                        .map(ip -> new InetSocketAddress(ip, server.getLocalPort()))
+                        .toList(),
+                stack());
+    }
+
+    /** Each process starts at a port of its own, so that those of one host seldom collide. */
+    private void bindInRange(ServerSocket server, @Nullable InetAddress ip) throws IOException {
+        if (firstPort == 0) {
+            server.bind(new InetSocketAddress(ip, 0), BACKLOG);
+            return;
+        }
+        int ports = lastPort - firstPort + 1;
+        int start = ThreadLocalRandom.current().nextInt(ports);
+        for (int tried = 1; !server.isBound(); tried++) {
+            try {
+                server.bind(new InetSocketAddress(ip, firstPort + (start + tried) % ports), BACKLOG);
+            } catch (BindException e) {
+                if (tried == ports) {
+                    throw new IOException(
+                            "no port from " + firstPort + " to " + lastPort + " is free, and each rank needs one: "
+                                    + e.getMessage(),
+                            e);
+                }
+            }
+        }
+    }
+
+    /**
+     * The addresses of a listener that are worth a call from here, the most promising first. A container bridge often
+     * has the same address on every host, and a call to it would stay on this one.
+     *
+     * @throws IOException if there are none
+     */
+    public List<InetSocketAddress> candidates(Addresses listener) throws IOException {
+        List<InetSocketAddress> worthy = new ArrayList<>(listener.sockets());
+        if (listener.stack().equals(stack())) {
+            worthy.removeIf(socket -> !socket.getAddress().isLoopbackAddress());
+        } else {
+            List<Subnet> own = subnets(any -> true);
+            worthy.removeIf(socket -> socket.getAddress().isLoopbackAddress()
+                    || own.stream().anyMatch(subnet -> subnet.address().equals(socket.getAddress())));
+            worthy.sort(Comparator.comparing(
+                    socket -> own.stream().noneMatch(subnet -> subnet.contains(socket.getAddress()))));
+        }
+        if (worthy.isEmpty()) {
+            throw new IOException("it offers only "
+                    + listener.sockets().stream().map(Addresses::show).toList()
+                    + ", which from here would lead to this host itself");
+        }
+        return worthy;
+    }
+
+    private List<Subnet> chosen() throws IOException {
+        List<Subnet> chosen = subnets(face -> interfaces.isEmpty() || wantedNames.contains(face.getName()));
+        for (Subnet own : subnets(any -> true)) {
+            if (wantedSubnets.stream().anyMatch(wanted -> wanted.contains(own.address()))) {
+                chosen.add(own);
+            }
+        }
+        if (chosen.isEmpty()) {
+            StringJoiner present = new StringJoiner(", ");
+            for (NetworkInterface face : Collections.list(NetworkInterface.getNetworkInterfaces())) {
+                present.add(face.getName() + " "
+                        + face.inetAddresses().map(InetAddress::getHostAddress).toList());
+            }
+            throw new IOException("no interface that is up fits \"" + interfaces + "\"; this host has " + present);
+        }
+        return chosen;
+    }
+
+    /** A link-local IPv6 address means nothing without the name of the caller's interface, so it is left out. */
+    private static List<Subnet> subnets(Predicate<NetworkInterface> wanted) throws IOException {
+        List<NetworkInterface> faces = Collections.list(NetworkInterface.getNetworkInterfaces());
+        faces.sort(Comparator.comparingInt(NetworkInterface::getIndex));
+        List<Subnet> subnets = new ArrayList<>();
+        for (NetworkInterface face : faces) {
+            if (face.isUp() && wanted.test(face)) {
+                for (InterfaceAddress own : face.getInterfaceAddresses()) {
+                    if (!(own.getAddress() instanceof Inet6Address ip && ip.isLinkLocalAddress())) {
+                        subnets.add(new Subnet(own.getAddress(), own.getNetworkPrefixLength()));
+                    }
+                }
+            }
+        }
+        return subnets;
+    }
+
+    /** What tells this process's loopback interface from all others: on Linux its kernel and namespace, else its host. */
+    public String stack() throws IOException {
+        if (stack == null) {
+            Path namespace = Path.of("/proc/self/ns/net");
+            String identity = Files.isSymbolicLink(namespace)
+                    ? Files.readAllLines(Path.of("/proc/sys/kernel/random/boot_id"))
+                                    .get(0)
+                            + Files.readSymbolicLink(namespace)
+                    : InetAddress.getLocalHost().getHostName();
+            stack = Long.toHexString(UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8))
+                    .getLeastSignificantBits());
+        }
+        return stack;
+    }
+
+    /** Has the kernel probe a connection while it is idle, and break it once the other machine has been silent too long. */
+    void keepAlive(SocketChannel socket) throws IOException {
+        socket.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
+        if (socket.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPCOUNT)) {
+            int gapSeconds = Math.max(1, silenceSeconds / PROBES_PER_SILENCE);
+            socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, gapSeconds)
+                    .setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, gapSeconds)
+                    .setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, silenceSeconds / gapSeconds - 1);
+        }
+    }
+}
