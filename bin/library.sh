@@ -1,5 +1,5 @@
-# Read by mpjrun and mpjava, which have set $root. Sets $java, $classpath and $archive, and builds the source tree
-# first if it is newer than its jars. With MPJ_NO_BUILD set it never builds, which suits a run from inside Maven.
+# Read by mpjrun and mpjava, which have set $root. Sets $java, $classpath and, if $wants_archive is set, $archive.
+# Builds the source tree first if it is newer than its jars; with MPJ_NO_BUILD set it never does, as inside Maven.
 
 fail() {
     printf '%s: %s\n' "${script##*/}" "$1" >&2
@@ -9,7 +9,7 @@ fail() {
 # The last thing that a build writes.
 examples=$root/mpj-examples/target/mpj-examples.jar
 runtime=$root/mpj-runtime/target
-# A symbolic link to the builder's process id, since making one is atomic.
+# A symbolic link to the builder's process id and host, since making one is atomic.
 lock=$root/target/mpjrun.lock
 
 stale() {
@@ -22,6 +22,8 @@ stale() {
 record_classes() {
     lists=$root/target/class-lists
     rm -rf "$lists" "$archive" && mkdir "$lists"
+    # The recording stays on this host, whatever a scheduler has granted.
+    unset SLURM_JOB_NODELIST PBS_NODEFILE
     for transport in auto tcp; do
         "$java" "-XX:DumpLoadedClassList=$lists/%p" -cp "$classpath" org.mpj.runtime.Mpjrun -np 2 --timeout 60 \
             --transport $transport "-XX:DumpLoadedClassList=$lists/%p" org.mpj.examples.SampleSort 100000 || :
@@ -37,13 +39,13 @@ can_write() {
 }
 
 archive_is_stale() {
-    [ ! -f "$archive" ] || [ -n "$(find "$examples" -newer "$archive")" ]
+    [ -n "$archive" ] && { [ ! -f "$archive" ] || [ -n "$(find "$examples" -newer "$archive")" ]; }
 }
 
 build() (
     mkdir -p "$root/target" && [ -w "$root/target" ] || fail "MPJ needs building, but $root is not writable"
-    until ln -s $$ "$lock" 2>/dev/null; do
-        if builder=$(readlink "$lock") && ! kill -0 "$builder" 2>/dev/null; then
+    until ln -s "$$@$(uname -n)" "$lock" 2>/dev/null; do
+        if builder=$(readlink "$lock") && [ "${builder#*@}" = "$(uname -n)" ] && ! kill -0 "${builder%%@*}" 2>/dev/null; then
             rm -f "$lock"
         else
             [ -n "${said:-}" ] || echo "${script##*/}: waiting for the build of process $builder, which holds $lock" >&2
@@ -71,7 +73,7 @@ classpath=$runtime/mpj-runtime.jar:$runtime/lib/*:$examples
 # An archive suits one build of one JDK, which the inode of its java stands for.
 listing=$(ls -Li -- "$java")
 listing=${listing#"${listing%%[0-9]*}"}
-archive=$root/target/classes-${listing%% *}.jsa
+archive=${wants_archive:+$root/target/classes-${listing%% *}.jsa}
 
 if [ -z "${MPJ_NO_BUILD:-}" ] && { [ -h "$lock" ] || stale || { can_write && archive_is_stale; }; }; then
     build

@@ -10,6 +10,7 @@ module org.mpj.runtime {
     requires org.mpj.transport.tcp;
     requires info.picocli;
     requires java.compiler;
+    requires java.management;
     requires org.slf4j;
     requires static ch.qos.logback.classic;
     requires static ch.qos.logback.core;
@@ -20,5 +21,5 @@ module org.mpj.runtime {
     uses org.mpj.spi.TransportProvider;
 
     provides org.mpj.internal.job.Starter with
-            org.mpj.runtime.rank.LauncherStarter;
+            org.mpj.runtime.RuntimeStarter;
 }

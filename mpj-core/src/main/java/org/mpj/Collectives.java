@@ -22,7 +22,7 @@ public final class Collectives<R extends Request> {
     private final Mode<R> mode;
 
     private Collectives(Scope scope, Mode<R> mode) {
-        this.invocations = new Invocations(scope);
+        this.invocations = scope.invocations;
         this.mode = mode;
     }
 

@@ -20,7 +20,7 @@ import org.mpj.internal.engine.Context;
  * <p><b>Interrupts.</b> An interrupt ends an unmatched receive or a probe with an {@link MpjException}; any other call
  * finishes. The thread's flag stays set.
  */
-public sealed interface Comm extends AutoCloseable permits Communicator {
+public sealed interface Comm extends AutoCloseable permits Communicator, InterCommunicator {
     /** As the source of a receive or a probe: any rank. */
     int ANY_SOURCE = Context.ANY_SOURCE;
 

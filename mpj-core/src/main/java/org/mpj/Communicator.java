@@ -1,9 +1,11 @@
 package org.mpj;
 
+import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.bridge.Bridge;
 import org.mpj.internal.engine.Context;
 
@@ -51,15 +53,7 @@ public final class Communicator implements Comm {
 
     /** As {@link #split(int, int)}, which other ranks may be calling. A rank with no colour gets no communicator. */
     public Optional<Communicator> split(OptionalInt color, int key) {
-        if (color.orElse(0) < 0) {
-            throw scope.badArgument(
-                    "split",
-                    "the colour is " + color.getAsInt()
-                            + ", but must be 0 or more; for none, pass OptionalInt.empty()");
-        }
-        return color.isPresent()
-                ? Derivation.split(this, "split(" + color.getAsInt() + ")", color.getAsInt(), key)
-                : Derivation.split(this, "split", Derivation.NO_COLOR, key);
+        return Derivation.split(this, color, key);
     }
 
     /** A communicator for each host, of the ranks on it ({@code MPI_Comm_split_type}). Collective. */
@@ -73,6 +67,36 @@ public final class Communicator implements Comm {
      */
     public Optional<Communicator> create(Group group) {
         return Derivation.create(this, group);
+    }
+
+    /**
+     * Starts a new world, and returns the way to it ({@code MPI_Comm_spawn}). Collective; only the root's launch counts. It
+     * returns when every new rank has joined its job, where {@link Job#parent()} leads back here.
+     *
+     * @throws MpjException on every rank, if the new ranks cannot start or do not join. None of them is left then
+     */
+    public InterCommunicator spawn(@Nullable Launch launch, int root) {
+        return Approaches.spawn(this, launch, root);
+    }
+
+    /**
+     * Waits for another group to {@link #connect} to the root's port ({@code MPI_Comm_accept}). Collective; only the root's
+     * port and limit count.
+     *
+     * @throws MpjException on every rank, if nobody comes within the limit, or the port is closed
+     */
+    public InterCommunicator accept(@Nullable Port port, int root, Duration limit) {
+        return Approaches.accept(this, port, root, limit);
+    }
+
+    /**
+     * Meets the group that calls {@link #accept} on the port of this name ({@code MPI_Comm_connect}). Collective; only the
+     * root's name and limit count.
+     *
+     * @throws MpjException on every rank, if that group does not accept within the limit, or the port is closed
+     */
+    public InterCommunicator connect(@Nullable String portName, int root, Duration limit) {
+        return Approaches.connect(this, portName, root, limit, "connected");
     }
 
     /** How alike two communicators are ({@code MPI_Comm_compare}). */

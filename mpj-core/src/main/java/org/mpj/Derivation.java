@@ -3,6 +3,7 @@ package org.mpj;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import org.mpj.internal.engine.Context;
@@ -20,16 +21,23 @@ final class Derivation {
 
     private Derivation() {}
 
-    /** The communicator of the ranks with this colour, ordered by key and then by their rank in the parent. */
-    static Optional<Communicator> split(Communicator parent, String how, long color, int key) {
-        Scope scope = parent.scope;
-        Context context;
-        scope.enter();
-        try {
-            context = scope.job.engine.newContext();
-        } finally {
-            scope.exit();
+    /** A split as a user asks for it. */
+    static Optional<Communicator> split(Communicator parent, OptionalInt color, long key) {
+        if (color.orElse(0) < 0) {
+            throw parent.scope.badArgument(
+                    "split",
+                    "the colour is " + color.getAsInt()
+                            + ", but must be 0 or more; for none, pass OptionalInt.empty()");
         }
+        return color.isPresent()
+                ? split(parent, "split(" + color.getAsInt() + ")", color.getAsInt(), key)
+                : split(parent, "split", NO_COLOR, key);
+    }
+
+    /** The communicator of the ranks with this colour, ordered by key and then by their rank in the parent. */
+    static Optional<Communicator> split(Communicator parent, String how, long color, long key) {
+        Scope scope = parent.scope;
+        Context context = scope.newContext();
         boolean kept = false;
         try {
             long[] all = new long[FIELDS * parent.size()];
@@ -48,9 +56,7 @@ final class Derivation {
             return Optional.of(made);
         } finally {
             if (!kept) {
-                scope.progress.lock();
-                context.release();
-                scope.progress.unlock();
+                scope.discard(context);
             }
         }
     }
@@ -70,7 +76,7 @@ final class Derivation {
     }
 
     /** As in {@code world.split(1).dup}. A long line of descent keeps its last part only. */
-    private static String childName(String parent, String how) {
+    static String childName(String parent, String how) {
         int kept = 60;
         return (parent.length() > kept ? "..." + parent.substring(parent.length() - kept) : parent) + "." + how;
     }
@@ -94,9 +100,9 @@ final class Derivation {
     /** The colour of a rank's host is the lowest rank on it. */
     static Communicator splitByHost(Communicator parent) {
         Context context = parent.scope.context;
-        String host = parent.job().hostName();
+        String host = parent.job().engine.self().hostKey();
         int color = 0;
-        while (!context.peer(color).host().equals(host)) {
+        while (!context.peer(color).hostKey().equals(host)) {
             color++;
         }
         return split(parent, "splitByHost", color, 0).orElseThrow();

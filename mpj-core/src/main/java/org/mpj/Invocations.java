@@ -10,11 +10,11 @@ import org.mpj.internal.schedule.Call;
 import org.mpj.internal.schedule.Collective;
 
 /** The one place where the arguments of collectives are checked, and turned into what the schedule runner takes. */
-final class Invocations {
+sealed class Invocations permits InterInvocations {
     static final Invocation BARRIER =
             new Invocation(Call.of(Collective.BARRIER, 0, 0, 0), Data.EMPTY, Data.EMPTY, null, false);
 
-    private final Scope scope;
+    final Scope scope;
 
     Invocations(Scope scope) {
         this.scope = scope;
@@ -105,10 +105,7 @@ final class Invocations {
 
     Invocation alltoall(Buf<?> out, Buf<?> in) {
         checkAlike("alltoall", out.data, in.data);
-        long elements = Signature.elements(out.data.signature(0, out.sizeBytes()), out.sizeBytes());
-        if (elements % size() != 0 || out.sizeBytes() % size() != 0) {
-            throw scope.badArgument("alltoall", describe(out.data) + " do not make " + size() + " equal blocks");
-        }
+        checkEqualBlocks("alltoall", out, size());
         return moving(Call.of(Collective.ALLTOALL, 0, out.sizeBytes(), in.sizeBytes()), out.data, in.writable());
     }
 
@@ -168,15 +165,15 @@ final class Invocations {
         return new Invocation(call, parts.data, result.writable(), reduction, parts.data.mayOverlap(result.data));
     }
 
-    private static Call reducing(Call call, Reduction reduction) {
+    static Call reducing(Call call, Reduction reduction) {
         return call.reducing(reduction.item().size(), reduction.commutative());
     }
 
-    private static Invocation moving(Call call, Data input, Data output) {
+    static Invocation moving(Call call, Data input, Data output) {
         return new Invocation(call, input, output, null, input.mayOverlap(output));
     }
 
-    private Reduction bind(String name, Op<?> op, Buf<?> data) {
+    Reduction bind(String name, Op<?> op, Buf<?> data) {
         try {
             return op.bind(data);
         } catch (IllegalArgumentException e) {
@@ -189,7 +186,7 @@ final class Invocations {
         return rank() == root;
     }
 
-    private <T> T atRoot(String name, @Nullable T argument) {
+    <T> T atRoot(String name, @Nullable T argument) {
         if (argument == null) {
             throw new NullPointerException(scope.message(name, "the root's buffer is null"));
         }
@@ -197,10 +194,23 @@ final class Invocations {
     }
 
     private Buf<?> ownBlock(String name, Blocks<?> blocks) {
-        if (blocks.size() != size()) {
-            throw scope.badArgument(name, "there are " + blocks.size() + " blocks for " + size() + " ranks");
-        }
+        sizes(name, blocks, size());
         return blocks.get(rank());
+    }
+
+    /** Checks that there is a block for each of these ranks, and returns the blocks' sizes. */
+    long[] sizes(String name, Blocks<?> blocks, int ranks) {
+        if (blocks.size() != ranks) {
+            throw scope.badArgument(name, "there are " + blocks.size() + " blocks for " + ranks + " ranks");
+        }
+        return blocks.bytes;
+    }
+
+    void checkEqualBlocks(String name, Buf<?> all, int count) {
+        long elements = Signature.elements(all.data.signature(0, all.sizeBytes()), all.sizeBytes());
+        if (elements % count != 0 || all.sizeBytes() % count != 0) {
+            throw scope.badArgument(name, describe(all.data) + " do not make " + count + " equal blocks");
+        }
     }
 
     /** Checks two sides of what this rank passes to itself. */
@@ -226,7 +236,7 @@ final class Invocations {
         return scope.context.rank();
     }
 
-    private int size() {
+    int size() {
         return scope.context.size();
     }
 }

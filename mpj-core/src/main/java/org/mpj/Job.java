@@ -3,6 +3,9 @@ package org.mpj;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.collective.ScratchPool;
 import org.mpj.internal.engine.Context;
@@ -11,6 +14,7 @@ import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Peer;
 import org.mpj.internal.engine.Progress;
 import org.mpj.internal.job.Membership;
+import org.mpj.internal.job.Memberships;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
 import org.slf4j.LoggerFactory;
@@ -22,14 +26,26 @@ public final class Job implements AutoCloseable {
     final ScratchPool scratchPool = new ScratchPool();
     final Callbacks callbacks = new Callbacks();
 
-    private final Membership membership;
+    final Membership membership;
+    final Settings settings;
+    final Duration spawnLimit;
+
+    private final Set<Port> openPorts = ConcurrentHashMap.newKeySet();
     private final Communicator world;
     private final Communicator self;
+
+    private volatile @Nullable InterCommunicator parent;
+
+    /** Whether this rank listens for other machines. Once true, it stays so. */
+    volatile boolean wide;
 
     /** Guarded by the progress lock. */
     boolean closed;
 
-    private Job(Membership membership, Engine engine, Terms own, Context worldContext) {
+    private Job(Membership membership, Engine engine, Settings settings, Terms own, Context worldContext) {
+        this.settings = settings;
+        this.spawnLimit = Duration.ofSeconds(settings.number("mpj.spawn.timeout", 120, Integer.MAX_VALUE));
+        this.wide = membership.wide();
         this.membership = membership;
         this.engine = engine;
 
@@ -49,7 +65,7 @@ public final class Job implements AutoCloseable {
         try {
             engine.open(membership.transports());
             List<Contact> contacts = membership.meet(engine.contact(membership.wide()));
-            job = new Job(membership, engine, own, engine.join(contacts, membership.rank()));
+            job = new Job(membership, engine, settings, own, engine.join(contacts, membership.rank()));
         } catch (IOException e) {
             throw new MpjException("rank " + membership.rank() + " cannot join the job: " + e.getMessage(), e);
         } finally {
@@ -59,10 +75,58 @@ public final class Job implements AutoCloseable {
             engine.progress().unlock();
         }
         membership.joined(job.new Remote());
+        job.meetParents();
+        Memberships.excuse(settings);
         if (membership.rank() == 0 && !settings.unread().isEmpty()) {
             LoggerFactory.getLogger(Job.class).warn("nothing in this job reads the properties {}", settings.unread());
         }
         return job;
+    }
+
+    private void meetParents() {
+        String port = membership.parentPort();
+        if (!port.isEmpty()) {
+            try {
+                parent = Approaches.connect(world, port, 0, spawnLimit, "parent");
+            } catch (RuntimeException e) {
+                fail(e);
+                throw e;
+            }
+            membership.metParents();
+        }
+    }
+
+    /** What the ranks of another world need to know of this one. A world of one has had no use for transports so far. */
+    Contact contact(boolean widen) throws IOException {
+        self.scope.enter();
+        try {
+            if (!engine.hasTransports()) {
+                engine.open(Memberships.starter().transports());
+            }
+            wide |= widen;
+            return engine.contact(wide);
+        } finally {
+            self.scope.exit();
+        }
+    }
+
+    /** The ranks that spawned this world, if any did ({@code MPI_Comm_get_parent}). */
+    public Optional<InterCommunicator> parent() {
+        return Optional.ofNullable(parent);
+    }
+
+    /** Starts to listen for other jobs, on this machine or any other ({@code MPI_Open_port}). See {@link Communicator#accept}. */
+    public Port openPort() {
+        self.scope.enter();
+        try {
+            Port port = new Port(Memberships.starter().openPort(settings, true), openPorts);
+            openPorts.add(port);
+            return port;
+        } catch (IOException e) {
+            throw new MpjException(world.scope.message("openPort", String.valueOf(e.getMessage())), e);
+        } finally {
+            self.scope.exit();
+        }
     }
 
     /** The communicator of all ranks ({@code MPI_COMM_WORLD}). */
@@ -115,7 +179,7 @@ public final class Job implements AutoCloseable {
         } finally {
             engine.progress().unlock();
         }
-        callbacks.close();
+        release();
         if (left) {
             membership.left();
         }
@@ -127,14 +191,19 @@ public final class Job implements AutoCloseable {
         stop("this rank has failed: " + failure);
     }
 
-    private void stop(String reason) {
+    private void release() {
+        callbacks.close();
+        openPorts.forEach(Port::close);
+    }
+
+    void stop(String reason) {
         engine.progress().lock();
         try {
             engine.stop(Fault.of(Fault.Kind.OTHER, reason));
         } finally {
             engine.progress().unlock();
         }
-        callbacks.close();
+        release();
     }
 
     /** How whoever started the job ends this rank's part in it. */

@@ -34,7 +34,7 @@ public final class Mpj {
             body.run(job.world());
         } catch (Throwable failure) {
             job.fail(failure);
-            throw unchecked(failure, job.world().rank());
+            throw unchecked(failure, "rank " + job.world().rank());
         }
         job.close();
     }
@@ -54,7 +54,7 @@ public final class Mpj {
                 Settings.fromSystemProperties(),
                 List.of(new InMemoryNetwork()));
         job.run(() -> run(body)).ifPresent(failure -> {
-            throw unchecked(failure.cause(), failure.rank());
+            throw unchecked(failure.cause(), failure.who());
         });
     }
 
@@ -76,7 +76,7 @@ public final class Mpj {
         return SECONDS_PER_NANO;
     }
 
-    private static RuntimeException unchecked(Throwable failure, int rank) {
+    private static RuntimeException unchecked(Throwable failure, String who) {
         if (failure instanceof Error error) {
             throw error;
         }
@@ -86,6 +86,6 @@ public final class Mpj {
         if (failure instanceof InProcessJob.Aborted) {
             return new MpjException(String.valueOf(failure.getMessage()), failure);
         }
-        return new MpjException(rank < 0 ? "the job was interrupted" : "rank " + rank + " threw " + failure, failure);
+        return new MpjException(who.isEmpty() ? "the job was interrupted" : who + " threw " + failure, failure);
     }
 }

@@ -25,6 +25,9 @@ import org.mpj.internal.schedule.Collective;
  * every rank then gets one. An object that cannot be decoded fails on the rank that receives it. A result that only the
  * root gets is empty elsewhere.
  *
+ * <p>On an {@link InterCommunicator} the collectives have their meaning for two groups. A rank that gets nothing from a broadcast
+ * or a scatter is returned null, except that the root of a broadcast gets its own object back.
+ *
  * @param <T> the type of the objects
  */
 public final class ObjectCommunicator<T> {
@@ -32,10 +35,14 @@ public final class ObjectCommunicator<T> {
     private final Scope scope;
     private final Codec<T> codec;
 
+    /** Null unless the communicator has two groups. */
+    private final @Nullable InterObjects<T> across;
+
     ObjectCommunicator(Comm comm, Codec<T> codec) {
         this.comm = comm;
         this.scope = Scope.of(comm);
         this.codec = codec;
+        this.across = comm instanceof InterCommunicator inter ? new InterObjects<>(this, inter) : null;
     }
 
     /** Sends an object, as {@link Comm#send(Buf, int, int)} does a buffer. */
@@ -88,6 +95,10 @@ public final class ObjectCommunicator<T> {
     /** Gives every rank the root's object. The root gets its own back; the others may pass null. */
     @SuppressWarnings("NullAway") // null is a value like any other, if the codec takes it
     public T bcast(@Nullable T value, int root) {
+        if (across != null) {
+            T got = across.fromRoot("bcast", () -> Collections.singletonList(value), root);
+            return root == InterCommunicator.ROOT ? value : got;
+        }
         boolean isRoot = isRoot("bcast", root);
         Encoded own = tryEncode("bcast", isRoot ? Collections.singletonList(value) : List.of());
         long length =
@@ -101,7 +112,11 @@ public final class ObjectCommunicator<T> {
     }
 
     /** Gives rank i the root's object i. The others may pass null. */
+    @SuppressWarnings("NullAway") // the root's group of an intercommunicator gets nothing
     public T scatter(@Nullable List<? extends T> values, int root) {
+        if (across != null) {
+            return across.fromRoot("scatter", () -> onePerRank("scatter", values), root);
+        }
         boolean isRoot = isRoot("scatter", root);
         Encoded own = tryEncode("scatter", isRoot ? onePerRank("scatter", values) : List.of());
         long[] lengths = new long[isRoot ? comm.size() : 0];
@@ -118,18 +133,20 @@ public final class ObjectCommunicator<T> {
 
     /** Gives the root every rank's object, in rank order. */
     public List<T> gather(T value, int root) {
-        return gather("gather", value, root);
-    }
-
-    private List<T> gather(String call, T value, int root) {
-        boolean isRoot = isRoot(call, root);
+        if (across != null) {
+            return across.toRoot("gather", value, root);
+        }
+        boolean isRoot = isRoot("gather", root);
         Blocks<byte[]> blocks =
-                all().gatherv(agreed(call, Collections.singletonList(value)).get(0), root);
-        return isRoot ? decodeAll(call, blocks) : List.of();
+                all().gatherv(agreed("gather", Collections.singletonList(value)).get(0), root);
+        return isRoot ? decodeAll("gather", blocks) : List.of();
     }
 
     /** Gives every rank every rank's object, in rank order. */
     public List<T> allgather(T value) {
+        if (across != null) {
+            return across.toAll("allgather", Collections.singletonList(value));
+        }
         return decodeAll(
                 "allgather",
                 all().allgatherv(agreed("allgather", Collections.singletonList(value))
@@ -138,11 +155,17 @@ public final class ObjectCommunicator<T> {
 
     /** Sends object j to rank j, and returns the objects that the ranks sent here, in rank order. */
     public List<T> alltoall(List<? extends T> values) {
+        if (across != null) {
+            return across.toAll("alltoall", onePerRank("alltoall", values));
+        }
         return decodeAll("alltoall", all().alltoallv(Blocks.of(agreed("alltoall", onePerRank("alltoall", values)))));
     }
 
     /** Combines the ranks' objects in rank order, up a tree. The operator must be associative, and must not return null. */
     public Optional<T> reduce(T value, BinaryOperator<T> operator, int root) {
+        if (across != null) {
+            return across.toRoot("reduce", value, root).stream().reduce(operator);
+        }
         boolean isRoot = isRoot("reduce", root);
         Buf<byte[]> result = new ObjectReduction<>(this, all(), "reduce", operator).toRank(value, root);
         return isRoot ? Optional.of(decode("reduce", result)) : Optional.empty();
@@ -150,11 +173,17 @@ public final class ObjectCommunicator<T> {
 
     /** As {@link #reduce}, to every rank. */
     public T allreduce(T value, BinaryOperator<T> operator) {
+        if (across != null) {
+            return across.toAll("allreduce", Collections.singletonList(value)).stream()
+                    .reduce(operator)
+                    .orElseThrow();
+        }
         return decode("allreduce", new ObjectReduction<>(this, all(), "allreduce", operator).toAll(value));
     }
 
+    /** Every rank that takes part in a collective. */
     private Communicator all() {
-        return (Communicator) comm;
+        return comm instanceof InterCommunicator inter ? inter.both : (Communicator) comm;
     }
 
     private boolean isRoot(String call, int root) {
@@ -163,16 +192,17 @@ public final class ObjectCommunicator<T> {
     }
 
     private List<? extends T> onePerRank(String call, @Nullable List<? extends T> values) {
-        if (requireNonNull(values, "values").size() != comm.size()) {
-            throw scope.badArgument(call, "there are " + values.size() + " objects for " + comm.size() + " ranks");
+        if (requireNonNull(values, "values").size() != scope.context.size()) {
+            throw scope.badArgument(
+                    call, "there are " + values.size() + " objects for " + scope.context.size() + " ranks");
         }
         return values;
     }
 
     /** Encodes this rank's objects, and makes sure that every other rank could encode its own. */
-    private List<Buf<byte[]>> agreed(String call, List<? extends T> values) {
+    List<Buf<byte[]>> agreed(String call, List<? extends T> values) {
         Encoded own = tryEncode(call, values);
-        own.check(call, all().allreduce(own.failure != null ? comm.rank() : comm.size(), Op.MIN));
+        own.check(call, all().allreduce(own.failure != null ? all().rank() : all().size(), Op.MIN));
         return own.parts;
     }
 
@@ -198,7 +228,7 @@ public final class ObjectCommunicator<T> {
             if (failure != null) {
                 throw failure;
             }
-            if (culprit < comm.size()) {
+            if (culprit < all().size()) {
                 throw new MpjException(scope.message(call, "rank " + culprit + " could not encode its object"));
             }
         }

@@ -3,10 +3,12 @@ package org.mpj;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.collective.Team;
 import org.mpj.internal.engine.Context;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Progress;
+import org.mpj.internal.schedule.Sides;
 
 /** What every call on one communicator needs: its context, the lock, the checks of ranks and tags, and its errors. */
 final class Scope {
@@ -15,6 +17,7 @@ final class Scope {
     final Terms terms;
     final Progress progress;
     final Team team;
+    final Invocations invocations;
     final PointToPoint pointToPoint;
     final Collectives<Request> blocking;
 
@@ -24,18 +27,49 @@ final class Scope {
     private boolean closed;
 
     Scope(Job job, Context context, Terms terms, String name) {
-        this.terms = terms;
+        this(job, context, context, terms, null, name);
+    }
+
+    /** For an intercommunicator. Its messages name the remote ranks, and its collectives the members of both groups. */
+    Scope(Scope both, Context messages, Context collectives, Sides sides, String name) {
+        this(both.job, messages, collectives, both.terms, sides, name);
+    }
+
+    private Scope(Job job, Context messages, Context collectives, Terms terms, @Nullable Sides sides, String name) {
         this.job = job;
-        this.context = context;
+        this.context = messages;
+        this.terms = terms;
         this.name = name;
         this.progress = job.engine.progress();
-        this.team = new Team(context, terms.planner(), job.scratchPool);
+        this.team = new Team(
+                collectives, sides == null ? terms.planner() : terms.planner().between(sides), job.scratchPool);
+        this.invocations = sides == null ? new Invocations(this) : new InterInvocations(this, sides);
         this.pointToPoint = new PointToPoint(this);
         this.blocking = Collectives.blocking(this);
     }
 
     static Scope of(Comm comm) {
-        return ((Communicator) comm).scope;
+        return comm instanceof Communicator plain ? plain.scope : ((InterCommunicator) comm).scope;
+    }
+
+    /** This rank's end of a communicator that is about to be made from this one. */
+    Context newContext() {
+        enter();
+        try {
+            return job.engine.newContext();
+        } finally {
+            exit();
+        }
+    }
+
+    /** Gives up a context that has not become a communicator. */
+    void discard(Context unused) {
+        progress.lock();
+        try {
+            unused.release();
+        } finally {
+            progress.unlock();
+        }
     }
 
     /** Takes the progress lock for a call that needs the communicator open. */
@@ -58,6 +92,9 @@ final class Scope {
             if (!closed) {
                 closed = true;
                 context.release();
+                if (team.context != context) {
+                    team.context.release();
+                }
             }
         } finally {
             progress.unlock();
@@ -137,6 +174,7 @@ final class Scope {
             case Comm.ANY_SOURCE -> "ANY_SOURCE";
             case Comm.ANY_TAG -> "ANY_TAG";
             case Comm.PROC_NULL -> "PROC_NULL";
+            case InterCommunicator.ROOT -> "ROOT";
             default -> Integer.toString(rankOrTag);
         };
     }

@@ -2,6 +2,7 @@ package org.mpj.collectives;
 
 import org.mpj.internal.schedule.Call;
 import org.mpj.internal.schedule.Planner;
+import org.mpj.internal.schedule.Sides;
 import org.mpj.internal.schedule.Span;
 import org.mpj.internal.schedule.Steps;
 
@@ -37,8 +38,14 @@ final class Dispatch implements Planner {
             case REDUCE_SCATTER -> reduceScatter(steps, Parts.sized(in, call.sent()), out, call.commutative());
             case SCAN -> DoublingScan.inclusive(steps, in, out);
             case EXSCAN -> DoublingScan.exclusive(steps, in, out);
-            case NEIGHBORS -> throw new IllegalArgumentException("only a topology knows its neighbours");
+            case NEIGHBORS, ALLGATHER_ACROSS ->
+                throw new IllegalArgumentException(call.collective() + " has a planner of its own");
         }
+    }
+
+    @Override
+    public Planner between(Sides sides) {
+        return new TwoGroups(this, sides);
     }
 
     private void barrier(Steps steps) {

@@ -14,12 +14,19 @@ public final class Contact {
 
     private final UUID id;
     private final String host;
+    private final String machine;
     private final Secret secret;
     private final Settings settings;
     private final Map<String, byte[]> addresses;
 
-    /** Makes a contact from addresses filed by {@link TransportProvider#name()}, of at most 65,535 bytes each. */
+    /** Makes this process's contact, from addresses filed by {@link TransportProvider#name()}, of at most 65,535 bytes each. */
     public Contact(UUID id, String host, Secret secret, Settings settings, Map<String, byte[]> addresses) {
+        this(id, host, Machine.ID, secret, settings, addresses);
+    }
+
+    private Contact(
+            UUID id, String host, String machine, Secret secret, Settings settings, Map<String, byte[]> addresses) {
+        this.machine = machine;
         addresses.forEach((transport, address) -> {
             if (address.length > MAX_ADDRESS_BYTES) {
                 throw new IllegalArgumentException("the address of transport " + transport + " has " + address.length
@@ -43,6 +50,11 @@ public final class Contact {
         return host;
     }
 
+    /** Equal for the processes of one host. Two sites may well have hosts of the same name. */
+    public String hostKey() {
+        return host + " " + machine;
+    }
+
     /** What the process wants proved before it lets a connection in. */
     public Secret secret() {
         return secret;
@@ -55,7 +67,7 @@ public final class Contact {
 
     /** The same process, as those see it that can reach it only at this address of this transport. */
     public Contact via(String transport, byte[] address) {
-        return new Contact(id, host, secret, settings, Map.of(transport, address));
+        return new Contact(id, host, machine, secret, settings, Map.of(transport, address));
     }
 
     /** The process's {@link Transport#address} on the named transport, if it has that one. */
@@ -68,6 +80,7 @@ public final class Contact {
         out.writeLong(id.getMostSignificantBits());
         out.writeLong(id.getLeastSignificantBits());
         out.writeUTF(host);
+        out.writeUTF(machine);
         secret.maskedBy(seal, id).writeTo(out);
         settings.writeTo(out);
         out.writeByte(addresses.size());
@@ -82,6 +95,7 @@ public final class Contact {
     public static Contact readFrom(DataInput in, Secret seal) throws IOException {
         UUID id = new UUID(in.readLong(), in.readLong());
         String host = in.readUTF();
+        String machine = in.readUTF();
         Secret secret = Secret.readFrom(in).maskedBy(seal, id);
         Settings settings = Settings.readFrom(in);
         Map<String, byte[]> addresses = new HashMap<>();
@@ -91,6 +105,6 @@ public final class Contact {
             in.readFully(address);
             addresses.put(transport, address);
         }
-        return new Contact(id, host, secret, settings, addresses);
+        return new Contact(id, host, machine, secret, settings, addresses);
     }
 }

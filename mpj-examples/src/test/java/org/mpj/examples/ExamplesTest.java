@@ -21,7 +21,8 @@ class ExamplesTest {
         "SampleSort, 100001, ': correct'",
         "SampleSort, 2, ': correct'",
         "ConjugateGradient, 31, solved 31 x 31",
-        "TaskFarm, 100000, 9592 primes below 100000"
+        "TaskFarm, 100000, 9592 primes below 100000",
+        "Manager, 2, 2 spawned workers"
     })
     void runsAloneAndOnThreeRanks(String example, String argument, String expected) throws Exception {
         List<String> program = new ArrayList<>(List.of("org.mpj.examples." + example));

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Class paths as lists of absolute paths, which mean the same in any working directory. */
 final class ClassPaths {
@@ -29,6 +30,21 @@ final class ClassPaths {
     /** The launcher's own class path, which holds the library. */
     static List<Path> library() throws IOException {
         return parse(System.getProperty("java.class.path"));
+    }
+
+    /** All that this JVM loads classes from, with its module path if it has one. */
+    static List<Path> ofThisJvm() throws IOException {
+        List<Path> entries = new ArrayList<>(library());
+        String modules = System.getProperty("jdk.module.path");
+        for (Path entry : modules == null ? List.<Path>of() : parse(modules)) {
+            entries.add(entry);
+            entries.addAll(jarsIn(entry));
+        }
+        return entries;
+    }
+
+    static <T> List<T> concat(List<T> first, List<T> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
     }
 
     private static List<Path> jarsIn(Path directory) throws IOException {

@@ -19,7 +19,7 @@ final class DryRun {
     private DryRun() {}
 
     static void print(List<Part> parts, Access access, PrintStream out) {
-        List<Host> hosts = parts.stream().flatMap(part -> part.hosts().stream()).toList();
+        List<Host> hosts = Part.hosts(parts);
         for (int rank = 0; rank < hosts.size(); rank++) {
             out.println("rank " + rank + ": " + hosts.get(rank).name());
         }

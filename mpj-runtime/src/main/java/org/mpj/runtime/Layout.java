@@ -19,13 +19,14 @@ import org.mpj.runtime.hosts.Placement;
 import org.mpj.runtime.hosts.Slots;
 import org.mpj.runtime.launch.Access;
 import org.mpj.runtime.launch.Words;
-import org.mpj.spi.Settings;
-import org.mpj.tcp.Network;
 
 /** Where the ranks of a command line go, and how their hosts are reached. */
 final class Layout {
-    final Network network;
+
     final Access access;
+
+    /** The hosts that the programs share, to which spawned ranks go too. */
+    final Placement pool;
 
     /** For each program, the host of each of its ranks. */
     final List<List<Host>> hosts = new ArrayList<>();
@@ -34,20 +35,16 @@ final class Layout {
 
     private Layout(Options options, Map<String, String> environment) throws IOException, UsageException {
         this.options = options;
-        Settings settings = Settings.fromSystemProperties();
-        for (Map.Entry<String, String> property : options.properties().entrySet()) {
-            settings = settings.with(property.getKey(), property.getValue());
-        }
-        Optional<Allocation> allocation = Allocation.of(environment);
-        network = new Network(settings);
+
         access = new Access(
                 Words.split(options.ssh),
-                allocation,
+                Allocation.slurmHosts(environment),
                 options.java,
                 ClassPaths.library(),
                 Duration.ofSeconds(options.startSeconds),
-                network.silence());
-        place(commonHosts(allocation));
+                options.network().silence());
+        pool = placement(commonHosts(environment));
+        place();
     }
 
     static Layout of(Options options, Map<String, String> environment) throws IOException, UsageException {
@@ -58,14 +55,16 @@ final class Layout {
         }
     }
 
-    private List<Slots> commonHosts(Optional<Allocation> allocation) throws UsageException {
+    private List<Slots> commonHosts(Map<String, String> environment) throws UsageException {
         ProgramOptions first = options.programs.get(0);
         if (options.hostfile != null) {
             return Hostfile.read(options.hostfile);
         } else if (!first.hosts.isEmpty()) {
             return listed(first);
-        } else if (allocation.isPresent()) {
-            return allocation.get().slots();
+        }
+        Optional<List<Slots>> granted = Allocation.slots(environment);
+        if (granted.isPresent()) {
+            return granted.get();
         } else if (first.ranks == null && options.ranksPerHost == null) {
             throw new UsageException("give the number of ranks with -np N, before the program");
         }
@@ -77,11 +76,10 @@ final class Layout {
     }
 
     /** A later program with hosts of its own goes there. All others share the common hosts, as if they were one. */
-    private void place(List<Slots> common) throws UsageException {
-        Placement shared = placement(common);
+    private void place() throws UsageException {
         Predicate<ProgramOptions> shares = program -> program.hosts.isEmpty() || options.programs.indexOf(program) == 0;
-        ToLongFunction<ProgramOptions> ranks = program -> program.ranks == null ? shared.slots() : program.ranks;
-        Iterator<Host> next = shared.place(options.programs.stream()
+        ToLongFunction<ProgramOptions> ranks = program -> program.ranks == null ? pool.slots() : program.ranks;
+        Iterator<Host> next = pool.place(options.programs.stream()
                         .filter(shares)
                         .mapToLong(ranks)
                         .sum())

@@ -2,8 +2,8 @@ package org.mpj.runtime;
 
 import java.nio.file.Path;
 import java.util.Arrays;
-import org.mpj.runtime.rank.CannotStartException;
-import org.mpj.runtime.rank.MainMethod;
+import org.mpj.internal.job.CannotStartException;
+import org.mpj.internal.job.MainMethod;
 
 /**
  * What {@code mpjava} runs: a program in this JVM, with the logging that a rank has. Its arguments are the user's class
@@ -18,7 +18,8 @@ public final class Mpjava {
         MainMethod main;
         try {
             main = MainMethod.find(
-                    (jar ? EntryPoint.ofJar(Path.of(args[2])) : EntryPoint.ofClass(args[1])).mainClass());
+                    (jar ? EntryPoint.ofJar(Path.of(args[2])) : EntryPoint.ofClass(args[1])).mainClass(),
+                    ClassLoader.getSystemClassLoader());
         } catch (LaunchException | CannotStartException e) {
             System.err.println("mpjava: " + e.getMessage());
             System.exit(1);

@@ -1,9 +1,14 @@
 package org.mpj.runtime;
 
+import static org.mpj.runtime.ClassPaths.concat;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -11,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import org.mpj.runtime.agent.JvmCommand;
 import org.mpj.runtime.agent.Program;
 import org.mpj.runtime.control.Version;
+import org.mpj.runtime.launch.Client;
 import org.mpj.runtime.launch.Coordinator;
 import org.mpj.runtime.launch.Part;
 
@@ -53,6 +59,8 @@ public final class Mpjrun {
             System.out.println("mpjrun " + Version.current());
         } else if (options.printClassPath) {
             System.out.println(JvmCommand.join(RankSetup.withoutLogback(ClassPaths.library())));
+        } else if (options.join.server != null) {
+            return options.join.serve(options.network());
         } else {
             return launch(options);
         }
@@ -61,7 +69,13 @@ public final class Mpjrun {
 
     private int launch(Options options) throws UsageException, LaunchException, IOException, InterruptedException {
         Layout layout = Layout.of(options, System.getenv());
-        Coordinator coordinator = new Coordinator(layout.access, options.tagOutput, options.timeLimit());
+        Coordinator coordinator = new Coordinator(
+                layout.access,
+                layout.pool,
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err),
+                options.tagOutput,
+                options.timeLimit());
         List<Part> parts = new ArrayList<>();
         for (int i = 0; i < options.programs.size(); i++) {
             parts.add(new Part(program(options.programs.get(i), options), layout.hosts.get(i)));
@@ -70,8 +84,9 @@ public final class Mpjrun {
             DryRun.print(parts, layout.access, System.out);
             return 0;
         }
+        Client client = options.join.call(options.network(), Duration.ofSeconds(options.startSeconds));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> endOnSignal(coordinator), "mpj-shutdown"));
-        return coordinator.run(parts);
+        return coordinator.run(parts, client);
     }
 
     private static Program program(ProgramOptions own, Options job) throws LaunchException, IOException {
@@ -84,7 +99,7 @@ public final class Mpjrun {
                         ? SourceFile.compile(Path.of(name), concat(user, ClassPaths.library()))
                         : EntryPoint.ofClass(name);
         RankSetup setup = RankSetup.choose(concat(entry.classPath(), user), ClassPaths.library());
-        List<String> jvmOptions = concat(setup.jvmOptions(), entry.jvmOptions());
+        List<String> jvmOptions = new ArrayList<>(concat(setup.jvmOptions(), entry.jvmOptions()));
         job.properties().forEach((property, value) -> jvmOptions.add("-D" + property + "=" + value));
         return new Program(
                 entry.mainClass(),
@@ -104,14 +119,10 @@ public final class Mpjrun {
         coordinator.interrupt();
         try {
             finished.await(Coordinator.TIME_TO_STOP.toMillis(), TimeUnit.MILLISECONDS);
+            // Where the output is stuck, a remote shell may be left.
+            ProcessHandle.current().children().forEach(ProcessHandle::destroy);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-    }
-
-    private static <T> List<T> concat(List<T> first, List<T> second) {
-        List<T> both = new ArrayList<>(first);
-        both.addAll(second);
-        return both;
     }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.mpj.runtime.hosts.Placement;
+import org.mpj.spi.Settings;
 import org.mpj.tcp.Network;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -22,6 +23,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         name = "mpjrun",
         customSynopsis = {
             "mpjrun -np N [options] (Main | -jar app.jar | Main.java) [args...] [: -np N ...]",
+            "       mpjrun --server N",
             "       mpjrun --help | --version | --print-classpath"
         },
         description = "Runs a Java program as N ranks, each in a JVM of its own.%n",
@@ -29,6 +31,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         usageHelpWidth = 100,
         sortOptions = false)
 final class Options {
+    static final int START_SECONDS = 30;
+
     @Mixin
     private final ProgramOptions first = new ProgramOptions();
 
@@ -72,13 +76,16 @@ final class Options {
             names = "--start-timeout",
             paramLabel = "SECONDS",
             description = "How long a host may take to start. Default: 30.")
-    int startSeconds = 30;
+    int startSeconds = START_SECONDS;
 
     @Option(
             names = "--silence-timeout",
             paramLabel = "SECONDS",
             description = "How long a host may be silent. Default: 30.")
     private @Nullable String silenceSeconds;
+
+    @Mixin
+    final JoinOptions join = new JoinOptions();
 
     @Option(names = "--dry-run", description = "Print the placement and the commands, and start nothing.")
     boolean dryRun;
@@ -152,6 +159,14 @@ final class Options {
     }
 
     private @Nullable String problem() {
+        if (join.problem(transport) != null) {
+            return join.problem(transport);
+        }
+        if (join.server != null) {
+            return first.isEmpty() && timeoutSeconds == null
+                    ? null
+                    : "--server runs no program; give that, and its options, to each --client";
+        }
         for (ProgramOptions program : programs) {
             if (program.problem() != null) {
                 return program.problem();
@@ -181,6 +196,18 @@ final class Options {
         properties.compute(Network.PORT_RANGE, (name, none) -> portRange);
         properties.compute(Network.SILENCE, (name, none) -> silenceSeconds);
         return properties;
+    }
+
+    Network network() throws UsageException {
+        Settings settings = Settings.fromSystemProperties();
+        for (Map.Entry<String, String> property : properties().entrySet()) {
+            settings = settings.with(property.getKey(), property.getValue());
+        }
+        try {
+            return new Network(settings);
+        } catch (IllegalArgumentException e) {
+            throw new UsageException(String.valueOf(e.getMessage()));
+        }
     }
 
     @Nullable

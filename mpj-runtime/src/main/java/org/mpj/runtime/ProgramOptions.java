@@ -86,6 +86,10 @@ final class ProgramOptions {
         return null;
     }
 
+    boolean isEmpty() {
+        return command.isEmpty() && ranks == null;
+    }
+
     /** The class, jar or source file. */
     String program() {
         return command.get(0);

@@ -1,12 +1,13 @@
 package org.mpj.runtime;
 
+import static org.mpj.runtime.ClassPaths.concat;
+
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * The ranks' class path and JVM options, arranged so that SLF4J finds one provider (the program's, or else ours), and so
@@ -37,6 +38,10 @@ record RankSetup(List<Path> classPath, List<String> jvmOptions) {
     /** The provider is named as text, since loading it needs Logback, which is optional. */
     private static final List<String> OUR_PROVIDER =
             List.of("-Dslf4j.provider=org.mpj.runtime.rank.RankLogging", "-Dslf4j.internal.verbosity=warn");
+
+    RankSetup {
+        classPath = classPath.stream().distinct().toList();
+    }
 
     static RankSetup choose(List<Path> user, List<Path> library) throws IOException {
         List<Path> withoutOurs = concat(user, withoutLogback(library));
@@ -83,9 +88,5 @@ record RankSetup(List<Path> classPath, List<String> jvmOptions) {
     private static boolean isJarOf(String artifact, Path entry) {
         String name = String.valueOf(entry.getFileName());
         return name.startsWith(artifact) && name.endsWith(".jar");
-    }
-
-    private static <T> List<T> concat(List<T> first, List<T> second) {
-        return Stream.concat(first.stream(), second.stream()).distinct().toList();
     }
 }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.mpj.runtime.agent.JvmCommand;
 import org.mpj.runtime.control.Daemons;
 
 /** One run of the real launcher, in a JVM of its own. Every wait has a deadline, and closing kills what is left. */
@@ -44,7 +45,7 @@ final class Run implements AutoCloseable {
                 .filter(entry -> !entry.isEmpty() && !Path.of(entry).equals(TEST_CLASSES))
                 .toList();
         List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                JvmCommand.java(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:-UsePerfData",
                 "-cp",
@@ -61,6 +62,20 @@ final class Run implements AutoCloseable {
         all.add(main.getName());
         Stream.of(args).filter(arg -> !arg.startsWith("-")).forEach(all::add);
         return command(all.toArray(String[]::new));
+    }
+
+    /** A test program under plain {@code java}. */
+    static ProcessBuilder java(Class<?> main, String... args) {
+        List<String> command = new ArrayList<>(List.of(
+                JvmCommand.java(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData",
+                "-Dmpj.interface=127.0.0.0/8",
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName()));
+        command.addAll(List.of(args));
+        return new ProcessBuilder(command);
     }
 
     static Run start(ProcessBuilder command) throws IOException {

@@ -78,17 +78,13 @@ class AddressesTest {
     void aPortRangeIsKeptToUntilItIsFull() throws IOException {
         int taken = silent().getPort();
         Network network = new Network(DEFAULTS.with(Network.PORT_RANGE, taken + "-" + taken));
-        try (ServerSocket server = new ServerSocket()) {
-            assertThatThrownBy(() -> network.bind(server, false)).hasMessageContaining("no port from " + taken);
-        }
+        assertThatThrownBy(() -> network.listen(false)).hasMessageContaining("no port from " + taken);
     }
 
     @Test
     void anInterfaceThatIsNotThereListsThoseThatAre() throws IOException {
-        try (ServerSocket server = new ServerSocket()) {
-            assertThatThrownBy(() -> new Network(DEFAULTS.with(Network.INTERFACE, "nosuch0")).bind(server, true))
-                    .hasMessageContainingAll("nosuch0", "127.0.0.1");
-        }
+        assertThatThrownBy(() -> new Network(DEFAULTS.with(Network.INTERFACE, "nosuch0")).listen(true))
+                .hasMessageContainingAll("nosuch0", "127.0.0.1");
     }
 
     @Property(seed = "1", tries = 500)

@@ -3,7 +3,7 @@ package org.mpj.suite;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.mpj.Collectives;
-import org.mpj.Communicator;
+import org.mpj.Comm;
 import org.mpj.PersistentRequest;
 import org.mpj.Request;
 import org.mpj.topology.NeighborCollectives;
@@ -16,7 +16,7 @@ enum Mode {
     PERSISTENT;
 
     /** Runs a collective, given in its blocking form and in the form that returns a request. */
-    void run(Communicator comm, Runnable blocking, Function<Collectives<?>, Request> other) {
+    void run(Comm comm, Runnable blocking, Function<Collectives<?>, Request> other) {
         run(blocking, () -> other.apply(comm.async()), () -> other.apply(comm.persistent()));
     }
 

@@ -45,7 +45,7 @@ record Setup(Wire wire, Kind kind, Settings settings) {
         assertTimeoutPreemptively(DEADLINE, () -> job.run(() -> Mpj.run(world -> body.run(derive(world)))))
                 .ifPresent(failure -> {
                     throw new AssertionError(
-                            "world rank " + failure.rank() + " of " + hosts.size() + " failed", failure.cause());
+                            "world " + failure.who() + " of " + hosts.size() + " failed", failure.cause());
                 });
     }
 

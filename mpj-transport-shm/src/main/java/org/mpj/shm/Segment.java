@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
+import org.mpj.spi.Machine;
 
 /**
  * The file behind a ring. It is deleted as it is made, so no kind of exit leaves it behind; peers reach it through the
@@ -88,8 +89,7 @@ final class Segment implements Closeable {
     /** The running kernel, the user, and the namespaces that decide what a process id and the loopback address mean. */
     private static String domain() throws IOException {
         StringJoiner domain = new StringJoiner(" ");
-        domain.add(
-                Files.readAllLines(Path.of("/proc/sys/kernel/random/boot_id")).get(0));
+        domain.add(Machine.ID);
         domain.add(Files.getOwner(OWN_PROCESS).getName());
         for (String namespace : List.of("pid", "net", "user")) {
             domain.add(Files.readSymbolicLink(OWN_PROCESS.resolve("ns").resolve(namespace))

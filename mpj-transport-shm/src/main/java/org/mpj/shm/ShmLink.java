@@ -203,6 +203,10 @@ final class ShmLink implements Link {
         return !out.takeRefusal() || (heard && out.awaitRoom());
     }
 
+    boolean hasEnded() {
+        return ended;
+    }
+
     void wakePeer() {
         if (outbox != null) {
             outbox.wakeOwner();

@@ -5,9 +5,11 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -33,6 +35,10 @@ final class ShmTransport implements Transport, Inbox.Reader {
 
     private final Segment segment;
     private final Map<UUID, ShmLink> links = new HashMap<>();
+
+    /** The links, without those that ended a while ago. A rank that spawns leaves any number of those behind. */
+    private final List<ShmLink> recent = new ArrayList<>();
+
     private final Set<ShmLink> toTend = new LinkedHashSet<>();
     /** By the number that each peer took in this process's ring. */
     private ShmLink[] senders = new ShmLink[0];
@@ -91,6 +97,7 @@ final class ShmTransport implements Transport, Inbox.Reader {
         if (link == null) {
             link = new ShmLink(this, peer, address);
             links.put(peer, link);
+            recent.add(link);
         }
         return link;
     }
@@ -120,7 +127,7 @@ final class ShmTransport implements Transport, Inbox.Reader {
 
     @Override
     public void roomMade() {
-        links.values().forEach(ShmLink::wakePeer);
+        recent.forEach(ShmLink::wakePeer);
     }
 
     void needsTending(ShmLink link) {
@@ -134,7 +141,8 @@ final class ShmTransport implements Transport, Inbox.Reader {
         long now = System.nanoTime();
         if (now - lastPulseNanos > PULSE_NANOS) {
             lastPulseNanos = now;
-            links.values().forEach(ShmLink::checkPulse);
+            recent.removeIf(ShmLink::hasEnded);
+            recent.forEach(ShmLink::checkPulse);
         }
         int before = toTend.size();
         toTend.removeIf(ShmLink::tend);
@@ -148,7 +156,7 @@ final class ShmTransport implements Transport, Inbox.Reader {
         countdown = 0;
         // First the sign that this process sleeps, and then a look at what a peer does before it looks for that sign.
         boolean ready = inbox.tryToSleep() && !tendingIsNew;
-        for (ShmLink link : links.values()) {
+        for (ShmLink link : recent) {
             ready &= link.readyToSleep();
         }
         return ready;
@@ -157,7 +165,7 @@ final class ShmTransport implements Transport, Inbox.Reader {
     @Override
     public void close() {
         inbox.close();
-        links.values().forEach(ShmLink::drop);
+        recent.forEach(ShmLink::drop);
         try (bell;
                 segment) {
             links.clear();

@@ -3,6 +3,7 @@ package org.mpj.tcp;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.nio.channels.SocketChannel;
@@ -39,6 +40,7 @@ final class Call {
     private long lastLookNanos = System.nanoTime();
     private long waitedNanos;
     private boolean proven;
+    private boolean refused;
     private @Nullable String failure;
 
     Call(Caller caller, Contact peer, InetSocketAddress address, byte purpose) {
@@ -78,6 +80,8 @@ final class Call {
 
     /** A listener hangs up on a caller that is slow, as one in a long collection pause is. That one calls again. */
     private void interrupted(Greeting greeting, IOException why) {
+        refused = why instanceof ConnectException
+                && String.valueOf(why.getMessage()).contains("refused");
         boolean wasHungUpOn = greeting.heard() && !(why instanceof ProtocolException);
         boolean wasSlow = System.nanoTime() - greeting.startNanos > Listener.LIMIT_WHEN_FULL_NANOS;
         if (wasHungUpOn && wasSlow && attempts < MAX_ATTEMPTS) {
@@ -108,6 +112,11 @@ final class Call {
 
     boolean isOver() {
         return proven || failure != null;
+    }
+
+    /** Whether the machine has said that nothing listens at the address. */
+    boolean wasRefused() {
+        return refused;
     }
 
     boolean isProven() {

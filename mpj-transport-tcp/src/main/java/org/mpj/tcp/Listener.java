@@ -33,7 +33,7 @@ final class Listener {
     private final Endpoint endpoint;
     private final Runnable onCall;
     private final Admission admission;
-    private final ServerSocketChannel server = ServerSocketChannel.open();
+    private final ServerSocketChannel server;
     private final Addresses addresses;
     private final SelectionKey key;
     /** The oldest first. */
@@ -44,8 +44,10 @@ final class Listener {
         this.onCall = onCall;
         this.endpoint = endpoint;
         this.admission = admission;
+        Network.Listening listening = network.listen(wide);
+        server = listening.server();
+        addresses = listening.addresses();
         try {
-            addresses = network.bind(server.socket(), wide);
             server.configureBlocking(false);
             key = endpoint.register(server, SelectionKey.OP_ACCEPT, readyOps -> accept());
         } catch (IOException e) {

@@ -7,8 +7,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.InterfaceAddress;
 import java.net.NetworkInterface;
-import java.net.ServerSocket;
 import java.net.StandardSocketOptions;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -29,6 +29,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
+import org.mpj.spi.Machine;
 import org.mpj.spi.Settings;
 
 /**
@@ -44,6 +45,9 @@ public final class Network {
 
     /** For how many seconds another machine may fail to answer. */
     public static final String SILENCE = "mpj.silence.timeout";
+
+    /** For how many seconds a process may fail to answer a call that its machine has taken. */
+    public static final String ANSWER = "mpj.connect.timeout";
 
     private static final Pattern RANGE = Pattern.compile("(\\d{1,5})-(\\d{1,5})");
     private static final int MAX_PORT = 0xFFFF;
@@ -76,7 +80,7 @@ public final class Network {
                     + " must be like 20000-20099, with ports from 1 to 65535, but it is \"" + range.get() + "\"");
         }
         silenceSeconds = (int) settings.number(SILENCE, 30, 3, 86_400);
-        answerLimit = Duration.ofSeconds(settings.number("mpj.connect.timeout", 120, Integer.MAX_VALUE));
+        answerLimit = Duration.ofSeconds(settings.number(ANSWER, 120, Integer.MAX_VALUE));
     }
 
     /** How long another machine may fail to answer. */
@@ -90,12 +94,15 @@ public final class Network {
     }
 
     /** How long to wait for a process whose machine has taken the connection. It may be in a collection pause. */
-    Duration answerLimit() {
+    public Duration answerLimit() {
         return answerLimit;
     }
 
-    /** Makes a socket listen: on loopback, or if {@code wide} on every interface. Returns the addresses to offer. */
-    public Addresses bind(ServerSocket server, boolean wide) throws IOException {
+    /** A socket that listens, and the addresses to offer for it. */
+    public record Listening(ServerSocketChannel server, Addresses addresses) {}
+
+    /** Starts to listen: on loopback, or if {@code wide} on every interface. */
+    public Listening listen(boolean wide) throws IOException {
         Set<InetAddress> offered = new LinkedHashSet<>(List.of(InetAddress.getLoopbackAddress()));
         if (wide) {
             chosen().stream()
@@ -104,27 +111,32 @@ public final class Network {
                     .limit(MAX_ADDRESSES)
                     .forEach(offered::add);
         }
-        bindInRange(server, offered.size() > 1 ? null : InetAddress.getLoopbackAddress());
-        return new Addresses(
-                offered.stream()
-                        .map(ip -> new InetSocketAddress(ip, server.getLocalPort()))
-                        .toList(),
-                stack());
+        String ownStack = stack();
+        ServerSocketChannel server = bindInRange(offered.size() > 1 ? null : InetAddress.getLoopbackAddress());
+        int port = server.socket().getLocalPort();
+        return new Listening(
+                server,
+                new Addresses(
+                        offered.stream()
+                                .map(ip -> new InetSocketAddress(ip, port))
+                                .toList(),
+                        ownStack));
     }
 
     /** Each process starts at a port of its own, so that those of one host seldom collide. */
-    private void bindInRange(ServerSocket server, @Nullable InetAddress ip) throws IOException {
-        if (firstPort == 0) {
-            server.bind(new InetSocketAddress(ip, 0), BACKLOG);
-            return;
-        }
+    private ServerSocketChannel bindInRange(@Nullable InetAddress ip) throws IOException {
         int ports = lastPort - firstPort + 1;
         int start = ThreadLocalRandom.current().nextInt(ports);
-        for (int tried = 1; !server.isBound(); tried++) {
+        for (int tried = 1; ; tried++) {
+            // Two sockets can bind one port, and the second then fails to listen. It cannot bind again.
+            ServerSocketChannel server = ServerSocketChannel.open();
             try {
-                server.bind(new InetSocketAddress(ip, firstPort + (start + tried) % ports), BACKLOG);
-            } catch (BindException e) {
-                if (tried == ports) {
+                return server.bind(new InetSocketAddress(ip, firstPort + (start + tried) % ports), BACKLOG);
+            } catch (IOException e) {
+                server.close();
+                if (firstPort == 0 || !(e instanceof BindException)) {
+                    throw e;
+                } else if (tried == ports) {
                     throw new IOException(
                             "no port from " + firstPort + " to " + lastPort + " is free, and each rank needs one: "
                                     + e.getMessage(),
@@ -199,9 +211,7 @@ public final class Network {
         if (stack == null) {
             Path namespace = Path.of("/proc/self/ns/net");
             String identity = Files.isSymbolicLink(namespace)
-                    ? Files.readAllLines(Path.of("/proc/sys/kernel/random/boot_id"))
-                                    .get(0)
-                            + Files.readSymbolicLink(namespace)
+                    ? Machine.ID + Files.readSymbolicLink(namespace)
                     : InetAddress.getLocalHost().getHostName();
             stack = Long.toHexString(UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8))
                     .getLeastSignificantBits());

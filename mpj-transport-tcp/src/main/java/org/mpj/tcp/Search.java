@@ -72,4 +72,8 @@ final class Search {
     void hangUp() {
         calls.forEach(Call::hangUp);
     }
+
+    boolean wasRefused() {
+        return calls.stream().anyMatch(Call::wasRefused);
+    }
 }

@@ -25,13 +25,19 @@ final class Sentinel {
                 }
             } catch (IOException e) {
                 Greeting.closeQuietly(socket);
-                // A reset is an answer: a caller that found another way hangs up without reading its welcome. The JDK
-                // words this one itself.
-                if (!String.valueOf(e.getMessage()).startsWith("Connection reset")) {
+                if (isSilence(e)) {
                     onLoss.accept("its host does not answer (" + e.getMessage() + "; the limit is "
                             + network.silence().toSeconds() + " s)");
                 }
             }
         });
+    }
+
+    /**
+     * Whether a read has failed for want of an answer. A reset is an answer: a caller that found another way hangs up
+     * without reading its welcome. The JDK words that one itself.
+     */
+    static boolean isSilence(IOException failure) {
+        return !String.valueOf(failure.getMessage()).startsWith("Connection reset");
     }
 }

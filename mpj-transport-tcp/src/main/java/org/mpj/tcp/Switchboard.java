@@ -34,8 +34,8 @@ final class Switchboard {
     /** By whether they are wide. A process that first meets other machines when it has run for a while has both. */
     private final Map<Boolean, Listener> listeners = new HashMap<>();
 
-    /** The peers that have been reported as linked or unreachable. */
-    private final Set<UUID> settled = new HashSet<>();
+    /** The peers that have been reported, and whether as linked or as unreachable. */
+    private final Map<UUID, Boolean> linked = new HashMap<>();
 
     /** Sentinels, and calls that crossed one of this process's own. Each closes itself when the other side hangs up. */
     private final Set<SocketChannel> kept = new HashSet<>();
@@ -71,7 +71,9 @@ final class Switchboard {
             if (handshake.purpose() == Call.WATCH) {
                 greeting.send(handshake.welcome());
                 watch(peer, greeting.socket);
-            } else if (ownStays || settled.contains(peer)) {
+            } else if (!linked.getOrDefault(peer, true)) {
+                greeting.close();
+            } else if (ownStays || linked.containsKey(peer)) {
                 greeting.expect(1, unused -> greeting.close()); // until it hangs up
                 keep(greeting.socket);
             } else {
@@ -99,7 +101,7 @@ final class Switchboard {
 
     private void proven(UUID peer, SocketChannel socket) {
         dials.remove(peer);
-        settled.add(peer);
+        linked.put(peer, true);
         onProven.accept(peer, socket);
     }
 
@@ -179,7 +181,7 @@ final class Switchboard {
             if (why != null) {
                 hangUp();
                 dials.remove(peer.id());
-                settled.add(peer.id());
+                linked.put(peer.id(), false);
                 endpoint.unreachable(peer.id(), why);
             }
             return why != null;

@@ -40,7 +40,7 @@ final class Stamp {
         return switch (call.collective()) {
             case BCAST, SCATTER, ALLGATHERV -> call.outputBytes();
             case GATHER, ALLGATHER, ALLTOALL, REDUCE, ALLREDUCE, REDUCE_SCATTER, SCAN, EXSCAN -> call.inputBytes();
-            case BARRIER, GATHERV, GATHER_LENGTHS, GATHER_TREE, SCATTERV, ALLTOALLV, NEIGHBORS -> 0;
+            case BARRIER, GATHERV, GATHER_LENGTHS, GATHER_TREE, SCATTERV, ALLGATHER_ACROSS, ALLTOALLV, NEIGHBORS -> 0;
         };
     }
 

@@ -23,7 +23,7 @@ import org.mpj.internal.schedule.Schedule;
 public final class Team {
     private static final int CACHED_RUNS = 64;
 
-    final Context context;
+    public final Context context;
     final ScratchPool pool;
 
     private final Planner planner;
@@ -89,7 +89,7 @@ public final class Team {
             Map<String, Integer> numbers = new HashMap<>();
             hosts = new int[context.size()];
             for (int rank = 0; rank < hosts.length; rank++) {
-                hosts[rank] = numbers.computeIfAbsent(context.peer(rank).host(), host -> numbers.size());
+                hosts[rank] = numbers.computeIfAbsent(context.peer(rank).hostKey(), host -> numbers.size());
             }
         }
         return hosts;

@@ -71,7 +71,7 @@ public final class Engine {
 
         Peer[] members = new Peer[world.size()];
         for (int i = 0; i < members.length; i++) {
-            members[i] = new Peer(this, world.get(i), i, members.length);
+            members[i] = new Peer(this, world.get(i), i, members.length, false);
             peers.put(members[i].id(), members[i]);
         }
         self = members[rank];
@@ -86,6 +86,19 @@ public final class Engine {
         helper = new Helper(this, rank);
         helper.start();
         return context;
+    }
+
+    /** The peer that a meeting has introduced, whether it is new or not. */
+    public Peer learn(Contact contact, int worldRank, int worldSize) {
+        Peer peer = peers.computeIfAbsent(contact.id(), id -> new Peer(this, contact, worldRank, worldSize, true));
+        if (peer.foreign) {
+            peer.contact = contact;
+        }
+        return peer;
+    }
+
+    public boolean hasTransports() {
+        return transports.isOpen();
     }
 
     public Context newContext() {
@@ -124,7 +137,7 @@ public final class Engine {
     }
 
     Peer peer(UUID id) {
-        return requireNonNull(peers.get(id), "a process that knows the job's secret is not in the job");
+        return requireNonNull(peers.get(id), "a process that knows this one's key was never introduced");
     }
 
     void schedule(Outbound outbound) {

@@ -6,14 +6,20 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Link;
+import org.mpj.spi.Secret;
 import org.mpj.spi.Settings;
 
 /** A process that this one knows of, or this one itself. It costs little until the two talk. */
 public final class Peer {
     private final Engine engine;
-    private final Contact contact;
     private final int worldRank;
     private final int worldSize;
+
+    /** Whether it is of another world than this rank. */
+    final boolean foreign;
+
+    /** A later meeting may bring one with more addresses. */
+    volatile Contact contact;
 
     @Nullable
     Outbound outbound;
@@ -25,7 +31,8 @@ public final class Peer {
     @Nullable
     Fault gone;
 
-    Peer(Engine engine, Contact contact, int worldRank, int worldSize) {
+    Peer(Engine engine, Contact contact, int worldRank, int worldSize, boolean foreign) {
+        this.foreign = foreign;
         this.engine = engine;
         this.contact = contact;
         this.worldRank = worldRank;
@@ -42,7 +49,17 @@ public final class Peer {
         return contact.host();
     }
 
-    /** Safe from any thread. */
+    /** Equal for the processes of one host. Safe from any thread. */
+    public String hostKey() {
+        return contact.hostKey();
+    }
+
+    /** Its key. Safe from any thread. */
+    public Secret secret() {
+        return contact.secret();
+    }
+
+    /** Its rank in its own world. Safe from any thread. */
     public int worldRank() {
         return worldRank;
     }
@@ -114,11 +131,12 @@ public final class Peer {
     }
 
     Fault fault(Fault.Kind kind, String predicate) {
-        return new Fault(kind, this + " " + predicate, worldRank, null);
+        return new Fault(kind, this + " " + predicate, foreign ? Fault.NOBODY : worldRank, null);
     }
 
     @Override
     public String toString() {
-        return "world rank " + worldRank + (host().equals(engine.self().host()) ? "" : " on " + host());
+        return (foreign ? "rank " + worldRank + " of another world" : "world rank " + worldRank)
+                + (host().equals(engine.self().host()) ? "" : " on " + host());
     }
 }

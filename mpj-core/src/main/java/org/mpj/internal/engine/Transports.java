@@ -67,6 +67,10 @@ final class Transports implements Endpoint {
         }
     }
 
+    boolean isOpen() {
+        return open.length > 0;
+    }
+
     Contact contact(boolean wide) throws IOException {
         Map<String, byte[]> addresses = new HashMap<>();
         for (int i = 0; i < open.length; i++) {

@@ -1,5 +1,6 @@
 package org.mpj.internal.job;
 
+import java.lang.reflect.Member;
 import java.util.List;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
@@ -56,7 +57,7 @@ final class Alone implements Membership {
 
     @Override
     public void failed(Throwable failure) {
-        // The caller rethrows it.
+        Memberships.endSpawned();
     }
 
     @Override

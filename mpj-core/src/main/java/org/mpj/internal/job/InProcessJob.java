@@ -1,15 +1,14 @@
 package org.mpj.internal.job;
 
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
 
@@ -18,21 +17,33 @@ public final class InProcessJob {
     /** How long a failed job waits for ranks that compute on and heed no interrupt. They are daemon threads. */
     private static final Duration PATIENCE = Duration.ofSeconds(3);
 
-    private static final ThreadLocal<Seat> SEAT = new ThreadLocal<>();
+    /**
+     * A rank's failure.
+     *
+     * @param who as in {@code rank 2}; empty if the failure is the whole job's
+     */
+    public record Failure(String who, Throwable cause) {
+        String reason() {
+            return who.isEmpty()
+                    ? "the job has ended: " + cause
+                    : "the job has ended, because " + who + " failed: " + cause;
+        }
+    }
 
-    /** A rank's failure. */
-    public record Failure(int rank, Throwable cause) {}
+    /** What a rank's thread runs. It joins the job itself. */
+    public interface Program {
+        void run() throws Throwable;
+    }
 
+    final Settings settings;
+    final List<TransportProvider> transports;
+    final ThreadGroup threads = Thread.currentThread().getThreadGroup();
     private final List<String> hosts;
-    private final Settings settings;
-    private final List<TransportProvider> transports;
-
-    private final List<Seat> seats = new ArrayList<>();
-    private final @Nullable Contact[] contacts;
 
     // Guarded by this.
-    private int met;
-    private int running;
+    private final Set<Seat> running = new LinkedHashSet<>();
+    private final List<Thread> unjoined = new ArrayList<>();
+    private int worlds;
     private @Nullable Failure failure;
 
     /** @param hosts the name of each rank's host, which may be made up */
@@ -40,50 +51,26 @@ public final class InProcessJob {
         this.hosts = List.copyOf(hosts);
         this.settings = settings;
         this.transports = List.copyOf(transports);
-        this.contacts = new Contact[hosts.size()];
     }
 
-    /** The calling thread's place, if it is a rank of such a job. */
-    static Optional<Membership> membership() {
-        Seat seat = SEAT.get();
-        if (seat != null && seat.taken) {
-            throw new IllegalStateException("rank " + seat.rank + " has joined its job already");
-        }
-        if (seat != null) {
-            seat.taken = true;
-        }
-        return Optional.ofNullable(seat);
-    }
-
-    /** Runs a program, which joins the job, once on each rank. Returns the first failure. */
-    public Optional<Failure> run(Runnable program) {
-        ThreadGroup parent = Thread.currentThread().getThreadGroup();
-        for (int rank = 0; rank < hosts.size(); rank++) {
-            seats.add(new Seat(rank, parent, program));
-        }
-        synchronized (this) {
-            running = seats.size();
-        }
-        seats.forEach(seat -> seat.thread.start());
-        return awaitEnd();
-    }
-
-    private Optional<Failure> awaitEnd() {
+    /** Runs a program once on each rank, and waits for those and for all that they spawn. Returns the first failure. */
+    public Optional<Failure> run(Program program) {
+        start(hosts, Collections.nCopies(hosts.size(), program), "");
         boolean interrupted = false;
         try {
             awaitFailureOrEnd();
         } catch (InterruptedException e) {
             interrupted = true;
-            fail(new Failure(-1, e));
+            fail(new Failure("", e));
         }
         Failure first = failure();
         try {
             if (first != null) {
-                seats.forEach(seat -> seat.stop(first));
+                seats().forEach(seat -> seat.stop(first.reason()));
             }
             long deadline = System.nanoTime() + PATIENCE.toNanos();
-            for (Seat seat : seats) {
-                TimeUnit.NANOSECONDS.timedJoin(seat.thread, deadline - System.nanoTime());
+            for (Thread thread : unjoined()) {
+                TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
             }
         } catch (InterruptedException e) {
             interrupted = true;
@@ -94,144 +81,50 @@ public final class InProcessJob {
         return Optional.ofNullable(first);
     }
 
+    /** @param parentPort empty for the first world */
+    synchronized ThreadWorld start(List<String> hostOfRank, List<Program> programs, String parentPort) {
+        ThreadWorld world = new ThreadWorld(this, worlds++, hostOfRank, programs, parentPort);
+        running.addAll(world.seats);
+        unjoined.removeIf(thread -> !thread.isAlive());
+        for (Seat seat : world.seats) {
+            unjoined.add(seat.thread);
+            seat.thread.start();
+            if (failure != null) {
+                seat.stop(failure.reason());
+            }
+        }
+        return world;
+    }
+
     private synchronized void awaitFailureOrEnd() throws InterruptedException {
-        while (running > 0 && failure == null) {
+        while (!running.isEmpty() && failure == null) {
             wait();
         }
+    }
+
+    synchronized List<Seat> seats() {
+        return List.copyOf(running);
+    }
+
+    private synchronized List<Thread> unjoined() {
+        return List.copyOf(unjoined);
     }
 
     private synchronized @Nullable Failure failure() {
         return failure;
     }
 
-    private synchronized void fail(Failure candidate) {
+    synchronized void fail(Failure candidate) {
         if (failure == null) {
             failure = candidate;
             notifyAll();
         }
     }
 
-    private synchronized void rankEnded() {
-        if (--running == 0) {
+    synchronized void ended(Seat seat) {
+        running.remove(seat);
+        if (running.isEmpty()) {
             notifyAll();
-        }
-    }
-
-    private synchronized List<Contact> meet(int rank, Contact contact) throws IOException {
-        contacts[rank] = contact;
-        if (++met == contacts.length) {
-            notifyAll();
-        }
-        try {
-            while (met < contacts.length && failure == null) {
-                wait();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
-        if (met < contacts.length) {
-            throw new IOException("the job ended before all ranks had joined");
-        }
-        return Arrays.stream(contacts).map(Objects::requireNonNull).toList();
-    }
-
-    private static String reason(Failure first) {
-        return first.rank < 0
-                ? "the job was interrupted"
-                : "the job has ended, because rank " + first.rank + " failed: " + first.cause;
-    }
-
-    private final class Seat implements Membership {
-        final int rank;
-        final Thread thread;
-        boolean taken;
-        private volatile @Nullable Member member;
-
-        @SuppressWarnings("removal") // Java 17 keeps an empty thread group for ever, unless it is a daemon
-        Seat(int rank, ThreadGroup parent, Runnable program) {
-            this.rank = rank;
-            ThreadGroup group = new ThreadGroup(parent, "mpj-rank-" + rank);
-            group.setDaemon(true);
-            thread = new Thread(group, () -> play(program), group.getName());
-            thread.setDaemon(true);
-        }
-
-        private void play(Runnable program) {
-            SEAT.set(this);
-            try {
-                program.run();
-            } catch (RuntimeException | Error e) {
-                failed(e);
-            } finally {
-                rankEnded();
-            }
-        }
-
-        void stop(Failure first) {
-            thread.interrupt();
-            Member joined = member;
-            if (joined != null) {
-                joined.stop(reason(first));
-            }
-        }
-
-        @Override
-        public int rank() {
-            return rank;
-        }
-
-        @Override
-        public String host() {
-            return hosts.get(rank);
-        }
-
-        @Override
-        public boolean crowded() {
-            return hosts.size() > Runtime.getRuntime().availableProcessors();
-        }
-
-        @Override
-        public boolean wide() {
-            return false;
-        }
-
-        @Override
-        public Settings settings() {
-            return settings;
-        }
-
-        @Override
-        public List<TransportProvider> transports() {
-            return transports;
-        }
-
-        @Override
-        public List<Contact> meet(Contact mine) throws IOException {
-            return InProcessJob.this.meet(rank, mine);
-        }
-
-        @Override
-        public void joined(Member joined) {
-            member = joined;
-            Failure first = failure();
-            if (first != null) {
-                joined.stop(reason(first));
-            }
-        }
-
-        @Override
-        public void left() {
-            // Its thread's end is what counts.
-        }
-
-        @Override
-        public void failed(Throwable cause) {
-            fail(new Failure(rank, cause));
-        }
-
-        @Override
-        public void abort(int exitCode) {
-            failed(new Aborted(rank, exitCode));
         }
     }
 
@@ -239,8 +132,8 @@ public final class InProcessJob {
     public static final class Aborted extends Exception {
         private static final long serialVersionUID = 1;
 
-        Aborted(int rank, int exitCode) {
-            super("rank " + rank + " aborted the job with exit code " + exitCode);
+        Aborted(String who, int exitCode) {
+            super(who + " aborted the job with exit code " + exitCode);
         }
     }
 }

@@ -3,12 +3,16 @@ package org.mpj.internal.job;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
 
 /** One rank's place in a job, and its line to whoever started it. Good for joining once. */
 public interface Membership {
+    /** How long a rank serves the sends of a job that its program has left open. */
+    Duration LEAVE_LIMIT = Duration.ofSeconds(2);
+
     int rank();
 
     String host();
@@ -29,6 +33,28 @@ public interface Membership {
 
     /** Hands over the means to end this rank's part from outside the program. Called once, after {@link #meet}. */
     void joined(Member member);
+
+    /** The port at which the ranks that spawned this world wait for it; empty if there are none. */
+    default String parentPort() {
+        return "";
+    }
+
+    /** Reports that this rank has met its parents. From then on its failure is the job's. */
+    default void metParents() {}
+
+    /** Whether a spawn might start ranks on another machine. */
+    default boolean mayLeaveHost(List<Recipe> recipes) {
+        return recipes.stream().anyMatch(recipe -> !recipe.hosts().isEmpty());
+    }
+
+    /**
+     * Starts a new world, whose ranks will connect to {@code parentPort}.
+     *
+     * @param onLoss hears of a later failure in that world, if nobody else is there to end this rank for it
+     */
+    default Brood spawn(List<Recipe> recipes, String parentPort, Consumer<String> onLoss) throws IOException {
+        return Memberships.starter().spawn(recipes, parentPort, onLoss);
+    }
 
     /** Reports that this rank has left in good order: everything that it sent was taken or refused. */
     void left();

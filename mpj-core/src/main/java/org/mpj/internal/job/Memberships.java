@@ -6,20 +6,32 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import org.mpj.spi.Settings;
 
 /** Finds the calling thread's place in a job. */
 public final class Memberships {
+    private static final Optional<Starter> STARTER =
+            ServiceLoader.load(Starter.class, Starter.class.getClassLoader()).findFirst();
+
     private Memberships() {}
 
     /** A rank of an in-process job; else a rank that this JVM was started as; else a world of one. */
     public static Membership find() {
-        return InProcessJob.membership().or(Memberships::started).orElseGet(Alone::new);
+        return Seat.take().or(() -> STARTER.flatMap(Starter::membership)).orElseGet(Alone::new);
     }
 
-    private static Optional<Membership> started() {
-        return ServiceLoader.load(Starter.class, Starter.class.getClassLoader())
-                .findFirst()
-                .flatMap(Starter::membership);
+    /** The runtime, for what the core cannot do without it. */
+    public static Starter starter() {
+        return STARTER.orElseThrow(() -> new IllegalStateException("meeting other jobs needs mpj-runtime"));
+    }
+
+    static void endSpawned() {
+        STARTER.ifPresent(Starter::endSpawned);
+    }
+
+    /** Marks the runtime's properties as read, so that no warning calls them misspelt. */
+    public static void excuse(Settings settings) {
+        STARTER.ifPresent(starter -> starter.properties().forEach(settings::text));
     }
 
     /** The name of this machine. Linux gives it directly; the portable call resolves it too, which can stall or fail. */

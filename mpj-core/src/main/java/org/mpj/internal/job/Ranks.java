@@ -19,4 +19,13 @@ public final class Ranks {
         }
         return text.toString();
     }
+
+    /** As in {@code rank 2}, or {@code rank 2 of spawned world 1}. The first world has the number 0. */
+    public static String name(int world, int rank) {
+        return "rank " + rank + ofWorld(world);
+    }
+
+    public static String ofWorld(int world) {
+        return world == 0 ? "" : " of spawned world " + world;
+    }
 }

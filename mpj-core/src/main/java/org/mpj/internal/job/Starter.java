@@ -1,8 +1,14 @@
 package org.mpj.internal.job;
 
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import org.mpj.spi.Settings;
+import org.mpj.spi.TransportProvider;
 
-/** Knows whether this JVM was started as a rank. The runtime provides it as a service. */
+/** Knows whether this JVM was started as a rank, and how to reach other jobs. The runtime provides it as a service. */
 public interface Starter {
     /**
      * This JVM's place in a job, or empty if nobody started it as a rank. Asked each time the program joins.
@@ -10,4 +16,21 @@ public interface Starter {
      * @throws IllegalStateException if the program has joined and not left
      */
     Optional<Membership> membership();
+
+    /** The transports that a world of one opens when it first meets another. */
+    List<TransportProvider> transports();
+
+    /** The properties that the runtime may read long after the program has joined, or never. */
+    List<String> properties();
+
+    /** @param wide whether callers may be on other machines */
+    Doorway openPort(Settings settings, boolean wide) throws IOException;
+
+    Channel connect(Settings settings, String portName, Duration limit) throws IOException;
+
+    /** As {@link Membership#spawn}, with this JVM as the launcher. */
+    Brood spawn(List<Recipe> recipes, String parentPort, Consumer<String> onLoss) throws IOException;
+
+    /** Ends all that {@link #spawn} has started. */
+    void endSpawned();
 }

@@ -24,6 +24,8 @@ public enum Collective {
     ALLGATHER,
     /** As {@link #ALLGATHER}, with the sizes in {@link Call#received()}. */
     ALLGATHERV,
+    /** As {@link #ALLGATHERV}, from the other group of an intercommunicator. The two groups' results differ in size. */
+    ALLGATHER_ACROSS,
     /** A block for each rank in; a block from each rank out. */
     ALLTOALL,
     /** As {@link #ALLTOALL}, with the sizes in {@link Call#sent()} and {@link Call#received()}. */
@@ -53,6 +55,7 @@ public enum Collective {
     public String toString() {
         return switch (this) {
             case GATHER_LENGTHS, GATHER_TREE -> "the allocating gatherv";
+            case ALLGATHER_ACROSS -> "allgather";
             case REDUCE_SCATTER -> "reduceScatter";
             case NEIGHBORS -> "a neighbour collective";
             default -> name().toLowerCase(Locale.ROOT);

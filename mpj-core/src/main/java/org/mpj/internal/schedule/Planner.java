@@ -6,6 +6,11 @@ import org.mpj.spi.Settings;
 public interface Planner {
     void plan(Call call, Steps steps);
 
+    /** The planner for an intercommunicator, whose steps name the members of both groups. */
+    default Planner between(Sides sides) {
+        return this;
+    }
+
     /** The service that the module of the algorithms provides. */
     interface Provider {
         /** Throws {@link IllegalArgumentException} if a property names no algorithm, or is no valid threshold */

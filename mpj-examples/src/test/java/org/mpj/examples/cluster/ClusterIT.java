@@ -7,6 +7,7 @@ import static org.mpj.examples.cluster.Cluster.MPJRUN;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -122,6 +123,61 @@ class ClusterIT {
                 "sleep 1; nft flush ruleset; kill -STOP " + pid + "; sleep 7; kill -CONT " + pid + "; touch enough");
         job.succeeds();
         assertThat(job.err()).isEmpty();
+    }
+
+    @Test
+    void ranksAreSpawnedOnHostsThatTheJobDidNotHave() throws Exception {
+        String grows = Programs.command(Programs.Grows.class);
+        assertThat(cluster.run("head", MPJRUN + " -H a:2" + grows + "b c")).isEqualTo("[a, a, b, c]\n");
+        assertThat(cluster.run("a", MPJAVA + grows + "a b")).isEqualTo("[a, a, b]\n");
+    }
+
+    @Test
+    void aRelayJoinsRanksThatHaveNoRouteToEachOther() throws Exception {
+        cluster.block("a", "c");
+        cluster.block("c", "a");
+        List<Cluster.Task> parts = startRelayed(Programs.command(Programs.Flood.class));
+
+        assertThat(parts.get(1).succeeds()).isEqualTo("a true\n");
+        assertThat(parts.get(2).succeeds()).isEqualTo("c true\n");
+        parts.get(0).succeeds();
+    }
+
+    @Test
+    void aCutBehindARelayEndsEveryPart() throws Exception {
+        List<Cluster.Task> parts = startRelayed(CHATTER + "never");
+        parts.get(2).awaitLine("rank 1 is process ");
+        cluster.block("b", "c");
+
+        for (Cluster.Task part : parts) {
+            assertThat(part.exitCode()).isEqualTo(1);
+            assertThat(part.err()).contains("rank 1 on c (client 1)");
+        }
+    }
+
+    /** A server, a client whose rank is behind a relay with little memory, and a plain client. */
+    private static List<Cluster.Task> startRelayed(String program) throws Exception {
+        String mpjrun = MPJRUN + " --silence-timeout 3";
+        Cluster.Task server = cluster.start("head", mpjrun + " --server 2");
+        String address = " mpj:" + server.awaitLine("mpj:");
+        return List.of(
+                server,
+                cluster.start(
+                        "b",
+                        "JDK_JAVA_OPTIONS='-Xmx32m -XX:MaxDirectMemorySize=8m' " + mpjrun + " --client 0" + address
+                                + " --relay -H a" + program),
+                cluster.start("c", mpjrun + " --client 1" + address + " -np 1" + program));
+    }
+
+    @Test
+    void srunEndsTheJobWhenARankIsKilled() throws Exception {
+        Cluster.Task job = cluster.start(
+                "head",
+                "srun --mpi=pmi2 --kill-on-bad-exit --nodelist a,b --nodes 2 --ntasks 2 " + MPJAVA + CHATTER + "never");
+        cluster.run("b", "kill -9 " + job.awaitLine("rank 1 is process "));
+
+        assertThat(job.exitCode()).isNotZero();
+        assertThat(job.err()).contains("b: task 1: Killed");
     }
 
     @Test

@@ -2,9 +2,16 @@ package org.mpj.examples.cluster;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.mpj.Buf;
 import org.mpj.Codec;
+import org.mpj.Communicator;
+import org.mpj.InterCommunicator;
+import org.mpj.Launch;
 import org.mpj.Mpj;
 import org.mpj.Op;
 
@@ -56,6 +63,39 @@ final class Programs {
                     throw new IllegalStateException("boom");
                 }
                 world.barrier();
+            });
+        }
+    }
+
+    /** Swaps 64 MiB with every other rank, and checks every byte. */
+    static final class Flood {
+        public static void main(String[] args) {
+            Mpj.run(world -> {
+                int block = 8 << 20;
+                long[] out = new long[block * world.size()];
+                long[] in = new long[out.length];
+                Arrays.setAll(out, i -> (long) i * world.size() + world.rank());
+                world.alltoall(Buf.of(out), Buf.of(in));
+                boolean right = IntStream.range(0, in.length)
+                        .allMatch(i -> in[i] == ((long) world.rank() * block + i % block) * world.size() + i / block);
+                System.out.println(world.job().hostName() + " " + right);
+            });
+        }
+    }
+
+    /** Spawns a rank on each of the hosts that its arguments name, and prints the hosts of all. */
+    static final class Grows {
+        public static void main(String[] args) {
+            Mpj.run(world -> {
+                Optional<InterCommunicator> parent = world.job().parent();
+                Communicator all = parent.orElseGet(() -> world.spawn(
+                                Launch.of(Grows.class).ranks(args.length).hosts(args), 0))
+                        .merge(parent.isPresent());
+                List<String> hosts = all.objects(Codec.utf8())
+                        .alltoall(Collections.nCopies(all.size(), world.job().hostName()));
+                if (all.rank() == 0) {
+                    System.out.println(hosts);
+                }
             });
         }
     }

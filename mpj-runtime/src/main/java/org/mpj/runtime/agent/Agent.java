@@ -1,11 +1,14 @@
 package org.mpj.runtime.agent;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.ServerSocket;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -13,13 +16,14 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.runtime.control.ControlConnection;
 import org.mpj.runtime.control.ControlListener;
@@ -38,7 +42,6 @@ public final class Agent {
 
     private static final int MAX_UNPROVEN = 512;
     private static final int FLUSH_CHECK_MILLIS = 100;
-    private static final int EXIT_CHECK_MILLIS = 10;
 
     private final Secret secret;
     private final Consumer<Event> events;
@@ -49,7 +52,9 @@ public final class Agent {
 
     // All guarded by this, which is held while a rank starts: no rank can call, or be missed, before it is listed.
     private final Map<Integer, RankProcess> ranks = new HashMap<>();
-    private final List<Path> jars = new ArrayList<>();
+    private final Set<Integer> cancelled = new HashSet<>();
+    private final List<ProcessHandle> strays = new ArrayList<>();
+    private final Map<ByteBuffer, Path> jars = new HashMap<>();
     private boolean stopping;
 
     private volatile boolean stopped;
@@ -73,6 +78,8 @@ public final class Agent {
                 start(start);
             } else if (order instanceof Order.Tell tell) {
                 started(tell.processes()::contains).forEach(rank -> rank.send(tell.message()));
+            } else if (order instanceof Order.Kill kill) {
+                kill(kill.processes());
             } else if (order instanceof Order.Stop stop) {
                 stop(stop.kill());
             }
@@ -92,9 +99,9 @@ public final class Agent {
                 Message.Place place = new Message.Place(
                         order.host(),
                         order.load() > cores,
-                        order.wide(),
                         program.transport(),
-                        ProcessHandle.current().pid());
+                        ProcessHandle.current().pid(),
+                        order.surroundings());
                 while (!waiting.isEmpty() && startRank(waiting.element(), builder, place)) {
                     waiting.remove();
                 }
@@ -107,6 +114,7 @@ public final class Agent {
         for (Order.Seat seat : waiting) {
             events.accept(new Event.Said(seat.process(), new Message.CannotStart(problem.orElse("the job is ending"))));
             events.accept(new Event.Exited(seat.process(), 1));
+            events.accept(new Event.Drained(seat.process()));
         }
     }
 
@@ -115,9 +123,14 @@ public final class Agent {
         if (program.compiled().length == 0 || stopping) {
             return program.classPath();
         }
-        Path jar = Files.createTempFile("mpjrun", ".jar").toAbsolutePath();
-        jars.add(jar);
-        Files.write(jar, program.compiled());
+        ByteBuffer content = ByteBuffer.wrap(program.compiled());
+        if (!jars.containsKey(content)) {
+            Path made = Files.createTempFile("mpjrun", ".jar").toAbsolutePath();
+            made.toFile().deleteOnExit();
+            jars.put(content, made);
+            Files.write(made, program.compiled());
+        }
+        Path jar = requireNonNull(jars.get(content));
         return program.classPath().stream()
                 .map(entry -> entry.equals(Program.COMPILED) ? jar : entry)
                 .toList();
@@ -125,7 +138,7 @@ public final class Agent {
 
     private synchronized boolean startRank(Order.Seat seat, ProcessBuilder builder, Message.Place place)
             throws IOException {
-        if (stopping) {
+        if (stopping || cancelled.contains(seat.process())) {
             return false;
         }
         InetSocketAddress address = (InetSocketAddress) server.getLocalSocketAddress();
@@ -133,7 +146,7 @@ public final class Agent {
         boolean reads = seat.process() == 0;
         builder.redirectInput(reads && input == null ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.PIPE);
         Process process = builder.start();
-        ranks.put(seat.process(), new RankProcess(seat.process(), process, place, events, output));
+        ranks.put(seat.process(), new RankProcess(seat.process(), process, place, events, output, this::retire));
         if (reads && input != null) {
             input.accept(process.getOutputStream());
         } else {
@@ -148,6 +161,7 @@ public final class Agent {
             throw new ProtocolException("this host has no process " + connection.dialer());
         }
         caller.get(0).serve(connection);
+        connection.close();
     }
 
     private void stop(boolean kill) throws InterruptedException {
@@ -155,10 +169,10 @@ public final class Agent {
             stopping = true;
         }
         if (kill) {
-            kill(any -> true);
+            Termination.end(this::everything, TIME_TO_EXIT);
         }
         synchronized (this) {
-            jars.forEach(jar -> jar.toFile().delete());
+            jars.values().forEach(jar -> jar.toFile().delete());
         }
         for (RankProcess rank : started(any -> true)) {
             rank.awaitEnd();
@@ -168,21 +182,25 @@ public final class Agent {
         events.accept(new Event.Stopped());
     }
 
-    private void kill(IntPredicate chosen) throws InterruptedException {
-        Set<ProcessHandle> doomed = families(chosen);
-        doomed.forEach(ProcessHandle::destroy);
-        long deadline = System.nanoTime() + TIME_TO_EXIT.toNanos();
-        while (doomed.stream().anyMatch(ProcessHandle::isAlive) && System.nanoTime() - deadline < 0) {
-            Thread.sleep(EXIT_CHECK_MILLIS);
+    private void kill(List<Integer> processes) throws InterruptedException {
+        synchronized (this) {
+            cancelled.addAll(processes);
         }
-        doomed.addAll(families(chosen));
-        doomed.forEach(ProcessHandle::destroyForcibly);
+        List<RankProcess> doomed = started(processes::contains);
+        Termination.end(() -> doomed.stream().flatMap(RankProcess::family), TIME_TO_EXIT);
     }
 
-    private Set<ProcessHandle> families(IntPredicate chosen) {
-        Set<ProcessHandle> families = new LinkedHashSet<>();
-        started(chosen).forEach(rank -> families.addAll(rank.family()));
-        return families;
+    private synchronized Stream<ProcessHandle> everything() {
+        return Stream.concat(
+                List.copyOf(strays).stream(), started(any -> true).stream().flatMap(RankProcess::family));
+    }
+
+    /** Forgets a rank of which nothing more will come, but not what it has left running. */
+    private synchronized void retire(RankProcess rank) {
+        ranks.remove(rank.number);
+        cancelled.remove(rank.number);
+        rank.family().forEach(strays::add);
+        strays.removeIf(stray -> !stray.isAlive());
     }
 
     private void flushOverdueOutput() throws InterruptedException {

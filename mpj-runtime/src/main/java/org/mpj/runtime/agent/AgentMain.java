@@ -116,7 +116,7 @@ public final class AgentMain {
 
     private void feed(OutputStream rank) throws InterruptedException {
         try (rank) {
-            for (byte[] bytes; (bytes = input.take()).length > 0; ) {
+            for (byte[] bytes = input.take(); bytes.length > 0; bytes = input.take()) {
                 rank.write(bytes);
                 rank.flush();
                 line.send(new Event.InputTaken());

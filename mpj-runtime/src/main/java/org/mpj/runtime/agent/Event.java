@@ -10,6 +10,9 @@ public sealed interface Event {
     /** A process has ended. Comes after all that it {@link Said}. */
     record Exited(int process, int exitCode) implements Event {}
 
+    /** All that a process has printed has been handed over. It follows each {@link Exited}. */
+    record Drained(int process) implements Event {}
+
     /** A process has printed this, on another host. Answered by {@link Order.PrintTaken}. */
     @SuppressWarnings("ArrayRecordComponent") // it is never compared
     record Printed(int process, Output.Stream stream, byte[] text) implements Event {}

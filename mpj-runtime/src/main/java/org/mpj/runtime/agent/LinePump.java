@@ -80,6 +80,7 @@ final class LinePump {
         if (held.size() > 0) {
             sink.accept(held.toByteArray());
             held.reset();
+            lastReadNanos = System.nanoTime();
         }
     }
 }

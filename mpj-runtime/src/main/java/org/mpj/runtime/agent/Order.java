@@ -2,6 +2,7 @@ package org.mpj.runtime.agent;
 
 import java.util.List;
 import org.mpj.runtime.control.Message;
+import org.mpj.runtime.control.Surroundings;
 
 /** What the coordinator asks of an agent. */
 public sealed interface Order {
@@ -17,9 +18,12 @@ public sealed interface Order {
      *
      * @param host the name by which the job knows the host
      * @param load how many processes of the job the host then has
-     * @param wide whether their world has other hosts
      */
-    record Start(Program program, List<Seat> seats, String host, int load, boolean wide) implements Order {}
+    record Start(Program program, List<Seat> seats, String host, int load, Surroundings surroundings)
+            implements Order {}
+
+    /** End these processes and their descendants, even if their {@link Start} is still under way. */
+    record Kill(List<Integer> processes) implements Order {}
 
     /** Pass a message to these processes. */
     record Tell(List<Integer> processes, Message message) implements Order {}

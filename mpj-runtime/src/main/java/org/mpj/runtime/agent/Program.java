@@ -5,10 +5,12 @@ import java.nio.charset.CharsetEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.mpj.internal.job.Recipe;
 
 /**
  * What a rank runs. Paths are absolute.
@@ -34,8 +36,8 @@ public record Program(
     /** What this host lacks for it, if anything. */
     Optional<String> obstacle(String host) {
         if (!Files.isDirectory(directory)) {
-            return Optional.of(
-                    "host " + host + " lacks the working directory " + directory + "; name another with --wdir");
+            return Optional.of("host " + host + " lacks the working directory " + directory
+                    + "; name another with --wdir or Launch.directory");
         }
         // Java turns what the locale cannot express into question marks when it starts a process.
         CharsetEncoder locale =
@@ -50,5 +52,21 @@ public record Program(
                         .map(text -> "the locale of host " + host + " (" + locale.charset() + ") cannot express \""
                                 + text + "\"; set LC_ALL=C.UTF-8")
                         .findFirst());
+    }
+
+    /** What a rank of this program spawns. */
+    public Program child(Recipe recipe) {
+        Map<String, String> variables = new HashMap<>(environment);
+        variables.putAll(recipe.environment());
+        return new Program(
+                recipe.mainClass(),
+                recipe.arguments(),
+                classPath,
+                expected,
+                compiled,
+                Stream.concat(jvmOptions.stream(), recipe.jvmOptions().stream()).toList(),
+                variables,
+                recipe.directory().isEmpty() ? directory : Path.of(recipe.directory()),
+                transport);
     }
 }

@@ -2,12 +2,12 @@ package org.mpj.runtime.agent;
 
 import java.io.IOException;
 import java.net.ProtocolException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.runtime.control.ControlConnection;
 import org.mpj.runtime.control.Daemons;
@@ -26,9 +26,14 @@ final class RankProcess {
     private final AtomicReference<@Nullable ControlConnection> connection = new AtomicReference<>();
     private final CountDownLatch hungUp = new CountDownLatch(1);
     private final List<ProcessHandle> orphans = new CopyOnWriteArrayList<>();
-    private volatile long exitedNanos;
 
-    RankProcess(int number, Process process, Message.Place place, Consumer<Event> events, Output output) {
+    RankProcess(
+            int number,
+            Process process,
+            Message.Place place,
+            Consumer<Event> events,
+            Output output,
+            Consumer<RankProcess> onEnd) {
         this.number = number;
         this.process = process;
         this.place = place;
@@ -36,7 +41,10 @@ final class RankProcess {
         this.pumps = List.of(
                 new LinePump(process.getInputStream(), text -> output.write(number, Output.Stream.OUT, text)),
                 new LinePump(process.getErrorStream(), text -> output.write(number, Output.Stream.ERR, text)));
-        this.watcher = Daemons.start("mpj-rank-" + number, this::watch);
+        this.watcher = Daemons.start("mpj-rank-" + number, () -> {
+            watch();
+            onEnd.accept(this);
+        });
     }
 
     /** Listens to the rank until it hangs up. */
@@ -45,9 +53,9 @@ final class RankProcess {
             throw new ProtocolException("process " + number + " is connected already");
         }
         try {
-            control.send(place);
+            control.send(Message.class, place);
             while (true) {
-                Message message = control.receive();
+                Message message = control.receive(Message.class);
                 if (message instanceof Message.Exiting exiting) {
                     exiting.descendantPids()
                             .forEach(pid -> ProcessHandle.of(pid).ifPresent(orphans::add));
@@ -68,7 +76,7 @@ final class RankProcess {
         ControlConnection control = connection.get();
         try {
             if (control != null) {
-                control.send(message);
+                control.send(Message.class, message);
             }
         } catch (IOException e) {
             // As above: the rank's exit will be reported.
@@ -79,13 +87,8 @@ final class RankProcess {
      * The rank and its known descendants. Signal these handles, because {@link Process#destroy} also closes the pipes,
      * and so loses what the rank has printed.
      */
-    List<ProcessHandle> family() {
-        List<ProcessHandle> family = new ArrayList<>(orphans);
-        if (process.isAlive()) {
-            family.add(process.toHandle());
-            process.descendants().forEach(family::add);
-        }
-        return family;
+    Stream<ProcessHandle> family() {
+        return Stream.concat(orphans.stream(), Termination.family(process));
     }
 
     void flushOverdueOutput() {
@@ -95,18 +98,19 @@ final class RankProcess {
     /** Waits until the rank's exit has been reported, and all its output taken. */
     void awaitEnd() throws InterruptedException {
         watcher.join();
-        for (LinePump pump : pumps) {
-            pump.drain(exitedNanos);
-        }
     }
 
     private void watch() throws InterruptedException {
         int exitCode = process.waitFor();
-        exitedNanos = System.nanoTime();
+        long exitedNanos = System.nanoTime();
         // A rank says nothing before it has its place, so one that is not connected by now has said nothing.
         if (connection.get() != null) {
             hungUp.await();
         }
         events.accept(new Event.Exited(number, exitCode));
+        for (LinePump pump : pumps) {
+            pump.drain(exitedNanos);
+        }
+        events.accept(new Event.Drained(number));
     }
 }

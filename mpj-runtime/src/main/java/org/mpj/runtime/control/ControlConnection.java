@@ -2,32 +2,40 @@ package org.mpj.runtime.control;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
-import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.ProtocolException;
 import java.net.Proxy;
 import java.net.Socket;
+import java.net.SocketException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.mpj.internal.job.Channel;
 import org.mpj.spi.Handshake;
 import org.mpj.spi.Secret;
 
 /** A blocking connection on which both ends have proved that they know the secret. */
-public final class ControlConnection implements Closeable {
+public final class ControlConnection implements Channel {
     /** The listener's identity in a handshake. A dialer's has its number in the low half. */
     private static final UUID LISTENER = new UUID(-1, -1);
 
     private final Socket socket;
+    private final Secret secret;
     private final Records records;
     private final DataInputStream in;
     private final DataOutputStream out;
     private int dialer;
+    private boolean accepted;
 
     private ControlConnection(Socket socket, Secret secret) throws IOException {
         socket.setTcpNoDelay(true);
         this.socket = socket;
+        this.secret = secret;
         this.records = new Records(secret);
         this.in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
         this.out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
@@ -38,7 +46,7 @@ public final class ControlConnection implements Closeable {
         return dial(ticket.agent(), ticket.secret(), ticket.process(), Duration.ZERO);
     }
 
-    /** Connects, and tells the listener a number. Each of the two steps may take up to {@code limit}; zero is no limit. */
+    /** Connects, and tells the listener a number. Each step, and each later read, may take up to {@code limit}; zero is no limit. */
     static ControlConnection dial(InetSocketAddress address, Secret secret, int dialer, Duration limit)
             throws IOException {
         Handshake handshake = new Handshake(secret, LISTENER);
@@ -53,7 +61,6 @@ public final class ControlConnection implements Closeable {
             byte[] welcome = new byte[Handshake.WELCOME_BYTES];
             connection.in.readFully(welcome);
             handshake.checkWelcome(welcome);
-            socket.setSoTimeout(0);
             return connection;
         } catch (IOException e) {
             socket.close();
@@ -65,6 +72,7 @@ public final class ControlConnection implements Closeable {
     static ControlConnection admit(Socket socket, Secret secret) throws IOException {
         Handshake handshake = new Handshake(secret, LISTENER);
         ControlConnection connection = new ControlConnection(socket, secret);
+        connection.accepted = true;
         connection.write(handshake.challenge());
         UUID dialer = handshake.admit(connection.readOpening(Handshake.RESPONSE_BYTES));
         connection.dialer = (int) dialer.getLeastSignificantBits();
@@ -77,14 +85,73 @@ public final class ControlConnection implements Closeable {
         return dialer;
     }
 
-    /** Sends a message. Safe from any thread. */
-    public synchronized void send(Message message) throws IOException {
-        records.write(Message.class, message, out);
+    /** Sends a value. Safe from any thread. */
+    public synchronized <T> void send(Class<T> type, T value) throws IOException {
+        records.write(type, value, out);
     }
 
-    /** Waits for the next message; throws when the connection has ended. For one thread at a time. */
-    public Message receive() throws IOException {
-        return records.read(Message.class, in);
+    /** Waits for the next value; throws when the connection has ended. For one thread at a time. */
+    public <T> T receive(Class<T> type) throws IOException {
+        return records.read(type, in);
+    }
+
+    /** Makes each later read give up after this long. */
+    void limitReads(Duration limit) throws IOException {
+        socket.setSoTimeout((int) Math.max(1, Math.min(Integer.MAX_VALUE, TimeUnit.MILLISECONDS.convert(limit))));
+    }
+
+    /** Both ends call it. */
+    void compareVersions() throws IOException {
+        send(String.class, Version.current());
+        String theirs = receive(String.class);
+        if (!theirs.equals(Version.current())) {
+            throw new ProtocolException("it has MPJ " + theirs + ", but this process has " + Version.current());
+        }
+    }
+
+    /** Leaves the connection to a line, which has its own limit on silence. */
+    public <R> void carry(Line<?, R> line, Duration silence, Consumer<R> receiver, Consumer<String> onEnd) {
+        try {
+            socket.setSoTimeout(0);
+        } catch (SocketException e) {
+            // The line finds the connection closed, and reports that.
+        }
+        line.start(in, out, silence, receiver, onEnd);
+    }
+
+    /** One end writes first and the other reads first, so that no size can block both. */
+    @Override
+    public byte[] exchange(byte[] mine) throws IOException {
+        try {
+            if (accepted) {
+                send(byte[].class, mine);
+            }
+            byte[] theirs = receive(byte[].class);
+            if (!accepted) {
+                send(byte[].class, mine);
+            }
+            return theirs;
+        } catch (IOException e) {
+            throw new IOException(
+                    "the other group has gone in the middle of the meeting: "
+                            + Objects.requireNonNullElse(e.getMessage(), "it hung up"),
+                    e);
+        }
+    }
+
+    @Override
+    public boolean isFirst() {
+        return accepted;
+    }
+
+    @Override
+    public Secret seal() {
+        return secret;
+    }
+
+    @Override
+    public boolean isRemote() {
+        return !socket.getInetAddress().isLoopbackAddress();
     }
 
     /** Makes {@link #receive} throw, now and from now on. Sending still works. */
@@ -93,8 +160,12 @@ public final class ControlConnection implements Closeable {
     }
 
     @Override
-    public void close() throws IOException {
-        socket.close();
+    public void close() {
+        try {
+            socket.close();
+        } catch (IOException e) {
+            // The socket is released even so.
+        }
     }
 
     /** Checks the preamble before it waits for the rest, so that a stranger is turned away at once. */

@@ -19,7 +19,7 @@ import org.mpj.spi.Secret;
 public final class ControlListener implements Closeable {
     private static final int DEADLINE_CHECK_MILLIS = 250;
 
-    /** What a proven connection is used for, on a thread of its own. The connection is closed afterwards. */
+    /** What a proven connection is used for, on a thread of its own. The handler closes it, unless it throws. */
     public interface Handler {
         void serve(ControlConnection connection) throws IOException;
     }
@@ -94,7 +94,6 @@ public final class ControlListener implements Closeable {
             proven = claim(caller);
             if (proven) {
                 handler.serve(connection);
-                connection.close();
             }
         } catch (IOException e) {
             if (proven || claim(caller)) {

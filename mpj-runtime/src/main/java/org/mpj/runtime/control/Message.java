@@ -1,6 +1,7 @@
 package org.mpj.runtime.control;
 
 import java.util.List;
+import org.mpj.internal.job.Recipe;
 import org.mpj.spi.Contact;
 
 /**
@@ -18,14 +19,27 @@ import org.mpj.spi.Contact;
  * A rank may send {@link CannotStart}, {@link Threw} or {@link Abort} at any time. Each ends the job.
  */
 public sealed interface Message {
-    /** What a rank needs to know of its job. {@code crowded} says that its host has more ranks than cores, and {@code wide} that the job has other hosts. */
-    record Place(String host, boolean crowded, boolean wide, String transport, long agentPid) implements Message {}
+    /** What a rank needs to know of its job. {@code crowded} says that its host has more ranks than cores. */
+    record Place(String host, boolean crowded, String transport, long agentPid, Surroundings surroundings)
+            implements Message {}
 
     /** The rank wants to join, and waits for {@link Met}. */
     record Meet(Contact contact) implements Message {}
 
     /** Every rank wants to join. The contacts are in rank order. */
     record Met(List<Contact> contacts) implements Message {}
+
+    /** The rank wants a new world that connects to {@code port}. Answered by a {@link SpawnEnded} of the same id. */
+    record Spawn(int id, List<Recipe> recipes, String port) implements Message {}
+
+    /** The rank no longer waits for that world. */
+    record Abandon(int id) implements Message {}
+
+    /** The new world has met its parents, or else none of its ranks is left; the cause is empty unless it has failed. */
+    record SpawnEnded(int id, String cause) implements Message {}
+
+    /** A spawned rank has met its parents. */
+    record Joined() implements Message {}
 
     /** The rank has left in good order. */
     record Left() implements Message {}

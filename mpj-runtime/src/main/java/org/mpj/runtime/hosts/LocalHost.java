@@ -22,14 +22,12 @@ public final class LocalHost {
     public boolean is(Host other) {
         return other.sshPort() == 0
                 && (other.user().isEmpty() || other.user().equals(System.getProperty("user.name")))
-                && (isCalled(other.name()) || answers.computeIfAbsent(other.name(), LocalHost::leadsHere));
+                && (isCalled(other.name()) || answers.computeIfAbsent(other.name(), this::leadsHere));
     }
 
-    /** A short name fits a full one, but two full names must be equal. */
     private boolean isCalled(String other) {
         return other.equalsIgnoreCase(host().name())
                 || other.equalsIgnoreCase(shortName(name))
-                || name.equalsIgnoreCase(shortName(other))
                 || other.equalsIgnoreCase("localhost");
     }
 
@@ -37,12 +35,13 @@ public final class LocalHost {
         return full.replaceFirst("\\..*", "");
     }
 
-    private static boolean leadsHere(String other) {
+    private boolean leadsHere(String other) {
         try {
             InetAddress address = InetAddress.getByName(other);
             return address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null;
         } catch (UnknownHostException | SocketException e) {
-            return false; // ssh may know it by its own configuration
+            // ssh may know it by its own configuration. Failing that, this host's name with any domain means this host.
+            return name.equalsIgnoreCase(shortName(other));
         }
     }
 }

@@ -1,9 +1,12 @@
 package org.mpj.runtime.hosts;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /** Deals ranks out to hosts. With more ranks than slots, every host gets its slots again, as often as it takes. */
 public final class Placement {
@@ -28,6 +31,15 @@ public final class Placement {
                 .toList();
     }
 
+    /** Fills each host's own slots in turn. */
+    public Placement(List<Slots> entries) {
+        this(entries, OptionalInt.empty(), Mapping.SLOT);
+    }
+
+    public Stream<Host> hosts() {
+        return hosts.stream().map(Slots::host);
+    }
+
     /** How many ranks fill every slot once. */
     public long slots() {
         return hosts.stream()
@@ -37,14 +49,26 @@ public final class Placement {
 
     /** The host of each rank. Throws {@link IllegalArgumentException} if the hosts may not take as many. */
     public List<Host> place(long ranks) {
-        long room =
-                Math.min(Slots.MAX_RANKS, hosts.stream().mapToLong(Slots::most).sum());
+        return place(ranks, Map.of());
+    }
+
+    /** As {@link #place(long)}, on hosts that have ranks already: so many for each {@link Host#key()}. */
+    public List<Host> place(long ranks, Map<String, Integer> load) {
+        int[] taken = hosts.stream()
+                .mapToInt(entry ->
+                        Math.min(entry.most(), load.getOrDefault(entry.host().key(), 0)))
+                .toArray();
+        long room = Math.min(
+                Slots.MAX_RANKS,
+                hosts.stream().mapToLong(Slots::most).sum()
+                        - Arrays.stream(taken).sum());
         if (ranks > room) {
             throw new IllegalArgumentException("there are " + ranks + " ranks, but "
-                    + (room == Slots.MAX_RANKS ? "a world holds" : "by max_slots or --ranks-per-host the hosts take")
-                    + " at most " + room);
+                    + (ranks > Slots.MAX_RANKS ? "a world holds" : "by max_slots or --ranks-per-host the hosts take")
+                    + " at most " + (ranks > Slots.MAX_RANKS ? Slots.MAX_RANKS : room)
+                    + (load.isEmpty() ? "" : " more"));
         }
-        int[] taken = new int[hosts.size()];
+
         List<Integer> dealt = new ArrayList<>();
         for (long round = 1; dealt.size() < ranks; round++) {
             for (int before = -1; before < dealt.size(); ) {
@@ -61,8 +85,9 @@ public final class Placement {
     /** Goes through the hosts once. */
     private void deal(long round, int[] taken, List<Integer> dealt, long ranks) {
         for (int index = 0; index < taken.length; index++) {
-            long free =
-                    Math.min(round * hosts.get(index).count(), hosts.get(index).most()) - taken[index];
+            long free = Math.max(
+                    0,
+                    Math.min(round * hosts.get(index).count(), hosts.get(index).most()) - taken[index]);
             int given = (int) Math.min(ranks - dealt.size(), mapping == Mapping.SLOT ? free : Math.min(free, 1));
             dealt.addAll(Collections.nCopies(given, index));
             taken[index] += given;

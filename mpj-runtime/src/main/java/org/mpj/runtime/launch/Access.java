@@ -6,13 +6,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.mpj.runtime.agent.AgentMain;
 import org.mpj.runtime.agent.JvmCommand;
-import org.mpj.runtime.hosts.Allocation;
 import org.mpj.runtime.hosts.Host;
 import org.mpj.runtime.hosts.LocalHost;
 import org.mpj.runtime.hosts.Slots;
@@ -39,7 +37,7 @@ public final class Access {
      */
     public Access(
             List<String> ssh,
-            Optional<Allocation> allocation,
+            List<Host> slurmHosts,
             @Nullable String java,
             List<Path> library,
             Duration startLimit,
@@ -48,10 +46,7 @@ public final class Access {
         this.library = library.stream().filter(Files::exists).toList();
         this.startLimit = startLimit;
         this.silence = silence;
-        this.slurmHosts = allocation.filter(granted -> granted.slurm() && ssh.isEmpty()).stream()
-                .flatMap(granted -> granted.slots().stream())
-                .map(slots -> slots.host().key())
-                .collect(Collectors.toSet());
+        this.slurmHosts = ssh.isEmpty() ? slurmHosts.stream().map(Host::key).collect(Collectors.toSet()) : Set.of();
         // Nobody could answer a prompt. The last option ends an ssh whose launcher and link are both gone.
         this.ssh = ssh.isEmpty()
                 ? List.of("ssh", "-T", "-x", "-o", "BatchMode=yes", "-o", "ServerAliveInterval=" + silence.toSeconds())

@@ -6,6 +6,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.mpj.runtime.agent.Output;
@@ -20,6 +22,7 @@ final class Console implements Output {
     private final Merged out;
     private final Merged err;
     private final boolean tagged;
+    private final Map<Integer, String> tags = new ConcurrentHashMap<>();
     private final Consumer<News> news;
 
     Console(OutputStream out, OutputStream err, boolean tagged, Consumer<News> news) {
@@ -29,15 +32,21 @@ final class Console implements Output {
         this.news = news;
     }
 
+    void label(int process, String label) {
+        if (tagged) {
+            tags.put(process, "[" + label + "] ");
+        }
+    }
+
     /** One lock serves both streams, since they often lead to one pipe, where long writes would mingle. */
     @Override
-    public synchronized void write(int rank, Stream stream, byte[] text) {
+    public synchronized void write(int process, Stream stream, byte[] text) {
         Merged target = stream == Stream.OUT ? out : err;
         if (target.broken) {
             return;
         }
         try {
-            target.write(rank, text, tagged && rank != LAUNCHER ? "[" + rank + "] " : "");
+            target.write(process, text, tags.getOrDefault(process, ""));
         } catch (IOException e) {
             target.broken = true;
             if (stream == Stream.OUT) {
@@ -65,13 +74,13 @@ final class Console implements Output {
             this.sink = sink;
         }
 
-        void write(int rank, byte[] text, String tag) throws IOException {
-            boolean continues = unfinishedBy == rank;
+        void write(int process, byte[] text, String tag) throws IOException {
+            boolean continues = unfinishedBy == process;
             if (!continues && unfinishedBy != NOBODY) {
                 sink.write('\n');
             }
             sink.write(tag.isEmpty() ? text : tagLines(text, tag.getBytes(US_ASCII), continues));
-            unfinishedBy = text[text.length - 1] == '\n' ? NOBODY : rank;
+            unfinishedBy = text[text.length - 1] == '\n' ? NOBODY : process;
         }
 
         private static byte[] tagLines(byte[] text, byte[] tag, boolean continues) {

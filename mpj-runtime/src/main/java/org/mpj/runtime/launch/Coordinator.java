@@ -1,72 +1,108 @@
 package org.mpj.runtime.launch;
 
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
-import java.io.IOException;
-import java.math.BigDecimal;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.mpj.runtime.agent.Agent;
 import org.mpj.runtime.agent.Event;
 import org.mpj.runtime.agent.Order;
+import org.mpj.runtime.agent.Output;
+import org.mpj.runtime.agent.Program;
+import org.mpj.runtime.control.Durations;
 import org.mpj.runtime.control.Message;
-import org.mpj.spi.Contact;
+import org.mpj.runtime.hosts.Placement;
 
 /** Runs one job from start to end. All its decisions are made on one thread, from one queue of events. */
 public final class Coordinator {
     /** The longest that ending a job takes, once a signal or the time limit has asked for it. */
     public static final Duration TIME_TO_STOP = Agent.TIME_TO_EXIT.plusMillis(1500);
 
+    /** The outcome after {@link #interrupt()}. */
+    public static final Outcome INTERRUPTED = new Outcome(130, "interrupted; the job was ended");
+
     /** From the first sign of failure to the kill: time for the culprit to give its own reason, and to exit. */
     private static final Duration GRACE = Duration.ofSeconds(1);
 
     private static final long NEVER = Long.MAX_VALUE;
     private static final int TIMED_OUT = 124;
-    private static final Outcome INTERRUPTED = new Outcome(130, "interrupted; the job was ended");
 
     private final @Nullable Duration timeLimit;
     private final BlockingQueue<News> inbox = new LinkedBlockingQueue<>();
     private final Console console;
-    private final Roster roster;
+    private final Worlds worlds;
     private final Fleet fleet;
-    private final Verdict verdict;
-    private final Map<Integer, Contact> meeting = new TreeMap<>();
+    private final Nursery nursery;
     private final long originNanos = System.nanoTime();
+    private @Nullable Client client;
 
-    /** Why the launcher itself ended the job, if it did. This overrules the verdict. */
+    /** What a client starts once the others have come. */
+    private List<Part> waiting = List.of();
+
+    private boolean orphaned;
+
+    /** Why the launcher itself ended the job, if it did. This overrules the verdicts. */
     private @Nullable Outcome overruled;
 
-    /** Prepares a job. The time limit starts now. */
-    public Coordinator(Access access, boolean tagOutput, @Nullable Duration timeLimit) {
+    /** What spoils a job that is otherwise a success, if anything does. */
+    private Outcome blemish = Outcome.SUCCESS;
+
+    /**
+     * Prepares a job. The time limit starts now.
+     *
+     * @param pool where spawned ranks go, unless their parent says otherwise
+     */
+    public Coordinator(
+            Access access,
+            Placement pool,
+            OutputStream out,
+            OutputStream err,
+            boolean tagOutput,
+            @Nullable Duration timeLimit) {
         this.timeLimit = timeLimit;
-        this.roster = new Roster(access.local());
-        this.verdict = new Verdict(roster);
-        this.console = new Console(
-                new FileOutputStream(FileDescriptor.out),
-                new FileOutputStream(FileDescriptor.err),
-                tagOutput,
-                inbox::add);
-        this.fleet = new Fleet(access, roster, inbox::add, console);
+        this.console = new Console(out, err, tagOutput, inbox::add);
+        this.worlds = new Worlds(access.local());
+        this.fleet = new Fleet(access, pool, inbox::add, console);
+        this.nursery = new Nursery(access, pool, worlds, fleet);
     }
 
-    /** Runs the job, says what went wrong if anything did, and returns the launcher's exit code. */
-    public int run(List<Part> parts) throws IOException, InterruptedException {
-        parts.forEach(part -> roster.add(part.hosts()));
-        fleet.start(parts, 0, roster.isWide());
-        supervise();
-        fleet.stop(overruled != null || verdict.failed());
-        awaitStop();
-        Outcome outcome = overruled != null ? overruled : verdict.outcome();
-        if (!outcome.message().isEmpty()) {
+    /**
+     * Runs the job, says what went wrong if anything did, and returns the launcher's exit code.
+     *
+     * @param client the line to the server, if other launchers have ranks in the same world
+     */
+    public int run(List<Part> parts, @Nullable Client client) throws InterruptedException {
+        this.client = client;
+        waiting = parts;
+        if (client == null) {
+            begin(new Talk.Begin(0, worlds.places(parts)));
+        } else {
+            client.join(Part.hosts(parts), inbox::add, console::note);
+        }
+        Outcome outcome = runToEnd();
+        if (outcome.failed()) {
             console.conclude(outcome.message());
         }
+        if (client != null) {
+            client.end(outcome);
+            client.awaitHangUp();
+        }
         return outcome.exitCode();
+    }
+
+    /**
+     * Runs a job that starts with a spawn by a process that is none of its ranks.
+     *
+     * @param reply hears what {@link Message.SpawnEnded} would say
+     */
+    public Outcome runSpawned(Program parent, Message.Spawn spawn, Consumer<String> reply) throws InterruptedException {
+        nursery.spawn(Output.LAUNCHER, parent, spawn, reply);
+        return runToEnd();
     }
 
     /** Ends the job early. Safe from any thread, at any time. */
@@ -74,26 +110,59 @@ public final class Coordinator {
         inbox.add(new News.Interrupted());
     }
 
+    /** Ends a job from {@link #runSpawned}. A rank whose failure is the true cause still has time to say so. */
+    public void parentFailed() {
+        inbox.add(new News.ParentFailed());
+    }
+
+    private void begin(Talk.Begin begin) {
+        World world = worlds.addFirst(waiting, begin.firstOwn(), begin.places());
+        waiting = List.of();
+        fleet.start(world, worlds.load(), "", client != null);
+    }
+
+    private Outcome runToEnd() throws InterruptedException {
+        supervise();
+        boolean kill = overruled != null || worlds.failed();
+        if (kill && client != null) {
+            client.end(outcome());
+        }
+        fleet.stop(kill);
+        awaitStop();
+        return outcome();
+    }
+
+    private Outcome outcome() {
+        if (orphaned && !worlds.hasCulprit()) {
+            return INTERRUPTED;
+        }
+        return overruled != null ? overruled : worlds.failed() ? worlds.outcome() : blemish;
+    }
+
     /** Returns when every rank has exited, or when the job must be ended. */
     private void supervise() throws InterruptedException {
         long deadline = timeLimitAt();
-        while (overruled == null && !verdict.settled()) {
+        while (overruled == null && !(waiting.isEmpty() && worlds.settled())) {
             News news = next(deadline);
             if (news == null) {
-                if (!verdict.failed()) {
+                if (!worlds.failed()) {
                     overruled = timedOut();
                 }
                 return;
             } else if (news instanceof News.FromAgent report) {
                 take(report.event());
+            } else if (news instanceof News.FromServer report) {
+                hear(report.talk());
             } else if (news instanceof News.Lost lost) {
                 lose(lost);
             } else if (news instanceof News.Broke broke) {
                 overruled = new Outcome(1, broke.reason());
             } else if (news instanceof News.Interrupted) {
                 overruled = INTERRUPTED;
+            } else if (news instanceof News.ParentFailed) {
+                orphaned = true;
             }
-            if (verdict.failed()) {
+            if (worlds.failed() || orphaned) {
                 deadline = Math.min(deadline, now() + GRACE.toNanos());
             }
         }
@@ -101,37 +170,68 @@ public final class Coordinator {
 
     private void take(Event event) {
         if (event instanceof Event.Said said) {
-            verdict.said(said.process(), said.message());
-            if (said.message() instanceof Message.Meet meet) {
-                meet(said.process(), meet.contact());
-            }
+            running(said.process())
+                    .filter(world -> !nursery.take(world, said.process(), said.message()))
+                    .ifPresent(world -> report(world, new Talk.Said(world.rank(said.process()), said.message())));
         } else if (event instanceof Event.Exited exited) {
-            roster.ended(exited.process());
-            verdict.exited(exited.process(), exited.exitCode());
+            running(exited.process()).ifPresent(world -> {
+                world.running.remove(exited.process());
+                report(world, new Talk.Exited(world.rank(exited.process()), exited.exitCode()));
+            });
         } else if (event instanceof Event.Stopped) {
             fleet.stopped();
         }
     }
 
-    private void meet(int process, Contact contact) {
-        meeting.put(process, contact);
-        if (meeting.size() == roster.size()) {
-            Message met = new Message.Met(List.copyOf(meeting.values()));
-            fleet.order(List.copyOf(meeting.keySet()), own -> new Order.Tell(own, met));
-            meeting.clear();
+    /** The world of a process, unless that has been given up with its host. */
+    private Optional<World> running(int process) {
+        return worlds.of(process).filter(world -> world.running.containsKey(process));
+    }
+
+    private void lose(News.Lost lost) {
+        fleet.lost(lost.host());
+        boolean blamed = false;
+        for (World world : worlds.all()) {
+            List<Integer> ranks = world.vacate(lost.host());
+            if (!ranks.isEmpty()) {
+                blamed = true;
+                report(world, new Talk.Loss(ranks, lost.what()));
+            }
+        }
+        if (!blamed) {
+            noteMissingOutput(lost);
         }
     }
 
-    /** A host whose ranks have all exited is no loss to the job. */
-    private void lose(News.Lost lost) {
-        List<Integer> running = roster.aliveOn(lost.host());
-        fleet.lost(lost.host());
-        running.forEach(roster::ended);
-        if (running.isEmpty()) {
-            console.note(lost.what());
-        } else {
-            verdict.lost(running, lost.what());
+    private void noteMissingOutput(News.Lost lost) {
+        if (lost.withOutput()) {
+            blemish = new Outcome(1, "the last output may be missing: " + lost.what());
         }
+    }
+
+    /** What happens in a world that has other launchers counts once it comes back from the server. */
+    private void report(World world, Talk talk) {
+        if (client != null && world.roster.world() == 0) {
+            client.send(talk);
+        } else {
+            apply(world, talk);
+        }
+    }
+
+    private void hear(Talk talk) {
+        if (talk instanceof Talk.Begin begin) {
+            begin(begin);
+        } else if (talk instanceof Talk.End end) {
+            overruled = worlds.hasCulprit() ? worlds.outcome() : end.outcome();
+        } else {
+            worlds.of(0).ifPresent(first -> apply(first, talk));
+        }
+    }
+
+    private void apply(World world, Talk talk) {
+        world.take(talk).ifPresent(answer -> fleet.order(world.running, own -> new Order.Tell(own, answer)));
+        nursery.review(world, talk);
+        worlds.retire(world);
     }
 
     /** Waits for the ranks' last output as long as its reader takes, unless the time limit says otherwise. */
@@ -139,20 +239,18 @@ public final class Coordinator {
         long deadline = Math.max(timeLimitAt(), now() + TIME_TO_STOP.toNanos());
         while (fleet.isRunning()) {
             News news = next(deadline);
-            boolean successSoFar = overruled == null && !verdict.failed();
             if (news == null) {
-                if (successSoFar) {
-                    overruled = timedOut();
-                }
+                blemish = timedOut();
                 return;
             } else if (news instanceof News.FromAgent report && report.event() instanceof Event.Stopped) {
                 fleet.stopped();
             } else if (news instanceof News.FromAgent report && report.event() instanceof Event.Exited exited) {
-                verdict.exitedLate(exited.process(), exited.exitCode());
-            } else if (news instanceof News.Lost lost && successSoFar) {
-                overruled = new Outcome(1, "the last output may be missing: " + lost.what());
-            } else if (news instanceof News.Broke broke && successSoFar) {
-                overruled = new Outcome(1, broke.reason());
+                worlds.of(exited.process())
+                        .ifPresent(world -> world.verdict.exitedLate(world.rank(exited.process()), exited.exitCode()));
+            } else if (news instanceof News.Lost lost) {
+                noteMissingOutput(lost);
+            } else if (news instanceof News.Broke broke) {
+                blemish = new Outcome(1, broke.reason());
             } else if (news instanceof News.Interrupted) {
                 // A terminal signals the ranks too, and their deaths may have come first.
                 overruled = INTERRUPTED;
@@ -161,10 +259,10 @@ public final class Coordinator {
     }
 
     private Outcome timedOut() {
-        String seconds = BigDecimal.valueOf(TimeUnit.NANOSECONDS.toMillis(timeLimitAt()), 3)
-                .stripTrailingZeros()
-                .toPlainString();
-        return new Outcome(TIMED_OUT, "the job did not finish within " + seconds + " s (--timeout), and was ended");
+        return new Outcome(
+                TIMED_OUT,
+                "the job did not finish within " + Durations.show(Duration.ofNanos(timeLimitAt()))
+                        + " (--timeout), and was ended");
     }
 
     private @Nullable News next(long deadline) throws InterruptedException {

@@ -2,67 +2,82 @@ package org.mpj.runtime.launch;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.mpj.runtime.agent.Agent;
-import org.mpj.runtime.agent.Event;
 import org.mpj.runtime.agent.Order;
-import org.mpj.runtime.agent.Output;
+import org.mpj.runtime.control.Surroundings;
 import org.mpj.runtime.hosts.Host;
+import org.mpj.runtime.hosts.Placement;
 import org.mpj.spi.Secret;
 
 /** The agents of a job, one for each host, started when a host is first needed. Only the coordinator's thread calls it. */
 final class Fleet {
     private final Secret secret = Secret.random();
     private final Access access;
-    private final Roster roster;
+    private final Placement pool;
     private final Consumer<News> news;
-    private final Output output;
+    private final Console console;
     private final Map<String, Consumer<Order>> agents = new HashMap<>();
     private int running;
 
-    Fleet(Access access, Roster roster, Consumer<News> news, Output output) {
+    Fleet(Access access, Placement pool, Consumer<News> news, Console console) {
         this.access = access;
-        this.roster = roster;
+        this.pool = pool;
         this.news = news;
-        this.output = output;
+        this.console = console;
     }
 
-    /** Starts the parts of a world that the roster has, as consecutive processes from {@code first} on. */
-    void start(List<Part> parts, int first, boolean wide) throws IOException {
-        for (Part part : parts) {
-            for (List<Integer> processes : byHost(
-                    IntStream.range(first, first + part.hosts().size()).boxed().toList())) {
-                Host host = roster.host(processes.get(0));
-                List<Order.Seat> seats = processes.stream()
-                        .map(process -> new Order.Seat(process, roster.rank(process)))
-                        .toList();
-                agent(host)
-                        .accept(new Order.Start(
-                                part.program(),
-                                seats,
-                                host.name(),
-                                roster.aliveOn(host).size(),
-                                wide));
+    /**
+     * Starts this launcher's ranks of a world.
+     *
+     * @param load as {@link Worlds#load()}, with this world
+     * @param shared whether other launchers have ranks in it
+     */
+    void start(World world, Map<String, Integer> load, String parentPort, boolean shared) {
+        List<Host> hosts = Part.hosts(world.parts);
+        Surroundings surroundings = new Surroundings(
+                world.roster.world(),
+                shared || areSeveral(hosts.stream()),
+                areSeveral(Stream.concat(hosts.stream(), pool.hosts())),
+                parentPort);
+        int rank = world.firstOwn;
+        for (Part part : world.parts) {
+            Map<Host, List<Order.Seat>> seats = new LinkedHashMap<>();
+            for (Host host : part.hosts()) {
+                console.label(world.process(rank), surroundings.label(rank));
+                seats.computeIfAbsent(host, any -> new ArrayList<>()).add(new Order.Seat(world.process(rank), rank));
+                rank++;
             }
-            first += part.hosts().size();
+            seats.forEach((host, own) -> start(
+                    host,
+                    new Order.Start(part.program(), own, host.name(), load.getOrDefault(host.key(), 1), surroundings)));
+        }
+    }
+
+    private static boolean areSeveral(Stream<Host> hosts) {
+        return hosts.map(Host::key).distinct().count() > 1;
+    }
+
+    private void start(Host host, Order.Start order) {
+        try {
+            agent(host).accept(order);
+        } catch (IOException e) {
+            news.accept(new News.Lost(host, "cannot start on host " + host.name() + ": " + e.getMessage(), false));
         }
     }
 
     /** Gives each agent the order for its own of these processes. */
-    void order(List<Integer> processes, Function<List<Integer>, Order> order) {
-        for (List<Integer> own : byHost(processes)) {
-            Consumer<Order> agent = agents.get(roster.host(own.get(0)).key());
-            if (agent != null) {
-                agent.accept(order.apply(own));
-            }
-        }
+    void order(Map<Integer, Host> processes, Function<List<Integer>, Order> order) {
+        Map<String, List<Integer>> byHost = new LinkedHashMap<>();
+        processes.forEach((process, host) ->
+                byHost.computeIfAbsent(host.key(), any -> new ArrayList<>()).add(process));
+        byHost.forEach((host, own) -> agents.getOrDefault(host, lost -> {}).accept(order.apply(own)));
     }
 
     void stop(boolean kill) {
@@ -82,23 +97,14 @@ final class Fleet {
         return running > 0;
     }
 
-    private Collection<List<Integer>> byHost(List<Integer> processes) {
-        Map<String, List<Integer>> groups = new LinkedHashMap<>();
-        for (int process : processes) {
-            groups.computeIfAbsent(roster.host(process).key(), host -> new ArrayList<>())
-                    .add(process);
-        }
-        return groups.values();
-    }
-
     private Consumer<Order> agent(Host host) throws IOException {
         Consumer<Order> agent = agents.get(host.key());
         if (agent == null) {
             List<String> command = access.command(host);
             if (command.isEmpty()) {
-                agent = new Agent(secret, event -> news.accept(new News.FromAgent(event)), output, null)::obey;
+                agent = new Agent(secret, event -> news.accept(new News.FromAgent(event)), console, null)::obey;
             } else {
-                RemoteAgent remote = new RemoteAgent(host, command, access, secret, news, output);
+                RemoteAgent remote = new RemoteAgent(host, command, access, secret, news, console);
                 remote.start();
                 agent = remote::obey;
             }

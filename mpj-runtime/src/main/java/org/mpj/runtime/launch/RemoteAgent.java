@@ -7,9 +7,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
@@ -18,11 +20,11 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.mpj.runtime.agent.AgentMain;
 import org.mpj.runtime.agent.Event;
 import org.mpj.runtime.agent.Order;
 import org.mpj.runtime.agent.Output;
+import org.mpj.runtime.agent.Termination;
 import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.Line;
 import org.mpj.runtime.control.Version;
@@ -57,6 +59,9 @@ final class RemoteAgent {
 
     private final CompletableFuture<String> version = new CompletableFuture<>();
 
+    /** The processes that have exited, and whose last output is yet to come. */
+    private final Set<Integer> undrained = ConcurrentHashMap.newKeySet();
+
     RemoteAgent(Host host, List<String> command, Access access, Secret secret, Consumer<News> news, Output output) {
         this.host = host;
         this.command = command;
@@ -90,7 +95,7 @@ final class RemoteAgent {
         try {
             supervise(builder.start());
         } catch (IOException e) {
-            news.accept(new News.Lost(host, "cannot start on host " + host.name() + ": " + e.getMessage()));
+            news.accept(new News.Lost(host, "cannot start on host " + host.name() + ": " + e.getMessage(), false));
         }
         news.accept(new News.FromAgent(new Event.Stopped()));
     }
@@ -114,10 +119,10 @@ final class RemoteAgent {
                     : "";
             news.accept(new News.Lost(
                     host,
-                    (started ? "lost host " : "cannot start on host ") + host.name() + ": " + trouble + how
-                            + remarks()));
+                    (started ? "lost host " : "cannot start on host ") + host.name() + ": " + trouble + how + remarks(),
+                    !undrained.isEmpty()));
         }
-        kill(process);
+        Termination.end(() -> Termination.family(process), LAST_WORDS);
         printer.join();
     }
 
@@ -155,7 +160,12 @@ final class RemoteAgent {
             inputAllowed.release();
         } else if (event instanceof Event.Stopped) {
             end.complete("");
+        } else if (event instanceof Event.Drained drained) {
+            undrained.remove(drained.process());
         } else {
+            if (event instanceof Event.Exited exited) {
+                undrained.add(exited.process());
+            }
             news.accept(new News.FromAgent(event));
         }
     }
@@ -183,7 +193,7 @@ final class RemoteAgent {
     /** Keeps the lines before the wanted one as remarks. Returns that one, or nothing at the stream's end. */
     private String readLines(InputStream in, Predicate<String> wanted) {
         try {
-            for (String text; !(text = AgentMain.firstLine(in)).isEmpty(); ) {
+            for (String text = AgentMain.firstLine(in); !text.isEmpty(); text = AgentMain.firstLine(in)) {
                 if (wanted.test(text)) {
                     return text;
                 }
@@ -205,14 +215,5 @@ final class RemoteAgent {
                     .map(text -> "\n    " + text)
                     .collect(Collectors.joining());
         }
-    }
-
-    /** Ends the command, and what it has started on this host. An {@code srun} ends its step on SIGTERM, but not on SIGKILL. */
-    private static void kill(Process process) throws InterruptedException {
-        List<ProcessHandle> family = Stream.concat(Stream.of(process.toHandle()), process.descendants())
-                .toList();
-        family.forEach(ProcessHandle::destroy);
-        process.waitFor(LAST_WORDS.toMillis(), TimeUnit.MILLISECONDS);
-        family.forEach(ProcessHandle::destroyForcibly);
     }
 }

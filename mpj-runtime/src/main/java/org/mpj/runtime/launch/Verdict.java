@@ -13,7 +13,7 @@ import org.mpj.runtime.control.Message;
 import org.mpj.runtime.control.Message.Threw;
 
 /**
- * Decides whether a job has failed, and whose fault that is.
+ * Decides whether a world has failed, and whose fault that is.
  *
  * <p>When a rank goes, those that need it fail too, and their reports may well arrive first. Such a <em>complaint</em>
  * names the missing peer. The <em>culprit</em> is the rank at the end of the chain of complaints.
@@ -101,17 +101,22 @@ final class Verdict {
         return !faults.isEmpty();
     }
 
-    /** Whether nothing that is yet to come could change the outcome. */
-    boolean settled() {
-        if (exitCodes.size() == roster.size()) {
-            return true;
-        }
+    boolean allExited() {
+        return exitCodes.size() == roster.size();
+    }
+
+    /** Whether the blame ends at a rank of this world, and not in complaints about others. */
+    boolean hasCulprit() {
         if (!failed()) {
             return false;
         }
-        int culprit = culprit();
-        Fault fault = faults.get(culprit);
-        return exitCodes.containsKey(culprit) && (fault == null || !fault.isComplaint());
+        Fault fault = faults.get(culprit());
+        return fault == null || !fault.isComplaint();
+    }
+
+    /** Whether nothing that is yet to come could change the outcome. */
+    boolean settled() {
+        return allExited() || (hasCulprit() && exitCodes.containsKey(culprit()));
     }
 
     Outcome outcome() {

@@ -82,8 +82,9 @@ public final class ForeignLauncher {
     /** A program that a rank starts inherits the variable but not the socket, and the number then means another file. */
     private static PmiClient inherit(String number, Map<String, String> environment)
             throws IOException, ReflectiveOperationException {
-        Path link = Path.of("/proc/self/fd", Integer.toString(Integer.parseInt(number)));
-        if (Files.isDirectory(link.getParent())
+        Path descriptors = Path.of("/proc/self/fd");
+        Path link = descriptors.resolve(Integer.toString(Integer.parseInt(number)));
+        if (Files.isDirectory(descriptors)
                 && !(Files.isSymbolicLink(link)
                         && Files.readSymbolicLink(link).toString().startsWith("socket:"))) {
             throw new IOException("this process has no such socket");

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.mpj.internal.job.Memberships;
+import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.Message;
 import org.mpj.runtime.control.Records;
 import org.mpj.runtime.rank.Failures;
@@ -52,6 +53,12 @@ public final class PmiRank extends JvmRank {
         PmiRank rank = new PmiRank(pmi);
         System.setProperty(RankLogging.RANK_PROPERTY, Integer.toString(pmi.rank));
         Runtime.getRuntime().addShutdownHook(new Thread(rank::shutDown, "mpj-shutdown"));
+        ProcessHandle.current()
+                .parent()
+                .ifPresent(launcher -> Daemons.start("mpj-orphan", () -> {
+                    awaitEndOfParent(launcher.pid());
+                    rank.endAsOrphan();
+                }));
         if (Thread.getDefaultUncaughtExceptionHandler() == null) {
             Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> rank.failed(failure));
         }
@@ -100,7 +107,7 @@ public final class PmiRank extends JvmRank {
 
     @Override
     public List<TransportProvider> transports() {
-        return TransportNames.named(System.getProperty(TransportNames.PROPERTY, TransportNames.AUTO));
+        return TransportNames.named(TransportNames.fromProperty());
     }
 
     @Override

@@ -1,19 +1,22 @@
 package org.mpj.runtime.rank;
 
 import java.io.IOException;
+import java.lang.reflect.Member;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.job.Membership;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
-import org.mpj.tcp.Network;
 
 /** A rank that has this JVM to itself, whoever started it. It may join its job again after it has left. */
 public abstract class JvmRank implements Membership {
-    /** How long the shutdown hook serves the sends of a job that the program left open. */
-    private static final Duration LEAVE_LIMIT = Duration.ofSeconds(2);
+    /** How long shutdown hooks may run once the launcher, which would otherwise end them, is gone. */
+    private static final Duration ORPHAN_LIMIT = Duration.ofSeconds(3);
+
+    private static final int PARENT_CHECK_MILLIS = 100;
 
     /** Set once the reason for this rank's end is known. Any failure after that is an echo. */
     protected final AtomicBoolean ending = new AtomicBoolean();
@@ -36,16 +39,7 @@ public abstract class JvmRank implements Membership {
 
     @Override
     public Settings settings() {
-        Settings settings = Settings.fromSystemProperties();
-        // These count as read, though logging may never start, and the job may have no use for the network.
-        List.of(
-                        RankLogging.LEVEL_PROPERTY,
-                        TransportNames.PROPERTY,
-                        Network.INTERFACE,
-                        Network.PORT_RANGE,
-                        Network.SILENCE)
-                .forEach(settings::text);
-        return settings;
+        return Settings.fromSystemProperties();
     }
 
     @Override
@@ -93,6 +87,22 @@ public abstract class JvmRank implements Membership {
         Thread exit = new Thread(() -> System.exit(exitCode), "mpj-exit");
         exit.setDaemon(false); // so that the JVM cannot end with code 0 first
         exit.start();
+    }
+
+    /** A process that dies hands its children to another at once, even while nobody has reaped it. */
+    protected static void awaitEndOfParent(long pid) throws InterruptedException {
+        while (ProcessHandle.current().parent().map(ProcessHandle::pid).equals(Optional.of(pid))) {
+            Thread.sleep(PARENT_CHECK_MILLIS);
+        }
+    }
+
+    /** Ends this JVM and what it has started, since the launcher is gone. */
+    protected final void endAsOrphan() throws InterruptedException {
+        ending.set(true);
+        ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+        exit(1);
+        Thread.sleep(ORPHAN_LIMIT.toMillis());
+        Runtime.getRuntime().halt(1);
     }
 
     private IllegalStateException alreadyJoined() {

@@ -1,12 +1,19 @@
 package org.mpj.runtime.rank;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.mpj.internal.job.Brood;
+import org.mpj.internal.job.Recipe;
 import org.mpj.runtime.control.ControlConnection;
 import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.Message;
@@ -17,15 +24,13 @@ import org.mpj.spi.TransportProvider;
 /** This JVM as a rank of {@code mpjrun}. It lives no longer than its control connection. */
 final class LaunchedRank extends JvmRank {
 
-    /** How long shutdown hooks may run once the launcher, which would otherwise end them, is gone. */
-    private static final Duration ORPHAN_LIMIT = Duration.ofSeconds(3);
-
-    private static final int LAUNCHER_CHECK_MILLIS = 100;
-
     private final Ticket ticket;
     private final ControlConnection connection;
     private final Message.Place place;
     private final BlockingQueue<Message.Met> meetings = new LinkedBlockingQueue<>();
+    private final AtomicInteger spawnIds = new AtomicInteger();
+    private final Map<Integer, CompletableFuture<String>> spawns = new ConcurrentHashMap<>();
+    private volatile boolean metParents;
 
     private LaunchedRank(Ticket ticket, ControlConnection connection, Message.Place place) {
         this.ticket = ticket;
@@ -35,7 +40,8 @@ final class LaunchedRank extends JvmRank {
 
     static LaunchedRank connect(Ticket ticket) throws IOException {
         ControlConnection connection = ControlConnection.dial(ticket);
-        LaunchedRank rank = new LaunchedRank(ticket, connection, (Message.Place) connection.receive());
+        LaunchedRank rank = new LaunchedRank(ticket, connection, (Message.Place) connection.receive(Message.class));
+        System.setProperty(RankLogging.RANK_PROPERTY, rank.place.surroundings().label(ticket.rank()));
         Runtime.getRuntime().addShutdownHook(new Thread(rank::shutDown, "mpj-shutdown"));
         Daemons.start("mpj-control", rank::listen);
         return rank;
@@ -70,7 +76,32 @@ final class LaunchedRank extends JvmRank {
 
     @Override
     public boolean wide() {
-        return place.wide();
+        return place.surroundings().wide();
+    }
+
+    @Override
+    public String parentPort() {
+        return metParents ? "" : place.surroundings().parentPort();
+    }
+
+    @Override
+    public void metParents() {
+        metParents = true;
+        tell(new Message.Joined());
+    }
+
+    @Override
+    public boolean mayLeaveHost(List<Recipe> recipes) {
+        return place.surroundings().roomy() || super.mayLeaveHost(recipes);
+    }
+
+    @Override
+    public Brood spawn(List<Recipe> recipes, String parentPort, Consumer<String> onLoss) throws IOException {
+        int id = spawnIds.getAndIncrement();
+        CompletableFuture<String> outcome = new CompletableFuture<>();
+        spawns.put(id, outcome);
+        connection.send(Message.class, new Message.Spawn(id, recipes, parentPort));
+        return new Brood(outcome, () -> tell(new Message.Abandon(id)));
     }
 
     @Override
@@ -80,7 +111,7 @@ final class LaunchedRank extends JvmRank {
 
     @Override
     protected List<Contact> exchange(Contact mine) throws IOException {
-        connection.send(new Message.Meet(mine));
+        connection.send(Message.class, new Message.Meet(mine));
         try {
             return meetings.take().contacts();
         } catch (InterruptedException e) {
@@ -108,7 +139,7 @@ final class LaunchedRank extends JvmRank {
 
     private void tell(Message message) {
         try {
-            connection.send(message);
+            connection.send(Message.class, message);
         } catch (IOException e) {
             // The launcher is gone. The listening thread sees that too, and ends this JVM.
         }
@@ -117,23 +148,20 @@ final class LaunchedRank extends JvmRank {
     private void listen() throws InterruptedException {
         try {
             while (true) {
-                meetings.add((Message.Met) connection.receive());
+                Message message = connection.receive(Message.class);
+                if (message instanceof Message.SpawnEnded ended) {
+                    requireNonNull(spawns.remove(ended.id())).complete(ended.cause());
+                } else {
+                    meetings.add((Message.Met) message);
+                }
             }
         } catch (IOException e) {
-            while (shuttingDown && launcherIsAlive()) {
-                Thread.sleep(LAUNCHER_CHECK_MILLIS);
+            spawns.values().forEach(outcome -> outcome.complete(""));
+            if (shuttingDown) {
+                awaitEndOfParent(place.agentPid());
             }
-            ending.set(true);
-            ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
-            exit(1);
-            Thread.sleep(ORPHAN_LIMIT.toMillis());
-            Runtime.getRuntime().halt(1);
+            endAsOrphan();
         }
-    }
-
-    /** A process that dies hands its children to another at once, even while nobody has reaped it. */
-    private boolean launcherIsAlive() {
-        return ProcessHandle.current().parent().map(ProcessHandle::pid).equals(Optional.of(place.agentPid()));
     }
 
     private void shutDown() {

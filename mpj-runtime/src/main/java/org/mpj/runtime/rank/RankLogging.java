@@ -19,7 +19,8 @@ import org.slf4j.spi.SLF4JServiceProvider;
  * Logback's own provider would search for configuration files and parse a pattern, which slows every rank's start.
  */
 public final class RankLogging implements SLF4JServiceProvider {
-    static final String LEVEL_PROPERTY = "mpj.log.level";
+    /** The least level that is logged. */
+    public static final String LEVEL_PROPERTY = "mpj.log.level";
 
     /** Names the rank. It is a property, since loading this class needs Logback, which is optional. */
     public static final String RANK_PROPERTY = "org.mpj.rank";

@@ -2,17 +2,28 @@ package org.mpj.runtime.rank;
 
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.job.CannotStartException;
+import org.mpj.internal.job.MainMethod;
 import org.mpj.runtime.control.Message;
 import org.mpj.runtime.control.Ticket;
 
 /** The main class of every rank. Its arguments are the user's main class, then the user's arguments. */
 public final class RankMain {
+    private static volatile @Nullable LaunchedRank thisJvm;
+
     private RankMain() {}
+
+    /** This JVM as a rank, if {@code mpjrun} has started it. */
+    public static Optional<JvmRank> rank() {
+        return Optional.ofNullable(thisJvm);
+    }
 
     /** Connects to the launcher, and runs the program. */
     public static void main(String[] args) {
         Ticket ticket = Ticket.fromEnvironment();
-        System.setProperty(RankLogging.RANK_PROPERTY, Integer.toString(ticket.rank()));
+
         LaunchedRank rank;
         try {
             rank = LaunchedRank.connect(ticket);
@@ -21,11 +32,13 @@ public final class RankMain {
             System.exit(1);
             return;
         }
-        LauncherStarter.install(rank);
+
+        thisJvm = rank;
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> fail(rank, failure));
         try {
             rank.checkTransport();
-            MainMethod.find(args[0]).invoke(Arrays.copyOfRange(args, 1, args.length));
+            MainMethod.find(args[0], ClassLoader.getSystemClassLoader())
+                    .invoke(Arrays.copyOfRange(args, 1, args.length));
         } catch (CannotStartException e) {
             rank.reportFailure(new Message.CannotStart(String.valueOf(e.getMessage())));
             rank.exit(1);

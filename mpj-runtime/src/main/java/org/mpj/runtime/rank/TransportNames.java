@@ -3,6 +3,7 @@ package org.mpj.runtime.rank;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
+import org.mpj.internal.job.CannotStartException;
 import org.mpj.shm.ShmTransportProvider;
 import org.mpj.spi.TransportProvider;
 import org.mpj.tcp.TcpTransportProvider;
@@ -15,6 +16,11 @@ public final class TransportNames {
     public static final String AUTO = "auto";
 
     private TransportNames() {}
+
+    /** What {@link #PROPERTY} says. */
+    public static String fromProperty() {
+        return System.getProperty(PROPERTY, AUTO);
+    }
 
     /** The transports to open, the preferred one first. */
     public static List<TransportProvider> named(String name) {

@@ -101,9 +101,9 @@ class ControlListenerTest {
                 assertClosed(stranger, "too many connections");
                 assertThat(later.getInputStream().read()).isEqualTo('M');
                 try (ControlConnection rank = ControlConnection.dial(new Ticket(3, 3, address, secret))) {
-                    rank.send(new Message.Left());
+                    rank.send(Message.class, new Message.Left());
 
-                    assertThat(rank.receive()).isEqualTo(new Message.Abort(3));
+                    assertThat(rank.receive(Message.class)).isEqualTo(new Message.Abort(3));
                 }
             }
         }
@@ -116,8 +116,9 @@ class ControlListenerTest {
         listener = new ControlListener(server, secret, maxUnproven, timeToProve);
         listener.start(
                 connection -> {
-                    connection.receive();
-                    connection.send(new Message.Abort(connection.dialer()));
+                    connection.receive(Message.class);
+                    connection.send(Message.class, new Message.Abort(connection.dialer()));
+                    connection.close();
                 },
                 log::add);
     }
@@ -135,8 +136,8 @@ class ControlListenerTest {
 
     private void assertARankGetsIn() throws IOException {
         try (ControlConnection rank = ControlConnection.dial(new Ticket(7, 7, address, secret))) {
-            rank.send(new Message.Left());
-            assertThat(rank.receive()).isEqualTo(new Message.Abort(7));
+            rank.send(Message.class, new Message.Left());
+            assertThat(rank.receive(Message.class)).isEqualTo(new Message.Abort(7));
         }
         assertThat(log).as("further log lines").isEmpty();
     }

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,9 +35,8 @@ class AllocationTest {
 
     @Test
     void slurmGivesHostsAndCounts() {
-        Allocation allocation = slurm("n[1-4]", "2(x3),1").orElseThrow();
-        assertThat(allocation.slurm()).isTrue();
-        assertThat(allocation.slots())
+        assertThat(Allocation.slurmHosts(slurm("n[1-4]", ""))).hasSize(4);
+        assertThat(Allocation.slots(slurm("n[1-4]", "2(x3),1")).orElseThrow())
                 .map(slots -> slots.host().name() + ":" + slots.count())
                 .containsExactly("n1:2", "n2:2", "n3:2", "n4:1");
     }
@@ -55,7 +53,7 @@ class AllocationTest {
             n[1-2]                 | 4       | has 2 hosts
             """)
     void whatCannotBeParsedIsAnError(String nodes, String tasks, String cause) {
-        assertThatThrownBy(() -> slurm(nodes, tasks))
+        assertThatThrownBy(() -> Allocation.slots(slurm(nodes, tasks)))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining(cause);
     }
@@ -63,14 +61,15 @@ class AllocationTest {
     @Test
     void pbsGivesAHostfile(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("nodes"), "a\na\nb\n");
-        Allocation allocation =
-                Allocation.of(Map.of("PBS_NODEFILE", file.toString())).orElseThrow();
-        assertThat(allocation.slurm()).isFalse();
-        assertThat(Slots.merged(allocation.slots())).map(Slots::count).containsExactly(2, 1);
-        assertThat(Allocation.of(Map.of())).isEmpty();
+        Map<String, String> variables = Map.of("PBS_NODEFILE", file.toString());
+        assertThat(Allocation.slurmHosts(variables)).isEmpty();
+        assertThat(Slots.merged(Allocation.slots(variables).orElseThrow()))
+                .map(Slots::count)
+                .containsExactly(2, 1);
+        assertThat(Allocation.slots(Map.of())).isEmpty();
     }
 
-    private static Optional<Allocation> slurm(String nodes, String tasks) {
-        return Allocation.of(Map.of("SLURM_JOB_NODELIST", nodes, "SLURM_TASKS_PER_NODE", tasks));
+    private static Map<String, String> slurm(String nodes, String tasks) {
+        return Map.of("SLURM_JOB_NODELIST", nodes, "SLURM_TASKS_PER_NODE", tasks);
     }
 }

@@ -33,6 +33,7 @@ class ConsoleTest {
     }
 
     private void print(int rank, String text) {
+        console.label(rank, "" + rank);
         console.write(rank, Output.Stream.OUT, text.getBytes(UTF_8));
     }
 }

@@ -8,10 +8,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.mpj.runtime.control.Message;
-import org.mpj.runtime.hosts.Host;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Secret;
 import org.mpj.spi.Settings;
@@ -21,13 +19,8 @@ class VerdictTest {
     private static final Message MEET = new Message.Meet(
             new Contact(new UUID(0, 0), "h", Secret.random(), Settings.fromSystemProperties(), Map.of()));
 
-    private final Roster roster = new Roster(Host.named("h"));
+    private final Roster roster = new Roster(0, Collections.nCopies(3, ""));
     private final Verdict verdict = new Verdict(roster);
-
-    @BeforeEach
-    void seatThreeRanks() {
-        roster.add(Collections.nCopies(3, Host.named("h")));
-    }
 
     @Test
     void aLostHostOverrulesTheComplaintsOfItsRanks() {

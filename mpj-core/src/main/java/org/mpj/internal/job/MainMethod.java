@@ -1,4 +1,4 @@
-package org.mpj.runtime.rank;
+package org.mpj.internal.job;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
@@ -23,9 +23,9 @@ public final class MainMethod {
     }
 
     /** Loads the class, and runs none of its code. */
-    public static MainMethod find(String className) {
+    public static MainMethod find(String className, ClassLoader loader) {
         try {
-            Class<?> type = Class.forName(className.replace('/', '.'), false, ClassLoader.getSystemClassLoader());
+            Class<?> type = Class.forName(className.replace('/', '.'), false, loader);
             Method method = choose(type);
             method.setAccessible(true);
             return new MainMethod(method, Modifier.isStatic(method.getModifiers()) ? null : constructor(type));

@@ -1,0 +1,65 @@
+package org.mpj;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The collectives on objects between two groups. Each is one exchange among the ranks of both, in which most send nothing. */
+final class InterObjects<T> {
+    private static final IntPredicate NOBODY = rank -> false;
+    private static final IntPredicate EVERYBODY = rank -> true;
+
+    private final ObjectCommunicator<T> objects;
+    private final InterCommunicator comm;
+
+    InterObjects(ObjectCommunicator<T> objects, InterCommunicator comm) {
+        this.objects = objects;
+        this.comm = comm;
+    }
+
+    /** Gives each remote rank its own of the root's objects, or the only one. In the root's group the result is null. */
+    @Nullable
+    T fromRoot(String call, Supplier<List<? extends T>> values, int root) {
+        boolean isRoot = root == InterCommunicator.ROOT;
+        List<T> got = exchange(call, isRoot ? values.get() : List.of(), isRoot ? EVERYBODY : NOBODY, only(call, root));
+        return got.isEmpty() ? null : got.get(0);
+    }
+
+    List<T> toRoot(String call, T value, int root) {
+        IntPredicate to = only(call, root);
+        return exchange(
+                call,
+                root < 0 ? List.of() : Collections.singletonList(value),
+                to,
+                root == InterCommunicator.ROOT ? EVERYBODY : NOBODY);
+    }
+
+    /** Gives each remote rank its own of these objects, or the only one. */
+    List<T> toAll(String call, List<? extends T> values) {
+        return exchange(call, values, EVERYBODY, EVERYBODY);
+    }
+
+    private IntPredicate only(String call, int root) {
+        if (root != InterCommunicator.ROOT && root != Comm.PROC_NULL) {
+            comm.scope.checkRank(call, "root", root);
+        }
+        return rank -> rank == root;
+    }
+
+    private List<T> exchange(String call, List<? extends T> values, IntPredicate to, IntPredicate from) {
+        List<Buf<byte[]>> encoded = objects.agreed(call, values);
+        List<Buf<byte[]>> out = new ArrayList<>(Collections.nCopies(comm.both.size(), Buf.of(new byte[0])));
+        IntStream.range(0, comm.remoteSize())
+                .filter(to)
+                .forEach(rank -> out.set(comm.sides.remote(rank), encoded.get(rank % encoded.size())));
+        Blocks<byte[]> in = comm.both.alltoallv(Blocks.of(out));
+        return IntStream.range(0, comm.remoteSize())
+                .filter(from)
+                .mapToObj(rank -> objects.decode(call, in.get(comm.sides.remote(rank))))
+                .toList();
+    }
+}

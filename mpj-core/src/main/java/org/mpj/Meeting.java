@@ -1,0 +1,200 @@
+package org.mpj;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.bridge.Agreement;
+import org.mpj.internal.engine.Context;
+import org.mpj.internal.engine.Engine;
+import org.mpj.internal.engine.Peer;
+import org.mpj.internal.job.Channel;
+import org.mpj.spi.Contact;
+import org.mpj.spi.Secret;
+
+/**
+ * Makes an intercommunicator of two groups whose leaders can talk. The leaders exchange three things, and each time tell
+ * their groups the answer, or what went wrong:
+ *
+ * <ol>
+ *   <li>whether any rank is on another machine, so that all must listen for such;
+ *   <li>their groups' contacts, and the ids of the contexts that the ranks have made for the purpose;
+ *   <li>that their groups know the other's now. Nobody calls a rank of the other group before that.
+ * </ol>
+ */
+final class Meeting {
+    private static final byte[] NOTHING = {};
+
+    /** How a leader reaches the other. */
+    interface Approach {
+        Channel open() throws IOException;
+
+        /** Undoes what {@link #open} has started, and returns the reason that the user is to see. */
+        default String failed(String reason) {
+            return reason;
+        }
+    }
+
+    private interface Turn {
+        byte[] take() throws IOException;
+    }
+
+    private record Member(Contact contact, int worldRank, int worldSize, long contextId) {}
+
+    private final Communicator local;
+    private final Scope scope;
+    private final int leader;
+    private final String call;
+    private final Approach approach;
+
+    /** What the whole local group knows, and so what hides the contacts' secrets within it. */
+    private final Secret seal;
+
+    private @Nullable Channel channel;
+
+    Meeting(Communicator local, int leader, String call, Approach approach) {
+        local.scope.checkRank(call, "root", leader);
+        this.local = local;
+        this.scope = local.scope;
+        this.leader = leader;
+        this.call = call;
+        this.approach = approach;
+        this.seal = scope.context.peer(leader).secret();
+    }
+
+    InterCommunicator hold(String name) {
+        Context context = scope.newContext();
+        InterCommunicator made = null;
+        try {
+            boolean wideHere = local.allreduce(scope.job.wide, Op.LOR);
+            byte[] terms = lead(() -> {
+                channel = approach.open();
+                boolean wideThere = channel().exchange(new byte[wideHere ? 1 : 0]).length > 0;
+                return new byte[] {
+                    (byte) (wideHere || wideThere || channel().isRemote() ? 1 : 0),
+                    (byte) (channel().isFirst() ? 1 : 0)
+                };
+            });
+            List<Member> members = exchangeMembers(context, terms[0] == 1, terms[1] == 1);
+            Communicator both = bind(context, members, name);
+            local.barrier();
+            lead(() -> channel().exchange(NOTHING));
+            made = InterCommunicator.over(both, terms[1] == 1 ? local.size() : both.size() - local.size(), name);
+            return made;
+        } finally {
+            if (channel != null) {
+                channel.close();
+            }
+            if (made == null) {
+                scope.discard(context);
+            }
+        }
+    }
+
+    /** The members of both groups. */
+    private List<Member> exchangeMembers(Context context, boolean wide, boolean first) {
+        byte[] own = NOTHING;
+        String problem = null;
+        try {
+            Peer self = scope.job.engine.self();
+            own = encode(
+                    List.of(new Member(
+                            scope.job.contact(wide),
+                            self.worldRank(),
+                            scope.job.world().size(),
+                            context.id())),
+                    seal);
+        } catch (IOException | IllegalArgumentException e) {
+            problem = "rank " + local.rank() + " cannot listen: " + e.getMessage();
+        }
+        String agreed = Agreement.firstProblem(local, problem);
+        byte[] ours = local.gatherv(Buf.of(own), leader).array();
+        byte[] all = lead(() -> {
+            if (agreed != null) {
+                throw new IOException(agreed);
+            }
+            List<Member> members = decode(ours, seal);
+            Secret shared = channel().seal();
+            members.addAll(first ? members.size() : 0, decode(channel().exchange(encode(members, shared)), shared));
+            if (members.stream().map(member -> member.contact.id()).distinct().count() < members.size()) {
+                throw new IOException("the two groups have a rank in common");
+            }
+            return encode(members, seal);
+        });
+        try {
+            return decode(all, seal);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e); // the leader has only just written it
+        }
+    }
+
+    private Communicator bind(Context context, List<Member> members, String name) {
+        Engine engine = scope.job.engine;
+        Terms terms = Terms.of(members.get(0).contact.settings());
+        scope.enter();
+        try {
+            Peer[] peers = members.stream()
+                    .map(member -> engine.learn(member.contact, member.worldRank, member.worldSize))
+                    .toArray(Peer[]::new);
+            context.bind(
+                    peers,
+                    members.stream().mapToLong(Member::contextId).toArray(),
+                    Arrays.asList(peers).indexOf(engine.self()));
+            return new Communicator(scope.job, context, terms, name);
+        } finally {
+            scope.exit();
+        }
+    }
+
+    /** The leader takes a turn. Every rank gets its result, or throws its failure. */
+    private byte[] lead(Turn turn) {
+        byte[] result = NOTHING;
+        String problem = null;
+        if (local.rank() == leader) {
+            try {
+                result = turn.take();
+            } catch (IOException | RuntimeException e) {
+                problem = approach.failed(Objects.requireNonNullElse(e.getMessage(), e.toString()));
+            }
+        }
+        problem = Agreement.firstProblem(local, problem);
+        if (problem != null) {
+            throw new MpjException(scope.message(call, problem));
+        }
+        return local.objects(Codec.bytes()).bcast(result, leader);
+    }
+
+    private Channel channel() {
+        return requireNonNull(channel);
+    }
+
+    private static byte[] encode(List<Member> members, Secret seal) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(bytes);
+        for (Member member : members) {
+            member.contact.writeTo(out, seal);
+            out.writeInt(member.worldRank);
+            out.writeInt(member.worldSize);
+            out.writeLong(member.contextId);
+        }
+        return bytes.toByteArray();
+    }
+
+    private static List<Member> decode(byte[] bytes, Secret seal) throws IOException {
+        DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
+        List<Member> members = new ArrayList<>();
+        while (in.available() > 0) {
+            members.add(new Member(Contact.readFrom(in, seal), in.readInt(), in.readInt(), in.readLong()));
+        }
+        return members;
+    }
+}

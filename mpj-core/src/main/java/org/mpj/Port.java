@@ -1,0 +1,33 @@
+package org.mpj;
+
+import java.util.Set;
+import org.mpj.internal.job.Doorway;
+
+/** A place where another job can meet this one ({@code MPI_Open_port}). It serves any number of meetings, one at a time. */
+public final class Port implements AutoCloseable {
+    final Doorway doorway;
+    private final Set<Port> openPorts;
+
+    Port(Doorway doorway, Set<Port> openPorts) {
+        this.doorway = doorway;
+        this.openPorts = openPorts;
+    }
+
+    /**
+     * All that {@link Communicator#connect} needs: one word of ASCII, which is safe in a shell. It holds a key of its own,
+     * so whoever has it may connect.
+     */
+    public String name() {
+        return doorway.name();
+    }
+
+    /**
+     * Stops listening ({@code MPI_Close_port}). Calls that wait at it fail, and communicators that it has made stay.
+     * Leaving the job closes it too.
+     */
+    @Override
+    public void close() {
+        doorway.close();
+        openPorts.remove(this);
+    }
+}

@@ -1,0 +1,171 @@
+package org.mpj.internal.job;
+
+import java.io.IOException;
+import java.lang.reflect.Member;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.mpj.spi.Contact;
+import org.mpj.spi.Settings;
+import org.mpj.spi.TransportProvider;
+
+/** One rank of an {@link InProcessJob}. Its thread has a group of its own, which tells the rank's other threads apart. */
+final class Seat implements Membership {
+    private static final ThreadLocal<Seat> CURRENT = new ThreadLocal<>();
+
+    final Thread thread;
+    private final ThreadWorld world;
+    private final int rank;
+    private final String host;
+    private boolean taken;
+    private volatile @Nullable Member member;
+    private volatile @Nullable String stopReason;
+
+    @SuppressWarnings("removal") // Java 17 keeps an empty thread group for ever, unless it is a daemon
+    Seat(ThreadWorld world, int rank, String host, InProcessJob.Program program) {
+        this.world = world;
+        this.rank = rank;
+        this.host = host;
+        ThreadGroup group =
+                new ThreadGroup(world.job.threads, "mpj-rank-" + (world.number == 0 ? "" : world.number + ".") + rank);
+        group.setDaemon(true);
+        thread = new Thread(group, () -> play(program), group.getName());
+        thread.setDaemon(true);
+    }
+
+    /** The calling thread's place, if it is a rank of such a job. */
+    static Optional<Membership> take() {
+        Seat seat = CURRENT.get();
+        if (seat != null && seat.taken) {
+            throw new IllegalStateException(seat + " has joined its job already");
+        }
+        if (seat != null) {
+            seat.taken = true;
+        }
+        return Optional.ofNullable(seat);
+    }
+
+    private void play(InProcessJob.Program program) {
+        CURRENT.set(this);
+        try {
+            program.run();
+            Member open = member;
+            if (open != null) {
+                open.leave(LEAVE_LIMIT);
+            }
+        } catch (Throwable e) {
+            failed(e);
+        } finally {
+            stop("its thread has ended");
+            world.ended(this);
+        }
+    }
+
+    void stop(String reason) {
+        stopReason = reason;
+        thread.interrupt();
+        Member joined = member;
+        if (joined != null) {
+            joined.stop(reason);
+        }
+    }
+
+    @Override
+    public int rank() {
+        return rank;
+    }
+
+    @Override
+    public String host() {
+        return host;
+    }
+
+    @Override
+    public boolean crowded() {
+        return Math.max(world.seats.size(), world.job.seats().size())
+                > Runtime.getRuntime().availableProcessors();
+    }
+
+    @Override
+    public boolean wide() {
+        return false;
+    }
+
+    @Override
+    public Settings settings() {
+        return world.job.settings;
+    }
+
+    @Override
+    public List<TransportProvider> transports() {
+        return world.job.transports;
+    }
+
+    @Override
+    public List<Contact> meet(Contact mine) throws IOException {
+        return world.meet(rank, mine);
+    }
+
+    @Override
+    public void joined(Member joined) {
+        member = joined;
+        String reason = stopReason;
+        if (reason != null) {
+            joined.stop(reason);
+        }
+    }
+
+    @Override
+    public String parentPort() {
+        return world.parentPort;
+    }
+
+    @Override
+    public void metParents() {
+        world.metParents();
+    }
+
+    @Override
+    public boolean mayLeaveHost(List<Recipe> recipes) {
+        return false;
+    }
+
+    @Override
+    public Brood spawn(List<Recipe> recipes, String parentPort, Consumer<String> onLoss) {
+        List<String> hosts = new ArrayList<>();
+        List<InProcessJob.Program> programs = new ArrayList<>();
+        for (Recipe recipe : recipes) {
+            MainMethod main =
+                    MainMethod.find(recipe.mainClass(), Thread.currentThread().getContextClassLoader());
+            List<String> names = recipe.hosts().isEmpty() ? List.of(host) : recipe.hosts();
+            for (int i = 0; i < recipe.ranks(); i++) {
+                hosts.add(names.get((int) ((long) i * names.size() / recipe.ranks()))
+                        .replaceFirst("[: ].*", ""));
+                programs.add(() -> main.invoke(recipe.arguments().toArray(String[]::new)));
+            }
+        }
+        return world.job.start(hosts, programs, parentPort).brood();
+    }
+
+    @Override
+    public void left() {
+        member = null;
+    }
+
+    @Override
+    public void failed(Throwable cause) {
+        world.failed(this, cause);
+    }
+
+    @Override
+    public void abort(int exitCode) {
+        failed(new InProcessJob.Aborted(toString(), exitCode));
+    }
+
+    @Override
+    public String toString() {
+        return Ranks.name(world.number, rank);
+    }
+}

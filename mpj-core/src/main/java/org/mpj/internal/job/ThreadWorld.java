@@ -1,0 +1,95 @@
+package org.mpj.internal.job;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.mpj.spi.Contact;
+
+/** One world of an {@link InProcessJob}: the first, or a spawned one. */
+final class ThreadWorld {
+    final InProcessJob job;
+    final int number;
+    final String parentPort;
+    final List<Seat> seats = new ArrayList<>();
+
+    private final CompletableFuture<String> outcome = new CompletableFuture<>();
+
+    // Guarded by this.
+    private final Map<Integer, Contact> contacts = new TreeMap<>();
+    private boolean established;
+    private int ended;
+
+    /** Why the spawn has failed, which may be empty; or null. */
+    private @Nullable String doom;
+
+    ThreadWorld(
+            InProcessJob job, int number, List<String> hosts, List<InProcessJob.Program> programs, String parentPort) {
+        this.job = job;
+        this.number = number;
+        this.parentPort = parentPort;
+        this.established = parentPort.isEmpty();
+        for (int rank = 0; rank < hosts.size(); rank++) {
+            seats.add(new Seat(this, rank, hosts.get(rank), programs.get(rank)));
+        }
+    }
+
+    Brood brood() {
+        return new Brood(outcome, () -> abandon(""));
+    }
+
+    /** An interrupt is how a rank learns that the others will not come. */
+    synchronized List<Contact> meet(int rank, Contact contact) throws IOException {
+        contacts.put(rank, contact);
+        if (contacts.size() == seats.size()) {
+            notifyAll();
+        }
+        try {
+            while (contacts.size() < seats.size()) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException("the job ended before all ranks had joined", e);
+        }
+        return List.copyOf(contacts.values());
+    }
+
+    synchronized void metParents() {
+        if (doom == null) {
+            established = true;
+            outcome.complete("");
+        }
+    }
+
+    void failed(Seat seat, Throwable cause) {
+        if (!abandon(seat + " threw " + cause)) {
+            job.fail(new InProcessJob.Failure(seat.toString(), cause));
+        }
+    }
+
+    void ended(Seat seat) {
+        abandon(seat + " ended without joining");
+        synchronized (this) {
+            if (++ended == seats.size() && doom != null) {
+                outcome.complete(doom);
+            }
+        }
+        job.ended(seat);
+    }
+
+    /** Returns false if the world is established, and so beyond that. */
+    private boolean abandon(String why) {
+        synchronized (this) {
+            if (established || doom != null) {
+                return !established;
+            }
+            doom = why;
+        }
+        seats.forEach(seat -> seat.stop("the spawn has failed"));
+        return true;
+    }
+}

@@ -1,0 +1,22 @@
+package org.mpj.spi;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The machine that this process runs on. */
+public final class Machine {
+    /** Tells the running kernel from all others, on Linux. Empty elsewhere. */
+    public static final String ID = bootId();
+
+    private Machine() {}
+
+    private static String bootId() {
+        try {
+            return Files.readAllLines(Path.of("/proc/sys/kernel/random/boot_id"))
+                    .get(0);
+        } catch (IOException e) {
+            return "";
+        }
+    }
+}

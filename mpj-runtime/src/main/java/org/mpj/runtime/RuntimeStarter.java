@@ -1,0 +1,87 @@
+package org.mpj.runtime;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.mpj.internal.job.Brood;
+import org.mpj.internal.job.Channel;
+import org.mpj.internal.job.Doorway;
+import org.mpj.internal.job.Membership;
+import org.mpj.internal.job.Recipe;
+import org.mpj.internal.job.Starter;
+import org.mpj.runtime.control.Door;
+import org.mpj.runtime.control.Knock;
+import org.mpj.runtime.pmi.ForeignLauncher;
+import org.mpj.runtime.rank.JvmRank;
+import org.mpj.runtime.rank.RankLogging;
+import org.mpj.runtime.rank.RankMain;
+import org.mpj.runtime.rank.TransportNames;
+import org.mpj.spi.Settings;
+import org.mpj.spi.TransportProvider;
+import org.mpj.tcp.Network;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What the core asks of the runtime. Only {@link RankMain} makes a JVM a rank of {@code mpjrun}, so a program that
+ * such a rank starts is a world of one, although it inherits the rank's environment.
+ */
+public final class RuntimeStarter implements Starter {
+    private final Set<OwnLauncher> launchers = ConcurrentHashMap.newKeySet();
+    private Optional<? extends JvmRank> thisJvm = Optional.empty();
+
+    /** For {@link java.util.ServiceLoader}. */
+    public RuntimeStarter() {}
+
+    @Override
+    public synchronized Optional<Membership> membership() {
+        if (thisJvm.isEmpty()) {
+            thisJvm = RankMain.rank().or(() -> ForeignLauncher.join(System.getenv()));
+        }
+        return thisJvm.map(JvmRank::membership);
+    }
+
+    @Override
+    public List<TransportProvider> transports() {
+        return TransportNames.named(TransportNames.fromProperty());
+    }
+
+    @Override
+    public List<String> properties() {
+        return List.of(
+                RankLogging.LEVEL_PROPERTY,
+                TransportNames.PROPERTY,
+                Network.INTERFACE,
+                Network.PORT_RANGE,
+                Network.SILENCE,
+                Network.ANSWER);
+    }
+
+    @Override
+    public Doorway openPort(Settings settings, boolean wide) throws IOException {
+        return new Door(
+                new Network(settings),
+                wide,
+                line -> LoggerFactory.getLogger(Door.class).warn("{}", line));
+    }
+
+    @Override
+    public Channel connect(Settings settings, String portName, Duration limit) throws IOException {
+        return Knock.at(portName, new Network(settings), limit);
+    }
+
+    @Override
+    public Brood spawn(List<Recipe> recipes, String parentPort, Consumer<String> onLoss) throws IOException {
+        OwnLauncher launcher = new OwnLauncher(recipes, parentPort, onLoss);
+        launchers.add(launcher);
+        return launcher.start(() -> launchers.remove(launcher));
+    }
+
+    @Override
+    public void endSpawned() {
+        launchers.forEach(OwnLauncher::end);
+    }
+}

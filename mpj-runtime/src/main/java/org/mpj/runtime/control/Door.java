@@ -1,0 +1,116 @@
+package org.mpj.runtime.control;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.SocketTimeoutException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.mpj.internal.job.Doorway;
+import org.mpj.spi.Secret;
+import org.mpj.tcp.Network;
+
+/**
+ * A listener with a key of its own, for callers from other jobs. Its name holds the addresses and the key, as in
+ * {@code mpj:10.0.0.1:4711@1c9e03b2/KEY}.
+ *
+ * <p>Callers prove the key, compare versions, and wait for their turn. A caller may have given up by then, so a turn
+ * starts with a word from each side.
+ */
+public final class Door implements Doorway {
+    /** The form of a name. */
+    public static final Pattern NAME = Pattern.compile("mpj:([\\p{XDigit}.:,@]+)/(\\p{XDigit}{64})");
+
+    static final String TURN = "turn";
+
+    private static final int MAX_UNPROVEN = 128;
+    private static final Duration TIME_TO_PROVE = Duration.ofSeconds(10);
+
+    private final Network network;
+    private final String name;
+    private final ControlListener listener;
+
+    // Guarded by this.
+    private final Deque<ControlConnection> waiting = new ArrayDeque<>();
+    private boolean closed;
+
+    /**
+     * Starts to listen.
+     *
+     * @param wide whether callers may be on other machines
+     * @param log takes a line for each caller that is turned away
+     */
+    public Door(Network network, boolean wide, Consumer<String> log) throws IOException {
+        Secret key = Secret.random();
+        Network.Listening listening = network.listen(wide);
+        this.network = network;
+        this.name = "mpj:" + listening.addresses() + "/" + key.reveal();
+        this.listener = new ControlListener(listening.server().socket(), key, MAX_UNPROVEN, TIME_TO_PROVE);
+        listener.start(this::enqueue, log);
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    private void enqueue(ControlConnection caller) throws IOException {
+        caller.limitReads(network.connectLimit());
+        caller.compareVersions();
+        synchronized (this) {
+            if (closed) {
+                caller.close();
+            } else {
+                waiting.add(caller);
+                notifyAll();
+            }
+        }
+    }
+
+    @Override
+    public ControlConnection accept(Duration limit) throws IOException {
+        long start = System.nanoTime();
+        while (true) {
+            ControlConnection caller = next(start, limit);
+            try {
+                caller.send(String.class, TURN);
+                caller.receive(String.class);
+                caller.limitReads(network.answerLimit());
+                return caller;
+            } catch (IOException e) {
+                caller.close(); // it has given up, or has come through another address too
+            }
+        }
+    }
+
+    private synchronized ControlConnection next(long start, Duration limit) throws IOException {
+        try {
+            while (waiting.isEmpty() && !closed) {
+                long left = TimeUnit.NANOSECONDS.convert(limit) - (System.nanoTime() - start);
+                if (left <= 0) {
+                    throw new SocketTimeoutException("nobody connected within " + Durations.show(limit));
+                }
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("interrupted while waiting at the port");
+        }
+        if (closed) {
+            throw new IOException("the port is closed");
+        }
+        return waiting.remove();
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        listener.close();
+        waiting.forEach(ControlConnection::close);
+        waiting.clear();
+        notifyAll();
+    }
+}

@@ -1,0 +1,31 @@
+package org.mpj.runtime.launch;
+
+import java.util.List;
+import org.mpj.runtime.control.Message;
+
+/**
+ * What the launchers of one world and their server tell each other. The server repeats what happens to a rank to every
+ * client, its sender included. So all see the same things in the same order, and come to the same verdict.
+ */
+sealed interface Talk {
+    /** A client's first words: its number, and the host of each of its ranks. */
+    record Hello(int client, List<String> hosts) implements Talk {}
+
+    /**
+     * All clients have come.
+     *
+     * @param firstOwn the first rank of the client that hears this
+     * @param places where each rank of the world runs
+     */
+    record Begin(int firstOwn, List<String> places) implements Talk {}
+
+    record Said(int rank, Message message) implements Talk {}
+
+    record Exited(int rank, int exitCode) implements Talk {}
+
+    /** A host is lost, with these ranks. */
+    record Loss(List<Integer> ranks, String what) implements Talk {}
+
+    /** From a client, its last words. From the server, why the client must end. */
+    record End(Outcome outcome) implements Talk {}
+}

@@ -1,0 +1,102 @@
+package org.mpj.runtime.launch;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.mpj.runtime.hosts.Host;
+
+/** The worlds of a job that still run or have failed, and what their verdicts amount to. */
+final class Worlds {
+    /** For all jobs that this JVM launches, since their messages go to one place. */
+    private static final AtomicInteger SPAWNED = new AtomicInteger();
+
+    private final Host local;
+    private final List<World> all = new ArrayList<>();
+
+    /** Process 0 reads the standard input, so no spawned rank gets that number. */
+    private int nextProcess = 1;
+
+    Worlds(Host local) {
+        this.local = local;
+    }
+
+    /** Adds the world that the job starts with. */
+    World addFirst(List<Part> parts, int firstOwn, List<String> places) {
+        nextProcess = 0;
+        return add(new World(new Roster(0, places), nextProcess, firstOwn, parts));
+    }
+
+    World addSpawned(List<Part> parts) {
+        return add(new World(new Roster(SPAWNED.incrementAndGet(), places(parts)), nextProcess, 0, parts));
+    }
+
+    private World add(World world) {
+        nextProcess += world.roster.size();
+        all.add(world);
+        return world;
+    }
+
+    /** A world that has only the launcher's host does not name it. */
+    List<String> places(List<Part> parts) {
+        List<Host> hosts = Part.hosts(parts);
+        boolean home = hosts.stream().allMatch(host -> host.key().equals(local.key()));
+        return hosts.stream().map(host -> home ? "" : host.name()).toList();
+    }
+
+    Optional<World> of(int process) {
+        return all.stream().filter(world -> world.has(process)).findFirst();
+    }
+
+    List<World> all() {
+        return List.copyOf(all);
+    }
+
+    /** Forgets a world if nothing more can come of it. */
+    void retire(World world) {
+        if (world.verdict.allExited() && !(world.established && world.verdict.failed())) {
+            all.remove(world);
+        }
+    }
+
+    /** How many processes of the job each host has, by {@link Host#key()}. */
+    Map<String, Integer> load() {
+        Map<String, Integer> load = new HashMap<>();
+        all.forEach(world -> world.running.values().forEach(host -> load.merge(host.key(), 1, Integer::sum)));
+        return load;
+    }
+
+    boolean failed() {
+        return failures().findAny().isPresent();
+    }
+
+    /** Whether a rank is to blame, and not something outside the worlds that this launcher sees. */
+    boolean hasCulprit() {
+        return failures().anyMatch(Verdict::hasCulprit);
+    }
+
+    /** Whether nothing that is yet to come could change the outcome. */
+    boolean settled() {
+        return all.stream().allMatch(world -> world.verdict.allExited())
+                || failures().anyMatch(verdict -> verdict.hasCulprit() && verdict.settled());
+    }
+
+    /** A world that only misses the ranks of another leaves the headline to that one. */
+    Outcome outcome() {
+        return failures()
+                .min(Comparator.comparing(verdict -> !verdict.hasCulprit()))
+                .map(Verdict::outcome)
+                .orElse(Outcome.SUCCESS);
+    }
+
+    private Stream<Verdict> failures() {
+        return all.stream()
+                .filter(world -> world.established)
+                .map(world -> world.verdict)
+                .filter(Verdict::failed);
+    }
+}

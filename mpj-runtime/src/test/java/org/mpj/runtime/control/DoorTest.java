@@ -1,0 +1,34 @@
+package org.mpj.runtime.control;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.mpj.spi.Secret;
+import org.mpj.spi.Settings;
+import org.mpj.tcp.Network;
+
+@Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class DoorTest {
+    @Test
+    void aCallerNamesBothVersionsIfTheyDiffer() throws IOException {
+        Network network = new Network(Settings.fromSystemProperties());
+        Network.Listening listening = network.listen(false);
+        Secret key = Secret.random();
+        try (ControlListener older = new ControlListener(listening.server().socket(), key, 4, Duration.ofSeconds(30))) {
+            older.start(
+                    caller -> {
+                        caller.send(String.class, "0.0.1");
+                        caller.receive(String.class);
+                        caller.close();
+                    },
+                    line -> {});
+
+            assertThatThrownBy(() -> Knock.at(
+                            "mpj:" + listening.addresses() + "/" + key.reveal(), network, Duration.ofSeconds(30)))
+                    .hasMessage("it has MPJ 0.0.1, but this process has " + Version.current());
+        }
+    }
+}

@@ -1,0 +1,170 @@
+package org.mpj.suite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.mpj.Codec;
+import org.mpj.Communicator;
+import org.mpj.InterCommunicator;
+import org.mpj.Launch;
+import org.mpj.Mpj;
+import org.mpj.MpjException;
+import org.mpj.Op;
+import org.mpj.Port;
+import org.mpj.tcp.Network;
+
+/** Worlds of threads that spawn others, or meet at a port. */
+class MeetingTest {
+    private static final Duration LIMIT = Duration.ofSeconds(60);
+
+    private static Setup setup(Wire wire) {
+        return wire.world().with(Network.INTERFACE, "127.0.0.0/8");
+    }
+
+    /** Merges with its parents and tells all its argument. With "again", all of them then spawn once more. */
+    static final class Child {
+        public static void main(String[] args) {
+            Mpj.run(world -> {
+                Communicator all = world.job().parent().orElseThrow().merge(true);
+                if (names(all, args[0] + world.rank()).contains("again0")) {
+                    names(
+                            all.spawn(Launch.of(Child.class).args("grandchild"), all.size() - 1)
+                                    .merge(false),
+                            "child");
+                }
+            });
+        }
+    }
+
+    private static List<String> names(Communicator comm, String own) {
+        return comm.objects(Codec.utf8()).alltoall(Collections.nCopies(comm.size(), own));
+    }
+
+    @EveryWire
+    void severalProgramsMakeOneWorld(Wire wire) {
+        setup(wire).run(2, world -> {
+            Launch launch = Launch.of(Child.class)
+                    .ranks(2)
+                    .args("a")
+                    .and(Launch.of(Child.class.getName()).args("b"));
+            InterCommunicator children = world.spawn(world.rank() == 1 ? launch : null, 1);
+
+            assertThat(world.job().parent()).isEmpty();
+            assertThat(children.remoteSize()).isEqualTo(3);
+            assertThat(names(children.merge(false), "parent")).containsExactly("parent", "parent", "a0", "a1", "b2");
+        });
+    }
+
+    @EveryWire
+    void aMergedCommunicatorSpawnsWithAChildAsRoot(Wire wire) {
+        setup(wire).run(2, world -> {
+            Communicator all =
+                    world.spawn(Launch.of(Child.class).args("again"), 0).merge(false);
+            names(all, "parent");
+
+            assertThat(names(all.spawn(null, 2).merge(false), "parent"))
+                    .containsExactly("parent", "parent", "child", "grandchild0");
+        });
+    }
+
+    /** It never joins. */
+    static final class Stillborn {
+        public static void main(String[] args) {
+            if (args.length == 0) {
+                throw new IllegalStateException("boom");
+            }
+        }
+    }
+
+    @Test
+    void aSpawnThatFailsThrowsOnEveryParentAndHarmsNothing() {
+        setup(Wire.MEMORY).run(3, world -> {
+            Launch sound = Launch.of(Child.class).args("a");
+            assertThatThrownBy(() -> world.spawn(Launch.of("no.Such"), 0))
+                    .isInstanceOf(MpjException.class)
+                    .hasMessageContaining("cannot find the class no.Such");
+            assertThatThrownBy(() -> world.spawn(sound.and(Launch.of(Stillborn.class)), 1))
+                    .hasMessageContainingAll("rank 1 of spawned world", "boom");
+            assertThatThrownBy(() ->
+                            world.spawn(sound.and(Launch.of(Stillborn.class).args("quietly")), 2))
+                    .hasMessageContaining("without joining");
+            assertThat(names(world.spawn(sound, 0).merge(false), "parent")).hasSize(4);
+        });
+    }
+
+    static final class Throws {
+        public static void main(String[] args) {
+            Mpj.run(world -> {
+                throw new IllegalStateException("boom");
+            });
+        }
+    }
+
+    @Test
+    void aChildsFailureIsTheJobs() {
+        assertThatThrownBy(() -> setup(Wire.MEMORY)
+                        .run(1, world -> world.spawn(Launch.of(Throws.class), 0).barrier()))
+                .hasMessageContaining("rank 0 of spawned world 1")
+                .hasRootCauseMessage("boom");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SHM", "TCP"})
+    void twoJobsMeetAtAPortTwiceAndEndApart(Wire wire) throws Exception {
+        CompletableFuture<String> name = new CompletableFuture<>();
+        FutureTask<?> callers = new FutureTask<>(
+                () -> setup(wire).run(3, world -> {
+                    for (int round = 0; round < 2; round++) {
+                        try (InterCommunicator other = world.connect(world.rank() == 2 ? name.get() : null, 2, LIMIT)) {
+                            assertThat(names(other.merge(false), "caller"))
+                                    .containsExactly("host", "host", "caller", "caller", "caller");
+                        }
+                    }
+                }),
+                null);
+        new Thread(callers).start();
+        setup(wire).run(2, world -> {
+            Port port = world.job().openPort();
+            if (world.rank() == 0) {
+                name.complete(port.name());
+            }
+            for (int round = 0; round < 2; round++) {
+                try (InterCommunicator other = world.accept(port, 0, LIMIT)) {
+                    assertThat(names(other.merge(false), "host")).hasSize(5);
+                }
+            }
+            callers.get();
+            assertThat(world.allreduce(1, Op.SUM)).isEqualTo(2);
+        });
+    }
+
+    @Test
+    void aMeetingThatCannotBeFailsOnEveryRankWithItsCause() {
+        Duration brief = Duration.ofMillis(100);
+        setup(Wire.TCP).run(2, world -> {
+            Port port = world.job().openPort();
+            String name = port.name();
+            String otherKey = name.substring(0, name.length() - 64) + "0".repeat(64);
+
+            assertThatThrownBy(() -> world.accept(port, 0, brief))
+                    .isInstanceOf(MpjException.class)
+                    .hasMessageContaining("nobody connected within 0.1 s");
+            assertThatThrownBy(() -> world.connect(name, 0, brief))
+                    .hasMessageContaining("nobody accepted within 0.1 s");
+            assertThatThrownBy(() -> world.connect(otherKey, 0, LIMIT)).hasMessageContaining("refused the key");
+            assertThatThrownBy(() -> world.connect(name.substring(0, 30), 0, LIMIT))
+                    .hasMessageContaining("the name is damaged");
+            port.close();
+            assertThatThrownBy(() -> world.connect(name, 0, LIMIT)).hasMessageContaining("nothing answers there");
+            assertThatThrownBy(() -> world.accept(port, 0, LIMIT)).hasMessageContaining("the port is closed");
+        });
+    }
+}
