@@ -35,6 +35,7 @@ class TwoGroupsTest {
     private static final int[] SCALES = {1, 40_000};
 
     /** One rank's view. Its data depends on its world rank, so the other group can work out what is due. */
+    @SuppressWarnings("ArrayRecordComponent") // it is never compared
     private record View(Communicator world, InterCommunicator comm, boolean first, int[] remote) {
         int[] of(int worldRank, int salt, int count) {
             return IntStream.range(0, count)

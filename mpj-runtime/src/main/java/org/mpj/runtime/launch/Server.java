@@ -27,7 +27,7 @@ public final class Server {
     /** How long the clients have to take the news of a failure. */
     private static final Duration TIME_TO_HEAR = Duration.ofSeconds(2);
 
-    private final class Guest {
+    private static final class Guest {
         final Line<Talk, Talk> line;
         int number = -1;
         List<String> hosts = List.of();
