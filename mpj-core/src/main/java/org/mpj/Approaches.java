@@ -80,7 +80,7 @@ final class Approaches {
             boolean wide = job.membership.mayLeaveHost(recipes);
             Doorway opened = Memberships.starter().openPort(job.settings, wide || job.wide);
             doorway = opened;
-            brood = job.membership.spawn(recipes, opened.name(), job::stop);
+            brood = job.membership.spawn(recipes, opened.name(), job.new Remote());
             brood.outcome().thenRun(opened::close);
             try {
                 return opened.accept(job.spawnLimit);

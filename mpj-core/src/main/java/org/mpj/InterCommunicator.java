@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.engine.Context;
 import org.mpj.internal.engine.Peer;
@@ -39,20 +40,61 @@ public final class InterCommunicator implements Comm {
 
     /** Collective over {@code both}, which it takes over. Its first {@code firstSize} ranks are one of the groups. */
     static InterCommunicator over(Communicator both, int firstSize, String name) {
-        Sides sides = new Sides(firstSize, both.size(), both.rank());
-        Context all = both.scope.context;
-        Context collectives = both.dup().scope.context;
-        Context messages = both.scope.newContext();
-        long[] ids = both.allgather(messages.id());
-        both.scope.progress.lock();
+        Ends ends = new Ends(both.scope);
         try {
-            messages.bind(
-                    sides.remote().mapToObj(all::peer).toArray(Peer[]::new),
-                    sides.remote().mapToLong(member -> ids[member]).toArray(),
-                    sides.localRank());
-            return new InterCommunicator(both, sides, messages, collectives, name);
-        } finally {
-            both.scope.progress.unlock();
+            long[] ids = new long[Ends.IDS * both.size()];
+            both.allgather(Buf.of(ends.ids()), Buf.of(ids));
+            return ends.bind(both, firstSize, ids, name);
+        } catch (RuntimeException e) {
+            ends.discard();
+            both.close();
+            throw e;
+        }
+    }
+
+    /** The two contexts that a rank needs for an intercommunicator, beside that of both groups. */
+    static final class Ends {
+        private static final int IDS = 2;
+
+        private final Scope parent;
+        private final Context messages;
+        private final Context collectives;
+
+        Ends(Scope parent) {
+            this.parent = parent;
+            this.messages = parent.newContext();
+            this.collectives = parent.newContext();
+        }
+
+        long[] ids() {
+            return new long[] {messages.id(), collectives.id()};
+        }
+
+        /** Local. {@code ids} has the {@link #ids()} of each rank of {@code both} in turn. */
+        InterCommunicator bind(Communicator both, int firstSize, long[] ids, String name) {
+            Sides sides = new Sides(firstSize, both.size(), both.rank());
+            Context all = both.scope.context;
+            parent.progress.lock();
+            try {
+                messages.bind(
+                        sides.remote().mapToObj(all::peer).toArray(Peer[]::new),
+                        sides.remote().mapToLong(member -> ids[IDS * member]).toArray(),
+                        sides.localRank());
+                collectives.bind(
+                        IntStream.range(0, all.size()).mapToObj(all::peer).toArray(Peer[]::new),
+                        IntStream.range(0, all.size())
+                                .mapToLong(member -> ids[IDS * member + 1])
+                                .toArray(),
+                        all.rank());
+                return new InterCommunicator(both, sides, messages, collectives, name);
+            } finally {
+                parent.progress.unlock();
+            }
+        }
+
+        void discard() {
+            parent.discard(messages);
+            parent.discard(collectives);
         }
     }
 

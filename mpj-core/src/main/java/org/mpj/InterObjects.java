@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The collectives on objects between two groups. Each is one exchange among the ranks of both, in which most send nothing. */
 final class InterObjects<T> {
-    private static final IntPredicate NOBODY = rank -> false;
-    private static final IntPredicate EVERYBODY = rank -> true;
 
     private final ObjectCommunicator<T> objects;
     private final InterCommunicator comm;
@@ -25,7 +23,7 @@ final class InterObjects<T> {
     @Nullable
     T fromRoot(String call, Supplier<List<? extends T>> values, int root) {
         boolean isRoot = root == InterCommunicator.ROOT;
-        List<T> got = exchange(call, isRoot ? values.get() : List.of(), isRoot ? EVERYBODY : NOBODY, only(call, root));
+        List<T> got = exchange(call, isRoot ? values.get() : List.of(), rank -> isRoot, only(call, root));
         return got.isEmpty() ? null : got.get(0);
     }
 
@@ -35,12 +33,12 @@ final class InterObjects<T> {
                 call,
                 root < 0 ? List.of() : Collections.singletonList(value),
                 to,
-                root == InterCommunicator.ROOT ? EVERYBODY : NOBODY);
+                rank -> root == InterCommunicator.ROOT);
     }
 
     /** Gives each remote rank its own of these objects, or the only one. */
     List<T> toAll(String call, List<? extends T> values) {
-        return exchange(call, values, EVERYBODY, EVERYBODY);
+        return exchange(call, values, rank -> true, rank -> true);
     }
 
     private IntPredicate only(String call, int root) {

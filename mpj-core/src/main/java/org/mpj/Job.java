@@ -103,8 +103,9 @@ public final class Job implements AutoCloseable {
             if (!engine.hasTransports()) {
                 engine.open(Memberships.starter().transports());
             }
+            Contact contact = engine.contact(wide || widen);
             wide |= widen;
-            return engine.contact(wide);
+            return contact;
         } finally {
             self.scope.exit();
         }
@@ -207,7 +208,7 @@ public final class Job implements AutoCloseable {
     }
 
     /** How whoever started the job ends this rank's part in it. */
-    private final class Remote implements Membership.Member {
+    final class Remote implements Membership.Member {
         @Override
         public void leave(Duration limit) {
             Job.this.leave(limit.toNanos());

@@ -1,5 +1,6 @@
 package org.mpj;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.ByteArrayInputStream;
@@ -30,6 +31,8 @@ import org.mpj.spi.Secret;
  *   <li>their groups' contacts, and the ids of the contexts that the ranks have made for the purpose;
  *   <li>that their groups know the other's now. Nobody calls a rank of the other group before that.
  * </ol>
+ *
+ * No step spans both groups, so a rank that dies meanwhile fails the other group as a whole or not at all.
  */
 final class Meeting {
     private static final byte[] NOTHING = {};
@@ -48,7 +51,7 @@ final class Meeting {
         byte[] take() throws IOException;
     }
 
-    private record Member(Contact contact, int worldRank, int worldSize, long contextId) {}
+    private record Member(Contact contact, int worldRank, int worldSize, long contextId, List<Long> endIds) {}
 
     private final Communicator local;
     private final Scope scope;
@@ -73,7 +76,8 @@ final class Meeting {
 
     InterCommunicator hold(String name) {
         Context context = scope.newContext();
-        InterCommunicator made = null;
+        InterCommunicator.Ends ends = new InterCommunicator.Ends(scope);
+        boolean kept = false;
         try {
             boolean wideHere = local.allreduce(scope.job.wide, Op.LOR);
             byte[] terms = lead(() -> {
@@ -84,24 +88,32 @@ final class Meeting {
                     (byte) (channel().isFirst() ? 1 : 0)
                 };
             });
-            List<Member> members = exchangeMembers(context, terms[0] == 1, terms[1] == 1);
-            Communicator both = bind(context, members, name);
+            List<Member> members = exchangeMembers(context, ends, terms[0] == 1, terms[1] == 1);
+            InterCommunicator made = ends.bind(
+                    bind(context, members, name),
+                    terms[1] == 1 ? local.size() : members.size() - local.size(),
+                    members.stream()
+                            .flatMap(member -> member.endIds.stream())
+                            .mapToLong(id -> id)
+                            .toArray(),
+                    name);
             local.barrier();
             lead(() -> channel().exchange(NOTHING));
-            made = InterCommunicator.over(both, terms[1] == 1 ? local.size() : both.size() - local.size(), name);
+            kept = true;
             return made;
         } finally {
             if (channel != null) {
                 channel.close();
             }
-            if (made == null) {
+            if (!kept) {
                 scope.discard(context);
+                ends.discard();
             }
         }
     }
 
     /** The members of both groups. */
-    private List<Member> exchangeMembers(Context context, boolean wide, boolean first) {
+    private List<Member> exchangeMembers(Context context, InterCommunicator.Ends ends, boolean wide, boolean first) {
         byte[] own = NOTHING;
         String problem = null;
         try {
@@ -111,7 +123,8 @@ final class Meeting {
                             scope.job.contact(wide),
                             self.worldRank(),
                             scope.job.world().size(),
-                            context.id())),
+                            context.id(),
+                            Arrays.stream(ends.ids()).boxed().toList())),
                     seal);
         } catch (IOException | IllegalArgumentException e) {
             problem = "rank " + local.rank() + " cannot listen: " + e.getMessage();
@@ -119,8 +132,10 @@ final class Meeting {
         String agreed = Agreement.firstProblem(local, problem);
         byte[] ours = local.gatherv(Buf.of(own), leader).array();
         byte[] all = lead(() -> {
-            if (agreed != null) {
-                throw new IOException(agreed);
+            byte[] theirProblem = channel().exchange(agreed == null ? NOTHING : agreed.getBytes(UTF_8));
+            if (agreed != null || theirProblem.length > 0) {
+                throw new IOException(
+                        agreed != null ? agreed : "in the other group, " + new String(theirProblem, UTF_8));
             }
             List<Member> members = decode(ours, seal);
             Secret shared = channel().seal();
@@ -166,11 +181,12 @@ final class Meeting {
                 problem = approach.failed(Objects.requireNonNullElse(e.getMessage(), e.toString()));
             }
         }
-        problem = Agreement.firstProblem(local, problem);
-        if (problem != null) {
-            throw new MpjException(scope.message(call, problem));
+        boolean failed = local.bcast(problem != null, leader);
+        byte[] answer = local.objects(Codec.bytes()).bcast(problem != null ? problem.getBytes(UTF_8) : result, leader);
+        if (failed) {
+            throw new MpjException(scope.message(call, new String(answer, UTF_8)));
         }
-        return local.objects(Codec.bytes()).bcast(result, leader);
+        return answer;
     }
 
     private Channel channel() {
@@ -185,6 +201,9 @@ final class Meeting {
             out.writeInt(member.worldRank);
             out.writeInt(member.worldSize);
             out.writeLong(member.contextId);
+            for (long id : member.endIds) {
+                out.writeLong(id);
+            }
         }
         return bytes.toByteArray();
     }
@@ -193,7 +212,12 @@ final class Meeting {
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
         List<Member> members = new ArrayList<>();
         while (in.available() > 0) {
-            members.add(new Member(Contact.readFrom(in, seal), in.readInt(), in.readInt(), in.readLong()));
+            members.add(new Member(
+                    Contact.readFrom(in, seal),
+                    in.readInt(),
+                    in.readInt(),
+                    in.readLong(),
+                    List.of(in.readLong(), in.readLong())));
         }
         return members;
     }

@@ -66,7 +66,7 @@ final class Layout {
         if (granted.isPresent()) {
             return granted.get();
         } else if (first.ranks == null && options.ranksPerHost == null) {
-            throw new UsageException("give the number of ranks with -np N, before the program");
+            throw new UsageException("give the number of ranks with -np N, before the program; see --help");
         }
         return List.of(new Slots(access.local(), Slots.MAX_RANKS));
     }

@@ -6,12 +6,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.mpj.internal.job.Brood;
+import org.mpj.internal.job.Membership;
 import org.mpj.internal.job.Recipe;
 import org.mpj.runtime.agent.Program;
+import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.Message;
 import org.mpj.runtime.hosts.Allocation;
 import org.mpj.runtime.hosts.Placement;
@@ -30,13 +32,15 @@ final class OwnLauncher {
             "-(agent|javaagent|Xrun|Dcom\\.sun\\.management\\.|Djdk\\.module\\.|-module-path|-add-modules).*",
             Pattern.DOTALL);
 
-    private final Program parent;
+    private static final String THREAD_NAME = "mpj-launcher";
+
+    private final Program program;
     private final Message.Spawn spawn;
-    private final Consumer<String> onLoss;
+    private final Membership.Member parent;
     private final Coordinator coordinator;
     private final CompletableFuture<String> outcome = new CompletableFuture<>();
 
-    OwnLauncher(List<Recipe> recipes, String parentPort, Consumer<String> onLoss) throws IOException {
+    OwnLauncher(List<Recipe> recipes, String parentPort, Membership.Member parent) throws IOException {
         List<Path> classPath = ClassPaths.ofThisJvm();
         boolean local = recipes.stream().allMatch(recipe -> recipe.hosts().isEmpty());
         Access access = new Access(
@@ -46,7 +50,7 @@ final class OwnLauncher {
                 classPath,
                 Duration.ofSeconds(Options.START_SECONDS),
                 new Network(Settings.fromSystemProperties()).silence());
-        this.parent = new Program(
+        this.program = new Program(
                 "",
                 List.of(),
                 classPath,
@@ -57,7 +61,7 @@ final class OwnLauncher {
                 Path.of("").toAbsolutePath(),
                 TransportNames.fromProperty());
         this.spawn = new Message.Spawn(0, recipes, parentPort);
-        this.onLoss = onLoss;
+        this.parent = parent;
         this.coordinator = new Coordinator(
                 access,
                 new Placement(List.of(new Slots(access.local(), Slots.MAX_RANKS))),
@@ -80,7 +84,7 @@ final class OwnLauncher {
 
     /** Its thread keeps this JVM alive, as {@code mpjrun} would stay, until the new ranks have exited. */
     Brood start(Runnable onEnd) {
-        Thread thread = new Thread(() -> run(onEnd), "mpj-launcher");
+        Thread thread = new Thread(() -> run(onEnd), THREAD_NAME);
         thread.setDaemon(false);
         thread.start();
         return new Brood(outcome, coordinator::interrupt);
@@ -91,18 +95,35 @@ final class OwnLauncher {
     }
 
     private void run(Runnable onEnd) {
+        Thread undertaker = Daemons.start("mpj-undertaker", this::leaveAfterTheProgram);
         try {
-            Outcome ended = coordinator.runSpawned(parent, spawn, outcome::complete);
+            Outcome ended = coordinator.runSpawned(program, spawn, outcome::complete);
             if (ended.failed() && !ended.equals(Coordinator.INTERRUPTED)) {
                 System.err.println("mpj: " + ended.message());
-                onLoss.accept("the job has ended: "
+                parent.stop("the job has ended: "
                         + ended.message().lines().findFirst().orElseThrow());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
+            undertaker.interrupt();
             onEnd.run();
             outcome.complete("");
         }
+    }
+
+    /** A program that ends with its job still open would keep its children waiting, and they this JVM. */
+    private void leaveAfterTheProgram() throws InterruptedException {
+        for (Optional<Thread> thread; (thread = anyOfTheProgram()).isPresent(); ) {
+            thread.get().join();
+        }
+        parent.leave(Membership.LEAVE_LIMIT);
+    }
+
+    private static Optional<Thread> anyOfTheProgram() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> !thread.isDaemon())
+                .filter(thread -> !List.of(THREAD_NAME, "DestroyJavaVM").contains(thread.getName()))
+                .findAny();
     }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import org.mpj.internal.job.Brood;
 import org.mpj.internal.job.Channel;
 import org.mpj.internal.job.Doorway;
@@ -74,8 +73,8 @@ public final class RuntimeStarter implements Starter {
     }
 
     @Override
-    public Brood spawn(List<Recipe> recipes, String parentPort, Consumer<String> onLoss) throws IOException {
-        OwnLauncher launcher = new OwnLauncher(recipes, parentPort, onLoss);
+    public Brood spawn(List<Recipe> recipes, String parentPort, Membership.Member parent) throws IOException {
+        OwnLauncher launcher = new OwnLauncher(recipes, parentPort, parent);
         launchers.add(launcher);
         return launcher.start(() -> launchers.remove(launcher));
     }

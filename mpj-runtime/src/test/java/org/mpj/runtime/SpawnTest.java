@@ -1,6 +1,7 @@
 package org.mpj.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.File;
 import java.io.IOException;
@@ -8,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -19,11 +21,13 @@ import org.mpj.Buf;
 import org.mpj.Codec;
 import org.mpj.Comm;
 import org.mpj.Communicator;
+import org.mpj.InterCommunicator;
 import org.mpj.Job;
 import org.mpj.Launch;
 import org.mpj.Mpj;
 import org.mpj.MpjException;
 import org.mpj.Op;
+import org.mpj.PeerFailedException;
 import org.mpj.Port;
 
 /** Ranks that start new JVMs. */
@@ -151,6 +155,50 @@ class SpawnTest {
         assertThat(launched.err()).startsWith("mpjrun: " + headline);
         assertThat(plain.exitCode()).isEqualTo(1);
         assertThat(plain.err()).contains("mpj: " + headline);
+    }
+
+    static final class ForgetsToLeave {
+        public static void main(String[] args) {
+            Job job = Mpj.init();
+            if (job.parent().isPresent()) {
+                job.parent().orElseThrow().barrier();
+            } else {
+                job.world().spawn(Launch.of(ForgetsToLeave.class), 0);
+                throw new IllegalStateException("boom");
+            }
+        }
+    }
+
+    @Test
+    void aPlainJvmThatEndsWithItsJobOpenReleasesItsChildren() throws Exception {
+        Run run = Run.finish(Run.java(ForgetsToLeave.class));
+
+        assertThat(run.exitCode()).isEqualTo(1);
+        assertThat(run.err()).contains("boom", "has left");
+    }
+
+    /** The first child learns that the second has left, and passes that on in a collective. */
+    static final class HearsOfAnotherWorld {
+        public static void main(String[] args) {
+            Mpj.run(world -> {
+                Optional<InterCommunicator> parent = world.job().parent();
+                if (parent.isEmpty()) {
+                    world.spawn(Launch.of(HearsOfAnotherWorld.class).ranks(2), 0)
+                            .allreduce(Buf.of(new int[1]), Buf.of(new int[1]), Op.SUM);
+                } else if (world.rank() == 0) {
+                    assertThatThrownBy(() -> parent.get().allreduce(Buf.of(new int[1]), Buf.of(new int[1]), Op.SUM))
+                            .isInstanceOf(PeerFailedException.class);
+                }
+            });
+        }
+    }
+
+    @Test
+    void aRankOfAnotherWorldIsNotTakenForOneOfThis() throws Exception {
+        Run run = Run.finish(1, HearsOfAnotherWorld.class);
+
+        assertThat(run.exitCode()).isEqualTo(1);
+        assertThat(run.err()).contains("rank 0 of another world reports that, in its terms, world rank 1");
     }
 
     static final class Sleeps {

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -98,6 +99,28 @@ class MeetingTest {
                     .hasMessageContaining("without joining");
             assertThat(names(world.spawn(sound, 0).merge(false), "parent")).hasSize(4);
         });
+    }
+
+    static final class Deaf {
+        static final Semaphore RELEASE = new Semaphore(0);
+
+        public static void main(String[] args) {
+            RELEASE.acquireUninterruptibly();
+        }
+    }
+
+    @Test
+    void aSpawnGivesUpOnAThreadThatHeedsNoInterrupt() {
+        try {
+            setup(Wire.MEMORY)
+                    .with("mpj.spawn.timeout", 1)
+                    .run(
+                            1,
+                            world -> assertThatThrownBy(() -> world.spawn(Launch.of(Deaf.class), 0))
+                                    .hasMessageContaining("did not join within 1 s"));
+        } finally {
+            Deaf.RELEASE.release();
+        }
     }
 
     static final class Throws {

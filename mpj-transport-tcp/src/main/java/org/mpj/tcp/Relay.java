@@ -71,7 +71,7 @@ public final class Relay {
     public void run(Consumer<String> log) throws IOException {
         this.log = log;
         while (true) {
-            selector.select(key -> ((IntConsumer) key.attachment()).accept(key.readyOps()), TICK_MILLIS);
+            selector.select(Relay::dispatch, TICK_MILLIS);
             while (!arrivals.isEmpty()) {
                 arrivals.remove().open();
             }
@@ -79,6 +79,14 @@ public final class Relay {
                 front.advance();
             }
             unproven.removeIf(splice -> splice.isProven() || !splice.isOpen());
+            int excess = unproven.size() - Listener.MAX_UNPROVEN * fronts.size();
+            unproven.stream().limit(Math.max(0, excess)).forEach(Splice::abort);
+        }
+    }
+
+    private static void dispatch(SelectionKey key) {
+        if (key.isValid()) { // an earlier handler may have closed its channel
+            ((IntConsumer) key.attachment()).accept(key.readyOps());
         }
     }
 
@@ -135,9 +143,6 @@ public final class Relay {
             splices.add(splice);
             unproven.add(splice);
             splice.start(caller.selection(), network);
-            if (unproven.size() > Listener.MAX_UNPROVEN * fronts.size()) {
-                unproven.iterator().next().abort();
-            }
         }
 
         void advance() {

@@ -228,8 +228,17 @@ public final class Receive extends Operation implements Sink {
     /** Completes a matched receive, if that has not happened yet. */
     void end() {
         if (!reached()) {
-            finish(Signature.isNotice(signature) ? Fault.ofNotice(signature, noticeText()) : problem);
+            finish(Signature.isNotice(signature) ? notice() : problem);
         }
+    }
+
+    /** Another world's numbers for its ranks mean nothing here. */
+    private Fault notice() {
+        Fault told = Fault.ofNotice(signature, noticeText());
+        Peer sender = context.peer(source);
+        return sender.foreign && told.kind() == Fault.Kind.PEER_FAILED
+                ? Fault.of(told.kind(), sender + " reports that, in its terms, " + told.text())
+                : told;
     }
 
     private String noticeText() {

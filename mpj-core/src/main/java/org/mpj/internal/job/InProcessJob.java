@@ -68,10 +68,7 @@ public final class InProcessJob {
             if (first != null) {
                 seats().forEach(seat -> seat.stop(first.reason()));
             }
-            long deadline = System.nanoTime() + PATIENCE.toNanos();
-            for (Thread thread : unjoined()) {
-                TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
-            }
+            joinBriefly(unjoined());
         } catch (InterruptedException e) {
             interrupted = true;
         }
@@ -79,6 +76,13 @@ public final class InProcessJob {
             Thread.currentThread().interrupt();
         }
         return Optional.ofNullable(first);
+    }
+
+    static void joinBriefly(List<Thread> threads) throws InterruptedException {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        for (Thread thread : threads) {
+            TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+        }
     }
 
     /** @param parentPort empty for the first world */

@@ -3,7 +3,6 @@ package org.mpj.internal.job;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Consumer;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
@@ -50,10 +49,10 @@ public interface Membership {
     /**
      * Starts a new world, whose ranks will connect to {@code parentPort}.
      *
-     * @param onLoss hears of a later failure in that world, if nobody else is there to end this rank for it
+     * @param parent this rank, in case nobody else is there to end it along with that world
      */
-    default Brood spawn(List<Recipe> recipes, String parentPort, Consumer<String> onLoss) throws IOException {
-        return Memberships.starter().spawn(recipes, parentPort, onLoss);
+    default Brood spawn(List<Recipe> recipes, String parentPort, Member parent) throws IOException {
+        return Memberships.starter().spawn(recipes, parentPort, parent);
     }
 
     /** Reports that this rank has left in good order: everything that it sent was taken or refused. */

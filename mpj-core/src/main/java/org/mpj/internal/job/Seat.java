@@ -5,7 +5,6 @@ import java.lang.reflect.Member;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
@@ -133,7 +132,7 @@ final class Seat implements Membership {
     }
 
     @Override
-    public Brood spawn(List<Recipe> recipes, String parentPort, Consumer<String> onLoss) {
+    public Brood spawn(List<Recipe> recipes, String parentPort, Member parent) {
         List<String> hosts = new ArrayList<>();
         List<InProcessJob.Program> programs = new ArrayList<>();
         for (Recipe recipe : recipes) {

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
 
@@ -23,13 +22,13 @@ public interface Starter {
     /** The properties that the runtime may read long after the program has joined, or never. */
     List<String> properties();
 
-    /** @param wide whether callers may be on other machines */
+    /** Starts to listen for callers. If {@code wide}, they may be on other machines. */
     Doorway openPort(Settings settings, boolean wide) throws IOException;
 
     Channel connect(Settings settings, String portName, Duration limit) throws IOException;
 
     /** As {@link Membership#spawn}, with this JVM as the launcher. */
-    Brood spawn(List<Recipe> recipes, String parentPort, Consumer<String> onLoss) throws IOException;
+    Brood spawn(List<Recipe> recipes, String parentPort, Membership.Member parent) throws IOException;
 
     /** Ends all that {@link #spawn} has started. */
     void endSpawned();

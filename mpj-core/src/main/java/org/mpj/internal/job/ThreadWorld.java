@@ -1,5 +1,7 @@
 package org.mpj.internal.job;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +40,24 @@ final class ThreadWorld {
     }
 
     Brood brood() {
-        return new Brood(outcome, () -> abandon(""));
+        return new Brood(outcome, () -> {
+            if (abandon("")) {
+                awaitEndBriefly();
+            }
+        });
+    }
+
+    /** A thread that heeds no interrupt cannot be ended, so the job goes on without it. */
+    private void awaitEndBriefly() {
+        try {
+            InProcessJob.joinBriefly(seats.stream().map(seat -> seat.thread).toList());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        seats.forEach(job::ended);
+        synchronized (this) {
+            outcome.complete(requireNonNull(doom));
+        }
     }
 
     /** An interrupt is how a rank learns that the others will not come. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.lang.reflect.Member;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -11,7 +12,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import org.mpj.internal.job.Brood;
 import org.mpj.internal.job.Recipe;
 import org.mpj.runtime.control.ControlConnection;
@@ -96,7 +96,7 @@ final class LaunchedRank extends JvmRank {
     }
 
     @Override
-    public Brood spawn(List<Recipe> recipes, String parentPort, Consumer<String> onLoss) throws IOException {
+    public Brood spawn(List<Recipe> recipes, String parentPort, Member parent) throws IOException {
         int id = spawnIds.getAndIncrement();
         CompletableFuture<String> outcome = new CompletableFuture<>();
         spawns.put(id, outcome);
