@@ -24,6 +24,7 @@
     <module>mpj-collectives</module>
     <module>mpj-topology</module>
     <module>mpj-runtime</module>
+    <module>mpj-testing</module>
     <module>mpj-examples</module>
   </modules>
 
@@ -67,6 +68,11 @@
       <dependency>
         <groupId>org.mpj</groupId>
         <artifactId>mpj-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mpj</groupId>
+        <artifactId>mpj-testing</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

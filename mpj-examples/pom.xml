@@ -16,6 +16,11 @@
       <groupId>org.mpj</groupId>
       <artifactId>mpj-runtime</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.mpj</groupId>
+      <artifactId>mpj-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

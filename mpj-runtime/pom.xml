@@ -41,6 +41,12 @@
       <artifactId>logback-classic</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.15.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <!-- bin/mpjrun runs target/mpj-runtime.jar with target/lib. No name has a version, so no old jar can linger. -->

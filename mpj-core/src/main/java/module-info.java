@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings("module") // the modules that the internals are exported to are built after this one
 module org.mpj.core {
     requires transitive org.jspecify;
+    requires java.management;
     requires org.slf4j;
 
     exports org.mpj;
@@ -12,7 +13,14 @@ module org.mpj.core {
     exports org.mpj.spi;
     exports org.mpj.internal.bridge to
             org.mpj.topology;
+    exports org.mpj.internal.diagnosis to
+            org.mpj.runtime;
+    exports org.mpj.internal.inmemory to
+            org.mpj.testing;
     exports org.mpj.internal.job to
+            org.mpj.runtime,
+            org.mpj.testing;
+    exports org.mpj.internal.trace to
             org.mpj.runtime;
     exports org.mpj.internal.schedule to
             org.mpj.collectives,

@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** Starts and wires jobs. A program that requires this module has all of MPJ. */
 @NullMarked
+@SuppressWarnings("module") // mpj-testing is built after this module
 module org.mpj.runtime {
     requires transitive org.mpj.core;
     requires transitive org.mpj.topology;
@@ -14,6 +15,9 @@ module org.mpj.runtime {
     requires org.slf4j;
     requires static ch.qos.logback.classic;
     requires static ch.qos.logback.core;
+
+    exports org.mpj.runtime.rank to
+            org.mpj.testing;
 
     opens org.mpj.runtime to
             info.picocli;

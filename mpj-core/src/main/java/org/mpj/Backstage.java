@@ -40,11 +40,11 @@ final class Backstage extends Bridge {
 
     @Override
     public void planNeighbors(Communicator comm, Planner planner) {
-        comm.scope.enter();
+        comm.scope.lockOpen();
         try {
             comm.scope.team.planNeighbors(planner);
         } finally {
-            comm.scope.exit();
+            comm.scope.progress.unlock();
         }
     }
 

@@ -6,6 +6,7 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
 /**
  * Completes futures, away from the progress lock. What depends on a future may block or communicate, so before a thread
@@ -15,12 +16,16 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class Callbacks {
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean threadOnItsWay = new AtomicBoolean();
-    private final ThreadPoolExecutor threads =
-            new ThreadPoolExecutor(0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), work -> {
-                Thread thread = new Thread(work, "mpj-callback");
-                thread.setDaemon(true);
-                return thread;
-            });
+    private final ThreadPoolExecutor threads;
+
+    Callbacks(Consumer<Thread> onNewThread) {
+        threads = new ThreadPoolExecutor(0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), work -> {
+            Thread thread = new Thread(work, "mpj-callback");
+            thread.setDaemon(true);
+            onNewThread.accept(thread);
+            return thread;
+        });
+    }
 
     void run(Runnable task) {
         tasks.add(task);

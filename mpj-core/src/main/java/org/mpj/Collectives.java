@@ -4,7 +4,6 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.internal.collective.Invocation;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Operation;
-import org.mpj.internal.engine.Send;
 
 /**
  * The collectives of {@link Comm} and {@link Communicator}, in a form that returns a request. Arguments and results are
@@ -28,7 +27,7 @@ public final class Collectives<R extends Request> {
 
     /** The form behind the blocking calls. The request that it returns means nothing. */
     static Collectives<Request> blocking(Scope scope) {
-        Request done = new PlainRequest(scope, Label.of("a blocking collective"), new Send(scope.context));
+        Request done = new PlainRequest(scope);
         return new Collectives<>(scope, (call, invocation) -> {
             run(scope, call, invocation);
             return done;
@@ -37,7 +36,7 @@ public final class Collectives<R extends Request> {
 
     static void run(Scope scope, String call, Invocation invocation) {
         Fault fault;
-        scope.enter();
+        scope.enter(call);
         try {
             fault = scope.team.run(invocation);
         } finally {
@@ -50,11 +49,11 @@ public final class Collectives<R extends Request> {
 
     static Collectives<Request> async(Scope scope) {
         return new Collectives<>(scope, (call, invocation) -> {
-            scope.enter();
+            scope.enter(call);
             try {
                 Operation run = scope.team.prepare(invocation, false);
                 run.start();
-                return new PlainRequest(scope, Label.of(call), run);
+                return new PlainRequest(scope, Label.of(call), run, scope.onlyRead(invocation));
             } finally {
                 scope.exit();
             }
@@ -63,10 +62,10 @@ public final class Collectives<R extends Request> {
 
     static Collectives<PersistentRequest> persistent(Scope scope) {
         return new Collectives<>(scope, (call, invocation) -> {
-            scope.enter();
+            scope.enter(call);
             try {
                 Operation run = scope.team.prepare(invocation, true);
-                return new PersistentRequest(scope, Label.of(call), run, () -> {
+                return new PersistentRequest(scope, Label.of(call), run, scope.onlyRead(invocation), () -> {
                     run.start();
                     return run;
                 });

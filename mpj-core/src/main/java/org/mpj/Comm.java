@@ -48,12 +48,12 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
 
     /** The name that errors show ({@code MPI_Comm_get_name}). */
     default String name() {
-        return Scope.of(this).name;
+        return Scope.of(this).name();
     }
 
     /** Sets the name, on this rank only ({@code MPI_Comm_set_name}). */
     default void setName(String name) {
-        Scope.of(this).name = requireNonNull(name, "name");
+        Scope.of(this).setName(requireNonNull(name, "name"));
     }
 
     /** A communicator of the same ranks, whose messages never meet this one's ({@code MPI_Comm_dup}). Collective. */

@@ -69,7 +69,7 @@ final class Derivation {
         scope.progress.lock();
         try {
             context.bind(peers, ids, Arrays.asList(peers).indexOf(scope.job.engine.self()));
-            return new Communicator(scope.job, context, scope.terms, childName(scope.name, how));
+            return new Communicator(scope.job, context, scope.terms, childName(scope.name(), how));
         } finally {
             scope.progress.unlock();
         }

@@ -8,6 +8,7 @@ import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Operation;
 import org.mpj.internal.engine.Progress;
 import org.mpj.internal.engine.Receive;
+import org.mpj.internal.memory.Data;
 
 /** What every kind of {@link Request} does with its operation. The public methods are documented there. */
 abstract class Handle {
@@ -21,6 +22,9 @@ abstract class Handle {
     boolean reported;
 
     private @Nullable CompletableFuture<Status> future;
+
+    /** What strict mode has found wrong with the last run. */
+    private volatile @Nullable Fault misuse;
 
     Handle(Scope scope, Label label, Operation operation) {
         this.scope = scope;
@@ -53,7 +57,7 @@ abstract class Handle {
         if (!operation.done()) {
             throw new IllegalStateException(scope.message(label.toString(), "the request is not complete"));
         }
-        Fault fault = operation.fault();
+        Fault fault = fault();
         if (fault != null) {
             throw scope.failure(label.toString(), fault);
         }
@@ -63,7 +67,11 @@ abstract class Handle {
     public final boolean cancel() {
         scope.progress.lock();
         try {
-            return operation.cancel();
+            boolean cancelled = operation.cancel();
+            if (cancelled) {
+                noteCompletion();
+            }
+            return cancelled;
         } finally {
             scope.progress.unlock();
         }
@@ -89,16 +97,14 @@ abstract class Handle {
         if (operation.done()) {
             completion(created).run();
         } else {
-            operation.listen(done -> {
-                done.listen(null);
-                scope.job.callbacks.run(completion(created));
-            });
+            scope.job.engine.promise(operation, () -> scope.job.callbacks.run(completion(created)));
         }
         return created;
     }
 
     /** Takes the outcome now, since the request may have been started again by the time that this is run. */
     private Runnable completion(CompletableFuture<Status> target) {
+        noteCompletion();
         try {
             Status status = status();
             return () -> target.complete(status);
@@ -117,6 +123,30 @@ abstract class Handle {
         operation = started;
         reported = false;
         future = null;
+        misuse = null;
+    }
+
+    final void noteStart(Data sent) {
+        if (scope.job.ledger != null) {
+            scope.job.ledger.open(this, sent);
+        }
+    }
+
+    /** The program is about to learn that it is complete. */
+    final void noteCompletion() {
+        Fault found = scope.job.ledger == null ? null : scope.job.ledger.close(this);
+        if (found != null) {
+            misuse = found;
+        }
+    }
+
+    final void markReported() {
+        reported = true;
+        noteCompletion();
+    }
+
+    final @Nullable Fault fault() {
+        return operation.fault() != null ? operation.fault() : misuse;
     }
 
     final Status awaitUninterruptibly() {
@@ -125,7 +155,7 @@ abstract class Handle {
     }
 
     final Status report() {
-        reported = true;
+        markReported();
         return status();
     }
 
@@ -134,11 +164,11 @@ abstract class Handle {
         if (operation.done()) {
             return true;
         }
-        scope.progress.lock();
+        scope.progress.enter("await", scope.context);
         try {
             return settleLocked(limitNanos, interruptible);
         } finally {
-            scope.progress.unlock();
+            scope.progress.exit();
         }
     }
 
@@ -153,11 +183,11 @@ abstract class Handle {
     /** Makes progress once, unless the operation is done, and says whether it is. */
     final boolean poll() {
         if (!operation.done()) {
-            scope.progress.lock();
+            scope.progress.enter("test", scope.context);
             try {
                 scope.progress.pollPolitely(operation);
             } finally {
-                scope.progress.unlock();
+                scope.progress.exit();
             }
         }
         return operation.done();

@@ -8,13 +8,16 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.collective.ScratchPool;
+import org.mpj.internal.diagnosis.Standing;
 import org.mpj.internal.engine.Context;
 import org.mpj.internal.engine.Engine;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Peer;
 import org.mpj.internal.engine.Progress;
+import org.mpj.internal.engine.Survey;
 import org.mpj.internal.job.Membership;
 import org.mpj.internal.job.Memberships;
+import org.mpj.internal.trace.Recorder;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
 import org.slf4j.LoggerFactory;
@@ -24,11 +27,14 @@ public final class Job implements AutoCloseable {
     final Engine engine;
 
     final ScratchPool scratchPool = new ScratchPool();
-    final Callbacks callbacks = new Callbacks();
+    final Callbacks callbacks;
 
     final Membership membership;
     final Settings settings;
     final Duration spawnLimit;
+
+    /** Null, except in strict mode. */
+    final @Nullable Ledger ledger;
 
     private final Set<Port> openPorts = ConcurrentHashMap.newKeySet();
     private final Communicator world;
@@ -48,6 +54,14 @@ public final class Job implements AutoCloseable {
         this.wide = membership.wide();
         this.membership = membership;
         this.engine = engine;
+        this.callbacks = new Callbacks(engine::enlist);
+        this.ledger = own.strict() ? new Ledger() : null;
+        if (ledger != null) {
+            engine.observe(ledger);
+        }
+        if (membership.detectsDeadlocks(settings)) {
+            engine.observeCallers();
+        }
 
         Context selfContext = engine.newContext();
         selfContext.bind(new Peer[] {engine.self()}, new long[] {selfContext.id()}, 0);
@@ -75,7 +89,7 @@ public final class Job implements AutoCloseable {
             engine.progress().unlock();
         }
         membership.joined(job.new Remote());
-        job.meetParents();
+        job.getReady();
         Memberships.excuse(settings);
         if (membership.rank() == 0 && !settings.unread().isEmpty()) {
             LoggerFactory.getLogger(Job.class).warn("nothing in this job reads the properties {}", settings.unread());
@@ -83,22 +97,35 @@ public final class Job implements AutoCloseable {
         return job;
     }
 
-    private void meetParents() {
+    private void getReady() {
         String port = membership.parentPort();
-        if (!port.isEmpty()) {
-            try {
-                parent = Approaches.connect(world, port, 0, spawnLimit, "parent");
-            } catch (RuntimeException e) {
-                fail(e);
-                throw e;
+        try {
+            if (settings.flag(Recorder.PROPERTY, false)) {
+                startTrace();
             }
+            parent = port.isEmpty() ? null : Approaches.connect(world, port, 0, spawnLimit, "parent");
+        } catch (RuntimeException e) {
+            fail(e);
+            throw e;
+        }
+        if (parent != null) {
             membership.metParents();
+        }
+    }
+
+    private void startTrace() {
+        Recorder recorder = new Recorder(engine.self(), world.size(), Clocks.offset(world), membership::traced);
+        engine.progress().lock();
+        try {
+            engine.observe(recorder);
+        } finally {
+            engine.progress().unlock();
         }
     }
 
     /** What the ranks of another world need to know of this one. A world of one has had no use for transports so far. */
     Contact contact(boolean widen) throws IOException {
-        self.scope.enter();
+        self.scope.lockOpen();
         try {
             if (!engine.hasTransports()) {
                 engine.open(Memberships.starter().transports());
@@ -107,7 +134,7 @@ public final class Job implements AutoCloseable {
             wide |= widen;
             return contact;
         } finally {
-            self.scope.exit();
+            self.scope.progress.unlock();
         }
     }
 
@@ -118,7 +145,7 @@ public final class Job implements AutoCloseable {
 
     /** Starts to listen for other jobs, on this machine or any other ({@code MPI_Open_port}). See {@link Communicator#accept}. */
     public Port openPort() {
-        self.scope.enter();
+        self.scope.lockOpen();
         try {
             Port port = new Port(Memberships.starter().openPort(settings, true), openPorts);
             openPorts.add(port);
@@ -126,7 +153,7 @@ public final class Job implements AutoCloseable {
         } catch (IOException e) {
             throw new MpjException(world.scope.message("openPort", String.valueOf(e.getMessage())), e);
         } finally {
-            self.scope.exit();
+            self.scope.progress.unlock();
         }
     }
 
@@ -156,35 +183,36 @@ public final class Job implements AutoCloseable {
 
     /**
      * Leaves the job ({@code MPI_Finalize}). Every message that this rank has sent is delivered first, which for a large
-     * one means waiting for its receive. Receives that are still unmatched fail. It is not a barrier, and a second call
-     * does nothing.
+     * one means waiting for its receive. Receives that are still unmatched fail. It is not a barrier, and a second call does nothing.
+     *
+     * @throws MpjException in strict mode, if a request was never completed or a message never received
      */
     @Override
     public void close() {
-        Fault breakdown = leave(Progress.FOREVER);
-        if (breakdown != null) {
-            throw world.scope.failure("close", breakdown);
+        Fault problem = leave(Progress.FOREVER);
+        if (problem != null) {
+            throw world.scope.failure("close", problem);
         }
     }
 
-    /** Returns why messages may have been lost, on the first call. */
+    /** Returns why messages may have been lost, or what strict mode finds undone, on the first call. */
     private @Nullable Fault leave(long limitNanos) {
         boolean left;
-        Fault breakdown;
-        engine.progress().lock();
+        Fault problem;
+        engine.progress().enter("close", world.scope.context);
         try {
             boolean first = !closed;
             closed = true;
             left = engine.leave(limitNanos);
-            breakdown = first ? engine.breakdown() : null;
+            problem = !first ? null : left && ledger != null ? ledger.balance() : engine.breakdown();
         } finally {
-            engine.progress().unlock();
+            engine.progress().exit();
         }
         release();
         if (left) {
             membership.left();
         }
-        return breakdown;
+        return problem;
     }
 
     void fail(Throwable failure) {
@@ -211,12 +239,25 @@ public final class Job implements AutoCloseable {
     final class Remote implements Membership.Member {
         @Override
         public void leave(Duration limit) {
-            Job.this.leave(limit.toNanos());
+            Fault problem = Job.this.leave(limit.toNanos());
+            if (problem != null && engine.breakdown() == null) {
+                LoggerFactory.getLogger(Job.class).warn("{}", world.scope.message("close", problem.text()));
+            }
         }
 
         @Override
         public void stop(String reason) {
             Job.this.stop(reason);
+        }
+
+        @Override
+        public Standing standing(boolean thorough) {
+            return Survey.of(engine, thorough);
+        }
+
+        @Override
+        public void flushTrace() {
+            engine.flushObserver(Membership.LEAVE_LIMIT);
         }
     }
 }

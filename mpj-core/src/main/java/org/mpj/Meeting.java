@@ -155,7 +155,7 @@ final class Meeting {
     private Communicator bind(Context context, List<Member> members, String name) {
         Engine engine = scope.job.engine;
         Terms terms = Terms.of(members.get(0).contact.settings());
-        scope.enter();
+        scope.lockOpen();
         try {
             Peer[] peers = members.stream()
                     .map(member -> engine.learn(member.contact, member.worldRank, member.worldSize))
@@ -166,7 +166,7 @@ final class Meeting {
                     Arrays.asList(peers).indexOf(engine.self()));
             return new Communicator(scope.job, context, terms, name);
         } finally {
-            scope.exit();
+            scope.progress.unlock();
         }
     }
 

@@ -3,6 +3,7 @@ package org.mpj;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.engine.Arrival;
 import org.mpj.internal.engine.Receive;
+import org.mpj.internal.memory.Data;
 
 /**
  * A message that a matched probe has reserved ({@code MPI_Message}). No other probe or receive can see it. Receive it
@@ -49,7 +50,7 @@ public final class Message {
         Label label = new Label(call, "source", status.source(), status.tag());
         Receive receive = new Receive(scope.context);
         receive.set(status.source(), status.tag(), into.writable(), 0, into.sizeBytes(), false);
-        scope.progress.lock();
+        scope.progress.enter(call, scope.context);
         try {
             if (taken) {
                 throw new IllegalStateException(
@@ -62,8 +63,8 @@ public final class Message {
                 receive.start(arrival);
             }
         } finally {
-            scope.progress.unlock();
+            scope.progress.exit();
         }
-        return new PlainRequest(scope, label, receive);
+        return new PlainRequest(scope, label, receive, Data.EMPTY);
     }
 }

@@ -43,6 +43,8 @@ public final class Mpj {
      * Runs a job of its own inside this JVM, with a thread for each rank, and returns when all have left. The first rank
      * to throw ends the job: the others' operations fail, their threads are interrupted, and this rethrows as
      * {@link #run} does.
+     *
+     * @throws DeadlockException if no rank can go on, unless the property {@code mpj.detect.deadlocks} is false
      */
     public static void runInProcess(int ranks, Body body) {
         requireNonNull(body, "body");
@@ -82,6 +84,9 @@ public final class Mpj {
         }
         if (failure instanceof RuntimeException exception) {
             return exception;
+        }
+        if (failure instanceof InProcessJob.Deadlocked) {
+            return new DeadlockException(String.valueOf(failure.getMessage()));
         }
         if (failure instanceof InProcessJob.Aborted) {
             return new MpjException(String.valueOf(failure.getMessage()), failure);

@@ -5,6 +5,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.engine.Operation;
+import org.mpj.internal.memory.Data;
 
 /**
  * A receive of an object of any size.
@@ -19,6 +20,7 @@ public final class ObjectRequest<T> extends Handle implements Request {
     ObjectRequest(Scope scope, Label label, Operation started, Supplier<T> decoder) {
         super(scope, label, started);
         this.decoder = decoder;
+        noteStart(Data.EMPTY);
     }
 
     /**

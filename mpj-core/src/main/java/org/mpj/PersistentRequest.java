@@ -4,17 +4,23 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.mpj.internal.engine.Operation;
+import org.mpj.internal.memory.Data;
 
 /**
  * A request that is set up once and started many times. It reads its send buffer anew at each start. Before the first
  * start it counts as complete, with the empty status.
  */
 public final class PersistentRequest extends Handle implements Request {
+    private final Data sent;
     private final Supplier<Operation> starter;
 
-    /** @param idle an operation that is done */
-    PersistentRequest(Scope scope, Label label, Operation idle, Supplier<Operation> starter) {
+    /**
+     * @param idle an operation that is done
+     * @param sent the memory that must not change during a run
+     */
+    PersistentRequest(Scope scope, Label label, Operation idle, Data sent, Supplier<Operation> starter) {
         super(scope, label, idle);
+        this.sent = sent;
         this.starter = starter;
         this.reported = true;
     }
@@ -25,10 +31,11 @@ public final class PersistentRequest extends Handle implements Request {
      * @throws IllegalStateException if its last run is not complete
      */
     public void start() {
-        scope.enter();
+        scope.enter("start");
         try {
             checkComplete();
             restart(starter.get());
+            noteStart(sent);
         } finally {
             scope.exit();
         }

@@ -1,10 +1,19 @@
 package org.mpj;
 
 import org.mpj.internal.engine.Operation;
+import org.mpj.internal.engine.Send;
+import org.mpj.internal.memory.Data;
 
 /** The request of an operation that runs once. */
 final class PlainRequest extends Handle implements Request {
-    PlainRequest(Scope scope, Label label, Operation started) {
+    /** {@code sent} is the memory that must not change until it is complete. */
+    PlainRequest(Scope scope, Label label, Operation started, Data sent) {
         super(scope, label, started);
+        noteStart(sent);
+    }
+
+    /** One that stands for nothing, and is complete. */
+    PlainRequest(Scope scope) {
+        super(scope, Label.of("nothing"), new Send(scope.context));
     }
 }

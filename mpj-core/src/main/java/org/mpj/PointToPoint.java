@@ -2,11 +2,14 @@ package org.mpj;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.engine.Arrival;
 import org.mpj.internal.engine.Context;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Goal;
+import org.mpj.internal.engine.Need;
 import org.mpj.internal.engine.Operation;
 import org.mpj.internal.engine.Probe;
 import org.mpj.internal.engine.Progress;
@@ -21,6 +24,10 @@ final class PointToPoint {
     private final Scope scope;
     private final Context context;
     private final Progress progress;
+
+    /** If so, every message waits for its receive; a buffered one as a copy. */
+    private final boolean strict;
+
     /** Stands for every send that was over at once. It is never started, and so always done. */
     private final Operation sent;
 
@@ -33,13 +40,14 @@ final class PointToPoint {
         this.scope = scope;
         this.context = scope.context;
         this.progress = scope.progress;
+        this.strict = scope.job.ledger != null;
         this.sent = new Send(context);
     }
 
     void send(Buf<?> data, int dest, int tag, SendMode mode) {
         scope.checkDestination("send", dest, tag);
         Fault fault;
-        scope.enter();
+        scope.enter("send");
         try {
             Operation send = startSend(data.data, dest, tag, mode);
             if (!send.reached()) {
@@ -56,10 +64,13 @@ final class PointToPoint {
 
     Request isend(Buf<?> data, int dest, int tag, SendMode mode) {
         scope.checkDestination("isend", dest, tag);
-        scope.enter();
+        scope.enter("isend");
         try {
             return new PlainRequest(
-                    scope, new Label("isend", "dest", dest, tag), startNonblocking(data.data, dest, tag, mode));
+                    scope,
+                    new Label("isend", "dest", dest, tag),
+                    startNonblocking(data.data, dest, tag, mode),
+                    watched(data.data, dest, mode));
         } finally {
             scope.exit();
         }
@@ -70,11 +81,19 @@ final class PointToPoint {
         requireNonNull(mode, "mode");
         Data source = data.data;
         return new PersistentRequest(
-                scope, new Label("sendInit", "dest", dest, tag), sent, () -> startNonblocking(source, dest, tag, mode));
+                scope,
+                new Label("sendInit", "dest", dest, tag),
+                sent,
+                watched(source, dest, mode),
+                () -> startNonblocking(source, dest, tag, mode));
+    }
+
+    private static Data watched(Data data, int dest, SendMode mode) {
+        return mode == SendMode.BUFFERED || dest == Comm.PROC_NULL ? Data.EMPTY : data;
     }
 
     private Operation startNonblocking(Data data, int dest, int tag, SendMode mode) {
-        if (mode != SendMode.STANDARD || !context.joinsBurst(dest, data.bytes())) {
+        if (mode != SendMode.STANDARD || strict || !context.joinsBurst(dest, data.bytes())) {
             return startSend(data, dest, tag, mode);
         }
         Send send =
@@ -93,7 +112,7 @@ final class PointToPoint {
 
     /** With {@code copy}, the data may change as soon as this returns. */
     private Operation startSend(Data data, int dest, int tag, SendMode mode, boolean copy) {
-        boolean synchronous = requireNonNull(mode, "mode") == SendMode.SYNCHRONOUS;
+        boolean synchronous = requireNonNull(mode, "mode") == SendMode.SYNCHRONOUS || strict;
         if (!synchronous && context.trySend(dest, tag, 0, data, 0, data.bytes())) {
             return sent;
         }
@@ -109,7 +128,7 @@ final class PointToPoint {
     Status recv(Buf<?> into, int source, int tag) {
         scope.checkSource("recv", source, tag);
         Data target = into.writable();
-        scope.enter();
+        scope.enter("recv");
         try {
             Receive receive = startSpare(target, source, tag);
             boolean interrupted = !progress.await(receive, Progress.FOREVER, true) && receive.cancel();
@@ -144,13 +163,13 @@ final class PointToPoint {
     Request irecv(Buf<?> into, int source, int tag) {
         Receive receive = prepareReceive("irecv", into, source, tag);
         start(receive);
-        return new PlainRequest(scope, new Label("irecv", "source", source, tag), receive);
+        return new PlainRequest(scope, new Label("irecv", "source", source, tag), receive, Data.EMPTY);
     }
 
     PersistentRequest recvInit(Buf<?> into, int source, int tag) {
         Receive receive = prepareReceive("recvInit", into, source, tag);
         Data target = into.data;
-        return new PersistentRequest(scope, new Label("recvInit", "source", source, tag), sent, () -> {
+        return new PersistentRequest(scope, new Label("recvInit", "source", source, tag), sent, Data.EMPTY, () -> {
             receive.set(source, tag, target, 0, target.bytes(), false).start();
             return receive;
         });
@@ -170,7 +189,7 @@ final class PointToPoint {
     }
 
     private void start(Receive receive) {
-        scope.enter();
+        scope.enter("irecv");
         try {
             receive.start();
         } finally {
@@ -183,7 +202,7 @@ final class PointToPoint {
         scope.checkSource("sendrecv", source, recvTag);
         Data target = into.writable();
         boolean overlapping = source != Comm.PROC_NULL && data.data.mayOverlap(target);
-        scope.enter();
+        scope.enter("sendrecv");
         try {
             Operation send = startSend(data.data, dest, sendTag, SendMode.STANDARD, overlapping);
             Receive receive = startSpare(target, source, recvTag);
@@ -223,13 +242,19 @@ final class PointToPoint {
         public void giveUp() {
             receive.giveUp();
         }
+
+        @Override
+        public List<Need> needs() {
+            return Stream.concat(receive.needs().stream(), send.needs().stream())
+                    .toList();
+        }
     }
 
     /** Looks for a message; returns null only if it is not to {@code wait}. */
     @Nullable
     Message probe(String call, int source, int tag, boolean wait, boolean reserve) {
         scope.checkSource(call, source, tag);
-        scope.enter();
+        scope.enter(call);
         context.hold();
         try {
             if (source == Comm.PROC_NULL) {

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Goal;
+import org.mpj.internal.engine.Need;
 import org.mpj.internal.engine.Operation;
 import org.mpj.internal.engine.Progress;
 
@@ -20,7 +21,7 @@ final class Requests {
             for (Request request : requests) {
                 Handle handle = (Handle) request;
                 if (!handle.operation.done()) {
-                    locked = relock(locked, handle.scope.progress);
+                    locked = relock(locked, handle.scope);
                     handle.settleLocked(Progress.FOREVER, true);
                 }
             }
@@ -31,12 +32,13 @@ final class Requests {
     }
 
     /** One taking of a lock serves a run of requests of the same rank. */
-    private static @Nullable Progress relock(@Nullable Progress held, @Nullable Progress wanted) {
+    private static @Nullable Progress relock(@Nullable Progress held, @Nullable Scope scope) {
+        Progress wanted = scope == null ? null : scope.progress;
         if (held != wanted && held != null) {
-            held.unlock();
+            held.exit();
         }
-        if (held != wanted && wanted != null) {
-            wanted.lock();
+        if (held != wanted && scope != null) {
+            scope.progress.enter("awaitAll", scope.context);
         }
         return wanted;
     }
@@ -55,8 +57,8 @@ final class Requests {
         MpjException first = null;
         for (Request request : requests) {
             Handle handle = (Handle) request;
-            handle.reported = true;
-            Fault fault = handle.operation.fault();
+            handle.markReported();
+            Fault fault = handle.fault();
             if (fault != null) {
                 MpjException failure = handle.scope.failure(handle.label.toString(), fault);
                 if (first == null) {
@@ -88,7 +90,7 @@ final class Requests {
             }
         }
         Progress progress = first.scope.progress;
-        progress.lock();
+        progress.enter(!wait ? "test" : most == 1 ? "awaitAny" : "awaitSome", first.scope.context);
         try {
             Goal any = new AnyOf(handles, progress);
             while (true) {
@@ -104,7 +106,7 @@ final class Requests {
                 }
             }
         } finally {
-            progress.unlock();
+            progress.exit();
         }
     }
 
@@ -114,7 +116,8 @@ final class Requests {
                 .limit(most)
                 .toArray();
         for (int i : complete) {
-            if (handles[i].operation.fault() != null) {
+            handles[i].noteCompletion();
+            if (handles[i].fault() != null) {
                 handles[i].report(); // throws, and leaves the others to the next call
             }
         }
@@ -164,6 +167,11 @@ final class Requests {
         @Override
         public void giveUp() {
             pending().forEach(Operation::giveUp);
+        }
+
+        @Override
+        public List<Need> needs() {
+            return pending().flatMap(operation -> operation.needs().stream()).toList();
         }
 
         private Stream<Operation> pending() {

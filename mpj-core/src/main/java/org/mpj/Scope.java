@@ -4,10 +4,12 @@ import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.collective.Invocation;
 import org.mpj.internal.collective.Team;
 import org.mpj.internal.engine.Context;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Progress;
+import org.mpj.internal.memory.Data;
 import org.mpj.internal.schedule.Sides;
 
 /** What every call on one communicator needs: its context, the lock, the checks of ranks and tags, and its errors. */
@@ -20,8 +22,6 @@ final class Scope {
     final Invocations invocations;
     final PointToPoint pointToPoint;
     final Collectives<Request> blocking;
-
-    volatile String name;
 
     /** Guarded by the progress lock. */
     private boolean closed;
@@ -39,10 +39,10 @@ final class Scope {
         this.job = job;
         this.context = messages;
         this.terms = terms;
-        this.name = name;
+
         this.progress = job.engine.progress();
-        this.team = new Team(
-                collectives, sides == null ? terms.planner() : terms.planner().between(sides), job.scratchPool);
+        this.team = new Team(collectives, terms.planner(), sides, terms.strict(), job.scratchPool);
+        setName(name);
         this.invocations = sides == null ? new Invocations(this) : new InterInvocations(this, sides);
         this.pointToPoint = new PointToPoint(this);
         this.blocking = Collectives.blocking(this);
@@ -52,13 +52,22 @@ final class Scope {
         return comm instanceof Communicator plain ? plain.scope : ((InterCommunicator) comm).scope;
     }
 
+    String name() {
+        return context.name();
+    }
+
+    void setName(String name) {
+        context.setName(name);
+        team.context.setName(name);
+    }
+
     /** This rank's end of a communicator that is about to be made from this one. */
     Context newContext() {
-        enter();
+        lockOpen();
         try {
             return job.engine.newContext();
         } finally {
-            exit();
+            progress.unlock();
         }
     }
 
@@ -73,17 +82,32 @@ final class Scope {
     }
 
     /** Takes the progress lock for a call that needs the communicator open. */
-    void enter() {
-        progress.lock();
+    void enter(String call) {
+        progress.enter(call, context);
         if (closed || job.closed) {
-            String problem = job.closed ? "this rank has left the job" : "the communicator has been closed";
-            progress.unlock();
-            throw new IllegalStateException(message("a call", problem));
+            IllegalStateException refusal = refusal(call);
+            progress.exit();
+            throw refusal;
         }
     }
 
+    /** As {@link #enter}, for the library's own bookkeeping, which no trace shows. The caller unlocks. */
+    void lockOpen() {
+        progress.lock();
+        if (closed || job.closed) {
+            IllegalStateException refusal = refusal("a call");
+            progress.unlock();
+            throw refusal;
+        }
+    }
+
+    private IllegalStateException refusal(String call) {
+        return new IllegalStateException(
+                message(call, job.closed ? "this rank has left the job" : "the communicator has been closed"));
+    }
+
     void exit() {
-        progress.unlock();
+        progress.exit();
     }
 
     void close() {
@@ -99,6 +123,11 @@ final class Scope {
         } finally {
             progress.unlock();
         }
+    }
+
+    /** What strict mode is to watch while a collective runs. */
+    Data onlyRead(Invocation invocation) {
+        return job.ledger == null ? Data.EMPTY : invocation.onlyRead(team.context.rank());
     }
 
     Group group() {
@@ -161,7 +190,7 @@ final class Scope {
     String message(String call, String problem) {
         int worldRank = job.engine.self().worldRank();
         String who = "rank " + context.rank() + (worldRank == context.rank() ? "" : " (world rank " + worldRank + ")");
-        return who + ": " + call + " on \"" + name + "\": " + problem;
+        return who + ": " + call + " on \"" + name() + "\": " + problem;
     }
 
     /** As in {@code recv(source 0, tag 7)}. */

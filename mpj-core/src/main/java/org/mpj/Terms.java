@@ -1,6 +1,7 @@
 package org.mpj;
 
 import java.util.ServiceLoader;
+import org.mpj.internal.job.Membership;
 import org.mpj.internal.schedule.Planner;
 import org.mpj.spi.Settings;
 
@@ -8,7 +9,7 @@ import org.mpj.spi.Settings;
  * What the ranks of a communicator must agree on. They may have been started with different properties, so a
  * communicator takes its terms from those of one member, and its descendants inherit them.
  */
-record Terms(Planner planner, long smallPieceBytes) {
+record Terms(Planner planner, long smallPieceBytes, boolean strict) {
     static Terms of(Settings settings) {
         Planner planner = ServiceLoader.load(Planner.Provider.class, Terms.class.getClassLoader())
                 .findFirst()
@@ -16,6 +17,9 @@ record Terms(Planner planner, long smallPieceBytes) {
                 .orElse((call, steps) -> {
                     throw new IllegalStateException("collectives need mpj-collectives: depend on mpj-runtime");
                 });
-        return new Terms(planner, settings.number("mpj.io.piece", 8 << 10, Long.MAX_VALUE));
+        return new Terms(
+                planner,
+                settings.number("mpj.io.piece", 8 << 10, Long.MAX_VALUE),
+                settings.flag(Membership.STRICT, false));
     }
 }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -62,6 +63,20 @@ public final class Settings {
     public Optional<String> text(String name) {
         read.add(name);
         return Optional.ofNullable(values.get(name));
+    }
+
+    /**
+     * A property that is {@code true} or {@code false}. One that is set to nothing is true.
+     *
+     * @throws IllegalArgumentException if it is set to anything else
+     */
+    public boolean flag(String name, boolean defaultValue) {
+        String text = text(name).orElse(Boolean.toString(defaultValue));
+        return switch (text.strip().toLowerCase(Locale.ROOT)) {
+            case "", "true" -> true;
+            case "false" -> false;
+            default -> throw new IllegalArgumentException(name + " must be true or false, but it is \"" + text + "\"");
+        };
     }
 
     /** The properties that are set and that nobody has asked for, such as misspelt ones. */

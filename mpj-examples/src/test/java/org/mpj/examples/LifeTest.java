@@ -20,8 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.mpj.Mpj;
 import org.mpj.examples.life.Rle;
+import org.mpj.testing.TestJob;
 
 @Timeout(100)
 class LifeTest {
@@ -122,7 +122,7 @@ class LifeTest {
         Stream<String> usual = Stream.of(
                 "--height=" + HEIGHT, "--width=" + WIDTH, "--generations=" + generations, "--save=" + saved());
         String[] args = Stream.concat(usual, Stream.of(options)).toArray(String[]::new);
-        Mpj.runInProcess(ranks, world -> Life.play(world, args));
+        TestJob.of(ranks).strict().run(world -> Life.play(world, args));
         byte[] file = Files.readAllBytes(saved());
         return Arrays.copyOfRange(file, HEADER_BYTES, file.length);
     }

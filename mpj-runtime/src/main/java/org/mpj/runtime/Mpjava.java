@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import org.mpj.internal.job.CannotStartException;
 import org.mpj.internal.job.MainMethod;
+import org.mpj.runtime.pmi.ForeignLauncher;
 
 /**
  * What {@code mpjava} runs: a program in this JVM, with the logging that a rank has. Its arguments are the user's class
@@ -14,6 +15,8 @@ public final class Mpjava {
 
     /** Runs the program, and throws what it throws. */
     public static void main(String[] args) throws Throwable {
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(() -> ForeignLauncher.excuseIfAbsent(System.getenv()), "mpj-shutdown"));
         boolean jar = args[1].equals("-jar");
         MainMethod main;
         try {

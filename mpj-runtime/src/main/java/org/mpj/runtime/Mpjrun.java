@@ -69,21 +69,22 @@ public final class Mpjrun {
 
     private int launch(Options options) throws UsageException, LaunchException, IOException, InterruptedException {
         Layout layout = Layout.of(options, System.getenv());
+
+        List<Part> parts = new ArrayList<>();
+        for (int i = 0; i < options.programs.size(); i++) {
+            parts.add(new Part(program(options.programs.get(i), options), layout.hosts.get(i)));
+        }
+        parts = options.watch.withDebuggers(parts, note -> System.err.println("mpjrun: " + note));
+        if (options.dryRun) {
+            DryRun.print(parts, layout.access, System.out);
+            return 0;
+        }
         Coordinator coordinator = new Coordinator(
                 layout.access,
                 layout.pool,
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
-                options.tagOutput,
-                options.timeLimit());
-        List<Part> parts = new ArrayList<>();
-        for (int i = 0; i < options.programs.size(); i++) {
-            parts.add(new Part(program(options.programs.get(i), options), layout.hosts.get(i)));
-        }
-        if (options.dryRun) {
-            DryRun.print(parts, layout.access, System.out);
-            return 0;
-        }
+                options.watch.oversight());
         Client client = options.join.call(options.network(), Duration.ofSeconds(options.startSeconds));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> endOnSignal(coordinator), "mpj-shutdown"));
         return coordinator.run(parts, client);

@@ -1,10 +1,10 @@
 package org.mpj.runtime;
 
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -93,11 +93,8 @@ final class Options {
     @Option(names = "--transport", paramLabel = "NAME", description = "auto (the default), shm, tcp, or your own.")
     String transport = "auto";
 
-    @Option(names = "--tag-output", description = "Start each line of output with its rank.")
-    boolean tagOutput;
-
-    @Option(names = "--timeout", paramLabel = "SECONDS", description = "End the job after this long, with code 124.")
-    private @Nullable Double timeoutSeconds;
+    @Mixin
+    final WatchOptions watch = new WatchOptions();
 
     @Option(names = "--print-classpath", description = "Print the library's class path, for javac.")
     boolean printClassPath;
@@ -141,10 +138,10 @@ final class Options {
     private static void parseInto(Object target, String[] words, String hint) throws UsageException {
         try {
             new CommandLine(target)
+                    .registerConverter(Placement.Mapping.class, Options::mapping)
                     .setSeparator("=")
                     .setExpandAtFiles(false)
                     .setStopAtPositional(true)
-                    .setCaseInsensitiveEnumValuesAllowed(true)
                     .setAllowOptionsAsOptionParameters(true)
                     .parseArgs(words);
         } catch (UnmatchedArgumentException e) {
@@ -152,6 +149,15 @@ final class Options {
         } catch (ParameterException e) {
             throw new UsageException(String.valueOf(e.getMessage()));
         }
+    }
+
+    private static Placement.Mapping mapping(String word) {
+        return switch (word.toLowerCase(Locale.ROOT)) {
+            case "slot" -> Placement.Mapping.SLOT;
+            case "host", "node" -> Placement.Mapping.HOST;
+            default ->
+                throw new CommandLine.TypeConversionException("it is \"" + word + "\", but must be slot or host");
+        };
     }
 
     static String usage() {
@@ -163,7 +169,7 @@ final class Options {
             return join.problem(transport);
         }
         if (join.server != null) {
-            return first.isEmpty() && timeoutSeconds == null
+            return first.isEmpty() && watch.isEmpty()
                     ? null
                     : "--server runs no program; give that, and its options, to each --client";
         }
@@ -175,8 +181,8 @@ final class Options {
                 return "with several programs, give each its number of ranks with -np N";
             }
         }
-        if (timeoutSeconds != null && !(timeoutSeconds > 0)) {
-            return "--timeout must be more than 0 seconds, but it is " + timeoutSeconds;
+        if (watch.problem(join.isClient()) != null) {
+            return watch.problem(join.isClient());
         }
         if (startSeconds < 1) {
             return "--start-timeout must be at least 1 second, but it is " + startSeconds;
@@ -191,7 +197,7 @@ final class Options {
 
     /** The properties that options stand for. Every rank gets them. */
     Map<String, String> properties() {
-        Map<String, String> properties = new TreeMap<>();
+        Map<String, String> properties = new TreeMap<>(watch.properties());
         properties.compute(Network.INTERFACE, (name, none) -> interfaces);
         properties.compute(Network.PORT_RANGE, (name, none) -> portRange);
         properties.compute(Network.SILENCE, (name, none) -> silenceSeconds);
@@ -208,10 +214,5 @@ final class Options {
         } catch (IllegalArgumentException e) {
             throw new UsageException(String.valueOf(e.getMessage()));
         }
-    }
-
-    @Nullable
-    Duration timeLimit() {
-        return timeoutSeconds == null ? null : Duration.ofNanos(Math.round(timeoutSeconds * 1e9));
     }
 }

@@ -21,6 +21,7 @@ import org.mpj.runtime.hosts.Slots;
 import org.mpj.runtime.launch.Access;
 import org.mpj.runtime.launch.Coordinator;
 import org.mpj.runtime.launch.Outcome;
+import org.mpj.runtime.launch.Oversight;
 import org.mpj.runtime.rank.TransportNames;
 import org.mpj.spi.Settings;
 import org.mpj.tcp.Network;
@@ -67,8 +68,7 @@ final class OwnLauncher {
                 new Placement(List.of(new Slots(access.local(), Slots.MAX_RANKS))),
                 System.out,
                 System.err,
-                false,
-                null);
+                new Oversight(false, null, false, null));
     }
 
     /** A property that the program has cleared is not passed on either. */

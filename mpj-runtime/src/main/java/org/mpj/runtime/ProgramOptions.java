@@ -44,7 +44,7 @@ final class ProgramOptions {
     private @Nullable Path directory;
 
     @Option(
-            names = {"-H", "--host"},
+            names = {"-H", "--host", "-host", "-hosts"},
             paramLabel = "HOST[:SLOTS],...",
             description = "The hosts.")
     List<String> hosts = new ArrayList<>();

@@ -52,6 +52,8 @@ public final class RuntimeStarter implements Starter {
     public List<String> properties() {
         return List.of(
                 RankLogging.LEVEL_PROPERTY,
+                Membership.DETECT_DEADLOCKS,
+                "mpj.shake",
                 TransportNames.PROPERTY,
                 Network.INTERFACE,
                 Network.PORT_RANGE,

@@ -38,8 +38,11 @@ class OptionsTest {
     }
 
     @Test
-    void theTimeLimitMayHaveAFraction() throws UsageException {
-        assertThat(Options.parse("-np", "1", "--timeout", "1.5", "Main").timeLimit())
+    void theTimeLimitMayHaveAFraction() throws Exception {
+        assertThat(Options.parse("-np", "1", "--timeout", "1.5", "Main")
+                        .watch
+                        .oversight()
+                        .timeLimit())
                 .isEqualTo(Duration.ofMillis(1500));
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelConfig;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelId;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.nio.NioSocketChannel;
@@ -19,6 +20,24 @@ import org.mpj.spi.Link;
  * chunk, the link is full.
  */
 final class TcpLink implements Link {
+    /** Netty's own ids take a look at every network interface, and a warning where none has a hardware address. */
+    private record Id(UUID peer) implements ChannelId {
+        @Override
+        public String asShortText() {
+            return peer.toString();
+        }
+
+        @Override
+        public String asLongText() {
+            return peer.toString();
+        }
+
+        @Override
+        public int compareTo(ChannelId other) {
+            return asLongText().compareTo(other.asLongText());
+        }
+    }
+
     final UUID peer;
 
     private final NioSocketChannel channel;
@@ -32,7 +51,12 @@ final class TcpLink implements Link {
 
     TcpLink(UUID peer, SocketChannel socket, Chunk.Pool pool) {
         this.peer = peer;
-        this.channel = new NioSocketChannel(socket);
+        this.channel = new NioSocketChannel(socket) {
+            @Override
+            protected ChannelId newId() {
+                return new Id(peer);
+            }
+        };
         this.pool = pool;
         this.reader = new FrameReader(pool);
     }

@@ -5,6 +5,7 @@ import org.mpj.internal.engine.Fault;
 import org.mpj.internal.memory.Data;
 import org.mpj.internal.reduce.Reduction;
 import org.mpj.internal.schedule.Call;
+import org.mpj.internal.schedule.Collective;
 
 /**
  * A call together with its memory.
@@ -25,5 +26,13 @@ public record Invocation(
 
     public static Invocation doomed(Call call, Fault why) {
         return new Invocation(call, Data.EMPTY, Data.EMPTY, null, false, why);
+    }
+
+    /** The memory that it reads and does not write. */
+    public Data onlyRead(int rank) {
+        if (call.collective() == Collective.BCAST) {
+            return rank == call.root() ? output : Data.EMPTY;
+        }
+        return overlapping || call.inPlaceAt() != Call.APART || input.mayOverlap(output) ? Data.EMPTY : input;
     }
 }

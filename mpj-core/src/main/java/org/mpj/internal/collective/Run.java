@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.internal.engine.Arrival;
 import org.mpj.internal.engine.Context;
 import org.mpj.internal.engine.Fault;
+import org.mpj.internal.engine.Need;
 import org.mpj.internal.engine.Operation;
 import org.mpj.internal.engine.Receive;
 import org.mpj.internal.engine.Send;
@@ -135,6 +136,20 @@ final class Run extends Operation {
             advancing = true;
             engine.defer(advance);
         }
+    }
+
+    @Override
+    public List<Need> needs() {
+        return reached()
+                ? List.of()
+                : List.of(need(transfers.subList(0, transfersInRound).stream()
+                        .flatMap(Transfer::awaited)
+                        .toList()));
+    }
+
+    Need need(List<Integer> from) {
+        return Need.collective(
+                context, call.collective().toString(), call.collective().hasRoot() ? call.root() : -1, from);
     }
 
     /** Whether the present round is over and went well. If it has failed, so has the run. */

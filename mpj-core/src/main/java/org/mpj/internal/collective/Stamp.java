@@ -3,7 +3,7 @@ package org.mpj.internal.collective;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.engine.Fault;
-import org.mpj.internal.memory.Primitive;
+import org.mpj.internal.memory.Signature;
 import org.mpj.internal.reduce.Operator;
 import org.mpj.internal.reduce.Reduction;
 import org.mpj.internal.schedule.Call;
@@ -35,8 +35,16 @@ final class Stamp {
                 | call.collective().ordinal();
     }
 
+    /** Whether the size that every rank knows is that of the output. */
+    static boolean isOfOutput(Call call) {
+        return switch (call.collective()) {
+            case BCAST, SCATTER, ALLGATHERV -> true;
+            default -> false;
+        };
+    }
+
     /** The size that every rank knows. */
-    private static long sharedBytes(Call call) {
+    static long sharedBytes(Call call) {
         return switch (call.collective()) {
             case BCAST, SCATTER, ALLGATHERV -> call.outputBytes();
             case GATHER, ALLGATHER, ALLTOALL, REDUCE, ALLREDUCE, REDUCE_SCATTER, SCAN, EXSCAN -> call.inputBytes();
@@ -58,16 +66,21 @@ final class Stamp {
     static Fault disagreement(int peer, long theirs, long own) {
         return Fault.of(
                 Fault.Kind.TYPE_MISMATCH,
-                "rank " + peer + " called " + describe(theirs) + ", but this rank called " + describe(own));
+                "rank " + peer + " called " + describe(theirs, Signature.BYTES) + ", but this rank called "
+                        + describe(own, Signature.BYTES));
     }
 
-    /** As in {@code reduce(800 bytes, SUM, root 0)}. */
-    private static String describe(long stamp) {
-        Collective collective = Collective.values()[field(stamp, 0, OPERATION_SHIFT)];
+    static Collective collective(long stamp) {
+        return Collective.values()[field(stamp, 0, OPERATION_SHIFT)];
+    }
+
+    /** As in {@code reduce(100 doubles, SUM, root 0)}. */
+    static String describe(long stamp, long signature) {
+        Collective collective = collective(stamp);
         int operation = field(stamp, OPERATION_SHIFT, ROOT_SHIFT);
         StringJoiner call = new StringJoiner(", ", collective + "(", ")");
         if (stamp >>> BYTES_SHIFT != 0) {
-            call.add(Primitive.BYTE.amount(stamp >>> BYTES_SHIFT));
+            call.add(Signature.describe(signature, stamp >>> BYTES_SHIFT));
         }
         if (operation >= FIRST_BUILT_IN) {
             call.add(Operator.values()[operation - FIRST_BUILT_IN].name());

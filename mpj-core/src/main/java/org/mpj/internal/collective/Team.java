@@ -13,6 +13,7 @@ import org.mpj.internal.schedule.Call;
 import org.mpj.internal.schedule.Collective;
 import org.mpj.internal.schedule.Planner;
 import org.mpj.internal.schedule.Schedule;
+import org.mpj.internal.schedule.Sides;
 
 /**
  * One communicator's collectives: their tags, and the schedules of recent calls.
@@ -27,15 +28,20 @@ public final class Team {
     final ScratchPool pool;
 
     private final Planner planner;
+    private final @Nullable Sides sides;
+    private final boolean strict;
     private @Nullable Run @Nullable [] cache;
     private int @Nullable [] hosts;
     private @Nullable Planner neighbors;
     private int transientCalls;
     private int persistentCalls;
 
-    public Team(Context context, Planner planner, ScratchPool pool) {
+    /** {@code sides} is null, except between two groups. */
+    public Team(Context context, Planner planner, @Nullable Sides sides, boolean strict, ScratchPool pool) {
         this.context = context;
-        this.planner = planner;
+        this.planner = sides == null ? planner : planner.between(sides);
+        this.sides = sides;
+        this.strict = strict;
         this.pool = pool;
     }
 
@@ -45,6 +51,9 @@ public final class Team {
 
     /** Runs a collective to its end, and returns its fault. A repeated call builds nothing new. */
     public @Nullable Fault run(Invocation invocation) {
+        if (strict) {
+            return runStrictly(invocation);
+        }
         Run run = cached(invocation.call());
         if (run.borrowed) {
             run = run.twin();
@@ -60,10 +69,23 @@ public final class Team {
         }
     }
 
+    private @Nullable Fault runStrictly(Invocation invocation) {
+        Operation run = prepare(invocation, false);
+        run.start();
+        context.engine().progress().await(run, Progress.FOREVER, false);
+        return run.fault();
+    }
+
     /** An operation that runs the collective, once started; a persistent one may be started again and again. */
     public Operation prepare(Invocation invocation, boolean persistent) {
         Run run = cached(invocation.call()).twin();
-        return run.bind(invocation, persistent ? tag(persistentCalls++, 1) : tag(transientCalls++, 0));
+        return strict
+                ? new RollCall(context, sides, run, invocation, nextTag(persistent), nextTag(persistent))
+                : run.bind(invocation, nextTag(persistent));
+    }
+
+    private int nextTag(boolean persistent) {
+        return persistent ? tag(persistentCalls++, 1) : tag(transientCalls++, 0);
     }
 
     private static int tag(int count, int parity) {

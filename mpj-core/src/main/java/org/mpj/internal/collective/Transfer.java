@@ -3,9 +3,11 @@ package org.mpj.internal.collective;
 import static java.util.Objects.requireNonNull;
 
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.engine.Context;
 import org.mpj.internal.engine.Fault;
+import org.mpj.internal.engine.Need;
 import org.mpj.internal.engine.Operation;
 import org.mpj.internal.engine.Receive;
 import org.mpj.internal.engine.Send;
@@ -96,6 +98,11 @@ final class Transfer {
             return Stamp.disagreement(received.source(), received.stamp(), stamp);
         }
         return fault;
+    }
+
+    /** The peer, until the step is done. */
+    Stream<Integer> awaited() {
+        return operation == null ? Stream.empty() : operation.needs().stream().map(Need::peer);
     }
 
     /** Whether its fault came from another rank. */

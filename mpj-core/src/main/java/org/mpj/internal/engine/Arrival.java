@@ -5,6 +5,8 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.diagnosis.Line;
+import org.mpj.internal.memory.Signature;
 
 /** A message that came before any receive for it. */
 public abstract class Arrival {
@@ -15,6 +17,9 @@ public abstract class Arrival {
     final long bytes;
     /** Its places in the matcher's queues. */
     final List<KeyedQueues.Entry<Arrival>> entries = new ArrayList<>(2);
+
+    /** The number of its first frame on its link; 0 if it is from this rank itself. */
+    long serial;
 
     private Arrival(int source, int tag, long signature, long stamp, long bytes) {
         this.source = source;
@@ -44,7 +49,18 @@ public abstract class Arrival {
         return bytes;
     }
 
+    /** As in {@code 4 ints (source 0, tag 8) on "world"}. */
+    final Line describe(Context home, String remark) {
+        return Line.about(
+                Signature.describe(signature, bytes) + " (source ",
+                source,
+                home.rank(),
+                Math.max(1, home.size()),
+                ", tag " + tag + ") on \"" + home.name() + "\"" + remark);
+    }
+
     final void deliverTo(Receive receive) {
+        receive.serial = serial;
         receive.matched(source, tag, signature, stamp, bytes);
         transfer(receive);
     }

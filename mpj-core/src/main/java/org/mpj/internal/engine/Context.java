@@ -34,6 +34,7 @@ public final class Context {
     private Peer[] peers = {};
     private long[] remoteIds = {};
     private int rank;
+    private volatile String name = "";
     /** The open communicator, and whatever is pending on it. At zero the context is gone. */
     private int holders = 1;
     /** The members before this one are known to be gone. */
@@ -57,6 +58,20 @@ public final class Context {
 
     public long id() {
         return id;
+    }
+
+    /** The name of its communicator. Safe from any thread. */
+    public String name() {
+        return name;
+    }
+
+    /** Safe from any thread. */
+    public void setName(String name) {
+        this.name = name;
+    }
+
+    static String describeTag(int tag) {
+        return tag == ANY_TAG ? "tag ANY_TAG" : tag < 0 ? "in a collective" : "tag " + tag;
     }
 
     public int rank() {
@@ -172,10 +187,17 @@ public final class Context {
         for (Matcher matcher : List.of(user, collective)) {
             for (Arrival arrival : matcher.arrivals()) {
                 matcher.remove(arrival);
-                arrival.discard();
+                discard(arrival);
             }
         }
-        reserved.forEach(Arrival::discard);
+        reserved.forEach(this::discard);
         reserved.clear();
+    }
+
+    private void discard(Arrival arrival) {
+        if (engine.observer != null && arrival.tag >= 0) {
+            engine.observer.lost(() -> arrival.describe(this, "").absolute());
+        }
+        arrival.discard();
     }
 }

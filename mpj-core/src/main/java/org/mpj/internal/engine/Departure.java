@@ -1,18 +1,27 @@
 package org.mpj.internal.engine;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 
 /** The goal of a rank that is leaving: every link has ended in good order, and no message waits for one. */
 final class Departure implements Goal {
+    private static final long QUIET_NANOS = 10_000_000_000L;
+
+    private final Engine engine;
     private final Progress progress;
     private final Collection<Peer> peers;
     private long changesSeen = -1;
     private boolean reached;
+    private final long start = System.nanoTime();
+    private boolean warned;
 
-    Departure(Progress progress, Collection<Peer> peers) {
-        this.progress = progress;
-        this.peers = peers;
+    Departure(Engine engine) {
+        this.engine = engine;
+        this.progress = engine.progress;
+        this.peers = engine.peers();
     }
 
     @Override
@@ -27,13 +36,31 @@ final class Departure implements Goal {
         return reached;
     }
 
-    /** What it is waiting for. */
     @Override
-    public String toString() {
+    public void review() {
+        if (!warned && System.nanoTime() - start > QUIET_NANOS) {
+            warned = true;
+            LoggerFactory.getLogger(Engine.class)
+                    .warn(
+                            "{} cannot leave yet, which hides any exception that it is leaving by: {}",
+                            engine.self(),
+                            reasons());
+        }
+    }
+
+    @Override
+    public List<Need> needs() {
+        return peers.stream()
+                .flatMap(peer -> peer.outbound == null ? Stream.empty() : peer.outbound.undelivered().stream())
+                .map(Send::need)
+                .toList();
+    }
+
+    private String reasons() {
         StringJoiner reasons = new StringJoiner("; ");
         for (Peer peer : peers) {
             if (peer.outbound != null && !peer.outbound.isSettled()) {
-                int messages = peer.outbound.undelivered();
+                int messages = peer.outbound.undelivered().size();
                 reasons.add(peer
                         + (messages == 0
                                 ? " does not answer"

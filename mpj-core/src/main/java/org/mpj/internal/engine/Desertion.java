@@ -1,11 +1,7 @@
 package org.mpj.internal.engine;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -20,10 +16,8 @@ final class Desertion {
 
     private static final int WATCHES_BEFORE_WARNING = 10;
 
-    private final Thread joiner = Thread.currentThread();
-    private final @Nullable ThreadGroup group = joiner.getThreadGroup();
     /** Thread ids grow, so this one is above those of all earlier threads. */
-    private final long firstNewId = id(new Thread(() -> {}));
+    private final long firstNewId = Pose.id(new Thread(() -> {}));
 
     private long lastCheck;
     private long quietSince;
@@ -47,19 +41,18 @@ final class Desertion {
     }
 
     /** Called by the poller before it sleeps. */
-    void check(Goal own, Set<Progress.Waiter> parked, Progress progress) {
+    void check(Engine engine) {
         long now = System.nanoTime();
         if (now - lastCheck < Progress.LONGEST_SLEEP_NANOS / 2 && lastCheck != 0) {
             return;
         }
         boolean watchedThroughout = now - lastCheck < 2 * Progress.LONGEST_SLEEP_NANOS;
         lastCheck = now;
-        List<Progress.Waiter> deserted = new ArrayList<>(parked);
-        deserted.add(new Progress.Waiter(own));
+        List<Progress.Waiter> deserted = engine.progress.waiters();
         deserted.forEach(waiter -> waiter.goal.review());
         int waiting = deserted.size();
         deserted.removeIf(waiter -> !waiter.goal.deserted());
-        if (deserted.size() < waiting || anyOtherThreadActive(deserted)) {
+        if (deserted.size() < waiting || anyOtherThreadActive(engine.crew, deserted)) {
             quiet = false;
         } else if (!quiet || !watchedThroughout) {
             quiet = true;
@@ -67,30 +60,22 @@ final class Desertion {
         } else if (now - quietSince >= PATIENCE_NANOS) {
             quiet = false;
             deserted.stream().filter(waiter -> waiter.goal.deserted()).forEach(waiter -> waiter.goal.giveUp());
-            progress.changed();
+            engine.progress.changed();
         }
     }
 
-    private boolean anyOtherThreadActive(List<Progress.Waiter> waiters) {
-        Thread[] threads = new Thread[group == null ? 0 : 2 * group.activeCount()];
-        int count = group == null ? 0 : group.enumerate(threads);
-        Set<Thread> others = new HashSet<>(Arrays.asList(threads).subList(0, count));
-        others.removeIf(thread -> id(thread) < firstNewId || thread instanceof Helper);
-        others.add(joiner);
+    private boolean anyOtherThreadActive(Crew crew, List<Progress.Waiter> waiters) {
+        Set<Thread> others = crew.threads();
+        others.removeIf(thread -> Pose.id(thread) < firstNewId && thread != crew.joiner);
         waiters.forEach(waiter -> others.remove(waiter.thread));
-        return others.stream().anyMatch(this::isActive);
+        return others.stream().anyMatch(thread -> isActive(thread, crew.joiner));
     }
 
-    private boolean isActive(Thread thread) {
+    private static boolean isActive(Thread thread, Thread joiner) {
         return switch (thread.getState()) {
             case RUNNABLE, BLOCKED -> thread.getStackTrace().length > 0; // the JVM's own threads have no frames
             case TIMED_WAITING -> thread == joiner || !thread.isDaemon(); // idle pool threads wait with a limit
             case NEW, WAITING, TERMINATED -> false;
         };
-    }
-
-    @SuppressWarnings("deprecation") // its successor, threadId, came with Java 19
-    private static long id(Thread thread) {
-        return thread.getId();
     }
 }

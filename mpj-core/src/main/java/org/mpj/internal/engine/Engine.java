@@ -3,10 +3,14 @@ package org.mpj.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.mpj.spi.Contact;
@@ -16,11 +20,17 @@ import org.slf4j.LoggerFactory;
 
 /** One rank's engine: its peers, contexts and transports, from joining a job to leaving it. It has no static state. */
 public final class Engine {
-    private static final long QUIET_LEAVE_NANOS = 10_000_000_000L;
 
     final Progress progress;
     final Transports transports;
     final Contexts contexts = new Contexts();
+    final Crew crew = new Crew();
+
+    /** The operations that a future stands for. */
+    final Set<Operation> promised = new LinkedHashSet<>();
+
+    @Nullable
+    Observer observer;
 
     private final Map<UUID, Peer> peers = new HashMap<>();
     /** Work that a frame has made possible, and that must wait until the transport's callback has returned. */
@@ -115,6 +125,43 @@ public final class Engine {
         return ended;
     }
 
+    public void observe(Observer added) {
+        observer = observer == null ? added : new Observer.Both(observer, added);
+    }
+
+    /** Makes every thread that calls the library count as this rank's, which a verdict of deadlock needs. */
+    public void observeCallers() {
+        observe(crew);
+    }
+
+    /** Makes a thread count as this rank's. Safe from any thread. */
+    public void enlist(Thread thread) {
+        crew.add(thread);
+    }
+
+    /** Runs an action, under the lock, when an operation next completes. The program may wait for that unseen. */
+    public void promise(Operation operation, Runnable action) {
+        promised.add(operation);
+        operation.listen(done -> {
+            done.listen(null);
+            promised.remove(done);
+            action.run();
+        });
+    }
+
+    /** Lets the observer hand over what it has. Called without the lock. */
+    public void flushObserver(Duration limit) {
+        if (progress.tryLock(limit)) {
+            try {
+                if (observer != null && !stopped) {
+                    observer.ending();
+                }
+            } finally {
+                progress.unlock();
+            }
+        }
+    }
+
     /** Runs a task soon, under the lock, where it may send. */
     public void defer(Runnable task) {
         deferred.add(task);
@@ -134,6 +181,18 @@ public final class Engine {
 
     Limits limits() {
         return requireNonNull(limits);
+    }
+
+    Collection<Peer> peers() {
+        return peers.values();
+    }
+
+    boolean isStopped() {
+        return stopped;
+    }
+
+    boolean hasDeferredWork() {
+        return !deferred.isEmpty();
     }
 
     Peer peer(UUID id) {
@@ -274,16 +333,7 @@ public final class Engine {
             endOperations(Fault.of(Fault.Kind.OTHER, "this rank has left the job"));
         }
         Fault leaving = requireNonNull(ended);
-        Departure departure = new Departure(progress, peers.values());
-        boolean settled = progress.await(departure, Math.min(limitNanos, QUIET_LEAVE_NANOS), false);
-        if (!settled && limitNanos > QUIET_LEAVE_NANOS) {
-            LoggerFactory.getLogger(Engine.class)
-                    .warn(
-                            "{} cannot leave yet, which hides any exception that it is leaving by: {}",
-                            self(),
-                            departure);
-            settled = progress.await(departure, limitNanos - QUIET_LEAVE_NANOS, false);
-        }
+        boolean settled = progress.await(new Departure(this), limitNanos, false);
         @SuppressWarnings("ReferenceEquality") // a record's equals takes 50 ms to link, and every rank comes here
         boolean undisturbed = leaving == ended;
         stop(leaving);
@@ -305,6 +355,9 @@ public final class Engine {
             }
             transports.close();
             progress.sleeper.close();
+            if (observer != null) {
+                observer.ending();
+            }
         }
     }
 

@@ -1,5 +1,7 @@
 package org.mpj.internal.engine;
 
+import java.util.List;
+
 /** Something that a thread waits for. Its methods are called under the progress lock. */
 public interface Goal {
     /** Whether the wait is over. Whatever makes this true also calls {@link Progress#changed()}. */
@@ -18,4 +20,7 @@ public interface Goal {
 
     /** Ends a deserted wait with a fault. */
     default void giveUp() {}
+
+    /** What it still lacks, for a report. */
+    List<Need> needs();
 }

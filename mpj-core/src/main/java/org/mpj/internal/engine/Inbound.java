@@ -18,6 +18,9 @@ final class Inbound implements Link.Receiver {
     /** Where the rest of an eager message goes. */
     private @Nullable Sink eager;
 
+    /** How many frames have come. */
+    long frames;
+
     private long creditOwed;
     private @Nullable Fault ended;
 
@@ -33,6 +36,7 @@ final class Inbound implements Link.Receiver {
         if (ended != null) {
             return;
         }
+        frames++;
         require(bytes >= Frames.DATA_HEADER, "a frame is too short");
         int kind = in.getInt(index) & Frames.KIND_MASK;
         if (kind == Frames.WHOLE) {
@@ -93,10 +97,12 @@ final class Inbound implements Link.Receiver {
         Sink sink;
         if (receive != null) {
             consumed(total);
+            receive.serial = frames;
             receive.matched(source, tag, signature, stamp, total);
             sink = receive;
         } else {
             Arrival.Eager arrival = new Arrival.Eager(this, source, tag, signature, stamp, (int) total);
+            arrival.serial = frames;
             keep(context, arrival);
             sink = arrival;
         }
@@ -121,7 +127,7 @@ final class Inbound implements Link.Receiver {
                 in.getLong(index + Frames.SIGNATURE),
                 in.getLong(index + Frames.STAMP),
                 total);
-
+        offer.serial = frames;
         Context context = context(in, index);
         Receive receive = context == null ? null : context.matcher(tag).takeReceive(source, tag);
         if (receive != null) {

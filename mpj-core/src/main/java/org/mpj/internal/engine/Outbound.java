@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.memory.Data;
 import org.mpj.spi.Link;
@@ -48,6 +51,9 @@ final class Outbound {
     /** Whether it is in the list of those that wait for the next poll. */
     boolean held;
 
+    /** How many frames have gone. */
+    long frames;
+
     Outbound(Engine engine, Peer peer) {
         this.engine = engine;
         this.peer = peer;
@@ -79,9 +85,10 @@ final class Outbound {
         }
         try {
             int index = out.position();
+            announce(tag, bytes);
             Frames.putEnvelope(out, Frames.WHOLE, source, tag, context, signature, stamp);
             data.read(at, out, index + Frames.WHOLE_HEADER, (int) bytes);
-            link.commit();
+            commit(link);
         } catch (RuntimeException | Error e) {
             engine.breakDown(e);
             return false;
@@ -89,6 +96,18 @@ final class Outbound {
         credit -= Limits.charge(bytes);
         link.flush();
         return true;
+    }
+
+    /** Called before the first frame of a message is committed, and so before anything can come of it. */
+    private void announce(int tag, long bytes) {
+        if (engine.observer != null) {
+            engine.observer.sent(peer, frames + 1, tag, bytes);
+        }
+    }
+
+    private void commit(Link link) {
+        link.commit();
+        frames++;
     }
 
     private boolean fitsOneFrame(long bytes) {
@@ -166,26 +185,26 @@ final class Outbound {
         if (link == null) {
             return 0;
         }
-        int frames = 0;
+        int written = 0;
         while (!answers.isEmpty() && writeControl(link, answers.element())) {
             answers.remove();
-            frames++;
+            written++;
         }
         while (!unsent.isEmpty() && writeMessage(link, unsent.element())) {
-            frames++;
+            written++;
         }
         for (int i = 0;
                 i < STREAM_FRAMES_PER_PUMP && !accepted.isEmpty() && writeData(link, Frames.DATA, accepted);
                 i++) {
-            frames++;
+            written++;
         }
         if (engine.ended != null) {
-            frames += takeLeave(link);
+            written += takeLeave(link);
         }
-        if (frames > 0 && this.link != null) {
+        if (written > 0 && this.link != null) {
             link.flush();
         }
-        return frames;
+        return written;
     }
 
     /** Says goodbye after the last new message, and shuts the link once every transfer on it is over. */
@@ -206,13 +225,13 @@ final class Outbound {
         return steps;
     }
 
-    private static boolean writeControl(Link link, Answer answer) {
+    private boolean writeControl(Link link, Answer answer) {
         ByteBuffer out = link.claim(Frames.CONTROL_BYTES);
         if (out == null) {
             return false;
         }
         out.putLong(out.position(), answer.kind).putLong(out.position() + Frames.VALUE, answer.value);
-        link.commit();
+        commit(link);
         return true;
     }
 
@@ -248,12 +267,13 @@ final class Outbound {
         }
         putEnvelope(out, Frames.OFFER, send);
         out.putLong(out.position() + Frames.BYTES, send.bytes).putLong(out.position() + Frames.OFFER_ID, offers);
-        link.commit();
+        commit(link);
         offered.put(offers++, unsent.remove());
         return true;
     }
 
-    private static void putEnvelope(ByteBuffer out, int kind, Send send) {
+    private void putEnvelope(ByteBuffer out, int kind, Send send) {
+        announce(send.tag, send.bytes);
         Frames.putEnvelope(out, kind, send.source(), send.tag, send.remoteContext(), send.signature, send.stamp);
     }
 
@@ -280,7 +300,7 @@ final class Outbound {
         Send send = queue.element();
         int length = nextLength(send, header);
         send.data.read(send.at + send.written, out, out.position() + header, length);
-        link.commit();
+        commit(link);
         send.written += length;
         if (send.written == send.bytes) {
             midMessage &= queue != unsent;
@@ -315,8 +335,19 @@ final class Outbound {
         return ended || (peer.inbound == null && unsent.isEmpty());
     }
 
-    /** How many messages the peer has yet to receive. */
-    int undelivered() {
-        return unsent.size() + offered.size() + accepted.size();
+    boolean hasEnded() {
+        return ended;
+    }
+
+    /** Whether something will happen on it with no help from either program: it connects, writes or ends. */
+    boolean isInMotion() {
+        return !ended && (link == null || hasWork());
+    }
+
+    /** The messages that the peer has yet to receive. */
+    List<Send> undelivered() {
+        return Stream.of(accepted, offered.values(), unsent)
+                .flatMap(Collection::stream)
+                .toList();
     }
 }

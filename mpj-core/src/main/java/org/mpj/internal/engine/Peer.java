@@ -64,6 +64,11 @@ public final class Peer {
         return worldRank;
     }
 
+    /** Its rank, with a word of warning if that is in another world. */
+    public String label() {
+        return foreign ? worldRank + " of another world" : Integer.toString(worldRank);
+    }
+
     /** Its properties. Safe from any thread. */
     public Settings settings() {
         return contact.settings();

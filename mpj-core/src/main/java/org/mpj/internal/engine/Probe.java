@@ -2,6 +2,7 @@ package org.mpj.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A look for a message that no receive has matched. */
@@ -50,5 +51,10 @@ public final class Probe implements Goal {
     @Override
     public void giveUp() {
         givenUp = true;
+    }
+
+    @Override
+    public List<Need> needs() {
+        return List.of(Need.message(context, Need.SOURCE, source, tag));
     }
 }

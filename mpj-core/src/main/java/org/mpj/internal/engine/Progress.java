@@ -1,10 +1,17 @@
 package org.mpj.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The progress lock, and how threads wait under it. The caller does the work: a thread that waits polls the transports
@@ -25,11 +32,14 @@ public final class Progress {
 
     /** A thread in a long wait. */
     static final class Waiter {
-        final Thread thread = Thread.currentThread();
+        final Thread thread;
         final Goal goal;
+        final boolean limited;
 
-        Waiter(Goal goal) {
+        Waiter(Thread thread, Goal goal, long limitNanos) {
+            this.thread = thread;
             this.goal = goal;
+            this.limited = limitNanos != FOREVER;
         }
     }
 
@@ -48,7 +58,11 @@ public final class Progress {
     /** Set by the helper's clock, so that no poll needs one of its own. */
     private volatile boolean selectIsDue;
 
-    private boolean hasPoller;
+    // The poller's wait. It is no Waiter, so that waiting allocates nothing.
+    private @Nullable Thread poller;
+    private @Nullable Goal pollersGoal;
+    private long pollersLimit;
+
     private long changes;
     private long changesSeenByParked;
 
@@ -66,6 +80,40 @@ public final class Progress {
             contenders.incrementAndGet();
             sleeper.wakeUp();
             lock.lock();
+            contenders.decrementAndGet();
+        }
+    }
+
+    /** As {@link #lock()}, for a call of the program's. */
+    public void enter(String call, Context context) {
+        lock();
+        if (engine.observer != null) {
+            engine.observer.entered(call, context);
+        }
+    }
+
+    /** Ends what {@link #enter} has begun. */
+    public void exit() {
+        try {
+            if (engine.observer != null) {
+                engine.settle();
+                engine.observer.exited();
+            }
+        } finally {
+            unlock();
+        }
+    }
+
+    /** For an outsider, who must not be held up by a rank that computes under the lock. Safe from any thread. */
+    boolean tryLock(Duration limit) {
+        contenders.incrementAndGet();
+        try {
+            sleeper.wakeUp();
+            return lock.tryLock(limit.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        } finally {
             contenders.decrementAndGet();
         }
     }
@@ -119,12 +167,20 @@ public final class Progress {
 
     /** For a caller that does not wait, but may well be in a loop: on a crowded host, others need the core. */
     public void pollPolitely(Goal goal) {
+        noteWaiting(true);
         int rounds = 0;
         while (poll() > 0 && !goal.reached() && rounds < POLLS_PER_TEST) {
             rounds++;
         }
         if (rounds == 0 && idling.crowded && !goal.reached()) {
             Idling.giveWay();
+        }
+        noteWaiting(false);
+    }
+
+    private void noteWaiting(boolean begins) {
+        if (engine.observer != null) {
+            engine.observer.waiting(begins);
         }
     }
 
@@ -138,11 +194,20 @@ public final class Progress {
         if (goal.reached()) {
             return true;
         }
-        // Most waits end here, with no bookkeeping, since nobody else gets the lock meanwhile.
-        if (pollBriefly(goal)) {
-            return true;
+        noteWaiting(true);
+        // Most waits end in the first half, with no bookkeeping, since nobody else gets the lock meanwhile.
+        boolean reached = pollBriefly(goal) || awaitLonger(goal, limitNanos, interruptible);
+        noteWaiting(false);
+        return reached;
+    }
+
+    /** Every thread that waits, as one that has got the lock meanwhile sees them; or as the poller does. */
+    List<Waiter> waiters() {
+        List<Waiter> all = new ArrayList<>(parked);
+        if (poller != null) {
+            all.add(new Waiter(poller, requireNonNull(pollersGoal), pollersLimit));
         }
-        return awaitLonger(goal, limitNanos, interruptible);
+        return all;
     }
 
     /** It does not call {@link Thread#onSpinWait()}, whose pause can take longer than the rest of a poll. */
@@ -173,12 +238,15 @@ public final class Progress {
                 if (left <= 0 || (interrupted && interruptible)) {
                     return false;
                 }
-                if (hasPoller && !polling) {
-                    park(goal, left);
+                if (poller == null) {
+                    polling = true;
+                    poller = Thread.currentThread();
+                    pollersGoal = goal;
+                    pollersLimit = limitNanos;
+                } else if (!polling) {
+                    park(new Waiter(Thread.currentThread(), goal, limitNanos), left);
                     continue;
                 }
-                hasPoller = true;
-                polling = true;
                 if (workSeen != engine.work()) {
                     workSeen = engine.work();
                     lastWork = now;
@@ -190,8 +258,11 @@ public final class Progress {
             }
             return true;
         } finally {
-            hasPoller &= !polling;
-            if (!hasPoller && !parked.isEmpty()) {
+            if (polling) {
+                poller = null;
+                pollersGoal = null;
+            }
+            if (poller == null && !parked.isEmpty()) {
                 LockSupport.unpark(parked.iterator().next().thread);
             }
             if (interrupted) {
@@ -206,15 +277,14 @@ public final class Progress {
             unlock();
             lock();
         } else if (!idling.staysAwake(now, idleNanos)) {
-            desertion.check(goal, parked, this);
+            desertion.check(engine);
             if (!goal.reached()) {
                 engine.sleep(Math.min(leftNanos, LONGEST_SLEEP_NANOS));
             }
         }
     }
 
-    private void park(Goal goal, long nanos) {
-        Waiter waiter = new Waiter(goal);
+    private void park(Waiter waiter, long nanos) {
         parked.add(waiter);
         unlock();
         LockSupport.parkNanos(this, nanos);
@@ -242,7 +312,7 @@ public final class Progress {
         if (contended() || !lock.tryLock()) {
             return false;
         }
-        if (hasPoller || !parked.isEmpty()) {
+        if (poller != null || !parked.isEmpty()) {
             lock.unlock();
             return false;
         }

@@ -2,6 +2,7 @@ package org.mpj.internal.engine;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.memory.Data;
 import org.mpj.internal.memory.Scratch;
@@ -26,6 +27,10 @@ public final class Receive extends Operation implements Sink {
 
     int wantedSource;
     int wantedTag;
+
+    /** As {@link Arrival#serial}. */
+    long serial;
+
     private @Nullable Allocator allocator;
     /** Null while the bytes are thrown away. */
     private @Nullable Data into;
@@ -153,6 +158,11 @@ public final class Receive extends Operation implements Sink {
         withdraw(Context.EVERYONE_GONE);
     }
 
+    @Override
+    public List<Need> needs() {
+        return reached() ? List.of() : List.of(Need.message(context, Need.SOURCE, wantedSource, wantedTag));
+    }
+
     void withdraw(@Nullable Fault why) {
         context.matcher(wantedTag).withdraw(this);
         finish(why);
@@ -228,6 +238,9 @@ public final class Receive extends Operation implements Sink {
     /** Completes a matched receive, if that has not happened yet. */
     void end() {
         if (!reached()) {
+            if (engine.observer != null && serial != 0) {
+                engine.observer.received(context.peer(source), serial, tag, bytes);
+            }
             finish(Signature.isNotice(signature) ? notice() : problem);
         }
     }

@@ -3,7 +3,9 @@ package org.mpj.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.diagnosis.Site;
 import org.mpj.internal.memory.Data;
 import org.mpj.internal.memory.Scratch;
 
@@ -109,6 +111,15 @@ public final class Send extends Operation {
         return detached;
     }
 
+    @Override
+    public List<Need> needs() {
+        return reached() ? List.of() : List.of(need());
+    }
+
+    Need need() {
+        return Need.message(context, "dest", dest, tag);
+    }
+
     private void sendToSelf() {
         Context target = requireNonNull(engine.contexts.find(remoteContext()));
         Arrival arrival = new Arrival.Local(this);
@@ -140,6 +151,12 @@ public final class Send extends Operation {
         data = Data.EMPTY;
         if (detached) {
             engine.pendingOperations--;
+            if (outcome != null && engine.observer != null && tag >= 0) {
+                engine.observer.lost(() -> need().describe(new Site("send", "")).absolute());
+            }
+        } else if (outcome != null && synchronous && outcome.kind() == Fault.Kind.PEER_FAILED) {
+            complete(new Fault(
+                    outcome.kind(), outcome.text() + ", so the message was never received", outcome.worldRank(), null));
         } else {
             complete(outcome);
         }

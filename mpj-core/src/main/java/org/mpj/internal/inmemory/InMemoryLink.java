@@ -11,12 +11,11 @@ import org.mpj.spi.Link;
 
 /** One end of a link. Each frame is a buffer of its own, posted to the other end's inbox. */
 final class InMemoryLink implements Link {
-    private static final int MAX_FRAME_BYTES = 32 << 10;
-    private static final int WINDOW_BYTES = 512 << 10;
 
     final InMemoryLink far;
 
     private final InMemoryTransport home;
+    private final Weather weather;
     /** What this end has sent and the other has not polled. */
     private final AtomicInteger inFlightBytes = new AtomicInteger();
 
@@ -26,11 +25,13 @@ final class InMemoryLink implements Link {
     /** Makes both ends, and is the near one. */
     InMemoryLink(InMemoryTransport near, InMemoryTransport other) {
         this.home = near;
+        this.weather = near.weatherTo(other);
         this.far = new InMemoryLink(other, this);
     }
 
     private InMemoryLink(InMemoryTransport home, InMemoryLink far) {
         this.home = home;
+        this.weather = home.weatherTo(far.home);
         this.far = far;
     }
 
@@ -40,12 +41,12 @@ final class InMemoryLink implements Link {
 
     @Override
     public int maxFrameBytes() {
-        return MAX_FRAME_BYTES;
+        return weather.maxFrameBytes;
     }
 
     @Override
     public @Nullable ByteBuffer claim(int bytes) {
-        if (inFlightBytes.get() >= WINDOW_BYTES) {
+        if (inFlightBytes.get() >= weather.windowBytes) {
             return null;
         }
         claimed = ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
@@ -58,7 +59,7 @@ final class InMemoryLink implements Link {
         int bytes = frame.capacity();
         claimed = null;
         inFlightBytes.addAndGet(bytes);
-        far.home.post(() -> far.receive(frame, bytes));
+        far.home.post(weather, () -> far.receive(frame, bytes));
     }
 
     @Override
@@ -68,7 +69,7 @@ final class InMemoryLink implements Link {
 
     private void receive(ByteBuffer frame, int bytes) {
         int before = far.inFlightBytes.getAndAdd(-bytes);
-        if (before >= WINDOW_BYTES && before - bytes < WINDOW_BYTES) {
+        if (before >= far.weather.windowBytes && before - bytes < far.weather.windowBytes) {
             far.home.post(() -> {}); // the sender may be asleep, waiting for room
         }
         try {
@@ -87,7 +88,7 @@ final class InMemoryLink implements Link {
 
     /** Ends the other end, after the frames so far. It answers by ending this one. */
     void drop() {
-        far.home.post(() -> far.end("it closed the link"));
+        far.home.post(weather, () -> far.end("it closed the link"));
     }
 
     private void end(String how) {

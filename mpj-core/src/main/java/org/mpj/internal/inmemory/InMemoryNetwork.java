@@ -9,6 +9,10 @@ import org.mpj.spi.TransportProvider;
 
 /** Connects the ranks of one in-process job. */
 public final class InMemoryNetwork implements TransportProvider {
+    /** The property with the seed that shakes the deliveries. */
+    public static final String SHAKE = "mpj.shake";
+
+    private final long originNanos = System.nanoTime();
     private final Map<UUID, InMemoryTransport> open = new HashMap<>();
 
     @Override
@@ -21,6 +25,10 @@ public final class InMemoryNetwork implements TransportProvider {
         InMemoryTransport transport = new InMemoryTransport(this, endpoint);
         open.put(endpoint.id(), transport);
         return transport;
+    }
+
+    long now() {
+        return System.nanoTime() - originNanos;
     }
 
     /** Links two ranks, unless the other has done so first. Returns false if it has closed without that. */

@@ -1,10 +1,16 @@
 package org.mpj.internal.inmemory;
 
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Queue;
+import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.PriorityBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Endpoint;
 import org.mpj.spi.Transport;
@@ -17,6 +23,8 @@ final class InMemoryTransport implements Transport {
         void run();
     }
 
+    private record Delayed(long due, long order, Event event) {}
+
     /** Guarded by the network. */
     final Map<UUID, InMemoryLink> links = new HashMap<>();
 
@@ -24,9 +32,22 @@ final class InMemoryTransport implements Transport {
     private final Endpoint endpoint;
     private final Queue<Event> inbox = new ConcurrentLinkedQueue<>();
 
+    /** Those that a shaken network holds up. They come after the inbox, which has the start of their link. */
+    private final Queue<Delayed> delayed = new PriorityBlockingQueue<>(
+            1, Comparator.comparingLong(Delayed::due).thenComparingLong(Delayed::order));
+
+    private final AtomicLong posted = new AtomicLong();
+    private final OptionalLong seed;
+
+    /** The same in every run: that of the rank's thread. */
+    private final String name = Thread.currentThread().getName();
+
     InMemoryTransport(InMemoryNetwork network, Endpoint endpoint) {
         this.network = network;
         this.endpoint = endpoint;
+        this.seed = endpoint.settings().text(InMemoryNetwork.SHAKE).isEmpty()
+                ? OptionalLong.empty()
+                : OptionalLong.of(endpoint.settings().number(InMemoryNetwork.SHAKE, 0, Long.MIN_VALUE, Long.MAX_VALUE));
     }
 
     UUID id() {
@@ -37,6 +58,24 @@ final class InMemoryTransport implements Transport {
     void post(Event event) {
         inbox.add(event);
         endpoint.wakeUp();
+    }
+
+    /** Posts an event that travels on a link. */
+    void post(Weather weather, Event event) {
+        if (weather.isCalm()) {
+            post(event);
+        } else {
+            delayed.add(new Delayed(weather.due(network.now()), posted.getAndIncrement(), event));
+            endpoint.wakeUp();
+        }
+    }
+
+    Weather weatherTo(InMemoryTransport other) {
+        return new Weather(
+                seed.isEmpty()
+                        ? null
+                        : new SplittableRandom(new SplittableRandom(seed.getAsLong()).nextLong()
+                                + (name + ">" + other.name).hashCode()));
     }
 
     void adopt(UUID peer, InMemoryLink link) {
@@ -59,20 +98,30 @@ final class InMemoryTransport implements Transport {
     @Override
     public int poll() {
         int events = 0;
-        for (Event event; events < EVENTS_PER_POLL && (event = inbox.poll()) != null; events++) {
+        for (Event event; events < EVENTS_PER_POLL && (event = next()) != null; events++) {
             event.run();
         }
         return events;
     }
 
+    private @Nullable Event next() {
+        Delayed first = seed.isEmpty() ? null : delayed.peek();
+        Event event = inbox.poll();
+        // The inbox is read second: if this event is there to see, so is the start of its link.
+        return event == null && first != null && first.due <= network.now() && delayed.remove(first)
+                ? first.event
+                : event;
+    }
+
     @Override
     public boolean readyToSleep() {
-        return inbox.isEmpty();
+        return inbox.isEmpty() && (seed.isEmpty() || delayed.isEmpty());
     }
 
     @Override
     public void close() {
         network.close(this);
         inbox.clear();
+        delayed.clear();
     }
 }

@@ -1,14 +1,23 @@
 package org.mpj.internal.job;
 
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.diagnosis.Detector;
+import org.mpj.internal.diagnosis.Durations;
+import org.mpj.internal.diagnosis.Report;
+import org.mpj.internal.diagnosis.Standing;
+import org.mpj.internal.diagnosis.Who;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
 
@@ -24,9 +33,8 @@ public final class InProcessJob {
      */
     public record Failure(String who, Throwable cause) {
         String reason() {
-            return who.isEmpty()
-                    ? "the job has ended: " + cause
-                    : "the job has ended, because " + who + " failed: " + cause;
+            return "the job has ended" + (who.isEmpty() ? "" : ", because " + who + " failed") + ": "
+                    + (who.isEmpty() ? cause.toString().lines().findFirst().orElse("") : cause);
         }
     }
 
@@ -38,11 +46,14 @@ public final class InProcessJob {
     final Settings settings;
     final List<TransportProvider> transports;
     final ThreadGroup threads = Thread.currentThread().getThreadGroup();
+    final boolean detectsDeadlocks;
+    final Detector detector = new Detector();
+
     private final List<String> hosts;
 
     // Guarded by this.
     private final Set<Seat> running = new LinkedHashSet<>();
-    private final List<Thread> unjoined = new ArrayList<>();
+    private final List<Seat> unjoined = new ArrayList<>();
     private int worlds;
     private @Nullable Failure failure;
 
@@ -50,15 +61,24 @@ public final class InProcessJob {
     public InProcessJob(List<String> hosts, Settings settings, List<TransportProvider> transports) {
         this.hosts = List.copyOf(hosts);
         this.settings = settings;
+        this.detectsDeadlocks = settings.flag(Membership.DETECT_DEADLOCKS, true);
         this.transports = List.copyOf(transports);
     }
 
-    /** Runs a program once on each rank, and waits for those and for all that they spawn. Returns the first failure. */
+    /** As {@link #run(Program, Duration)}, with no limit. */
     public Optional<Failure> run(Program program) {
-        start(hosts, Collections.nCopies(hosts.size(), program), "");
+        return run(program, ChronoUnit.FOREVER.getDuration());
+    }
+
+    /**
+     * Runs a program once on each rank, and waits for those and for all that they spawn. Returns the first failure. That
+     * of the whole job is {@link Deadlocked}, a {@link TimeoutException} or an {@link InterruptedException}.
+     */
+    public Optional<Failure> run(Program program, Duration limit) {
+        ThreadWorld world = start(hosts, Collections.nCopies(hosts.size(), program), "");
         boolean interrupted = false;
         try {
-            awaitFailureOrEnd();
+            supervise(world, limit);
         } catch (InterruptedException e) {
             interrupted = true;
             fail(new Failure("", e));
@@ -78,9 +98,36 @@ public final class InProcessJob {
         return Optional.ofNullable(first);
     }
 
-    static void joinBriefly(List<Thread> threads) throws InterruptedException {
+    private void supervise(ThreadWorld first, Duration limit) throws InterruptedException {
+        long start = System.nanoTime();
+        while (!awaitFailureOrEnd(Detector.INTERVAL)) {
+            if (limit.compareTo(Duration.ofNanos(System.nanoTime() - start)) <= 0) {
+                fail(new Failure(
+                        "",
+                        new TimeoutException("the job did not finish within " + Durations.show(limit) + "\n"
+                                + Report.of(survey(first, true)))));
+            } else if (detectsDeadlocks) {
+                detector.judge(survey(first, false)).ifPresent(report -> fail(new Failure("", new Deadlocked(report))));
+            }
+        }
+    }
+
+    private Map<Who, Standing> survey(ThreadWorld first, boolean thorough) {
+        Map<Who, Standing> survey = new HashMap<>();
+        first.seats.forEach(seat -> survey.put(seat.who(), Standing.LEFT));
+        for (Seat seat : seats()) {
+            Standing standing = seat.standing(thorough);
+            survey.put(seat.who(), standing);
+            if (!thorough && standing.state() == Standing.State.BUSY) {
+                break;
+            }
+        }
+        return survey;
+    }
+
+    static void joinBriefly(List<Seat> seats) throws InterruptedException {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
-        for (Thread thread : threads) {
+        for (Thread thread : seats.stream().flatMap(Seat::threads).toList()) {
             TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
         }
     }
@@ -89,9 +136,9 @@ public final class InProcessJob {
     synchronized ThreadWorld start(List<String> hostOfRank, List<Program> programs, String parentPort) {
         ThreadWorld world = new ThreadWorld(this, worlds++, hostOfRank, programs, parentPort);
         running.addAll(world.seats);
-        unjoined.removeIf(thread -> !thread.isAlive());
+        unjoined.removeIf(seat -> seat.threads().noneMatch(Thread::isAlive));
         for (Seat seat : world.seats) {
-            unjoined.add(seat.thread);
+            unjoined.add(seat);
             seat.thread.start();
             if (failure != null) {
                 seat.stop(failure.reason());
@@ -100,17 +147,23 @@ public final class InProcessJob {
         return world;
     }
 
-    private synchronized void awaitFailureOrEnd() throws InterruptedException {
+    private synchronized boolean awaitFailureOrEnd(Duration limit) throws InterruptedException {
+        long deadline = System.nanoTime() + limit.toNanos();
         while (!running.isEmpty() && failure == null) {
-            wait();
+            long left = deadline - System.nanoTime();
+            if (left <= 0) {
+                return false;
+            }
+            TimeUnit.NANOSECONDS.timedWait(this, left);
         }
+        return true;
     }
 
     synchronized List<Seat> seats() {
         return List.copyOf(running);
     }
 
-    private synchronized List<Thread> unjoined() {
+    private synchronized List<Seat> unjoined() {
         return List.copyOf(unjoined);
     }
 
@@ -129,6 +182,15 @@ public final class InProcessJob {
         running.remove(seat);
         if (running.isEmpty()) {
             notifyAll();
+        }
+    }
+
+    /** What a job fails with when no rank can go on. The message is the report. */
+    public static final class Deadlocked extends Exception {
+        private static final long serialVersionUID = 1;
+
+        Deadlocked(String report) {
+            super(report);
         }
     }
 

@@ -3,6 +3,8 @@ package org.mpj.internal.job;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import org.mpj.internal.diagnosis.Standing;
+import org.mpj.internal.trace.Chunk;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
@@ -11,6 +13,12 @@ import org.mpj.spi.TransportProvider;
 public interface Membership {
     /** How long a rank serves the sends of a job that its program has left open. */
     Duration LEAVE_LIMIT = Duration.ofSeconds(2);
+
+    /** The property that says whether somebody looks for deadlocks. */
+    String DETECT_DEADLOCKS = "mpj.detect.deadlocks";
+
+    /** The property that says whether the rank runs in strict mode. */
+    String STRICT = "mpj.strict";
 
     int rank();
 
@@ -55,6 +63,14 @@ public interface Membership {
         return Memberships.starter().spawn(recipes, parentPort, parent);
     }
 
+    /** Whether somebody is going to ask for {@link Member#standing}, and end the job on the strength of it. */
+    default boolean detectsDeadlocks(Settings settings) {
+        return settings.flag(DETECT_DEADLOCKS, false);
+    }
+
+    /** Takes the next part of this rank's trace. Called under the progress lock. */
+    default void traced(Chunk chunk) {}
+
     /** Reports that this rank has left in good order: everything that it sent was taken or refused. */
     void left();
 
@@ -71,5 +87,11 @@ public interface Membership {
 
         /** Drops every connection, and makes every pending and later operation fail with {@code reason}. */
         void stop(String reason);
+
+        /** What it is doing. Unless {@code thorough}, a rank that is plainly not stuck says no more than that. */
+        Standing standing(boolean thorough);
+
+        /** Ends its trace, if it has one, since the JVM is about to end. */
+        void flushTrace();
     }
 }

@@ -5,7 +5,10 @@ import java.lang.reflect.Member;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.diagnosis.Standing;
+import org.mpj.internal.diagnosis.Who;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
@@ -15,11 +18,13 @@ final class Seat implements Membership {
     private static final ThreadLocal<Seat> CURRENT = new ThreadLocal<>();
 
     final Thread thread;
+    private final ThreadGroup group;
     private final ThreadWorld world;
     private final int rank;
     private final String host;
     private boolean taken;
     private volatile @Nullable Member member;
+    private volatile boolean joined;
     private volatile @Nullable String stopReason;
 
     @SuppressWarnings("removal") // Java 17 keeps an empty thread group for ever, unless it is a daemon
@@ -27,8 +32,7 @@ final class Seat implements Membership {
         this.world = world;
         this.rank = rank;
         this.host = host;
-        ThreadGroup group =
-                new ThreadGroup(world.job.threads, "mpj-rank-" + (world.number == 0 ? "" : world.number + ".") + rank);
+        group = new ThreadGroup(world.job.threads, "mpj-rank-" + (world.number == 0 ? "" : world.number + ".") + rank);
         group.setDaemon(true);
         thread = new Thread(group, () -> play(program), group.getName());
         thread.setDaemon(true);
@@ -65,9 +69,9 @@ final class Seat implements Membership {
     void stop(String reason) {
         stopReason = reason;
         thread.interrupt();
-        Member joined = member;
-        if (joined != null) {
-            joined.stop(reason);
+        Member present = member;
+        if (present != null) {
+            present.stop(reason);
         }
     }
 
@@ -104,16 +108,43 @@ final class Seat implements Membership {
 
     @Override
     public List<Contact> meet(Contact mine) throws IOException {
+        world.job.detector.introduce(mine.id());
         return world.meet(rank, mine);
     }
 
     @Override
-    public void joined(Member joined) {
-        member = joined;
+    public void joined(Member newcomer) {
+        member = newcomer;
+        joined = true;
         String reason = stopReason;
         if (reason != null) {
-            joined.stop(reason);
+            newcomer.stop(reason);
         }
+    }
+
+    @Override
+    public boolean detectsDeadlocks(Settings settings) {
+        return world.job.detectsDeadlocks;
+    }
+
+    Standing standing(boolean thorough) {
+        boolean hasJoined = joined;
+        Member present = member;
+        return present != null ? present.standing(thorough) : hasJoined ? Standing.LEFT : Standing.NOT_JOINED;
+    }
+
+    Who who() {
+        return new Who(world.number, rank);
+    }
+
+    /** Its own thread, and the library's that it has started. They all end when it has left. */
+    Stream<Thread> threads() {
+        Thread[] all = new Thread[2 * group.activeCount()];
+        return Stream.concat(
+                Stream.of(thread),
+                Stream.of(all)
+                        .limit(group.enumerate(all))
+                        .filter(other -> other.getName().startsWith("mpj-")));
     }
 
     @Override
@@ -165,6 +196,6 @@ final class Seat implements Membership {
 
     @Override
     public String toString() {
-        return Ranks.name(world.number, rank);
+        return who().toString();
     }
 }

@@ -50,7 +50,7 @@ final class ThreadWorld {
     /** A thread that heeds no interrupt cannot be ended, so the job goes on without it. */
     private void awaitEndBriefly() {
         try {
-            InProcessJob.joinBriefly(seats.stream().map(seat -> seat.thread).toList());
+            InProcessJob.joinBriefly(seats);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -3,6 +3,8 @@ package org.mpj.internal.memory;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Ranges of other data, one after the other: the blocks of a collective, or the parts of one of its messages. */
 public final class Concatenation extends Data {
@@ -75,6 +77,16 @@ public final class Concatenation extends Data {
             }
         }
         return false;
+    }
+
+    /** Whether two of its parts, each a whole run of values side by side, share a byte. */
+    public boolean overlapsItself() {
+        List<Data> runs = Stream.of(parts)
+                .map(Part::data)
+                .filter(data -> data instanceof Contiguous)
+                .toList();
+        return IntStream.range(0, runs.size())
+                .anyMatch(i -> runs.subList(0, i).stream().anyMatch(runs.get(i)::mayOverlap));
     }
 
     @Override

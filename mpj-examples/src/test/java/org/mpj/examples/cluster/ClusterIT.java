@@ -151,7 +151,7 @@ class ClusterIT {
 
         for (Cluster.Task part : parts) {
             assertThat(part.exitCode()).isEqualTo(1);
-            assertThat(part.err()).contains("rank 1 on c (client 1)");
+            assertThat(part.err()).contains("rank 1 on c");
         }
     }
 
@@ -204,6 +204,14 @@ class ClusterIT {
         Cluster.Task job = cluster.start("head", launcher + MPJAVA + Programs.command(Programs.Throws.class));
         assertThat(job.exitCode()).isNotZero();
         assertThat(job.err()).contains("rank 1 on a threw java.lang.IllegalStateException: boom");
+    }
+
+    @Test
+    void aRankThatEndsWithoutJoiningEndsThoseThatWaitForIt() throws Exception {
+        Cluster.Task job = cluster.start(
+                "a", "mpiexec.mpich -launcher fork -np 2 " + MPJAVA + CENSUS + " : -np 1 " + MPJAVA + " NoSuch");
+        assertThat(job.exitCode()).isNotZero();
+        assertThat(job.err()).contains("cannot find the class NoSuch", "rank 2 has ended without joining");
     }
 
     @Test

@@ -33,6 +33,8 @@ public record Program(
     /** In a class path: the classes that the launcher has compiled, wherever a host keeps them. */
     public static final Path COMPILED = Path.of("(compiled)");
 
+    private static final String DEBUGGER = "-agentlib:jdwp=";
+
     /** What this host lacks for it, if anything. */
     Optional<String> obstacle(String host) {
         if (!Files.isDirectory(directory)) {
@@ -54,7 +56,22 @@ public record Program(
                         .findFirst());
     }
 
-    /** What a rank of this program spawns. */
+    /** This program, once a debugger has come to a port on loopback. */
+    public Program debugged(int port) {
+        String agent = DEBUGGER + "transport=dt_socket,server=y,suspend=y,address=127.0.0.1:" + port;
+        return new Program(
+                mainClass,
+                arguments,
+                classPath,
+                expected,
+                compiled,
+                Stream.concat(jvmOptions.stream(), Stream.of(agent)).toList(),
+                environment,
+                directory,
+                transport);
+    }
+
+    /** What a rank of this program spawns. A debugger's port is taken, and so not passed on. */
     public Program child(Recipe recipe) {
         Map<String, String> variables = new HashMap<>(environment);
         variables.putAll(recipe.environment());
@@ -64,7 +81,10 @@ public record Program(
                 classPath,
                 expected,
                 compiled,
-                Stream.concat(jvmOptions.stream(), recipe.jvmOptions().stream()).toList(),
+                Stream.concat(
+                                jvmOptions.stream().filter(option -> !option.startsWith(DEBUGGER)),
+                                recipe.jvmOptions().stream())
+                        .toList(),
                 variables,
                 recipe.directory().isEmpty() ? directory : Path.of(recipe.directory()),
                 transport);

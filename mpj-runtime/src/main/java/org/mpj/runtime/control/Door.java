@@ -9,6 +9,7 @@ import java.util.Deque;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.mpj.internal.diagnosis.Durations;
 import org.mpj.internal.job.Doorway;
 import org.mpj.spi.Secret;
 import org.mpj.tcp.Network;

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.regex.Matcher;
+import org.mpj.internal.diagnosis.Durations;
 import org.mpj.spi.Secret;
 import org.mpj.tcp.Addresses;
 import org.mpj.tcp.Network;
@@ -72,7 +73,7 @@ public final class Knock {
         try {
             return winner.join();
         } catch (CompletionException e) {
-            throw new IOException("nothing answers there; tried " + String.join(", ", failures), e);
+            throw new IOException("nothing there lets this process in; tried " + String.join(", ", failures), e);
         }
     }
 

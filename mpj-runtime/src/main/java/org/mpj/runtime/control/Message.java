@@ -1,7 +1,10 @@
 package org.mpj.runtime.control;
 
 import java.util.List;
+import org.mpj.internal.diagnosis.Standing;
+import org.mpj.internal.diagnosis.Who;
 import org.mpj.internal.job.Recipe;
+import org.mpj.internal.trace.Chunk;
 import org.mpj.spi.Contact;
 
 /**
@@ -40,6 +43,14 @@ public sealed interface Message {
 
     /** A spawned rank has met its parents. */
     record Joined() implements Message {}
+
+    /** The launcher asks what the rank is doing. Answered by {@link Stands}. */
+    record Ask(int round, boolean thorough) implements Message {}
+
+    record Stands(int round, Standing standing) implements Message {}
+
+    /** The next part of the rank's trace. */
+    record Traced(Who who, String host, Chunk chunk) implements Message {}
 
     /** The rank has left in good order. */
     record Left() implements Message {}

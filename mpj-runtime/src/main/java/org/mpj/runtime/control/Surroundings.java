@@ -1,5 +1,7 @@
 package org.mpj.runtime.control;
 
+import org.mpj.internal.diagnosis.Who;
+
 /**
  * What a rank needs to know of its world before it has met anybody.
  *
@@ -11,6 +13,6 @@ package org.mpj.runtime.control;
 public record Surroundings(int world, boolean wide, boolean roomy, String parentPort) {
     /** What marks a rank's output: {@code 3}, or {@code 1.3} in the first spawned world. */
     public String label(int rank) {
-        return (world == 0 ? "" : world + ".") + rank;
+        return new Who(world, rank).label();
     }
 }

@@ -3,6 +3,7 @@ package org.mpj.runtime.hosts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -58,7 +59,17 @@ public final class Hostfile {
     /** Reads entries such as {@code a:2} and {@code b}. */
     public static List<Slots> parse(List<String> entries) {
         return withSlots(
-                entries.stream().map(String::strip).map(Hostfile::entry).toList(), String.join(",", entries));
+                entries.stream()
+                        .map(text -> {
+                            try {
+                                return entry(text.strip());
+                            } catch (IllegalArgumentException e) {
+                                throw new IllegalArgumentException(
+                                        "in the hosts " + String.join(",", entries) + ": " + e.getMessage(), e);
+                            }
+                        })
+                        .toList(),
+                String.join(",", entries));
     }
 
     private static List<Slots> withSlots(List<Slots> entries, String source) {
@@ -78,7 +89,10 @@ public final class Hostfile {
         } catch (NoSuchFileException e) {
             throw new IllegalArgumentException("cannot find the hostfile " + file, e);
         } catch (IOException e) {
-            throw new IllegalArgumentException("cannot read the hostfile " + file + ": " + e, e);
+            throw new IllegalArgumentException(
+                    "cannot read the hostfile " + file + ": "
+                            + (e instanceof AccessDeniedException ? "permission denied" : e.getMessage()),
+                    e);
         }
     }
 

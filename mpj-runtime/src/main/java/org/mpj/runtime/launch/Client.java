@@ -9,9 +9,9 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.diagnosis.Durations;
 import org.mpj.runtime.control.ControlConnection;
 import org.mpj.runtime.control.Daemons;
-import org.mpj.runtime.control.Durations;
 import org.mpj.runtime.control.Knock;
 import org.mpj.runtime.control.Line;
 import org.mpj.runtime.control.Message;
@@ -86,6 +86,9 @@ public final class Client {
         if (relay != null && talk instanceof Talk.Said said && said.message() instanceof Message.Meet meet) {
             unrelayed.put(said.rank(), meet.contact());
             front(relay, said.rank(), meet.contact(), line::send);
+        } else if (talk instanceof Talk.Said said && said.message() instanceof Message.CannotStart failure) {
+            line.send(
+                    new Talk.Said(said.rank(), new Message.CannotStart("client " + number + ": " + failure.reason())));
         } else {
             line.send(talk);
         }
@@ -117,11 +120,19 @@ public final class Client {
         }
     }
 
-    /** Tells the server how the job has ended here. Only the first call counts. */
-    void end(Outcome outcome) {
+    /**
+     * Tells the server how the job has ended here. Only the first call counts.
+     *
+     * @param ownDoing whether this launcher is the cause, and not a rank that all clients have heard of
+     */
+    void end(Outcome outcome, boolean ownDoing) {
         if (!ended) {
             ended = true;
-            line.send(new Talk.End(outcome));
+            line.send(new Talk.End(
+                    ownDoing && outcome.failed()
+                            ? new Outcome(
+                                    outcome.exitCode(), "client " + number + " has ended the job: " + outcome.message())
+                            : outcome));
         }
     }
 

@@ -1,7 +1,9 @@
 package org.mpj.runtime.launch;
 
+import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -9,12 +11,12 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.diagnosis.Durations;
 import org.mpj.runtime.agent.Agent;
 import org.mpj.runtime.agent.Event;
 import org.mpj.runtime.agent.Order;
 import org.mpj.runtime.agent.Output;
 import org.mpj.runtime.agent.Program;
-import org.mpj.runtime.control.Durations;
 import org.mpj.runtime.control.Message;
 import org.mpj.runtime.hosts.Placement;
 
@@ -38,6 +40,8 @@ public final class Coordinator {
     private final Worlds worlds;
     private final Fleet fleet;
     private final Nursery nursery;
+    private final Inquiry inquiry;
+    private final @Nullable Timeline timeline;
     private final long originNanos = System.nanoTime();
     private @Nullable Client client;
 
@@ -57,18 +61,25 @@ public final class Coordinator {
      *
      * @param pool where spawned ranks go, unless their parent says otherwise
      */
-    public Coordinator(
-            Access access,
-            Placement pool,
-            OutputStream out,
-            OutputStream err,
-            boolean tagOutput,
-            @Nullable Duration timeLimit) {
-        this.timeLimit = timeLimit;
-        this.console = new Console(out, err, tagOutput, inbox::add);
+    public Coordinator(Access access, Placement pool, OutputStream out, OutputStream err, Oversight oversight) {
+        this.timeLimit = oversight.timeLimit();
+        this.timeline = oversight.timeline();
+        this.console = new Console(out, err, oversight.tagOutput(), inbox::add);
         this.worlds = new Worlds(access.local());
-        this.fleet = new Fleet(access, pool, inbox::add, console);
+        this.fleet = new Fleet(access, pool, this::post, console);
         this.nursery = new Nursery(access, pool, worlds, fleet);
+        this.inquiry = new Inquiry(worlds, fleet, oversight.detectDeadlocks());
+    }
+
+    /** Like output, a trace passes the inbox by, so that a slow disk holds up its ranks instead of filling the memory. */
+    private void post(News news) {
+        if (!(news instanceof News.FromAgent report
+                && report.event() instanceof Event.Said said
+                && said.message() instanceof Message.Traced traced)) {
+            inbox.add(news);
+        } else if (timeline != null) {
+            timeline.add(traced);
+        }
     }
 
     /**
@@ -85,14 +96,30 @@ public final class Coordinator {
             client.join(Part.hosts(parts), inbox::add, console::note);
         }
         Outcome outcome = runToEnd();
+        if (timeline != null) {
+            outcome = endTrace(timeline, outcome);
+        }
         if (outcome.failed()) {
             console.conclude(outcome.message());
         }
         if (client != null) {
-            client.end(outcome);
+            client.end(outcome, true);
             client.awaitHangUp();
         }
         return outcome.exitCode();
+    }
+
+    private Outcome endTrace(Timeline trace, Outcome outcome) {
+        try {
+            console.conclude(trace.finish());
+        } catch (IOException e) {
+            String problem = "the trace is incomplete: " + e.getMessage();
+            if (!outcome.failed()) {
+                return new Outcome(1, problem);
+            }
+            console.conclude(problem);
+        }
+        return outcome;
     }
 
     /**
@@ -125,7 +152,7 @@ public final class Coordinator {
         supervise();
         boolean kill = overruled != null || worlds.failed();
         if (kill && client != null) {
-            client.end(outcome());
+            client.end(outcome(), overruled != null);
         }
         fleet.stop(kill);
         awaitStop();
@@ -143,12 +170,14 @@ public final class Coordinator {
     private void supervise() throws InterruptedException {
         long deadline = timeLimitAt();
         while (overruled == null && !(waiting.isEmpty() && worlds.settled())) {
-            News news = next(deadline);
-            if (news == null) {
+            News news = next(Math.min(deadline, inquiry.nextRoundAt()));
+            if (news == null && now() >= deadline) {
                 if (!worlds.failed()) {
-                    overruled = timedOut();
+                    overruled = timedOut(lastReport());
                 }
                 return;
+            } else if (news == null) {
+                inquiry.ask(false);
             } else if (news instanceof News.FromAgent report) {
                 take(report.event());
             } else if (news instanceof News.FromServer report) {
@@ -162,18 +191,42 @@ public final class Coordinator {
             } else if (news instanceof News.ParentFailed) {
                 orphaned = true;
             }
+            if (overruled == null && !worlds.failed()) {
+                overruled = inquiry.verdict(now())
+                        .map(report -> new Outcome(1, report))
+                        .orElse(null);
+            }
             if (worlds.failed() || orphaned) {
                 deadline = Math.min(deadline, now() + GRACE.toNanos());
             }
         }
     }
 
+    /** What each rank is doing, as far as it says so at once. */
+    private String lastReport() throws InterruptedException {
+        inquiry.ask(true);
+        List<News> putOff = new ArrayList<>();
+        long deadline = now() + GRACE.toNanos();
+        for (News news; !inquiry.isComplete() && (news = next(deadline)) != null; ) {
+            if (news instanceof News.FromAgent report && report.event() instanceof Event.Said said) {
+                inquiry.take(said);
+            } else if (news instanceof News.FromAgent report) {
+                take(report.event());
+            } else {
+                putOff.add(news);
+            }
+        }
+        inbox.addAll(putOff);
+        return inquiry.report();
+    }
+
     private void take(Event event) {
-        if (event instanceof Event.Said said) {
+        if (event instanceof Event.Said said && !inquiry.take(said)) {
             running(said.process())
                     .filter(world -> !nursery.take(world, said.process(), said.message()))
                     .ifPresent(world -> report(world, new Talk.Said(world.rank(said.process()), said.message())));
         } else if (event instanceof Event.Exited exited) {
+            inquiry.exited(exited.process());
             running(exited.process()).ifPresent(world -> {
                 world.running.remove(exited.process());
                 report(world, new Talk.Exited(world.rank(exited.process()), exited.exitCode()));
@@ -240,7 +293,7 @@ public final class Coordinator {
         while (fleet.isRunning()) {
             News news = next(deadline);
             if (news == null) {
-                blemish = timedOut();
+                blemish = timedOut("");
                 return;
             } else if (news instanceof News.FromAgent report && report.event() instanceof Event.Stopped) {
                 fleet.stopped();
@@ -258,11 +311,11 @@ public final class Coordinator {
         }
     }
 
-    private Outcome timedOut() {
+    private Outcome timedOut(String report) {
         return new Outcome(
                 TIMED_OUT,
                 "the job did not finish within " + Durations.show(Duration.ofNanos(timeLimitAt()))
-                        + " (--timeout), and was ended");
+                        + " (--timeout), and was ended" + (report.isEmpty() ? "" : "\n" + report));
     }
 
     private @Nullable News next(long deadline) throws InterruptedException {

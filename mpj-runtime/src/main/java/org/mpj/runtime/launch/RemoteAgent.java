@@ -137,7 +137,7 @@ final class RemoteAgent {
             String theirs = version.get(access.startLimit.toMillis(), TimeUnit.MILLISECONDS);
             if (!theirs.equals(Version.current())) {
                 return theirs.isEmpty()
-                        ? "no agent answered; each host needs the JDK (or --java) and MPJ at the launcher's paths"
+                        ? "no agent answered; it needs a login with no prompt, and the JDK (or --java) and MPJ at the launcher's paths"
                         : "it has MPJ " + theirs + ", but the launcher has " + Version.current();
             }
             process.getOutputStream().write((secret.reveal() + "\n").getBytes(StandardCharsets.US_ASCII));

@@ -1,7 +1,8 @@
 package org.mpj.runtime.launch;
 
 import java.util.List;
-import org.mpj.internal.job.Ranks;
+import org.mpj.internal.diagnosis.Ranks;
+import org.mpj.internal.diagnosis.Who;
 
 /**
  * What the ranks of one world are called.
@@ -15,7 +16,7 @@ record Roster(int world, List<String> places) {
 
     /** As in {@code rank 2 on b}. */
     String name(int rank) {
-        return Ranks.name(world, rank) + (places.get(rank).isEmpty() ? "" : " on " + places.get(rank));
+        return new Who(world, rank) + (places.get(rank).isEmpty() ? "" : " on " + places.get(rank));
     }
 
     /** As in {@code ranks 0-3, 8}. */

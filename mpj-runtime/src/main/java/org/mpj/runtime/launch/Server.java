@@ -14,11 +14,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.job.Ranks;
+import org.mpj.internal.diagnosis.Durations;
+import org.mpj.internal.diagnosis.Ranks;
 import org.mpj.runtime.control.ControlConnection;
 import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.Door;
-import org.mpj.runtime.control.Durations;
 import org.mpj.runtime.control.Line;
 import org.mpj.tcp.Network;
 
@@ -125,10 +125,7 @@ public final class Server {
             } else if (member
                     && heard.talk instanceof Talk.End end
                     && end.outcome().failed()) {
-                fail(
-                        end.outcome().exitCode(),
-                        "client " + guest.number + " has ended the job: "
-                                + end.outcome().message());
+                fail(end.outcome().exitCode(), end.outcome().message());
             }
         } else if (member) {
             clients.values().forEach(client -> client.line.send(requireNonNull(heard.talk)));

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.mpj.MpjException;
 
 /** Reads from the environment whether another launcher has started this JVM as one of several ranks. */
@@ -30,6 +31,9 @@ public final class ForeignLauncher {
             Map.entry("PALS_RANKID", 1),
             Map.entry("PMIX_RANK", 1));
 
+    /** Whether this JVM has used its one line to the launcher. */
+    private static final AtomicBoolean CALLED = new AtomicBoolean();
+
     private ForeignLauncher() {}
 
     /**
@@ -44,6 +48,7 @@ public final class ForeignLauncher {
             refuseIfOneOfSeveral(environment);
             return Optional.empty();
         }
+        CALLED.set(true);
         String problem = "cannot meet the other ranks through " + variable + "=" + value + ": ";
         try {
             return Optional.of(
@@ -54,6 +59,21 @@ public final class ForeignLauncher {
                     e);
         } catch (IOException | ReflectiveOperationException | IllegalArgumentException e) {
             throw new MpjException(problem + e.getMessage(), e);
+        }
+    }
+
+    /**
+     * For a JVM that is ending: if it has not joined, lets the other ranks know. Only an inherited socket proves that it
+     * is the rank, and not a program that the rank has started.
+     */
+    public static void excuseIfAbsent(Map<String, String> environment) {
+        String number = environment.get(DESCRIPTOR);
+        try {
+            if (number != null && !CALLED.getAndSet(true)) {
+                PmiRank.excuse(inherit(number, environment));
+            }
+        } catch (IOException | ReflectiveOperationException | IllegalArgumentException e) {
+            // Then nobody waits for this process.
         }
     }
 

@@ -36,6 +36,9 @@ public final class PmiRank extends JvmRank {
     /** Where a rank runs: its network stack, and the CPUs that it is bound to. */
     private record Whereabouts(String stack, String cpus) {}
 
+    /** Those of a rank that ends without joining. */
+    private static final Whereabouts NOWHERE = new Whereabouts("", "");
+
     private final PmiClient pmi;
     private final boolean crowded;
     private final boolean wide;
@@ -44,7 +47,10 @@ public final class PmiRank extends JvmRank {
     private PmiRank(PmiClient pmi) throws IOException {
         this.pmi = pmi;
         Whereabouts here = new Whereabouts(new Network(Settings.fromSystemProperties()).stack(), cpus());
-        List<Whereabouts> all = allgather("place", Whereabouts.class, here);
+        List<Whereabouts> all = allgather(pmi, "place", Whereabouts.class, here);
+        if (all.contains(NOWHERE)) {
+            throw new IOException("rank " + all.indexOf(NOWHERE) + " has ended without joining");
+        }
         crowded = Collections.frequency(all, here) > Runtime.getRuntime().availableProcessors();
         wide = all.stream().anyMatch(other -> !other.stack.equals(here.stack));
     }
@@ -65,6 +71,12 @@ public final class PmiRank extends JvmRank {
         return rank;
     }
 
+    /** Tells the ranks that wait to meet this one that it will not come. Launchers let them wait for ever. */
+    static void excuse(PmiClient pmi) throws IOException {
+        allgather(pmi, "place", Whereabouts.class, NOWHERE);
+        pmi.finish();
+    }
+
     private static String cpus() throws IOException {
         Path status = Path.of("/proc/self/status");
         return Files.exists(status)
@@ -75,7 +87,7 @@ public final class PmiRank extends JvmRank {
                 : "";
     }
 
-    private <T> List<T> allgather(String name, Class<T> type, T mine) throws IOException {
+    private static <T> List<T> allgather(PmiClient pmi, String name, Class<T> type, T mine) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         RECORDS.write(type, mine, bytes);
         List<T> all = new ArrayList<>();
@@ -112,7 +124,7 @@ public final class PmiRank extends JvmRank {
 
     @Override
     protected List<Contact> exchange(Contact mine) throws IOException {
-        return allgather("contact" + meetings++, Contact.class, mine);
+        return allgather(pmi, "contact" + meetings++, Contact.class, mine);
     }
 
     @Override

@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.diagnosis.Standing;
 import org.mpj.internal.job.Membership;
+import org.mpj.internal.trace.Recorder;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
 
@@ -25,6 +27,7 @@ public abstract class JvmRank implements Membership {
 
     private final AtomicBoolean inJob = new AtomicBoolean();
     private volatile @Nullable Member member;
+    private volatile boolean hasLeft;
 
     /** Gives this rank's contact to the others, and returns all of theirs. */
     protected abstract List<Contact> exchange(Contact mine) throws IOException;
@@ -57,8 +60,16 @@ public abstract class JvmRank implements Membership {
 
     @Override
     public void left() {
+        hasLeft = true;
         member = null;
         inJob.set(false);
+    }
+
+    protected final Standing standing(boolean thorough) {
+        Member present = member;
+        return present != null
+                ? present.standing(thorough)
+                : hasLeft && !isInJob() ? Standing.LEFT : Standing.NOT_JOINED;
     }
 
     protected final boolean isInJob() {
@@ -75,6 +86,8 @@ public abstract class JvmRank implements Membership {
         boolean sound = !ending.getAndSet(true);
         if (sound) {
             open.leave(LEAVE_LIMIT);
+        } else if (System.getProperty(Recorder.PROPERTY) != null) {
+            open.flushTrace();
         }
         return sound;
     }

@@ -12,8 +12,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.mpj.internal.diagnosis.Who;
 import org.mpj.internal.job.Brood;
 import org.mpj.internal.job.Recipe;
+import org.mpj.internal.trace.Chunk;
 import org.mpj.runtime.control.ControlConnection;
 import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.Message;
@@ -127,6 +129,11 @@ final class LaunchedRank extends JvmRank {
     }
 
     @Override
+    public void traced(Chunk chunk) {
+        tell(new Message.Traced(new Who(place.surroundings().world(), rank()), host(), chunk));
+    }
+
+    @Override
     public void failed(Throwable failure) {
         reportFailure(Failures.describe(failure));
     }
@@ -151,6 +158,8 @@ final class LaunchedRank extends JvmRank {
                 Message message = connection.receive(Message.class);
                 if (message instanceof Message.SpawnEnded ended) {
                     requireNonNull(spawns.remove(ended.id())).complete(ended.cause());
+                } else if (message instanceof Message.Ask ask) {
+                    tell(new Message.Stands(ask.round(), standing(ask.thorough())));
                 } else {
                     meetings.add((Message.Met) message);
                 }

@@ -135,8 +135,8 @@ class MeetingTest {
     void aChildsFailureIsTheJobs() {
         assertThatThrownBy(() -> setup(Wire.MEMORY)
                         .run(1, world -> world.spawn(Launch.of(Throws.class), 0).barrier()))
-                .hasMessageContaining("rank 0 of spawned world 1")
-                .hasRootCauseMessage("boom");
+                .hasMessage("boom")
+                .hasStackTraceContaining("rank 0 of spawned world 1");
     }
 
     @ParameterizedTest
@@ -186,7 +186,8 @@ class MeetingTest {
             assertThatThrownBy(() -> world.connect(name.substring(0, 30), 0, LIMIT))
                     .hasMessageContaining("the name is damaged");
             port.close();
-            assertThatThrownBy(() -> world.connect(name, 0, LIMIT)).hasMessageContaining("nothing answers there");
+            assertThatThrownBy(() -> world.connect(name, 0, LIMIT))
+                    .hasMessageContaining("nothing there lets this process in");
             assertThatThrownBy(() -> world.accept(port, 0, LIMIT)).hasMessageContaining("the port is closed");
         });
     }

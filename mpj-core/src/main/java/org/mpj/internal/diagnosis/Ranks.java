@@ -1,14 +1,20 @@
-package org.mpj.internal.job;
+package org.mpj.internal.diagnosis;
 
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 
 /** Sets of ranks, for people to read. */
 public final class Ranks {
+    private static final int LEAST_IN_SERIES = 5;
+
     private Ranks() {}
 
-    /** As in {@code rank 2} or {@code ranks 0-3, 8}. The ranks are in order. */
+    /** As in {@code rank 2}, {@code ranks 0-3, 8} or {@code ranks 0, 2, ..., 62}. The ranks are in order. */
     public static String describe(List<Integer> ranks) {
+        if (isSeries(ranks)) {
+            return "ranks " + ranks.get(0) + ", " + ranks.get(1) + ", ..., " + ranks.get(ranks.size() - 1);
+        }
         StringJoiner text = new StringJoiner(", ", ranks.size() == 1 ? "rank " : "ranks ", "");
         int first = 0;
         for (int i = 0; i < ranks.size(); i++) {
@@ -20,9 +26,9 @@ public final class Ranks {
         return text.toString();
     }
 
-    /** As in {@code rank 2}, or {@code rank 2 of spawned world 1}. The first world has the number 0. */
-    public static String name(int world, int rank) {
-        return "rank " + rank + ofWorld(world);
+    private static boolean isSeries(List<Integer> ranks) {
+        int step = ranks.size() < LEAST_IN_SERIES ? 0 : ranks.get(1) - ranks.get(0);
+        return step > 1 && IntStream.range(1, ranks.size()).allMatch(i -> ranks.get(i) - ranks.get(i - 1) == step);
     }
 
     public static String ofWorld(int world) {

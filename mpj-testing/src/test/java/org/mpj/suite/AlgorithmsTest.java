@@ -87,7 +87,6 @@ class AlgorithmsTest {
     @Test
     void anUnknownAlgorithmIsAnErrorThatListsTheKnownOnes() {
         assertThatThrownBy(() -> SHRUNK.with("mpj.collective.gather", "ring").run(1, Communicator::barrier))
-                .cause()
                 .hasMessage("mpj.collective.gather is \"ring\", but must be auto or one of [binomial, direct]");
     }
 }

@@ -1,4 +1,4 @@
-package org.mpj.runtime.control;
+package org.mpj.internal.diagnosis;
 
 import java.math.BigDecimal;
 import java.time.Duration;

@@ -5,7 +5,7 @@ import java.lang.annotation.RetentionPolicy;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Runs a test over every transport, on the world, a duplicate and a split with reversed ranks. */
+/** Runs a test over every transport, on the world, a duplicate and a split with reversed ranks; and shaken. */
 @Retention(RetentionPolicy.RUNTIME)
 @ParameterizedTest(name = "{0}")
 @MethodSource("org.mpj.suite.Setup#all")

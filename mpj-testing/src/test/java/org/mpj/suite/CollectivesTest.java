@@ -203,7 +203,6 @@ class CollectivesTest {
                     call.accept(comm);
                     comm.recv(NOTHING, (comm.rank() + 1) % 4, 0);
                 }))
-                .cause()
                 .isInstanceOf(TypeMismatchException.class)
                 .hasMessageContainingAll(shown, "but this rank called");
     }

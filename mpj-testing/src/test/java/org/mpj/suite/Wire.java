@@ -1,9 +1,9 @@
 package org.mpj.suite;
 
+import java.util.Map;
 import java.util.function.Supplier;
 import org.mpj.internal.inmemory.InMemoryNetwork;
 import org.mpj.shm.ShmTransportProvider;
-import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
 import org.mpj.tcp.TcpTransportProvider;
 
@@ -25,6 +25,6 @@ enum Wire {
     }
 
     Setup world() {
-        return new Setup(this, Setup.Kind.WORLD, Settings.fromSystemProperties());
+        return new Setup(this, Setup.Kind.WORLD, Map.of());
     }
 }

@@ -105,8 +105,8 @@ class TransportContractTest {
             far.poll();
             return null;
         });
+        near.transport.connect(far.contact()); // first, since only one thread at a time may call a transport
         new Thread(receiver).start();
-        near.transport.connect(far.contact());
         near.sleepUntil(() -> !near.links.isEmpty());
         for (int i = 0; i < count; i++) {
             near.sleepUntil(() -> near.offer(LARGE) != null);

@@ -1,0 +1,129 @@
+package org.mpj.internal.diagnosis;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Puts the standings of all ranks into words, which stay few however many ranks there are. */
+public final class Report {
+    /** Lines that differ only in their peer are spelled out up to this number. */
+    private static final int MOST_VARIANTS = 4;
+
+    private static final int MOST_IN_CYCLE = 8;
+
+    private record Entry(Who who, Line line) {}
+
+    private record Folded(List<Who> who, String text) {}
+
+    private Report() {}
+
+    public static String of(Map<Who, Standing> survey) {
+        SortedMap<Who, Standing> ranks = new TreeMap<>(survey);
+        List<String> lines = new ArrayList<>(fold(ranks, Standing::doings));
+        cycle(ranks).ifPresent(cycle -> lines.add("each waits for the next: " + show(cycle)));
+        List<String> unreceived = fold(ranks, Standing::unreceived);
+        if (!unreceived.isEmpty()) {
+            lines.add("messages that have come, but that no receive has taken:");
+            lines.addAll(unreceived);
+        }
+        return String.join("\n", lines);
+    }
+
+    private static List<String> fold(SortedMap<Who, Standing> ranks, Function<Standing, List<Line>> section) {
+        List<Entry> entries = new ArrayList<>();
+        ranks.forEach((who, standing) -> section.apply(standing).forEach(line -> entries.add(new Entry(who, line))));
+        return group(entries, entry -> entry.who.world() + " " + entry.line.vague()).stream()
+                .flatMap(alike -> foldPeers(alike).stream())
+                .sorted(Comparator.comparing(folded -> folded.who.get(0)))
+                .map(folded ->
+                        "  " + Ranks.describe(folded.who.stream().map(Who::rank).toList())
+                                + Ranks.ofWorld(folded.who.get(0).world()) + ": " + folded.text)
+                .toList();
+    }
+
+    /** Names the peers by number, or else as seen from the rank, or else for the first few only. */
+    private static List<Folded> foldPeers(List<Entry> alike) {
+        List<Folded> absolute = foldBy(alike, Line::absolute);
+        List<Folded> relative = foldBy(alike, Line::relative);
+        if (absolute.size() <= MOST_VARIANTS) {
+            return absolute;
+        } else if (relative.size() <= MOST_VARIANTS) {
+            return relative;
+        }
+        List<Folded> some = new ArrayList<>(absolute.subList(0, MOST_VARIANTS - 1));
+        List<Who> rest = absolute.subList(some.size(), absolute.size()).stream()
+                .flatMap(folded -> folded.who.stream())
+                .sorted()
+                .distinct()
+                .toList();
+        some.add(new Folded(rest, alike.get(0).line.vague()));
+        return some;
+    }
+
+    private static List<Folded> foldBy(List<Entry> entries, Function<Line, String> text) {
+        return group(entries, entry -> text.apply(entry.line)).stream()
+                .map(equal ->
+                        new Folded(equal.stream().map(Entry::who).distinct().toList(), text.apply(equal.get(0).line)))
+                .toList();
+    }
+
+    private static Collection<List<Entry>> group(List<Entry> entries, Function<Entry, String> key) {
+        return entries.stream()
+                .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
+                .values();
+    }
+
+    /** Some ranks that wait for each other, from the lowest on. */
+    private static Optional<List<Who>> cycle(SortedMap<Who, Standing> ranks) {
+        Map<String, Who> byId = new HashMap<>();
+        ranks.forEach((who, standing) -> byId.put(standing.id(), who));
+        SortedMap<Who, List<Who>> awaited = new TreeMap<>();
+        ranks.forEach((who, standing) -> awaited.put(
+                who,
+                standing.awaited().stream()
+                        .filter(byId::containsKey)
+                        .map(byId::get)
+                        .toList()));
+        // Once the dead ends are gone, every way leads into a cycle.
+        for (int before = -1; before != awaited.size(); ) {
+            before = awaited.size();
+            awaited.values().removeIf(others -> others.stream().noneMatch(awaited::containsKey));
+        }
+        if (awaited.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Who> way = new ArrayList<>();
+        Who next = awaited.firstKey();
+        while (!way.contains(next)) {
+            way.add(next);
+            next = requireNonNull(awaited.get(next)).stream()
+                    .filter(awaited::containsKey)
+                    .findFirst()
+                    .orElseThrow();
+        }
+        List<Who> cycle = way.subList(way.indexOf(next), way.size());
+        Collections.rotate(cycle, -cycle.indexOf(Collections.min(cycle)));
+        return Optional.of(cycle);
+    }
+
+    private static String show(List<Who> cycle) {
+        List<String> labels = new ArrayList<>(cycle.stream().map(Who::label).toList());
+        if (labels.size() > MOST_IN_CYCLE) {
+            labels.subList(3, labels.size() - 1).clear();
+            labels.add(3, "...");
+        }
+        return String.join(" -> ", labels) + " -> " + labels.get(0);
+    }
+}

@@ -1,0 +1,47 @@
+package org.mpj.internal.diagnosis;
+
+import java.util.List;
+
+/**
+ * What one rank is doing at one moment.
+ *
+ * @param id its process's identity; empty if it is not in the job
+ * @param activity differs between two moments if any of its threads has done anything in between
+ * @param doings what its threads wait for, or else where they are
+ * @param unreceived the messages that have come and that no receive has taken
+ * @param awaited the processes that its threads wait for
+ * @param traffic one for each process that it is linked to
+ * @param foreigners the processes of other worlds that might yet send to it
+ */
+public record Standing(
+        String id,
+        State state,
+        long activity,
+        List<Line> doings,
+        List<Line> unreceived,
+        List<String> awaited,
+        List<Traffic> traffic,
+        List<String> foreigners) {
+
+    public static final Standing LEFT = of(State.LEFT, List.of(Line.of("has left the job")));
+    public static final Standing NOT_JOINED = busy("has not joined the job");
+
+    public enum State {
+        /** It may go on by itself. */
+        BUSY,
+        /** Only a message could make it go on. */
+        STUCK,
+        LEFT
+    }
+
+    /** How many frames have gone to a peer, and come from it. */
+    public record Traffic(String peer, long sent, long received) {}
+
+    public static Standing busy(String doing) {
+        return of(State.BUSY, List.of(Line.of(doing)));
+    }
+
+    public static Standing of(State state, List<Line> doings) {
+        return new Standing("", state, 0, doings, List.of(), List.of(), List.of(), List.of());
+    }
+}

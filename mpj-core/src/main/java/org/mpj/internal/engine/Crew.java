@@ -1,0 +1,70 @@
+package org.mpj.internal.engine;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The threads of one rank: the one that joined the job, those of its thread group, and, while it observes the engine,
+ * any that have called the library.
+ */
+final class Crew implements Observer {
+    final Thread joiner = Thread.currentThread();
+
+    private final @Nullable ThreadGroup group = joiner.getThreadGroup();
+    private final Set<Thread> callers = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    private @Nullable Thread lastCaller;
+
+    /** How often the library has been called. */
+    long calls;
+
+    @Override
+    public void entered(String call, Context context) {
+        calls++;
+        if (Thread.currentThread() != lastCaller) {
+            lastCaller = Thread.currentThread();
+            add(lastCaller);
+        }
+    }
+
+    /** Safe from any thread. */
+    void add(Thread thread) {
+        callers.add(thread);
+    }
+
+    /** Of the library's own, which are named for it, only those that have been added. */
+    Set<Thread> threads() {
+        Set<Thread> threads = new LinkedHashSet<>(List.of(joiner));
+        if (group != null) {
+            of(group).stream()
+                    .filter(thread -> !thread.getName().startsWith("mpj-"))
+                    .forEach(threads::add);
+        }
+        callers.forEach(threads::add);
+        threads.removeIf(thread -> !thread.isAlive());
+        return threads;
+    }
+
+    /** The workers of the pool behind parallel streams and futures. Any rank may have given them a task. */
+    static List<Thread> commonWorkers() {
+        ThreadGroup root = Thread.currentThread().getThreadGroup();
+        while (root.getParent() != null) {
+            root = root.getParent();
+        }
+        return of(root).stream()
+                .filter(thread ->
+                        thread instanceof ForkJoinWorkerThread worker && worker.getPool() == ForkJoinPool.commonPool())
+                .toList();
+    }
+
+    private static List<Thread> of(ThreadGroup group) {
+        Thread[] threads = new Thread[2 * group.activeCount() + 2];
+        return Arrays.asList(threads).subList(0, group.enumerate(threads));
+    }
+}

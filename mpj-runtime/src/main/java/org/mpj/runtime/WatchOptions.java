@@ -1,0 +1,117 @@
+package org.mpj.runtime;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.job.Membership;
+import org.mpj.internal.trace.Recorder;
+import org.mpj.runtime.launch.Oversight;
+import org.mpj.runtime.launch.Part;
+import org.mpj.runtime.launch.Timeline;
+import org.mpj.tcp.Network;
+import picocli.CommandLine.Option;
+
+/** The part of a command line that is about watching a job, and finding its faults. */
+final class WatchOptions {
+    private static final Pattern RANK_AND_PORT = Pattern.compile("(\\d{1,9}):(\\d{1,5})");
+    private static final int MAX_PORT = 0xFFFF;
+
+    @Option(names = "--tag-output", description = "Start each line of output with its rank.")
+    private boolean tagOutput;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "SECONDS",
+            description = "After this long, say what each rank does, and end the job with code 124.")
+    private @Nullable Double timeoutSeconds;
+
+    @Option(names = "--detect-deadlocks", description = "End the job with a report when no rank can go on.")
+    private boolean detectDeadlocks;
+
+    @Option(names = "--strict", description = "Buffer no send, and check collectives, buffers and requests.")
+    private boolean strict;
+
+    @Option(names = "--trace", paramLabel = "FILE", description = "Write a timeline of all ranks, for Perfetto.")
+    private @Nullable Path trace;
+
+    @Option(names = "--debug", paramLabel = "RANK:PORT", description = "Make a rank wait for a debugger on loopback.")
+    private List<String> debug = new ArrayList<>();
+
+    boolean isEmpty() {
+        return timeoutSeconds == null && properties().isEmpty();
+    }
+
+    @Nullable
+    String problem(boolean isClient) {
+        if (timeoutSeconds != null && !(timeoutSeconds > 0)) {
+            return "--timeout must be more than 0 seconds, but it is " + timeoutSeconds;
+        } else if (detectDeadlocks && isClient) {
+            return "--detect-deadlocks must see every rank, and a --client sees only its own; use --timeout";
+        }
+        return debug.stream()
+                .filter(given -> !RANK_AND_PORT.matcher(given).matches() || port(given) > MAX_PORT)
+                .map(given -> "--debug takes a rank and a port, as in 0:5005, not \"" + given + "\"")
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static int port(String rankAndPort) {
+        return Integer.parseInt(rankAndPort.split(":", 2)[1]);
+    }
+
+    /** What every rank gets. One that stands at a breakpoint answers no call, and is not dead for that. */
+    Map<String, String> properties() {
+        Map<String, String> properties = new HashMap<>();
+        properties.compute(Membership.DETECT_DEADLOCKS, (name, none) -> detectDeadlocks ? "true" : null);
+        properties.compute(Membership.STRICT, (name, none) -> strict ? "true" : null);
+        properties.compute(Recorder.PROPERTY, (name, none) -> trace != null ? "true" : null);
+        properties.compute(Network.ANSWER, (name, none) -> debug.isEmpty() ? null : "" + Integer.MAX_VALUE);
+        return properties;
+    }
+
+    /** Makes a part of its own of each rank that is to wait for a debugger. */
+    List<Part> withDebuggers(List<Part> parts, Consumer<String> note) throws UsageException {
+        if (debug.isEmpty()) {
+            return parts;
+        }
+        List<Part> ranks = new ArrayList<>();
+        parts.forEach(part -> part.hosts().forEach(host -> ranks.add(new Part(part.program(), List.of(host)))));
+        Set<Integer> seen = new HashSet<>();
+        for (String given : debug) {
+            int rank = Integer.parseInt(given.split(":", 2)[0]);
+            if (rank >= ranks.size() || !seen.add(rank)) {
+                throw new UsageException("--debug " + given + ": "
+                        + (rank < ranks.size()
+                                ? "that rank has a port already"
+                                : "the ranks are 0 to " + (ranks.size() - 1)));
+            }
+            Part own = ranks.get(rank);
+            ranks.set(rank, new Part(own.program().debugged(port(given)), own.hosts()));
+            note.accept("rank " + rank + " will wait for a debugger at 127.0.0.1:" + port(given) + " on "
+                    + own.hosts().get(0).name());
+        }
+        return ranks;
+    }
+
+    /** Creates the trace's file, if there is to be one. */
+    Oversight oversight() throws LaunchException {
+        try {
+            return new Oversight(
+                    tagOutput,
+                    timeoutSeconds == null ? null : Duration.ofNanos(Math.round(timeoutSeconds * 1e9)),
+                    detectDeadlocks,
+                    trace == null ? null : new Timeline(trace));
+        } catch (IOException e) {
+            throw new LaunchException("cannot write the trace: " + e.getMessage(), e);
+        }
+    }
+}

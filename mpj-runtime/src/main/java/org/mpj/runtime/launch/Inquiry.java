@@ -1,0 +1,110 @@
+package org.mpj.runtime.launch;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.mpj.internal.diagnosis.Detector;
+import org.mpj.internal.diagnosis.Report;
+import org.mpj.internal.diagnosis.Standing;
+import org.mpj.internal.diagnosis.Who;
+import org.mpj.runtime.agent.Event;
+import org.mpj.runtime.agent.Order;
+import org.mpj.runtime.control.Message;
+import org.mpj.runtime.hosts.Host;
+
+/** Asks the ranks what they are doing, in rounds. Only the coordinator's thread calls it. */
+final class Inquiry {
+    private static final long NEVER = Long.MAX_VALUE;
+    private static final Standing SILENT = Standing.busy("does not answer");
+
+    private final Worlds worlds;
+    private final Fleet fleet;
+    private final Detector detector = new Detector();
+
+    /** Those that have yet to meet may not be listening. */
+    private final Set<Integer> listening = new HashSet<>();
+
+    private final Set<Integer> unanswered = new HashSet<>();
+    private final Map<Integer, Standing> answers = new HashMap<>();
+    private final boolean detecting;
+    private int round;
+    private long nextRoundAt;
+
+    Inquiry(Worlds worlds, Fleet fleet, boolean detecting) {
+        this.worlds = worlds;
+        this.fleet = fleet;
+        this.detecting = detecting;
+        this.nextRoundAt = detecting ? 0 : NEVER;
+    }
+
+    /** On the coordinator's clock. */
+    long nextRoundAt() {
+        return nextRoundAt;
+    }
+
+    void ask(boolean thorough) {
+        Message ask = new Message.Ask(++round, thorough);
+        Map<Integer, Host> asked = new TreeMap<>();
+        worlds.all().forEach(world -> asked.putAll(world.running));
+        asked.keySet().retainAll(listening);
+        nextRoundAt = NEVER;
+        answers.clear();
+        unanswered.clear();
+        unanswered.addAll(asked.keySet());
+        fleet.order(asked, own -> new Order.Tell(own, ask));
+    }
+
+    /** Returns whether the message concerns nobody else. */
+    boolean take(Event.Said said) {
+        if (said.message() instanceof Message.Meet meet) {
+            listening.add(said.process());
+            detector.introduce(meet.contact().id());
+        } else if (said.message() instanceof Message.Stands stands && stands.round() == round) {
+            unanswered.remove(said.process());
+            answers.put(said.process(), stands.standing());
+        }
+        return said.message() instanceof Message.Stands;
+    }
+
+    void exited(int process) {
+        listening.remove(process);
+        unanswered.remove(process);
+    }
+
+    boolean isComplete() {
+        return unanswered.isEmpty();
+    }
+
+    /** Ends a round if all have answered, and returns the report if that proves a deadlock. */
+    Optional<String> verdict(long now) {
+        if (!detecting || nextRoundAt != NEVER || !isComplete()) {
+            return Optional.empty();
+        }
+        nextRoundAt = now + Detector.INTERVAL.toNanos();
+        return detector.judge(survey());
+    }
+
+    String report() {
+        return Report.of(survey());
+    }
+
+    private Map<Who, Standing> survey() {
+        Map<Who, Standing> survey = new HashMap<>();
+        for (World world : worlds.all()) {
+            int end = world.firstOwn + Part.hosts(world.parts).size();
+            for (int rank = world.firstOwn; rank < end; rank++) {
+                int process = world.process(rank);
+                survey.put(
+                        new Who(world.roster.world(), rank),
+                        world.running.containsKey(process)
+                                ? answers.getOrDefault(
+                                        process, unanswered.contains(process) ? SILENT : Standing.NOT_JOINED)
+                                : Standing.LEFT);
+            }
+        }
+        return survey;
+    }
+}

@@ -1,0 +1,11 @@
+package org.mpj.runtime.launch;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** How a launcher watches its job. */
+public record Oversight(
+        boolean tagOutput,
+        @Nullable Duration timeLimit,
+        boolean detectDeadlocks,
+        @Nullable Timeline timeline) {}

@@ -1,0 +1,152 @@
+package org.mpj.runtime.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.diagnosis.Who;
+import org.mpj.internal.trace.Chunk;
+import org.mpj.internal.trace.Mark;
+import org.mpj.runtime.control.Message;
+import org.mpj.runtime.hosts.Slots;
+
+/**
+ * Writes the ranks' traces to one file in the Trace Event format, as they come. A rank is a process there, a call is a
+ * slice, and a message is a flow between two slices of no length. Safe from any thread.
+ */
+public final class Timeline {
+    private static final int NANOS_DIGITS = 3;
+
+    private final Path file;
+    private final Writer out;
+    private final long originNanos = ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
+    private final Map<Who, Integer> processes = new HashMap<>();
+    private final SortedMap<Who, Chunk.Totals> totals = new TreeMap<>();
+    private String separator = "";
+    private boolean finished;
+    private @Nullable IOException failure;
+
+    /** Creates the file, or empties it. */
+    public Timeline(Path file) throws IOException {
+        this.file = file;
+        this.out = new BufferedWriter(new OutputStreamWriter(new FileOutputStream(file.toFile()), UTF_8));
+        out.write("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
+    }
+
+    synchronized void add(Message.Traced traced) {
+        if (finished || failure != null) {
+            return;
+        }
+        totals.merge(traced.who(), traced.chunk().totals(), Chunk.Totals::plus);
+        try {
+            int process = process(traced.who(), traced.host());
+            for (Mark mark : traced.chunk().marks()) {
+                write(process, mark);
+            }
+        } catch (IOException e) {
+            failure = e;
+        }
+    }
+
+    /** Viewers sort by this number, and take 0 for the kernel's idle task. */
+    private int process(Who who, String host) throws IOException {
+        Integer process = processes.get(who);
+        if (process == null) {
+            process = who.world() == 0 ? who.rank() + 1 : Slots.MAX_RANKS + 1 + processes.size();
+            processes.put(who, process);
+            event(
+                    "M",
+                    "\"pid\":" + process,
+                    "\"name\":\"process_name\",\"args\":{\"name\":" + quote(who + " on " + host) + "}");
+            event(
+                    "M",
+                    "\"pid\":" + process,
+                    "\"name\":\"process_sort_index\",\"args\":{\"sort_index\":" + process + "}");
+        }
+        return process;
+    }
+
+    private void write(int process, Mark mark) throws IOException {
+        String where = "\"pid\":" + process + ",\"tid\":" + mark.thread() + ",\"ts\":"
+                + BigDecimal.valueOf(mark.nanos() - originNanos, NANOS_DIGITS).toPlainString();
+        switch (mark.kind()) {
+            case THREAD -> event("M", where, "\"name\":\"thread_name\",\"args\":{\"name\":" + quote(mark.name()) + "}");
+            case BEGIN ->
+                event(
+                        "B",
+                        where,
+                        "\"cat\":\"call\",\"name\":" + quote(mark.name()) + ",\"args\":{\"communicator\":"
+                                + quote(mark.communicator()) + "}");
+            case END -> event("E", where, "\"cat\":\"call\"");
+            case SENT -> message(where, mark, "to ", "s", "");
+            case RECEIVED -> message(where, mark, "from ", "f", ",\"bp\":\"e\"");
+        }
+    }
+
+    private void message(String where, Mark mark, String direction, String phase, String binding) throws IOException {
+        event(
+                "X",
+                where,
+                "\"dur\":0,\"cat\":\"message\",\"name\":" + quote(direction + mark.name()) + ",\"args\":{\"bytes\":"
+                        + mark.bytes() + (mark.tag() < 0 ? "" : ",\"tag\":" + mark.tag()) + "}");
+        event(
+                phase,
+                where,
+                "\"cat\":\"message\",\"name\":\"message\",\"id\":\"0x" + Long.toHexString(mark.flow()) + "\""
+                        + binding);
+    }
+
+    private void event(String phase, String where, String rest) throws IOException {
+        out.write(separator + "{\"ph\":\"" + phase + "\"," + where + "," + rest + "}");
+        separator = ",\n";
+    }
+
+    private static String quote(String text) {
+        StringBuilder json = new StringBuilder("\"");
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c == '"' || c == '\\' || c < ' ' || c > '~') {
+                json.append("\\u").append(HexFormat.of().toHexDigits(c));
+            } else {
+                json.append(c);
+            }
+        }
+        return json.append('"').toString();
+    }
+
+    /** Closes the file, and returns a table of the ranks. */
+    synchronized String finish() throws IOException {
+        finished = true;
+        try (out) {
+            if (failure != null) {
+                throw failure;
+            }
+            out.write("\n]}\n");
+        }
+        StringBuilder table =
+                new StringBuilder("the trace is in " + file + "\n    rank  waiting    messages      bytes sent");
+        totals.forEach((who, sum) -> table.append(String.format(
+                Locale.ROOT,
+                "\n%8s %7.1f%% %,11d %,15d%s",
+                who.label(),
+                100.0 * sum.waitingNanos() / Math.max(1, sum.nanos()),
+                sum.messages(),
+                sum.bytes(),
+                sum.dropped() == 0 ? "" : "  (its track ends early, at mpj.trace.limit)")));
+        return table.toString();
+    }
+}
