@@ -25,7 +25,6 @@ import org.junit.platform.commons.support.ReflectionSupport;
 import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.Job;
-import org.mpj.internal.collective.Invocation;
 
 /** Turns an {@link MpjTest} into its tests. */
 final class MpjExtension implements TestTemplateInvocationContextProvider {

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
@@ -30,12 +31,16 @@ import org.mpj.runtime.hosts.Slots;
  */
 public final class Timeline {
     private static final int NANOS_DIGITS = 3;
+    private static final int FIRST_THREAD = 10_000_000;
 
     private final Path file;
     private final Writer out;
     private final long originNanos = ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
     private final Map<Who, Integer> processes = new HashMap<>();
     private final SortedMap<Who, Chunk.Totals> totals = new TreeMap<>();
+    /** Viewers want the number of a thread to be unique across processes. */
+    private final Map<List<Integer>, Integer> threads = new HashMap<>();
+
     private String separator = "";
     private boolean finished;
     private @Nullable IOException failure;
@@ -81,7 +86,8 @@ public final class Timeline {
     }
 
     private void write(int process, Mark mark) throws IOException {
-        String where = "\"pid\":" + process + ",\"tid\":" + mark.thread() + ",\"ts\":"
+        int thread = threads.computeIfAbsent(List.of(process, mark.thread()), fresh -> FIRST_THREAD + threads.size());
+        String where = "\"pid\":" + process + ",\"tid\":" + thread + ",\"ts\":"
                 + BigDecimal.valueOf(mark.nanos() - originNanos, NANOS_DIGITS).toPlainString();
         switch (mark.kind()) {
             case THREAD -> event("M", where, "\"name\":\"thread_name\",\"args\":{\"name\":" + quote(mark.name()) + "}");
