@@ -85,9 +85,7 @@ final class Scope {
     void enter(String call) {
         progress.enter(call, context);
         if (closed || job.closed) {
-            IllegalStateException refusal = refusal(call);
-            progress.exit();
-            throw refusal;
+            throw refusal(call, progress::exit);
         }
     }
 
@@ -95,15 +93,14 @@ final class Scope {
     void lockOpen() {
         progress.lock();
         if (closed || job.closed) {
-            IllegalStateException refusal = refusal("a call");
-            progress.unlock();
-            throw refusal;
+            throw refusal("a call", progress::unlock);
         }
     }
 
-    private IllegalStateException refusal(String call) {
-        return new IllegalStateException(
-                message(call, job.closed ? "this rank has left the job" : "the communicator has been closed"));
+    private IllegalStateException refusal(String call, Runnable unlock) {
+        String problem = job.closed ? "this rank has left the job" : "the communicator has been closed";
+        unlock.run();
+        return new IllegalStateException(message(call, problem));
     }
 
     void exit() {

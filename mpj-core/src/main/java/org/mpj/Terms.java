@@ -1,5 +1,6 @@
 package org.mpj;
 
+import java.util.Optional;
 import java.util.ServiceLoader;
 import org.mpj.internal.job.Membership;
 import org.mpj.internal.schedule.Planner;
@@ -10,13 +11,14 @@ import org.mpj.spi.Settings;
  * communicator takes its terms from those of one member, and its descendants inherit them.
  */
 record Terms(Planner planner, long smallPieceBytes, boolean strict) {
+    private static final Optional<Planner.Provider> PROVIDER = ServiceLoader.load(
+                    Planner.Provider.class, Terms.class.getClassLoader())
+            .findFirst();
+
     static Terms of(Settings settings) {
-        Planner planner = ServiceLoader.load(Planner.Provider.class, Terms.class.getClassLoader())
-                .findFirst()
-                .map(provider -> provider.planner(settings))
-                .orElse((call, steps) -> {
-                    throw new IllegalStateException("collectives need mpj-collectives: depend on mpj-runtime");
-                });
+        Planner planner = PROVIDER.map(provider -> provider.planner(settings)).orElse((call, steps) -> {
+            throw new IllegalStateException("collectives need mpj-collectives: depend on mpj-runtime");
+        });
         return new Terms(
                 planner,
                 settings.number("mpj.io.piece", 8 << 10, Long.MAX_VALUE),

@@ -15,6 +15,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Puts the standings of all ranks into words, which stay few however many ranks there are. */
 public final class Report {
@@ -32,7 +33,7 @@ public final class Report {
     public static String of(Map<Who, Standing> survey) {
         SortedMap<Who, Standing> ranks = new TreeMap<>(survey);
         List<String> lines = new ArrayList<>(fold(ranks, Standing::doings));
-        cycle(ranks).ifPresent(cycle -> lines.add("each waits for the next: " + show(cycle)));
+        cycle(ranks).ifPresent(cycle -> lines.add("each waits for the next: " + show(shortened(cycle, ranks))));
         List<String> unreceived = fold(ranks, Standing::unreceived);
         if (!unreceived.isEmpty()) {
             lines.add("messages that have come, but that no receive has taken:");
@@ -116,6 +117,20 @@ public final class Report {
         List<Who> cycle = way.subList(way.indexOf(next), way.size());
         Collections.rotate(cycle, -cycle.indexOf(Collections.min(cycle)));
         return Optional.of(cycle);
+    }
+
+    /** Of ranks in a row that are in the same call, as in a collective, the first stands for all. */
+    private static List<Who> shortened(List<Who> cycle, Map<Who, Standing> ranks) {
+        List<List<String>> calls = cycle.stream()
+                .map(who -> requireNonNull(ranks.get(who)).doings().stream()
+                        .map(Line::absolute)
+                        .toList())
+                .toList();
+        List<Who> kept = IntStream.range(0, cycle.size())
+                .filter(i -> i == 0 || !calls.get(i).equals(calls.get(i - 1)))
+                .mapToObj(cycle::get)
+                .toList();
+        return kept.size() > 1 ? kept : cycle;
     }
 
     private static String show(List<Who> cycle) {

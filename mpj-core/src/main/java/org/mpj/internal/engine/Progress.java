@@ -94,11 +94,17 @@ public final class Progress {
 
     /** Ends what {@link #enter} has begun. */
     public void exit() {
+        if (engine.observer == null) {
+            unlock();
+        } else {
+            exitObserved(engine.observer);
+        }
+    }
+
+    private void exitObserved(Observer observer) {
         try {
-            if (engine.observer != null) {
-                engine.settle();
-                engine.observer.exited();
-            }
+            engine.settle();
+            observer.exited();
         } finally {
             unlock();
         }

@@ -238,10 +238,16 @@ public final class Receive extends Operation implements Sink {
     /** Completes a matched receive, if that has not happened yet. */
     void end() {
         if (!reached()) {
-            if (engine.observer != null && serial != 0) {
-                engine.observer.received(context.peer(source), serial, tag, bytes);
+            if (engine.observer != null) {
+                announce(engine.observer);
             }
             finish(Signature.isNotice(signature) ? notice() : problem);
+        }
+    }
+
+    private void announce(Observer observer) {
+        if (serial != 0) {
+            observer.received(context.peer(source), serial, tag, bytes);
         }
     }
 

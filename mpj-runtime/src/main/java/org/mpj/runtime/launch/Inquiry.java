@@ -18,7 +18,7 @@ import org.mpj.runtime.hosts.Host;
 /** Asks the ranks what they are doing, in rounds. Only the coordinator's thread calls it. */
 final class Inquiry {
     private static final long NEVER = Long.MAX_VALUE;
-    private static final Standing SILENT = Standing.busy("does not answer");
+    private static final Standing SILENT = Standing.busy("does not answer; it may be computing or collecting garbage");
 
     private final Worlds worlds;
     private final Fleet fleet;
