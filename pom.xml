@@ -25,6 +25,7 @@
     <module>mpj-topology</module>
     <module>mpj-runtime</module>
     <module>mpj-testing</module>
+    <module>mpj-compat</module>
     <module>mpj-examples</module>
   </modules>
 
@@ -288,7 +289,7 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>-Xlint:rawtypes,unchecked,deprecation</arg>
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.mpj</arg>
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.mpj,mpi</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

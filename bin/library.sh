@@ -14,7 +14,7 @@ lock=$root/target/mpjrun.lock
 
 stale() {
     [ ! -f "$examples" ] || [ ! -d "$runtime/lib" ] ||
-        [ -n "$(find "$root/pom.xml" "$root"/mpj-*/pom.xml "$root"/mpj-*/src/main -newer "$examples")" ]
+        [ -n "$(find "$root/pom.xml" "$root"/mpj-*/pom.xml "$root"/mpj-*/src/main "$root"/mpj-compat/*/src/main -newer "$examples")" ]
 }
 
 # Loads what a launch needs, and stores those classes in a form that a JVM maps instead of parsing.

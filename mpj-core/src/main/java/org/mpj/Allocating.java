@@ -75,7 +75,12 @@ final class Allocating {
         Invocation invocation = doom != null
                 ? Invocation.doomed(call, doom)
                 : new Invocation(call, input, requireNonNull(result).data, null, false);
-        Collectives.run(scope, call.collective().toString(), invocation);
+        Collectives.run(
+                scope,
+                call.collective() == Collective.GATHER_TREE
+                        ? "gatherv"
+                        : call.collective().toString(),
+                invocation);
         return requireNonNull(result);
     }
 

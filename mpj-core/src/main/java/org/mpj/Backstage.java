@@ -1,5 +1,6 @@
 package org.mpj;
 
+import java.util.function.Function;
 import org.mpj.internal.bridge.Bridge;
 import org.mpj.internal.collective.Invocation;
 import org.mpj.internal.memory.Data;
@@ -49,8 +50,8 @@ final class Backstage extends Bridge {
     }
 
     @Override
-    public Collectives<Request> blocking(Communicator comm) {
-        return comm.scope.blocking;
+    public <T> ObjectRequest<T> idup(Communicator comm, Function<Communicator, T> finish) {
+        return Derivation.idup(comm, new long[0], (copy, ids) -> finish.apply(copy));
     }
 
     @Override

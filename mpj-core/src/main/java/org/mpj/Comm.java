@@ -59,6 +59,9 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
     /** A communicator of the same ranks, whose messages never meet this one's ({@code MPI_Comm_dup}). Collective. */
     Comm dup();
 
+    /** Starts a {@link #dup()} ({@code MPI_Comm_idup}). It counts among the collectives, and its value is the duplicate. */
+    ObjectRequest<? extends Comm> idup();
+
     /**
      * Frees this rank's end ({@code MPI_Comm_free}). It is local, and a second call does nothing. Pending operations
      * finish; messages that no receive was posted for are dropped.
@@ -221,6 +224,14 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
     /** Combines the ranks' {@code parts}, and gives rank i block i of the result ({@code MPI_Reduce_scatter}). */
     default <A> void reduceScatter(Blocks<A> parts, Buf<A> result, Op<? super A> op) {
         Scope.of(this).blocking.reduceScatter(parts, result, op);
+    }
+
+    /**
+     * The blocking collectives behind the same type as {@link #async()}, so that one piece of code can serve every form. The
+     * requests that they return are complete.
+     */
+    default Collectives<Request> blocking() {
+        return Scope.of(this).blocking;
     }
 
     /** The collectives in a form that only starts them ({@code MPI_Ibcast} and the rest). */

@@ -43,6 +43,11 @@ public final class Communicator implements Comm {
         return Derivation.split(this, "dup", 0, 0).orElseThrow();
     }
 
+    @Override
+    public ObjectRequest<Communicator> idup() {
+        return Derivation.idup(this, new long[0], (copy, ids) -> copy);
+    }
+
     /**
      * A communicator for each colour from 0 up, of the ranks that give it, ordered by key and then by their rank here
      * ({@code MPI_Comm_split}). Collective.
@@ -67,6 +72,14 @@ public final class Communicator implements Comm {
      */
     public Optional<Communicator> create(Group group) {
         return Derivation.create(this, group);
+    }
+
+    /**
+     * A communicator of a group's members, who alone call it ({@code MPI_Comm_create_group}). The tag tells apart calls that
+     * the same ranks make at once, from several threads; it never meets that of a message.
+     */
+    public Communicator createGroup(Group group, int tag) {
+        return Derivation.createGroup(this, group, tag);
     }
 
     /**

@@ -157,6 +157,16 @@ public final class Datatype<A> {
         return struct(widen(lengths), widen(offsetsBytes), types);
     }
 
+    /** As {@link #struct(long[], long[], Datatype...)}, of types that all lie in one kind of array, for that kind. */
+    public static <A> Datatype<A> struct(long[] lengths, long[] offsetsBytes, List<Datatype<A>> types) {
+        if (types.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "a struct for an array needs at least one type, to tell the kind of array");
+        }
+        return new Datatype<>(
+                types.get(0).element, struct(lengths, offsetsBytes, types.toArray(Datatype<?>[]::new)).map, false);
+    }
+
     /** The bytes of data in one item, without gaps ({@code MPI_Type_size}). */
     public long sizeBytes() {
         return map.layout().size();

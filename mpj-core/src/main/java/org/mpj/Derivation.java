@@ -4,10 +4,18 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.BiFunction;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.mpj.internal.collective.Invocation;
 import org.mpj.internal.engine.Context;
+import org.mpj.internal.engine.Fault;
+import org.mpj.internal.engine.Operation;
 import org.mpj.internal.engine.Peer;
+import org.mpj.internal.engine.Progress;
+import org.mpj.internal.engine.Receive;
+import org.mpj.internal.engine.Send;
 
 /**
  * Makes communicators from a parent. Each rank makes its own end first, and one allgather on the parent tells everyone
@@ -17,7 +25,7 @@ final class Derivation {
     /** Stands for "no colour", as no {@code int} does. */
     static final long NO_COLOR = Long.MIN_VALUE;
 
-    private static final int FIELDS = 3;
+    private static final int FIELDS = 4;
 
     private Derivation() {}
 
@@ -40,8 +48,18 @@ final class Derivation {
         Context context = scope.newContext();
         boolean kept = false;
         try {
+            long call = how.startsWith("split(") ? "split".hashCode() : how.hashCode();
             long[] all = new long[FIELDS * parent.size()];
-            parent.allgather(Buf.of(new long[] {color, key, context.id()}), Buf.of(all));
+            parent.allgather(Buf.of(new long[] {color, key, context.id(), call}), Buf.of(all));
+            for (int rank = 0; rank < parent.size(); rank++) {
+                if (all[FIELDS * rank + 3] != call) {
+                    throw scope.failure(
+                            how,
+                            Fault.of(
+                                    Fault.Kind.TYPE_MISMATCH,
+                                    "rank " + rank + " makes a communicator in another way than this rank"));
+                }
+            }
             if (color == NO_COLOR) {
                 return Optional.empty();
             }
@@ -106,5 +124,96 @@ final class Derivation {
             color++;
         }
         return split(parent, "splitByHost", color, 0).orElseThrow();
+    }
+
+    /** Starts a duplicate. Each rank's {@code more} ids travel too, and {@code finish} gets those of all ranks. */
+    static <T> ObjectRequest<T> idup(Communicator parent, long[] more, BiFunction<Communicator, long[], T> finish) {
+        Scope scope = parent.scope;
+        Context context = scope.newContext();
+        long[] own = LongStream.concat(LongStream.of(context.id()), LongStream.of(more))
+                .toArray();
+        long[] all = new long[own.length * parent.size()];
+        Invocation exchange = scope.invocations.allgather(Buf.of(own), Buf.of(all));
+        scope.enter("idup");
+        try {
+            Operation run = scope.team.prepare(exchange, false);
+            run.start();
+            return new ObjectRequest<>(
+                    scope,
+                    Label.of("idup"),
+                    run,
+                    () -> finish.apply(
+                            bind(
+                                    parent,
+                                    context,
+                                    IntStream.range(0, parent.size()).toArray(),
+                                    rank -> all[own.length * rank],
+                                    "dup"),
+                            IntStream.range(0, all.length)
+                                    .filter(i -> i % own.length != 0)
+                                    .mapToLong(i -> all[i])
+                                    .toArray()));
+        } finally {
+            scope.exit();
+        }
+    }
+
+    static Communicator createGroup(Communicator parent, Group group, int tag) {
+        Scope scope = parent.scope;
+        int[] members = group.translateRanks(IntStream.range(0, group.size()).toArray(), parent.group());
+        int self = group.rankOf(scope.job.engine.self().id());
+        if (self == Group.UNDEFINED || IntStream.of(members).anyMatch(rank -> rank == Group.UNDEFINED)) {
+            throw scope.badArgument("createGroup", "the group must have this rank, and only ranks of the communicator");
+        }
+        scope.checkDestination("createGroup", members[0], tag);
+        Context context = scope.newContext();
+        long[] ids = new long[members.length];
+        ids[self] = context.id();
+        try {
+            shareIds(scope, members, self, Buf.of(ids), Context.groupTag(tag));
+        } catch (RuntimeException e) {
+            scope.discard(context);
+            throw e;
+        }
+        int[] inGroup =
+                parent.group().translateRanks(IntStream.range(0, parent.size()).toArray(), group);
+        return bind(parent, context, members, rank -> ids[inGroup[rank]], "group");
+    }
+
+    /** Through the first member, since no collective of the parent's can leave ranks out. */
+    private static void shareIds(Scope scope, int[] members, int self, Buf<long[]> ids, int tag) {
+        if (self > 0) {
+            send(scope, ids.slice(self, 1), members[0], tag);
+            receive(scope, ids, members[0], tag);
+            return;
+        }
+        for (int i = 1; i < members.length; i++) {
+            receive(scope, ids.slice(i, 1), members[i], tag);
+        }
+        for (int i = 1; i < members.length; i++) {
+            send(scope, ids, members[i], tag);
+        }
+    }
+
+    private static void send(Scope scope, Buf<?> data, int dest, int tag) {
+        finish(scope, new Send(scope.context).set(dest, tag, data.data, 0, data.sizeBytes(), false));
+    }
+
+    private static void receive(Scope scope, Buf<?> into, int source, int tag) {
+        finish(scope, new Receive(scope.context).set(source, tag, into.data, 0, into.sizeBytes(), true));
+    }
+
+    private static void finish(Scope scope, Operation operation) {
+        scope.enter("createGroup");
+        try {
+            operation.start();
+            scope.progress.await(operation, Progress.FOREVER, false);
+        } finally {
+            scope.exit();
+        }
+        Fault fault = operation.fault();
+        if (fault != null) {
+            throw scope.failure("createGroup", fault);
+        }
     }
 }

@@ -68,7 +68,7 @@ abstract class Handle {
         scope.progress.lock();
         try {
             boolean cancelled = operation.cancel();
-            if (cancelled) {
+            if (operation.done()) {
                 noteCompletion();
             }
             return cancelled;

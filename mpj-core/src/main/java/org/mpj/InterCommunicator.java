@@ -138,6 +138,12 @@ public final class InterCommunicator implements Comm {
         return over(both.dup(), sides.firstSize(), Derivation.childName(name(), "dup"));
     }
 
+    @Override
+    public ObjectRequest<InterCommunicator> idup() {
+        Ends ends = new Ends(both.scope);
+        return Derivation.idup(both, ends.ids(), (copy, ids) -> ends.bind(copy, sides.firstSize(), ids, copy.name()));
+    }
+
     /**
      * Joins the ranks of both groups that give the same colour, ordered by key ({@code MPI_Comm_split}). Collective. Empty
      * if the remote group has no rank of this colour.

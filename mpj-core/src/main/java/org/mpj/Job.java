@@ -1,5 +1,7 @@
 package org.mpj;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -114,7 +116,8 @@ public final class Job implements AutoCloseable {
     }
 
     private void startTrace() {
-        Recorder recorder = new Recorder(engine.self(), world.size(), Clocks.offset(world), membership::traced);
+        Recorder recorder =
+                new Recorder(engine.self(), settings, world.size(), Clocks.offset(world), membership::traced);
         engine.progress().lock();
         try {
             engine.observe(recorder);
@@ -157,6 +160,27 @@ public final class Job implements AutoCloseable {
         }
     }
 
+    /**
+     * Lets every rank of this job, spawned ones too, find a port by the name of a service ({@code MPI_Publish_name}). It
+     * replaces any port of that name.
+     *
+     * @throws UnsupportedOperationException unless {@code mpjrun} has started the job, or it is in process
+     */
+    public void publish(String service, String portName) {
+        membership.directory(requireNonNull(service, "service"), requireNonNull(portName, "portName"));
+    }
+
+    /** Withdraws what {@link #publish} has made known ({@code MPI_Unpublish_name}). */
+    public void unpublish(String service) {
+        publish(service, "");
+    }
+
+    /** The name of the port that has been {@linkplain #publish published} for a service ({@code MPI_Lookup_name}). It does not wait. */
+    public Optional<String> lookUp(String service) {
+        return Optional.of(membership.directory(requireNonNull(service, "service"), null))
+                .filter(port -> !port.isEmpty());
+    }
+
     /** The communicator of all ranks ({@code MPI_COMM_WORLD}). */
     public Communicator world() {
         return world;
@@ -179,6 +203,12 @@ public final class Job implements AutoCloseable {
     public void abort(int exitCode) {
         membership.abort(exitCode);
         throw new MpjException("rank " + world.rank() + " aborted the job with exit code " + exitCode);
+    }
+
+    /** Ends the job as it would if this exception went uncaught. Like {@link #abort(int)}, it never returns. */
+    public void abort(Throwable cause) {
+        membership.abort(cause);
+        throw new MpjException("rank " + world.rank() + " aborted the job: " + cause, cause);
     }
 
     /**
@@ -225,8 +255,11 @@ public final class Job implements AutoCloseable {
         openPorts.forEach(Port::close);
     }
 
+    /** A rank whose reduction operation never returns holds the lock for ever, and must not hold up the caller. */
     void stop(String reason) {
-        engine.progress().lock();
+        if (!engine.progress().tryLock(Membership.LEAVE_LIMIT)) {
+            return;
+        }
         try {
             engine.stop(Fault.of(Fault.Kind.OTHER, reason));
         } finally {

@@ -37,12 +37,8 @@ final class Ledger implements Observer {
     }
 
     /** Notes that the program has learned of a request's completion. Returns what it has done wrong, or null. */
-    @Nullable
-    Fault close(Handle request) {
-        Entry entry;
-        synchronized (this) {
-            entry = open.remove(request);
-        }
+    synchronized @Nullable Fault close(Handle request) {
+        Entry entry = open.remove(request);
         return entry == null || entry.checksum == checksum(entry.sent)
                 ? null
                 : Fault.of(
@@ -67,11 +63,10 @@ final class Ledger implements Observer {
                                         + request.getValue().site.at()),
                         lost.stream())
                 .limit(MOST_SHOWN)
-                .collect(Collectors.joining("\n  ", "strict mode finds unfinished business\n  ", ""));
+                .collect(Collectors.joining("; ", "strict mode finds: ", ""));
         return all == 0
                 ? null
-                : Fault.of(
-                        Fault.Kind.OTHER, shown + (all > MOST_SHOWN ? "\n  and " + (all - MOST_SHOWN) + " more" : ""));
+                : Fault.of(Fault.Kind.OTHER, shown + (all > MOST_SHOWN ? "; and " + (all - MOST_SHOWN) + " more" : ""));
     }
 
     private static long checksum(Data data) {

@@ -8,7 +8,7 @@ import org.mpj.internal.engine.Operation;
 import org.mpj.internal.memory.Data;
 
 /**
- * A receive of an object of any size.
+ * A request that yields an object: one that it receives, or a communicator that it makes.
  *
  * @param <T> the type of the object
  */

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.internal.memory.Layout;
 import org.mpj.internal.memory.Signature;
 import org.mpj.internal.reduce.BuiltIn;
+import org.mpj.internal.reduce.Combiner;
 import org.mpj.internal.reduce.Operator;
 import org.mpj.internal.reduce.Reduction;
 
@@ -136,6 +137,21 @@ public final class Op<A> {
                 : new Op<>(
                         null,
                         new Reduction(custom.element(), custom.item(), custom.extent(), custom.kernel(), true, null));
+    }
+
+    /** Sets {@code right = left op right}, item by item, with no communication ({@code MPI_Reduce_local}). */
+    public <B extends A> void apply(Buf<B> left, Buf<B> right) {
+        long bytes = left.sizeBytes();
+        Reduction reduction = bind(left);
+        if (bytes != right.sizeBytes() || !reduction.equals(bind(right))) {
+            throw new IllegalArgumentException("the operands differ: " + left + " and " + right);
+        }
+        Combiner combiner = new Combiner(reduction, bytes).aim(right.data, 0, right.writable(), 0, bytes, true);
+        (left.data.mayOverlap(right.data) ? Buf.of(left.pack()).data : left.data).copyTo(0, combiner, 0, bytes);
+        Throwable thrown = combiner.thrown();
+        if (thrown != null) {
+            throw new MpjException("the reduction operation threw: " + thrown, thrown);
+        }
     }
 
     @Override

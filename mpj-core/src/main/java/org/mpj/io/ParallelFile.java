@@ -136,6 +136,11 @@ public final class ParallelFile implements AutoCloseable {
         return locked(() -> position);
     }
 
+    /** The position at which this rank's view meets the end of the file: how much there is to read through it. */
+    public long end() {
+        return locked(() -> view.bytesBefore(size()));
+    }
+
     /** Sets the {@link #position()} ({@code MPI_File_seek}). */
     public void seek(long newPosition) {
         locked(() -> position = view.range(newPosition, 0).position());

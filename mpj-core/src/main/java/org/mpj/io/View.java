@@ -40,6 +40,11 @@ final class View {
         }
     }
 
+    /** How many bytes of this view lie before an offset in the file. They are no more than the file has there. */
+    long bytesBefore(long fileOffset) {
+        return range(0, tile.size() == 0 ? 0 : fileOffset).bytesBefore(fileOffset);
+    }
+
     /** What one call reads or writes. Its methods count bytes from its own start. */
     record Range(Layout layout, long position, long bytes) {
         void forEachStretch(long from, long length, Layout.Stretches visitor) {

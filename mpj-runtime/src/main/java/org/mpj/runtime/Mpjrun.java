@@ -58,7 +58,8 @@ public final class Mpjrun {
         } else if (options.version) {
             System.out.println("mpjrun " + Version.current());
         } else if (options.printClassPath) {
-            System.out.println(JvmCommand.join(RankSetup.withoutLogback(ClassPaths.library())));
+            System.out.println(
+                    JvmCommand.join(concat(options.api.classPath(), RankSetup.withoutLogback(ClassPaths.library()))));
         } else if (options.join.server != null) {
             return options.join.serve(options.network());
         } else {
@@ -72,7 +73,12 @@ public final class Mpjrun {
 
         List<Part> parts = new ArrayList<>();
         for (int i = 0; i < options.programs.size(); i++) {
-            parts.add(new Part(program(options.programs.get(i), options), layout.hosts.get(i)));
+            parts.add(new Part(
+                    program(
+                            options.programs.get(i),
+                            options,
+                            layout.hosts.stream().map(List::size).toList()),
+                    layout.hosts.get(i)));
         }
         parts = options.watch.withDebuggers(parts, note -> System.err.println("mpjrun: " + note));
         if (options.dryRun) {
@@ -90,18 +96,22 @@ public final class Mpjrun {
         return coordinator.run(parts, client);
     }
 
-    private static Program program(ProgramOptions own, Options job) throws LaunchException, IOException {
+    private static Program program(ProgramOptions own, Options job, List<Integer> ranks)
+            throws LaunchException, IOException {
         String classPath = own.classPath();
+        // The older API comes first, since old scripts put the library that it replaces on the class path.
+        List<Path> api = job.api.classPath();
         List<Path> user = classPath == null ? List.of() : ClassPaths.parse(classPath);
         String name = own.program();
         EntryPoint entry = own.jar
                 ? EntryPoint.ofJar(Path.of(name))
                 : name.endsWith(".java")
-                        ? SourceFile.compile(Path.of(name), concat(user, ClassPaths.library()))
+                        ? SourceFile.compile(Path.of(name), concat(concat(api, user), ClassPaths.library()))
                         : EntryPoint.ofClass(name);
-        RankSetup setup = RankSetup.choose(concat(entry.classPath(), user), ClassPaths.library());
+        RankSetup setup = RankSetup.choose(concat(api, concat(entry.classPath(), user)), ClassPaths.library());
         List<String> jvmOptions = new ArrayList<>(concat(setup.jvmOptions(), entry.jvmOptions()));
         job.properties().forEach((property, value) -> jvmOptions.add("-D" + property + "=" + value));
+        jvmOptions.addAll(job.api.jvmOptions(ranks));
         return new Program(
                 entry.mainClass(),
                 own.arguments(),

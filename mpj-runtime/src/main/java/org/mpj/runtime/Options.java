@@ -87,6 +87,9 @@ final class Options {
     @Mixin
     final JoinOptions join = new JoinOptions();
 
+    @Mixin
+    final ApiOptions api = new ApiOptions();
+
     @Option(names = "--dry-run", description = "Print the placement and the commands, and start nothing.")
     boolean dryRun;
 
@@ -128,7 +131,8 @@ final class Options {
                 start = end + 1;
             }
         }
-        String problem = options.help || options.version || options.printClassPath ? null : options.problem();
+        String problem =
+                options.help || options.version || options.printClassPath ? options.api.problem() : options.problem();
         if (problem != null) {
             throw new UsageException(problem);
         }
@@ -183,6 +187,9 @@ final class Options {
         }
         if (watch.problem(join.isClient()) != null) {
             return watch.problem(join.isClient());
+        }
+        if (api.problem() != null) {
+            return api.problem();
         }
         if (startSeconds < 1) {
             return "--start-timeout must be at least 1 second, but it is " + startSeconds;

@@ -40,7 +40,10 @@ final class ProgramOptions {
     @Option(names = "-x", paramLabel = "NAME[=VALUE]", description = "An environment variable for each rank.")
     private List<String> variables = new ArrayList<>();
 
-    @Option(names = "--wdir", paramLabel = "DIR", description = "The ranks' working directory. Default: this one.")
+    @Option(
+            names = {"--wdir", "-wdir"},
+            paramLabel = "DIR",
+            description = "The ranks' working directory. Default: this one.")
     private @Nullable Path directory;
 
     @Option(

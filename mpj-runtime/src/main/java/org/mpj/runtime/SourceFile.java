@@ -24,6 +24,7 @@ import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 import org.mpj.runtime.agent.Program;
+import org.mpj.runtime.rank.Failures;
 
 /** A program given as source. It is compiled once for all ranks, into a jar that travels to their hosts. */
 final class SourceFile {
@@ -57,7 +58,8 @@ final class SourceFile {
                             files.getJavaFileObjects(source))
                     .call()) {
                 throw new LaunchException("cannot compile " + source + "\n"
-                        + diagnostics.toString().stripTrailing());
+                        + diagnostics.toString().stripTrailing()
+                        + (diagnostics.toString().contains("package mpi does not exist") ? Failures.API_HINT : ""));
             }
         }
         List<String> topLevel =

@@ -89,8 +89,8 @@ public final class TestJob {
     }
 
     /**
-     * Spreads the ranks, in blocks, over so many simulated hosts: {@code host0}, {@code host1} and so on. Ranks on
-     * different hosts share no memory, so {@code auto} mixes the transports as a cluster does.
+     * Spreads the ranks, in blocks, over so many simulated hosts: {@code host0}, {@code host1} and so on. Whatever
+     * depends on placement sees them, but the transport does not.
      */
     public TestJob hosts(int count) {
         if (count < 1) {

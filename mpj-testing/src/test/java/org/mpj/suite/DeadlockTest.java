@@ -182,6 +182,8 @@ class DeadlockTest {
         COMMON_POOL,
         LIMITED_WAIT,
         CHILD_PROCESS,
+        PROCESS_EXIT,
+        FUTURE_TIMEOUT,
         CALLBACK;
 
         void then(Communicator world, Runnable task) throws Exception {
@@ -206,6 +208,15 @@ class DeadlockTest {
                 case CHILD_PROCESS -> {
                     world.irecv(cell(), 1, 9).toFuture();
                     new ProcessBuilder("sleep", "2").start().waitFor();
+                    task.run();
+                }
+                case PROCESS_EXIT ->
+                    new ProcessBuilder("sleep", "2").start().onExit().thenRun(task);
+                case FUTURE_TIMEOUT -> {
+                    world.irecv(cell(), 1, 9)
+                            .toFuture()
+                            .completeOnTimeout(null, LONG_MILLIS, TimeUnit.MILLISECONDS)
+                            .join();
                     task.run();
                 }
                 case CALLBACK -> {
@@ -249,6 +260,7 @@ class DeadlockTest {
         try {
             Wire.MEMORY.world().run(2, world -> {
                 if (world.rank() == 0) {
+                    world.irecv(cell(), 1, 9).toFuture();
                     outside.submit(DeadlockTest::sleep).get();
                 }
                 assertThat(world.allreduce(1, Op.SUM)).isEqualTo(2);

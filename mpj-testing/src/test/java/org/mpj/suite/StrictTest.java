@@ -18,6 +18,7 @@ import org.mpj.DeadlockException;
 import org.mpj.Mpj;
 import org.mpj.MpjException;
 import org.mpj.Op;
+import org.mpj.PeerFailedException;
 import org.mpj.PersistentRequest;
 import org.mpj.Request;
 import org.mpj.SendMode;
@@ -103,6 +104,21 @@ class StrictTest {
             request.start();
             request.await();
         });
+    }
+
+    @MpjTest(strict = true, shakes = 5)
+    void cancellingIsEnoughEvenIfThePeerHasLeft(Communicator world) {
+        Request never = world.irecv(ints(1), 1 - world.rank(), 0);
+        if (world.rank() == 0) {
+            assertThatThrownBy(() -> world.probe(1, 0)).isInstanceOf(PeerFailedException.class);
+        }
+        assertThat(never.cancel()).isEqualTo(world.rank() == 1);
+    }
+
+    @Test
+    void aSplitIsNotADuplicate() {
+        assertFails(2, world -> (world.rank() == 0 ? world.split(7, 0) : world.dup()).close())
+                .hasMessageContaining("in another way");
     }
 
     @Test

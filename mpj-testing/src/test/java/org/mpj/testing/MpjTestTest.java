@@ -9,12 +9,14 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -77,7 +79,7 @@ class MpjTestTest {
         assertThat(folder.toFile().list()).hasSize(world.size());
     }
 
-    @MpjTest(ranks = 5, hosts = 2, transport = "auto")
+    @MpjTest(ranks = 5, hosts = 2)
     void hostsAreSimulatedInBlocks(Communicator world) {
         assertThat(world.splitByHost().size()).isEqualTo(world.rank() < 3 ? 3 : 2);
     }
@@ -240,6 +242,34 @@ class MpjTestTest {
                 .filteredOn(thread -> thread.getName().startsWith("mpj-"))
                 .hasSizeGreaterThanOrEqualTo(6)
                 .noneMatch(Thread::isAlive);
+    }
+
+    @Test
+    void aFailureInAThreadOfARankIsTheRanks() {
+        assertThatThrownBy(() -> TestJob.of(1).run(world -> {
+                    Thread own = new Thread(() -> assertEquals(1, 2));
+                    own.start();
+                    own.join();
+                }))
+                .isInstanceOf(AssertionFailedError.class)
+                .hasMessageContaining("rank 0");
+    }
+
+    @Test
+    void aReductionThatNeverReturnsDoesNotHoldUpTheFailure() {
+        Semaphore release = new Semaphore(0);
+        Op<int[]> endless = Op.ofInt((left, right) -> {
+            release.acquireUninterruptibly();
+            return left;
+        });
+        try {
+            assertThatThrownBy(() ->
+                            TestJob.of(2).timeout(Duration.ofSeconds(1)).run(world -> world.reduce(1, endless, 0)))
+                    .isInstanceOf(TimeoutException.class)
+                    .hasMessageContaining("at MpjTestTest.java");
+        } finally {
+            release.release();
+        }
     }
 
     @Test

@@ -7,7 +7,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Comm;
 import org.mpj.Communicator;
+import org.mpj.ObjectRequest;
 import org.mpj.internal.bridge.Agreement;
+import org.mpj.internal.bridge.Bridge;
 
 /**
  * Ranks arranged as a grid, in row-major order ({@code MPI_Cart_create}). A rank's sources and destinations are the same:
@@ -102,6 +104,11 @@ public final class Cartesian extends Topology {
     @Override
     public Cartesian dup() {
         return new Cartesian(comm().dup(), grid);
+    }
+
+    @Override
+    public ObjectRequest<Cartesian> idup() {
+        return Bridge.get().idup(comm(), copy -> new Cartesian(copy, grid));
     }
 
     @Override

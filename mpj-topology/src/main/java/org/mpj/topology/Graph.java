@@ -13,8 +13,10 @@ import org.mpj.Blocks;
 import org.mpj.Buf;
 import org.mpj.Comm;
 import org.mpj.Communicator;
+import org.mpj.ObjectRequest;
 import org.mpj.Op;
 import org.mpj.internal.bridge.Agreement;
+import org.mpj.internal.bridge.Bridge;
 
 /**
  * Ranks joined by directed, weighted edges ({@code MPI_Dist_graph_create} and its kin). An edge may lead from a rank to
@@ -48,6 +50,11 @@ public final class Graph extends Topology {
     @Override
     public Graph dup() {
         return new Graph(comm().dup(), in, out);
+    }
+
+    @Override
+    public ObjectRequest<Graph> idup() {
+        return Bridge.get().idup(comm(), copy -> new Graph(copy, in, out));
     }
 
     @Override

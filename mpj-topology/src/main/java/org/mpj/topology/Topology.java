@@ -5,6 +5,7 @@ import org.mpj.Blocks;
 import org.mpj.Buf;
 import org.mpj.Comm;
 import org.mpj.Communicator;
+import org.mpj.ObjectRequest;
 import org.mpj.PersistentRequest;
 import org.mpj.Request;
 import org.mpj.internal.bridge.Bridge;
@@ -26,7 +27,7 @@ public abstract sealed class Topology implements AutoCloseable permits Cartesian
     Topology(Communicator comm, Neighbors neighbors) {
         this.comm = comm;
         this.neighbors = neighbors;
-        this.blocking = new NeighborCollectives<>(comm, neighbors, Bridge.get().blocking(comm));
+        this.blocking = new NeighborCollectives<>(comm, neighbors, comm.blocking());
         Bridge.get().planNeighbors(comm, neighbors);
     }
 
@@ -47,6 +48,9 @@ public abstract sealed class Topology implements AutoCloseable permits Cartesian
 
     /** The same topology, on a duplicate of its communicator ({@code MPI_Comm_dup}). Collective. */
     public abstract Topology dup();
+
+    /** Starts a {@link #dup()}, on the terms of {@link Communicator#idup()}. */
+    public abstract ObjectRequest<? extends Topology> idup();
 
     /** Sends {@code mine} to every destination, and fills equal blocks of {@code in} ({@code MPI_Neighbor_allgather}). */
     public final void neighborAllgather(Buf<?> mine, Buf<?> in) {
@@ -69,6 +73,11 @@ public abstract sealed class Topology implements AutoCloseable permits Cartesian
      */
     public final void neighborAlltoallv(Blocks<?> out, Blocks<?> in) {
         blocking.neighborAlltoallv(out, in);
+    }
+
+    /** The blocking neighbour collectives, on the terms of {@link Comm#blocking()}. */
+    public final NeighborCollectives<Request> blocking() {
+        return blocking;
     }
 
     /** The neighbour collectives in a form that only starts them ({@code MPI_Ineighbor_alltoall} and the rest). */

@@ -2,12 +2,14 @@ package org.mpj.internal.bridge;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Blocks;
 import org.mpj.Buf;
 import org.mpj.Collectives;
 import org.mpj.Communicator;
 import org.mpj.Datatype;
+import org.mpj.ObjectRequest;
 import org.mpj.Request;
 import org.mpj.Status;
 import org.mpj.internal.collective.Invocation;
@@ -48,8 +50,8 @@ public abstract class Bridge {
     /** Says what the neighbour collectives of a new communicator do. */
     public abstract void planNeighbors(Communicator comm, Planner planner);
 
-    /** The blocking counterpart of {@link Communicator#async()}. */
-    public abstract Collectives<Request> blocking(Communicator comm);
+    /** As {@link Communicator#idup()}, with something made from the duplicate. */
+    public abstract <T> ObjectRequest<T> idup(Communicator comm, Function<Communicator, T> finish);
 
     /** Exchanges one block for each edge, in the form that {@code mode} stands for. */
     public abstract <R extends Request> R exchange(Collectives<R> mode, String call, Blocks<?> out, Blocks<?> in);

@@ -34,8 +34,11 @@ record Declaration(long stamp, Part part, long signature, long gives, long takes
     static Declaration of(Invocation invocation, int self, int peer, @Nullable Sides sides, Site site) {
         Call call = invocation.call();
         long stamp = Stamp.of(call, invocation.reduction());
+        String at =
+                (site.call().equals(call.collective().toString()) || site.call().isEmpty() ? "" : " in " + site.call())
+                        + site.at();
         if (invocation.doom() != null || call.root() == Sides.NOBODY) {
-            return new Declaration(stamp, Part.NONE, Signature.BYTES, UNSAID, UNSAID, site.at());
+            return new Declaration(stamp, Part.NONE, Signature.BYTES, UNSAID, UNSAID, at);
         }
         Data shared = Stamp.isOfOutput(call) ? invocation.output() : invocation.input();
         long signature = shared.bytes() == 0 || Stamp.sharedBytes(call) == 0
@@ -50,7 +53,7 @@ record Declaration(long stamp, Part part, long signature, long gives, long takes
                 signature,
                 paired ? gives(call, self, peer, block) : UNSAID,
                 paired ? takes(call, self, peer, block) : UNSAID,
-                site.at());
+                at);
     }
 
     private static long gives(Call call, int self, int peer, int block) {

@@ -1,11 +1,8 @@
 package org.mpj.internal.collective;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.diagnosis.Site;
 import org.mpj.internal.engine.Context;
@@ -16,6 +13,7 @@ import org.mpj.internal.engine.Receive;
 import org.mpj.internal.engine.Send;
 import org.mpj.internal.memory.Concatenation;
 import org.mpj.internal.memory.Data;
+import org.mpj.internal.schedule.Collective;
 import org.mpj.internal.schedule.Sides;
 
 /**
@@ -23,6 +21,38 @@ import org.mpj.internal.schedule.Sides;
  * have begun, and a disagreement shows even where the algorithm would have sent no message to reveal it.
  */
 final class RollCall extends Operation {
+    /** One peer's part. */
+    private final class Answer {
+        final int peer;
+        final Declaration own;
+        final Receive receive = new Receive(context);
+        byte[] heard = {};
+
+        Answer(int peer) {
+            this.peer = peer;
+            this.own = Declaration.of(invocation, context.rank(), peer, sides, site);
+            receive.listen(done -> answered());
+        }
+
+        void ask() {
+            Data declared = Data.of(own.encode());
+            new Send(context)
+                    .set(peer, tag, declared, 0, declared.bytes(), false)
+                    .start();
+            receive.set(peer, tag, (signature, bytes) -> {
+                        heard = new byte[(int) bytes];
+                        return Data.of(heard);
+                    })
+                    .start();
+        }
+
+        @Nullable
+        Fault fault() {
+            String conflict = receive.fault() != null ? null : own.conflict(peer, Declaration.decode(heard));
+            return conflict != null ? Fault.of(Fault.Kind.TYPE_MISMATCH, conflict) : receive.fault();
+        }
+    }
+
     private final Context context;
     private final @Nullable Sides sides;
     private final Run run;
@@ -30,8 +60,7 @@ final class RollCall extends Operation {
     private final int tag;
     private final int runTag;
     private final Site site = Site.here();
-    private final Map<Integer, Receive> answers = new TreeMap<>();
-    private final Map<Integer, byte[]> heard = new HashMap<>();
+    private final List<Answer> answers = new ArrayList<>();
     private int unheard;
 
     RollCall(Context context, @Nullable Sides sides, Run run, Invocation invocation, int tag, int runTag) {
@@ -42,6 +71,9 @@ final class RollCall extends Operation {
         this.invocation = invocation;
         this.tag = tag;
         this.runTag = runTag;
+        IntStream.range(0, context.size())
+                .filter(peer -> peer != context.rank())
+                .forEach(peer -> answers.add(new Answer(peer)));
         run.listen(done -> {
             context.release();
             complete(done.fault());
@@ -53,29 +85,8 @@ final class RollCall extends Operation {
         begin();
         context.hold();
         unheard = context.size();
-        for (int peer = 0; peer < context.size(); peer++) {
-            if (peer != context.rank()) {
-                Data own = Data.of(declare(peer).encode());
-                new Send(context).set(peer, tag, own, 0, own.bytes(), false).start();
-                listenTo(peer);
-            }
-        }
+        answers.forEach(Answer::ask);
         answered();
-    }
-
-    private Declaration declare(int peer) {
-        return Declaration.of(invocation, context.rank(), peer, sides, site);
-    }
-
-    private void listenTo(int peer) {
-        Receive answer = new Receive(context).set(peer, tag, (signature, bytes) -> {
-            byte[] room = new byte[(int) bytes];
-            heard.put(peer, room);
-            return Data.of(room);
-        });
-        answers.put(peer, answer);
-        answer.listen(done -> answered());
-        answer.start();
     }
 
     private void answered() {
@@ -96,17 +107,16 @@ final class RollCall extends Operation {
     }
 
     private @Nullable Fault firstFault() {
-        for (Map.Entry<Integer, Receive> answer : answers.entrySet()) {
-            int peer = answer.getKey();
-            if (answer.getValue().fault() != null) {
-                return answer.getValue().fault();
-            }
-            String conflict = declare(peer).conflict(peer, Declaration.decode(requireNonNull(heard.get(peer))));
-            if (conflict != null) {
-                return Fault.of(Fault.Kind.TYPE_MISMATCH, conflict);
+        for (Answer answer : answers) {
+            Fault fault = answer.fault();
+            if (fault != null) {
+                return fault;
             }
         }
-        return invocation.output() instanceof Concatenation blocks && blocks.overlapsItself()
+        // The blocks of neighbours that are not there are never written, and may well be one.
+        return invocation.call().collective() != Collective.NEIGHBORS
+                        && invocation.output() instanceof Concatenation blocks
+                        && blocks.overlapsItself()
                 ? Fault.of(Fault.Kind.OTHER, "two of the blocks that it receives into overlap")
                 : null;
     }
@@ -120,8 +130,9 @@ final class RollCall extends Operation {
     public List<Need> needs() {
         return unheard == 0
                 ? run.needs()
-                : List.of(run.need(answers.keySet().stream()
-                        .filter(peer -> !requireNonNull(answers.get(peer)).reached())
+                : List.of(run.need(answers.stream()
+                        .filter(answer -> !answer.receive.reached())
+                        .map(answer -> answer.peer)
                         .toList()));
     }
 }

@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Puts the standings of all ranks into words, which stay few however many ranks there are. */
 public final class Report {
@@ -23,6 +24,7 @@ public final class Report {
     private static final int MOST_VARIANTS = 4;
 
     private static final int MOST_IN_CYCLE = 8;
+    private static final int MOST_LINES = 30;
 
     private record Entry(Who who, Line line) {}
 
@@ -39,19 +41,30 @@ public final class Report {
             lines.add("messages that have come, but that no receive has taken:");
             lines.addAll(unreceived);
         }
+        if (ranks.values().stream()
+                .anyMatch(rank -> rank.state() == Standing.State.STUCK
+                        && rank.doings().stream().anyMatch(line -> line.before().startsWith("send(")))) {
+            lines.add("a send may wait for its receive: a large one does, and in strict mode every one");
+        }
         return String.join("\n", lines);
     }
 
     private static List<String> fold(SortedMap<Who, Standing> ranks, Function<Standing, List<Line>> section) {
         List<Entry> entries = new ArrayList<>();
         ranks.forEach((who, standing) -> section.apply(standing).forEach(line -> entries.add(new Entry(who, line))));
-        return group(entries, entry -> entry.who.world() + " " + entry.line.vague()).stream()
+        List<String> lines = group(entries, entry -> entry.who.world() + " " + entry.line.vague()).stream()
                 .flatMap(alike -> foldPeers(alike).stream())
                 .sorted(Comparator.comparing(folded -> folded.who.get(0)))
                 .map(folded ->
                         "  " + Ranks.describe(folded.who.stream().map(Who::rank).toList())
                                 + Ranks.ofWorld(folded.who.get(0).world()) + ": " + folded.text)
                 .toList();
+        return lines.size() <= MOST_LINES
+                ? lines
+                : Stream.concat(
+                                lines.stream().limit(MOST_LINES),
+                                Stream.of("  and " + (lines.size() - MOST_LINES) + " more lines"))
+                        .toList();
     }
 
     /** Names the peers by number, or else as seen from the rank, or else for the first few only. */
@@ -89,7 +102,11 @@ public final class Report {
     /** Some ranks that wait for each other, from the lowest on. */
     private static Optional<List<Who>> cycle(SortedMap<Who, Standing> ranks) {
         Map<String, Who> byId = new HashMap<>();
-        ranks.forEach((who, standing) -> byId.put(standing.id(), who));
+        ranks.forEach((who, standing) -> {
+            if (standing.state() == Standing.State.STUCK) {
+                byId.put(standing.id(), who);
+            }
+        });
         SortedMap<Who, List<Who>> awaited = new TreeMap<>();
         ranks.forEach((who, standing) -> awaited.put(
                 who,

@@ -11,8 +11,9 @@ import java.util.regex.Pattern;
  * @param place as in {@code Solver.java:31}, or empty if the library has made the call for the program
  */
 public record Site(String call, String place) {
-    private static final Pattern LIBRARY =
-            Pattern.compile("org\\.mpj\\.((internal|io|topology|spi|tcp|shm|collectives)\\..*|[^.]*)|io\\.netty\\..*");
+    private static final Pattern LIBRARY = Pattern.compile(
+            "org\\.mpj\\.((internal|compat|io|topology|spi|tcp|shm|collectives)\\..*|[^.]*)|io\\.netty\\..*"
+                    + "|mpi\\.(MPI|(Intra|Inter|Cart|Graph)?[cC]omm(Base|Messages|Collectives|Reductions|Neighbors)?|Prequest|Request|Message|File|Errhandler)");
 
     /** These run the program, so whatever called them is of no interest. */
     private static final Pattern STARTERS = Pattern.compile("org\\.mpj\\.(Mpj|internal\\.job\\..*)");

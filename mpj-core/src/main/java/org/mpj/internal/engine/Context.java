@@ -21,6 +21,9 @@ public final class Context {
     /** Collectives use this many tags, from {@link Integer#MIN_VALUE} up. They are matched apart from the user's. */
     public static final int COLLECTIVE_TAGS = 1 << 30;
 
+    /** After those come this many for making a communicator of a group alone. */
+    private static final int GROUP_TAGS = 1 << 29;
+
     static final Fault EVERYONE_GONE =
             Fault.of(Fault.Kind.PEER_FAILED, "every other rank of the communicator has left the job");
 
@@ -50,6 +53,10 @@ public final class Context {
         this.peers = peers;
         this.remoteIds = remoteIds;
         this.rank = rank;
+    }
+
+    public static int groupTag(int usersTag) {
+        return Integer.MIN_VALUE + COLLECTIVE_TAGS + usersTag % GROUP_TAGS;
     }
 
     public Engine engine() {
@@ -116,7 +123,7 @@ public final class Context {
     }
 
     Matcher matcher(int tag) {
-        return tag < Integer.MIN_VALUE + COLLECTIVE_TAGS ? collective : user;
+        return tag < Integer.MIN_VALUE + COLLECTIVE_TAGS + GROUP_TAGS ? collective : user;
     }
 
     void addArrival(Arrival arrival) {

@@ -6,8 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * any that have called the library.
  */
 final class Crew implements Observer {
+    private static final Pattern SHARED =
+            Pattern.compile("commonPool|[dD]elayScheduler|VirtualThread-unparker|process reaper|CarrierThread");
+
     final Thread joiner = Thread.currentThread();
 
     private final @Nullable ThreadGroup group = joiner.getThreadGroup();
@@ -51,15 +53,19 @@ final class Crew implements Observer {
         return threads;
     }
 
-    /** The workers of the pool behind parallel streams and futures. Any rank may have given them a task. */
-    static List<Thread> commonWorkers() {
+    /**
+     * The JDK's threads that may be at work for any rank: those behind parallel streams and futures, virtual threads, delays
+     * and the ends of processes.
+     */
+    static List<Thread> shared() {
         ThreadGroup root = Thread.currentThread().getThreadGroup();
         while (root.getParent() != null) {
             root = root.getParent();
         }
         return of(root).stream()
-                .filter(thread ->
-                        thread instanceof ForkJoinWorkerThread worker && worker.getPool() == ForkJoinPool.commonPool())
+                .filter(thread -> SHARED.matcher(
+                                thread.getName() + " " + thread.getClass().getName())
+                        .find())
                 .toList();
     }
 

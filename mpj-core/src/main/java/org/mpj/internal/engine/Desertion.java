@@ -73,9 +73,9 @@ final class Desertion {
 
     private static boolean isActive(Thread thread, Thread joiner) {
         return switch (thread.getState()) {
-            case RUNNABLE, BLOCKED -> thread.getStackTrace().length > 0; // the JVM's own threads have no frames
+            case RUNNABLE -> thread.getStackTrace().length > 0; // the JVM's own threads have no frames
             case TIMED_WAITING -> thread == joiner || !thread.isDaemon(); // idle pool threads wait with a limit
-            case NEW, WAITING, TERMINATED -> false;
+            case NEW, BLOCKED, WAITING, TERMINATED -> false;
         };
     }
 }

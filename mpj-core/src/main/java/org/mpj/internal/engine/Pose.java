@@ -5,6 +5,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -42,7 +43,9 @@ final class Pose {
             return Kind.IDLE;
         } else if (isIn(stack, Progress.class.getName(), "awaitLonger")) {
             return Kind.ELSEWHERE;
-        } else if (state == Thread.State.RUNNABLE || isIn(stack, Progress.class.getName(), "lock")) {
+        } else if (state == Thread.State.RUNNABLE
+                || isIn(stack, "jdk.internal.vm.Continuation", "run")
+                || isIn(stack, Progress.class.getName(), "lock")) {
             return Kind.RUNNING;
         }
         boolean timed = state == Thread.State.TIMED_WAITING;
@@ -59,6 +62,10 @@ final class Pose {
         return Stream.of(stack)
                 .anyMatch(frame -> frame.getClassName().startsWith(classPrefix)
                         && frame.getMethodName().equals(method));
+    }
+
+    boolean waitsOnAFuture() {
+        return isIn(stack, CompletableFuture.class.getName(), "waitingGet");
     }
 
     boolean mayAct() {
@@ -101,7 +108,7 @@ final class Pose {
         String doing = switch (kind) {
             case RUNNING -> "runs";
             case SLEEPING -> "sleeps, or waits with a limit,";
-            case WAITING -> "waits outside the library";
+            case WAITING -> waitsOnAFuture() ? "waits on a future" : "waits outside the library";
             case ELSEWHERE, IDLE -> "";
         };
         return doing.isEmpty() || site.place().isEmpty()

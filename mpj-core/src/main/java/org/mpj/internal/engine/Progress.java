@@ -62,6 +62,7 @@ public final class Progress {
     private @Nullable Thread poller;
     private @Nullable Goal pollersGoal;
     private long pollersLimit;
+    private long pollersLastWork;
 
     private long changes;
     private long changesSeenByParked;
@@ -111,16 +112,24 @@ public final class Progress {
     }
 
     /** For an outsider, who must not be held up by a rank that computes under the lock. Safe from any thread. */
-    boolean tryLock(Duration limit) {
+    public boolean tryLock(Duration limit) {
+        long deadline = System.nanoTime() + limit.toNanos();
+        boolean interrupted = false;
         contenders.incrementAndGet();
+        sleeper.wakeUp();
         try {
-            sleeper.wakeUp();
-            return lock.tryLock(limit.toNanos(), TimeUnit.NANOSECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return false;
+            while (true) {
+                try {
+                    return lock.tryLock(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
         } finally {
             contenders.decrementAndGet();
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 
@@ -257,6 +266,7 @@ public final class Progress {
                     workSeen = engine.work();
                     lastWork = now;
                 }
+                pollersLastWork = lastWork;
                 idle(goal, now, now - lastWork, left);
                 if (!goal.reached()) {
                     pollBriefly(goal);
@@ -307,6 +317,11 @@ public final class Progress {
                 }
             }
         }
+    }
+
+    /** Whether a poller has found work lately. */
+    boolean wasBusyWithin(Duration time) {
+        return poller != null && System.nanoTime() - pollersLastWork < time.toNanos();
     }
 
     boolean contended() {

@@ -16,6 +16,7 @@ import org.mpj.internal.diagnosis.Standing;
 /** Finds a rank's {@link Standing}. It reads what the engine and the JVM know anyway, so a rank pays only when asked. */
 public final class Survey {
     private static final Duration PATIENCE = Duration.ofMillis(200);
+    private static final Duration REST = Duration.ofMillis(50);
     private static final int MOST_LINES = 3;
     private static final int MOST_AWAITED = 64;
 
@@ -103,6 +104,7 @@ public final class Survey {
         engine.promised.forEach(Goal::review);
         return waiters.stream().anyMatch(waiter -> waiter.limited || waiter.goal.reached())
                 || (!waiters.isEmpty() && waiters.stream().allMatch(waiter -> waiter.goal.deserted()))
+                || engine.progress.wasBusyWithin(REST)
                 || engine.hasDeferredWork()
                 || engine.peers().stream().anyMatch(peer -> peer.outbound != null && peer.outbound.isInMotion());
     }
@@ -114,16 +116,20 @@ public final class Survey {
 
     /**
      * A thread that waits outside the library may wait for a stranger. That is ruled out if the JVM names whom it waits
-     * for, and taken to be so if the rank has a wait or a future in the library.
+     * for, and taken to be so if the rank has a wait in the library, or if it waits on a future and has one of the library's.
      */
     private boolean areStuck(List<Pose> poses) {
         if (poses.stream().anyMatch(Pose::mayAct)
-                || Crew.commonWorkers().stream().map(Pose::new).anyMatch(Pose::mayAct)) {
+                || Crew.shared().stream().map(Pose::new).anyMatch(Pose::mayAct)) {
             return false;
         }
         List<Pose> waiting =
                 poses.stream().filter(pose -> pose.kind == Pose.Kind.WAITING).toList();
-        return !needs.isEmpty() || (!waiting.isEmpty() && waiting.stream().allMatch(pose -> pose.waitsForOneOf(crew)));
+        return !waiters.isEmpty()
+                || (!waiting.isEmpty()
+                        && waiting.stream()
+                                .allMatch(pose ->
+                                        (pose.waitsOnAFuture() && !needs.isEmpty()) || pose.waitsForOneOf(crew)));
     }
 
     private void describe(List<Need> lacking, Site site) {

@@ -61,6 +61,12 @@ final class Alone implements Membership {
     }
 
     @Override
+    public void abort(Throwable cause) {
+        Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), cause);
+        abort(1);
+    }
+
+    @Override
     public void abort(int exitCode) {
         System.exit(exitCode);
     }

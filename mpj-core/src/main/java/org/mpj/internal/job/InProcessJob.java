@@ -20,6 +20,7 @@ import org.mpj.internal.diagnosis.Standing;
 import org.mpj.internal.diagnosis.Who;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
+import org.slf4j.LoggerFactory;
 
 /** A job whose ranks are threads of this JVM. The first failure stops them all. */
 public final class InProcessJob {
@@ -48,6 +49,7 @@ public final class InProcessJob {
     final ThreadGroup threads = Thread.currentThread().getThreadGroup();
     final boolean detectsDeadlocks;
     final Detector detector = new Detector();
+    final Directory directory = new Directory();
 
     private final List<String> hosts;
 
@@ -95,6 +97,15 @@ public final class InProcessJob {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
+        List<Seat> seats = unjoined();
+        List<Who> deaf = seats.stream()
+                .filter(seat -> seat.thread.isAlive())
+                .map(Seat::who)
+                .toList();
+        if (first != null && !deaf.isEmpty() && !interrupted) {
+            LoggerFactory.getLogger(InProcessJob.class).warn("these heed no interrupt, and are left running: {}", deaf);
+        }
+        seats.forEach(seat -> RankGroup.giveBack(seat.group));
         return Optional.ofNullable(first);
     }
 
@@ -136,7 +147,11 @@ public final class InProcessJob {
     synchronized ThreadWorld start(List<String> hostOfRank, List<Program> programs, String parentPort) {
         ThreadWorld world = new ThreadWorld(this, worlds++, hostOfRank, programs, parentPort);
         running.addAll(world.seats);
-        unjoined.removeIf(seat -> seat.threads().noneMatch(Thread::isAlive));
+        List<Seat> over = unjoined.stream()
+                .filter(seat -> seat.threads().noneMatch(Thread::isAlive))
+                .toList();
+        unjoined.removeAll(over);
+        over.forEach(seat -> RankGroup.giveBack(seat.group));
         for (Seat seat : world.seats) {
             unjoined.add(seat);
             seat.thread.start();

@@ -3,6 +3,7 @@ package org.mpj.internal.job;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.diagnosis.Standing;
 import org.mpj.internal.trace.Chunk;
 import org.mpj.spi.Contact;
@@ -79,6 +80,19 @@ public interface Membership {
 
     /** Ends the whole job with this exit code. If it returns, the caller throws. */
     void abort(int exitCode);
+
+    /** Ends the whole job for this reason. If it returns, the caller throws. */
+    default void abort(Throwable cause) {
+        failed(cause);
+        abort(1);
+    }
+
+    /**
+     * The job's directory of services. Returns a service's port, after setting it if one is given. An empty one stands for none.
+     */
+    default String directory(String service, @Nullable String port) {
+        throw new UnsupportedOperationException("only mpjrun and in-process jobs keep a directory of services");
+    }
 
     /** A rank that has joined. Safe from any thread. */
     interface Member {

@@ -18,7 +18,7 @@ final class Seat implements Membership {
     private static final ThreadLocal<Seat> CURRENT = new ThreadLocal<>();
 
     final Thread thread;
-    private final ThreadGroup group;
+    final RankGroup group;
     private final ThreadWorld world;
     private final int rank;
     private final String host;
@@ -27,14 +27,12 @@ final class Seat implements Membership {
     private volatile boolean joined;
     private volatile @Nullable String stopReason;
 
-    @SuppressWarnings("removal") // Java 17 keeps an empty thread group for ever, unless it is a daemon
     Seat(ThreadWorld world, int rank, String host, InProcessJob.Program program) {
         this.world = world;
         this.rank = rank;
         this.host = host;
-        group = new ThreadGroup(world.job.threads, "mpj-rank-" + (world.number == 0 ? "" : world.number + ".") + rank);
-        group.setDaemon(true);
-        thread = new Thread(group, () -> play(program), group.getName());
+        group = RankGroup.take(world.job.threads, cause -> world.failed(this, cause));
+        thread = new Thread(group, () -> play(program), "mpj-rank-" + who().label());
         thread.setDaemon(true);
     }
 
@@ -61,6 +59,7 @@ final class Seat implements Membership {
         } catch (Throwable e) {
             failed(e);
         } finally {
+            group.disown();
             stop("its thread has ended");
             world.ended(this);
         }
@@ -177,6 +176,11 @@ final class Seat implements Membership {
             }
         }
         return world.job.start(hosts, programs, parentPort).brood();
+    }
+
+    @Override
+    public String directory(String service, @Nullable String port) {
+        return world.job.directory.consult(service, port);
     }
 
     @Override

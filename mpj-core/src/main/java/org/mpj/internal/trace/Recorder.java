@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 import org.mpj.internal.engine.Context;
 import org.mpj.internal.engine.Observer;
 import org.mpj.internal.engine.Peer;
+import org.mpj.spi.Settings;
 
 /** Turns what a rank does into marks. It holds one chunk at most, and past a limit it only counts. */
 public final class Recorder implements Observer {
@@ -54,12 +55,12 @@ public final class Recorder implements Observer {
     private long dropped;
 
     /** {@code offsetNanos} turns {@link System#nanoTime()} into the common time. */
-    public Recorder(Peer self, int worldSize, long offsetNanos, Consumer<Chunk> sink) {
+    public Recorder(Peer self, Settings settings, int worldSize, long offsetNanos, Consumer<Chunk> sink) {
         this.self = self;
         this.offsetNanos = offsetNanos;
         this.sink = sink;
-        this.room = self.settings()
-                .number("mpj.trace.limit", Math.max(LEAST_LIMIT, MARKS_PER_WORLD / worldSize), Long.MAX_VALUE);
+        this.room =
+                settings.number("mpj.trace.limit", Math.max(LEAST_LIMIT, MARKS_PER_WORLD / worldSize), Long.MAX_VALUE);
     }
 
     @Override

@@ -32,14 +32,20 @@ public sealed interface Message {
     /** Every rank wants to join. The contacts are in rank order. */
     record Met(List<Contact> contacts) implements Message {}
 
-    /** The rank wants a new world that connects to {@code port}. Answered by a {@link SpawnEnded} of the same id. */
+    /** The rank wants a new world that connects to {@code port}. Answered by a {@link Reply} of the same id. */
     record Spawn(int id, List<Recipe> recipes, String port) implements Message {}
 
     /** The rank no longer waits for that world. */
     record Abandon(int id) implements Message {}
 
-    /** The new world has met its parents, or else none of its ranks is left; the cause is empty unless it has failed. */
-    record SpawnEnded(int id, String cause) implements Message {}
+    /** The rank consults the directory of services, and sets a port there if {@code sets}. Answered by a {@link Reply}. */
+    record Consult(int id, String service, boolean sets, String port) implements Message {}
+
+    /**
+     * To a {@link Consult}, the port. To a {@link Spawn}, nothing once the new world has met its parents; or else the cause of its
+     * failure, once none of its ranks is left.
+     */
+    record Reply(int id, String text) implements Message {}
 
     /** A spawned rank has met its parents. */
     record Joined() implements Message {}

@@ -1,14 +1,16 @@
 package org.mpj.runtime.launch;
 
-import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.diagnosis.Durations;
@@ -17,6 +19,7 @@ import org.mpj.runtime.agent.Event;
 import org.mpj.runtime.agent.Order;
 import org.mpj.runtime.agent.Output;
 import org.mpj.runtime.agent.Program;
+import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.Message;
 import org.mpj.runtime.hosts.Placement;
 
@@ -109,11 +112,18 @@ public final class Coordinator {
         return outcome.exitCode();
     }
 
-    private Outcome endTrace(Timeline trace, Outcome outcome) {
-        try {
-            console.conclude(trace.finish());
-        } catch (IOException e) {
-            String problem = "the trace is incomplete: " + e.getMessage();
+    private Outcome endTrace(Timeline trace, Outcome outcome) throws InterruptedException {
+        FutureTask<String> table = new FutureTask<>(trace::finish);
+        Daemons.start("mpj-trace", table::run);
+        try { // Like the last output, it may take as long as its reader does, unless the job was told to end.
+            console.conclude(table.get(
+                    overruled != null ? GRACE.toNanos() : Math.max(timeLimitAt() - now(), GRACE.toNanos()),
+                    TimeUnit.NANOSECONDS));
+        } catch (ExecutionException | TimeoutException e) {
+            String problem = "the trace is incomplete: "
+                    + (e.getCause() == null
+                            ? "its file takes no more"
+                            : e.getCause().getMessage());
             if (!outcome.failed()) {
                 return new Outcome(1, problem);
             }
@@ -125,7 +135,7 @@ public final class Coordinator {
     /**
      * Runs a job that starts with a spawn by a process that is none of its ranks.
      *
-     * @param reply hears what {@link Message.SpawnEnded} would say
+     * @param reply hears what {@link Message.Reply} would say
      */
     public Outcome runSpawned(Program parent, Message.Spawn spawn, Consumer<String> reply) throws InterruptedException {
         nursery.spawn(Output.LAUNCHER, parent, spawn, reply);

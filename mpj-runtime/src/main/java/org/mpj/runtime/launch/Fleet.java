@@ -43,6 +43,7 @@ final class Fleet {
         List<Host> hosts = Part.hosts(world.parts);
         Surroundings surroundings = new Surroundings(
                 world.roster.world(),
+                world.roster.size(),
                 shared || areSeveral(hosts.stream()),
                 areSeveral(Stream.concat(hosts.stream(), pool.hosts())),
                 parentPort);

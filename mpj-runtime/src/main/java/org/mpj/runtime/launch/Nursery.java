@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.job.Directory;
 import org.mpj.internal.job.Recipe;
 import org.mpj.runtime.agent.Order;
 import org.mpj.runtime.agent.Program;
@@ -42,6 +43,7 @@ final class Nursery {
     private final Placement pool;
     private final Worlds worlds;
     private final Fleet fleet;
+    private final Directory directory = new Directory();
     private final Map<World, Birth> births = new HashMap<>();
 
     Nursery(Access access, Placement pool, Worlds worlds, Fleet fleet) {
@@ -51,7 +53,7 @@ final class Nursery {
         this.fleet = fleet;
     }
 
-    /** Acts on a message if it is about spawning, and returns whether it was. */
+    /** Acts on a message if it is about spawning or finding other ranks, and returns whether it was. */
     boolean take(World world, int process, Message message) {
         if (message instanceof Message.Spawn spawn) {
             Map<Integer, Host> parent = Map.of(process, requireNonNull(world.running.get(process)));
@@ -59,8 +61,11 @@ final class Nursery {
                     process,
                     world.program(process),
                     spawn,
-                    cause ->
-                            fleet.order(parent, own -> new Order.Tell(own, new Message.SpawnEnded(spawn.id(), cause))));
+                    cause -> fleet.order(parent, own -> new Order.Tell(own, new Message.Reply(spawn.id(), cause))));
+        } else if (message instanceof Message.Consult consult) {
+            Message reply = new Message.Reply(
+                    consult.id(), directory.consult(consult.service(), consult.sets() ? consult.port() : null));
+            fleet.order(Map.of(process, requireNonNull(world.running.get(process))), own -> new Order.Tell(own, reply));
         } else if (message instanceof Message.Abandon abandon) {
             births.forEach((child, birth) -> {
                 if (birth.request.equals(new Request(process, abandon.id()))) {
@@ -80,7 +85,7 @@ final class Nursery {
         return true;
     }
 
-    /** @param reply hears what {@link Message.SpawnEnded} would say */
+    /** @param reply hears what {@link Message.Reply} would say */
     void spawn(int process, Program parent, Message.Spawn spawn, Consumer<String> reply) {
         List<Part> parts;
         try {

@@ -2,6 +2,7 @@ package org.mpj.runtime.rank;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.regex.Pattern;
 import org.mpj.PeerFailedException;
 import org.mpj.runtime.control.Message;
 
@@ -12,13 +13,24 @@ public final class Failures {
 
     private static final int MAX_TRACE_CHARS = 1 << 20;
 
+    public static final String API_HINT =
+            "\nthe program is written for the package mpi: start it with --api mpijava (for MPJ Express and mpiJava) or --api openmpi";
+
+    private static final Pattern NEEDS_API =
+            Pattern.compile("(NoClassDefFound|NoSuchMethod|NoSuchField)Error: .*\\bmpi[./][A-Z]");
+
     private Failures() {}
 
     public static Message.Threw describe(Throwable failure) {
         StringWriter trace = new StringWriter();
         failure.printStackTrace(new PrintWriter(trace));
         trace.getBuffer().setLength(Math.min(MAX_TRACE_CHARS, trace.getBuffer().length()));
-        return new Message.Threw(trace.toString().stripTrailing(), missingPeer(failure));
+        return new Message.Threw(trace.toString().stripTrailing() + apiHint(failure), missingPeer(failure));
+    }
+
+    /** What to add to the news of a failure to link with the package {@code mpi}; else nothing. */
+    static String apiHint(Throwable failure) {
+        return NEEDS_API.matcher(failure + " " + failure.getCause()).find() ? API_HINT : "";
     }
 
     /** Looks through the causes too, since futures and programs wrap what they catch. */

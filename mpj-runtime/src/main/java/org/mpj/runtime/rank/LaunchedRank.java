@@ -4,14 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Member;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.diagnosis.Who;
 import org.mpj.internal.job.Brood;
 import org.mpj.internal.job.Recipe;
@@ -30,8 +34,8 @@ final class LaunchedRank extends JvmRank {
     private final ControlConnection connection;
     private final Message.Place place;
     private final BlockingQueue<Message.Met> meetings = new LinkedBlockingQueue<>();
-    private final AtomicInteger spawnIds = new AtomicInteger();
-    private final Map<Integer, CompletableFuture<String>> spawns = new ConcurrentHashMap<>();
+    private final AtomicInteger requestIds = new AtomicInteger();
+    private final Map<Integer, CompletableFuture<String>> replies = new ConcurrentHashMap<>();
     private volatile boolean metParents;
 
     private LaunchedRank(Ticket ticket, ControlConnection connection, Message.Place place) {
@@ -99,11 +103,29 @@ final class LaunchedRank extends JvmRank {
 
     @Override
     public Brood spawn(List<Recipe> recipes, String parentPort, Member parent) throws IOException {
-        int id = spawnIds.getAndIncrement();
+        int id = requestIds.getAndIncrement();
         CompletableFuture<String> outcome = new CompletableFuture<>();
-        spawns.put(id, outcome);
+        replies.put(id, outcome);
         connection.send(Message.class, new Message.Spawn(id, recipes, parentPort));
         return new Brood(outcome, () -> tell(new Message.Abandon(id)));
+    }
+
+    @Override
+    public String directory(String service, @Nullable String port) {
+        int id = requestIds.getAndIncrement();
+        CompletableFuture<String> reply = new CompletableFuture<>();
+        replies.put(id, reply);
+        try {
+            connection.send(
+                    Message.class,
+                    new Message.Consult(id, service, port != null, Objects.requireNonNullElse(port, "")));
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot reach mpjrun", e);
+        }
+        if (shuttingDown) {
+            throw new IllegalStateException("the directory of services is out of reach while the JVM shuts down");
+        }
+        return reply.join();
     }
 
     @Override
@@ -152,12 +174,25 @@ final class LaunchedRank extends JvmRank {
         }
     }
 
+    /** Puts before a program's arguments what an older API's launcher would have. */
+    String[] arguments(String mainClass, String[] own) {
+        List<String> leading = switch (System.getProperty(RankMain.LEADING_COUNT, "0")) {
+            case "1" -> List.of(mainClass);
+            case "3" -> List.of("" + rank(), "" + place.surroundings().size(), "mpj");
+            default -> List.of();
+        };
+        if (!leading.isEmpty()) {
+            System.setProperty(RankMain.LEADING, String.join(" ", leading));
+        }
+        return Stream.concat(leading.stream(), Stream.of(own)).toArray(String[]::new);
+    }
+
     private void listen() throws InterruptedException {
         try {
             while (true) {
                 Message message = connection.receive(Message.class);
-                if (message instanceof Message.SpawnEnded ended) {
-                    requireNonNull(spawns.remove(ended.id())).complete(ended.cause());
+                if (message instanceof Message.Reply reply) {
+                    requireNonNull(replies.remove(reply.id())).complete(reply.text());
                 } else if (message instanceof Message.Ask ask) {
                     tell(new Message.Stands(ask.round(), standing(ask.thorough())));
                 } else {
@@ -165,7 +200,7 @@ final class LaunchedRank extends JvmRank {
                 }
             }
         } catch (IOException e) {
-            spawns.values().forEach(outcome -> outcome.complete(""));
+            replies.values().forEach(outcome -> outcome.complete(""));
             if (shuttingDown) {
                 awaitEndOfParent(place.agentPid());
             }

@@ -11,6 +11,12 @@ import org.mpj.runtime.control.Ticket;
 
 /** The main class of every rank. Its arguments are the user's main class, then the user's arguments. */
 public final class RankMain {
+    /** The property that says how many arguments come before the program's own. */
+    public static final String LEADING_COUNT = "org.mpj.leading.count";
+
+    /** The property that then holds those arguments, for the older API to take them off again. */
+    static final String LEADING = "org.mpj.leading";
+
     private static volatile @Nullable LaunchedRank thisJvm;
 
     private RankMain() {}
@@ -38,9 +44,9 @@ public final class RankMain {
         try {
             rank.checkTransport();
             MainMethod.find(args[0], ClassLoader.getSystemClassLoader())
-                    .invoke(Arrays.copyOfRange(args, 1, args.length));
+                    .invoke(rank.arguments(args[0], Arrays.copyOfRange(args, 1, args.length)));
         } catch (CannotStartException e) {
-            rank.reportFailure(new Message.CannotStart(String.valueOf(e.getMessage())));
+            rank.reportFailure(new Message.CannotStart(e.getMessage() + Failures.apiHint(e)));
             rank.exit(1);
         } catch (Throwable failure) {
             fail(rank, failure);

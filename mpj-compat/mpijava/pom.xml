@@ -1,0 +1,13 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.mpj</groupId>
+    <artifactId>mpj-compat</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>mpj-compat-mpijava</artifactId>
+  <description>The mpiJava 1.2 API, as MPJ Express 0.44 offers it</description>
+</project>

@@ -1,0 +1,68 @@
+package mpi;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.mpj.compat.mpijava.Calls;
+import org.mpj.topology.Cartesian;
+
+/** A communicator whose ranks form a grid. */
+public class Cartcomm extends Intracomm {
+    private final Cartesian grid;
+
+    Cartcomm(Cartesian grid) {
+        super(grid.comm());
+        this.grid = grid;
+    }
+
+    static int cells(int[] dims) {
+        return Calls.get(() -> IntStream.of(dims).reduce(1, Math::multiplyExact));
+    }
+
+    /** Replaces the zeros. */
+    public static void Dims_create(int nnodes, int[] dims) {
+        System.arraycopy(Calls.get(() -> Cartesian.balancedDims(nnodes, dims)), 0, dims, 0, dims.length);
+    }
+
+    @Override
+    public Object clone() {
+        return new Cartcomm(Calls.get(grid::dup));
+    }
+
+    @Override
+    public int Topo_test() {
+        return MPI.CART;
+    }
+
+    public CartParms Get() {
+        CartParms parms = new CartParms();
+        parms.dims = grid.dims();
+        parms.periods = grid.periodic();
+        parms.coords = grid.coords();
+        return parms;
+    }
+
+    public int Rank(int[] coords) {
+        return Calls.get(() -> grid.rank(Arrays.copyOf(coords, Math.min(coords.length, grid.dims().length))));
+    }
+
+    public int[] Coords(int rank) {
+        return Calls.get(() -> grid.coords(rank));
+    }
+
+    public ShiftParms Shift(int direction, int disp) {
+        org.mpj.topology.Shift shift = Calls.get(() -> grid.shift(direction, disp));
+        ShiftParms parms = new ShiftParms();
+        parms.rank_source = Calls.theirRank(shift.source());
+        parms.rank_dest = Calls.theirRank(shift.dest());
+        return parms;
+    }
+
+    public Cartcomm Sub(boolean[] remainDims) {
+        return new Cartcomm(Calls.get(() -> grid.sub(Arrays.copyOf(remainDims, grid.dims().length))));
+    }
+
+    /** The rank that {@link #Create_cart} would give this one. */
+    public int Map(int[] dims, boolean[] periods) {
+        return Rank() < cells(dims) ? Rank() : MPI.UNDEFINED;
+    }
+}

@@ -1,0 +1,270 @@
+package mpi;
+
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+import org.mpj.Buf;
+import org.mpj.Communicator;
+import org.mpj.InterCommunicator;
+import org.mpj.ObjectRequest;
+import org.mpj.SendMode;
+import org.mpj.compat.mpijava.Calls;
+import org.mpj.compat.mpijava.ObjectMessages;
+import org.mpj.compat.mpijava.Part;
+
+/** Messages between two ranks. Every send reads its buffer before it returns. */
+public class Comm {
+    /** Programs count on it that a send of this size does not wait for its receiver. */
+    private static final int NEVER_WAITS_BYTES = 128 << 10;
+
+    public Group group;
+
+    final org.mpj.Comm comm;
+
+    Comm(org.mpj.Comm comm) {
+        this.comm = comm;
+        this.group = new Group(comm.group());
+    }
+
+    public int Size() {
+        return comm.size();
+    }
+
+    public int Rank() {
+        return comm.rank();
+    }
+
+    public Group Group() {
+        return group;
+    }
+
+    public static int Compare(Comm comm1, Comm comm2) {
+        if (comm1.comm instanceof Communicator one && comm2.comm instanceof Communicator other) {
+            return MPI.code(one.compare(other));
+        }
+        return comm1.comm instanceof InterCommunicator one && comm2.comm instanceof InterCommunicator other
+                ? MPI.code(one.compare(other))
+                : MPI.UNEQUAL;
+    }
+
+    /** The two communicators that the library has made stay open, as they do in MPJ Express. */
+    public void Free() {
+        if (this != MPI.COMM_WORLD && this != MPI.COMM_SELF) {
+            comm.close();
+        }
+    }
+
+    public boolean Test_inter() {
+        return comm instanceof InterCommunicator;
+    }
+
+    public int Topo_test() {
+        return MPI.UNDEFINED;
+    }
+
+    @Override
+    public Object clone() {
+        org.mpj.Comm copy = Calls.get(comm::dup);
+        return copy instanceof Communicator plain ? new Intracomm(plain) : new Intercomm((InterCommunicator) copy);
+    }
+
+    /** This communicator is the bridge between the leaders. */
+    public Intercomm Create_intercomm(Comm localComm, int localLeader, int remoteLeader, int tag) {
+        return new Intercomm(Calls.get(() -> InterCommunicator.create(
+                (Communicator) localComm.comm, localLeader, comm, remoteLeader, Calls.sendTag(tag))));
+    }
+
+    /** Only the keys {@link MPI#TAG_UB}, {@link MPI#HOST} and {@link MPI#IO} exist. */
+    public Object Attr_get(int keyval) {
+        if (keyval != MPI.TAG_UB && keyval != MPI.HOST && keyval != MPI.IO) {
+            throw new MPIException("no attribute has the key " + keyval);
+        }
+        return keyval == MPI.TAG_UB ? Calls.TAG_UB : keyval == MPI.HOST ? Calls.PROC_NULL : Calls.ANY;
+    }
+
+    public void Abort(int errorcode) {
+        comm.job().abort(errorcode);
+    }
+
+    public void Send(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
+        Calls.run(() -> {
+            Buf<?> data = type.at(buf, offset, count).message();
+            comm.send(data, Calls.peer(dest), Calls.sendTag(tag), standard(data));
+        });
+    }
+
+    private static SendMode standard(Buf<?> data) {
+        return data.sizeBytes() <= NEVER_WAITS_BYTES ? SendMode.BUFFERED : SendMode.STANDARD;
+    }
+
+    public void Rsend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
+        Send(buf, offset, count, type, dest, tag);
+    }
+
+    public void Ssend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
+        Calls.run(() -> comm.send(
+                type.at(buf, offset, count).message(), Calls.peer(dest), Calls.sendTag(tag), SendMode.SYNCHRONOUS));
+    }
+
+    public void Bsend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
+        Calls.run(() -> {
+            Buf<?> data = type.at(buf, offset, count).message();
+            MPI.SEND_BUFFER.send(data.sizeBytes(), () -> startCopy(data, type, dest, tag, SendMode.STANDARD));
+        });
+    }
+
+    public Request Isend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
+        return Calls.get(() -> {
+            Buf<?> data = type.at(buf, offset, count).message();
+            return sending(startCopy(data, type, dest, tag, standard(data)));
+        });
+    }
+
+    public Request Irsend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
+        return Isend(buf, offset, count, type, dest, tag);
+    }
+
+    public Request Issend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
+        return Calls.get(
+                () -> sending(startCopy(type.at(buf, offset, count).message(), type, dest, tag, SendMode.SYNCHRONOUS)));
+    }
+
+    public Request Ibsend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
+        Bsend(buf, offset, count, type, dest, tag);
+        return sending(comm.isend(Buf.of(new byte[0]), org.mpj.Comm.PROC_NULL, 0));
+    }
+
+    private org.mpj.Request startCopy(Buf<?> data, Datatype type, int dest, int tag, SendMode mode) {
+        boolean safe = mode == SendMode.BUFFERED || type.shape.holdsObjects();
+        return comm.isend(safe ? data : type.shape.copy(data), Calls.peer(dest), Calls.sendTag(tag), mode);
+    }
+
+    private static Request sending(org.mpj.Request started) {
+        return new Request(started, done -> new Status());
+    }
+
+    public Status Recv(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
+        return type.shape.holdsObjects()
+                ? Irecv(buf, offset, count, type, source, tag).Wait()
+                : Calls.get(() -> new Status(
+                        comm.recv(type.at(buf, offset, count).room(), Calls.peer(source), Calls.receiveTag(tag)),
+                        type));
+    }
+
+    public Request Irecv(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
+        Part into = type.at(buf, offset, count);
+        if (!type.shape.holdsObjects()) {
+            return new Request(
+                    Calls.get(() -> comm.irecv(into.room(), Calls.peer(source), Calls.receiveTag(tag))),
+                    found -> new Status(found, type));
+        }
+        ObjectRequest<Object[]> objects =
+                Calls.get(() -> comm.objects(ObjectMessages.CODEC).irecv(Calls.peer(source), Calls.receiveTag(tag)));
+        return new Request(objects, found -> {
+            if (found.bytes() > 0) {
+                into.put(objects.value());
+            }
+            return new Status(found, type);
+        });
+    }
+
+    public Status Sendrecv(
+            @Nullable Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            int dest,
+            int sendtag,
+            @Nullable Object recvbuf,
+            int recvoffset,
+            int recvcount,
+            Datatype recvtype,
+            int source,
+            int recvtag) {
+        if (recvtype.shape.holdsObjects()) {
+            Request sent = Isend(sendbuf, sendoffset, sendcount, sendtype, dest, sendtag);
+            Status received = Recv(recvbuf, recvoffset, recvcount, recvtype, source, recvtag);
+            sent.Wait();
+            return received;
+        }
+        return Calls.get(() -> new Status(
+                comm.sendrecv(
+                        sendtype.at(sendbuf, sendoffset, sendcount).message(),
+                        Calls.peer(dest),
+                        Calls.sendTag(sendtag),
+                        recvtype.at(recvbuf, recvoffset, recvcount).room(),
+                        Calls.peer(source),
+                        Calls.receiveTag(recvtag)),
+                recvtype));
+    }
+
+    public Status Sendrecv_replace(
+            @Nullable Object buf,
+            int offset,
+            int count,
+            Datatype type,
+            int dest,
+            int sendtag,
+            int source,
+            int recvtag) {
+        return Sendrecv(buf, offset, count, type, dest, sendtag, buf, offset, count, type, source, recvtag);
+    }
+
+    public Status Probe(int source, int tag) {
+        return Calls.get(() -> new Status(comm.probe(Calls.peer(source), Calls.receiveTag(tag)), null));
+    }
+
+    /** Null if no such message has come. */
+    public @Nullable Status Iprobe(int source, int tag) {
+        return Calls.get(() -> comm.iprobe(Calls.peer(source), Calls.receiveTag(tag)))
+                .map(found -> new Status(found, null))
+                .orElse(null);
+    }
+
+    public Prequest Send_init(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
+        return new Prequest(() -> Isend(buf, offset, count, type, dest, tag));
+    }
+
+    public Prequest Bsend_init(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
+        return new Prequest(() -> Ibsend(buf, offset, count, type, dest, tag));
+    }
+
+    public Prequest Ssend_init(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
+        return new Prequest(() -> Issend(buf, offset, count, type, dest, tag));
+    }
+
+    public Prequest Rsend_init(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
+        return Send_init(buf, offset, count, type, dest, tag);
+    }
+
+    public Prequest Recv_init(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
+        return new Prequest(() -> Irecv(buf, offset, count, type, source, tag));
+    }
+
+    /** Objects have no size that is known beforehand, and count as none. */
+    public int Pack_size(int incount, Datatype type) {
+        return Calls.get(() -> Math.multiplyExact(incount, type.getByteSize()));
+    }
+
+    /** mpiJava's form, since that of MPJ Express takes one of its internal classes. Returns the next position. */
+    public int Pack(Object inbuf, int offset, int incount, Datatype type, byte[] outbuf, int position) {
+        return Calls.get(() -> {
+            ByteBuffer out = ByteBuffer.wrap(outbuf).position(position);
+            Buf<?> data = type.at(inbuf, offset, incount).message();
+            data.pack(type.shape.holdsObjects() ? out.putInt(Math.toIntExact(data.sizeBytes())) : out);
+            return out.position();
+        });
+    }
+
+    public int Unpack(byte[] inbuf, int position, Object outbuf, int offset, int outcount, Datatype type) {
+        return Calls.get(() -> {
+            ByteBuffer in = ByteBuffer.wrap(inbuf).position(position);
+            if (!type.shape.holdsObjects()) {
+                type.at(outbuf, offset, outcount).view().unpack(in);
+                return in.position();
+            }
+            int bytes = in.getInt();
+            type.at(outbuf, offset, outcount).put(ObjectMessages.decode(in.slice(in.position(), bytes)));
+            return in.position() + bytes;
+        });
+    }
+}

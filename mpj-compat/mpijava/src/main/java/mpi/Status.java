@@ -1,0 +1,60 @@
+package mpi;
+
+import org.jspecify.annotations.Nullable;
+import org.mpj.compat.mpijava.Calls;
+import org.mpj.compat.mpijava.ObjectMessages;
+
+/** What a receive or a probe found. */
+public class Status {
+    public int source = Calls.ANY;
+    public int tag = Calls.ANY;
+
+    /** The place of its request, after a call on several. */
+    public int index;
+
+    /** The number of items that were received; after a probe, of elements. */
+    public int count;
+
+    public int numEls;
+    public int countInBytes;
+
+    private org.mpj.@Nullable Status found;
+
+    public Status() {}
+
+    /** {@code type} is null for a probe or a send. */
+    Status(org.mpj.Status found, @Nullable Datatype type) {
+        this.found = found;
+        this.source = Calls.theirRank(found.source());
+        this.tag = Calls.theirTag(found.tag());
+        this.countInBytes = (int) Math.min(Integer.MAX_VALUE, found.bytes());
+        this.numEls = type == null ? (int) ObjectMessages.values(found) : Get_elements(type);
+        this.count = type == null ? numEls : Get_count(type);
+    }
+
+    public final int Get_count(Datatype datatype) {
+        long size = datatype.shape.size();
+        int elements = Get_elements(datatype);
+        return elements == 0
+                ? 0
+                : size == 0 || elements < 0 || elements % size != 0 ? Calls.UNDEFINED : (int) (elements / size);
+    }
+
+    public final int Get_elements(Datatype datatype) {
+        if (found == null) {
+            return 0;
+        }
+        int bytes = datatype.shape.base().bytes;
+        return (int)
+                (datatype.shape.holdsObjects()
+                        ? ObjectMessages.objects(found)
+                        : found.bytes() % bytes == 0 ? found.bytes() / bytes : Calls.UNDEFINED);
+    }
+
+    public boolean Test_cancelled() {
+        return found != null && found.cancelled();
+    }
+
+    /** Does nothing: the garbage collector frees it. */
+    public void free() {}
+}

@@ -1,0 +1,39 @@
+package org.mpj.compat.mpijava;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Supplier;
+
+/** The buffer behind {@code Bsend}. It only counts the bytes of pending sends, and waits for the oldest when it is full. */
+public final class SendBuffer {
+    private record Pending(org.mpj.Request request, long bytes) {}
+
+    private final Deque<Pending> pending = new ArrayDeque<>();
+    private long capacity;
+    private long used;
+
+    public synchronized void attach(long bytes) {
+        capacity = bytes;
+    }
+
+    public synchronized void detach() {
+        capacity = 0;
+        makeRoom(1);
+    }
+
+    /** A message that is larger than the buffer goes once the buffer is empty. */
+    public synchronized void send(long bytes, Supplier<org.mpj.Request> start) {
+        makeRoom(bytes);
+        pending.add(new Pending(start.get(), bytes));
+        used += bytes;
+    }
+
+    private void makeRoom(long bytes) {
+        while (!pending.isEmpty()
+                && (used + bytes > capacity || pending.element().request.test())) {
+            Pending oldest = pending.remove();
+            used -= oldest.bytes;
+            oldest.request.await();
+        }
+    }
+}

@@ -1,0 +1,289 @@
+package mpi;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.Buffer;
+import java.nio.file.Files;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.mpj.Buf;
+import org.mpj.Communicator;
+import org.mpj.io.ParallelFile;
+
+/**
+ * A file that all ranks have open. Offsets count the view's elementary type. The nonblocking calls, and the first half of a
+ * split one, do all the work.
+ */
+public final class File {
+    private final Communicator comm;
+    private final ParallelFile file;
+    private final int mode;
+    private Info info;
+    private Errhandler errhandler = Errhandler.RETURN;
+    private FileView view = new FileView(0, MPI.BYTE, MPI.BYTE, "native");
+    private long unit = 1;
+    private @Nullable Status begun;
+
+    public File(Comm comm, String filename, int amode) throws MPIException {
+        this(comm, filename, amode, MPI.INFO_NULL);
+    }
+
+    public File(Comm comm, String filename, int amode, Info info) throws MPIException {
+        this.mode = amode;
+        this.info = Info.copy(info);
+        this.file =
+                errhandler.call(() -> ParallelFile.open((Communicator) comm.comm(), Path.of(filename), options(amode)));
+        this.comm = errhandler.call(() -> (Communicator) comm.comm().dup());
+    }
+
+    private static OpenOption[] options(int amode) throws MPIException {
+        MPIException.require(
+                Integer.bitCount(amode & (MPI.MODE_RDONLY | MPI.MODE_WRONLY | MPI.MODE_RDWR)) == 1,
+                MPI.ERR_AMODE,
+                "the mode needs one of RDONLY, WRONLY and RDWR");
+        Map<OpenOption, Integer> bits = Map.of(
+                StandardOpenOption.READ, MPI.MODE_RDONLY | MPI.MODE_RDWR,
+                StandardOpenOption.WRITE, MPI.MODE_WRONLY | MPI.MODE_RDWR,
+                StandardOpenOption.CREATE, MPI.MODE_CREATE,
+                StandardOpenOption.CREATE_NEW, MPI.MODE_EXCL,
+                StandardOpenOption.APPEND, MPI.MODE_APPEND,
+                StandardOpenOption.DELETE_ON_CLOSE, MPI.MODE_DELETE_ON_CLOSE);
+        return bits.entrySet().stream()
+                .filter(option -> (amode & option.getValue()) != 0)
+                .map(Map.Entry::getKey)
+                .toArray(OpenOption[]::new);
+    }
+
+    /** Returns once every rank has closed it. */
+    public void close() throws MPIException {
+        errhandler.run(() -> {
+            comm.barrier();
+            file.close();
+            comm.barrier();
+            comm.close();
+        });
+    }
+
+    public static void delete(String filename) throws MPIException {
+        Errhandler.RETURN.run(() -> Files.delete(Path.of(filename)));
+    }
+
+    public static void delete(String filename, Info info) throws MPIException {
+        delete(filename);
+    }
+
+    public void setSize(long size) throws MPIException {
+        errhandler.run(() -> file.setSize(size));
+    }
+
+    /** Extends the file, but reserves no space. */
+    public void preallocate(long size) throws MPIException {
+        errhandler.run(() -> file.setSize(comm.allreduce(Math.max(size, file.size()), org.mpj.Op.MAX)));
+    }
+
+    public long getSize() throws MPIException {
+        return errhandler.call(file::size);
+    }
+
+    public void sync() throws MPIException {
+        errhandler.run(file::sync);
+    }
+
+    public Group getGroup() throws MPIException {
+        return new Group(comm.group());
+    }
+
+    public int getAMode() throws MPIException {
+        return mode;
+    }
+
+    public void setInfo(Info hints) throws MPIException {
+        info = Info.copy(hints);
+    }
+
+    public Info getInfo() throws MPIException {
+        return Info.copy(info);
+    }
+
+    public void setView(long disp, Datatype etype, Datatype filetype, String datarep) throws MPIException {
+        errhandler.run(() -> {
+            MPIException.require(
+                    List.of("native", "internal").contains(datarep.toLowerCase(Locale.ROOT)),
+                    MPI.ERR_UNSUPPORTED_DATAREP,
+                    "files are \"native\", not " + datarep);
+            file.setView(disp, filetype.layout());
+            unit = etype.layout().sizeBytes();
+            view = new FileView(disp, etype, filetype, datarep);
+        });
+    }
+
+    public void setView(long disp, Datatype etype, Datatype filetype, String datarep, Info hints) throws MPIException {
+        setView(disp, etype, filetype, datarep);
+    }
+
+    public FileView getView() {
+        return view;
+    }
+
+    public int getTypeExtent(Datatype type) throws MPIException {
+        return type.getExtent();
+    }
+
+    public long getPosition() throws MPIException {
+        return errhandler.call(() -> file.position() / unit);
+    }
+
+    public void seek(long offset, int whence) throws MPIException {
+        errhandler.run(() -> file.seek(offset * unit
+                + switch (whence) {
+                    case MPI.SEEK_SET -> 0;
+                    case MPI.SEEK_CUR -> file.position();
+                    case MPI.SEEK_END -> file.end();
+                    default -> throw new MPIException(MPI.ERR_ARG, "there is no such way to seek: " + whence);
+                }));
+    }
+
+    private Status reading(@Nullable Object buf, int count, Datatype type, Function<Buf<?>, org.mpj.Status> how)
+            throws MPIException {
+        return errhandler.call(() -> {
+            Memory memory = new Memory();
+            Status status = new Status(how.apply(memory.out(buf, count, type)));
+            memory.finish();
+            return status;
+        });
+    }
+
+    private Status writing(@Nullable Object buf, int count, Datatype type, Consumer<Buf<?>> how) throws MPIException {
+        return errhandler.call(() -> {
+            Buf<?> data = new Memory().in(buf, count, type);
+            how.accept(data);
+            return new Status(data.sizeBytes());
+        });
+    }
+
+    private static Request done(Status status) {
+        return new Request(new Request.Run(status));
+    }
+
+    private Status end() throws MPIException {
+        Status status = begun;
+        begun = null;
+        errhandler.run(() -> MPIException.require(status != null, MPI.ERR_REQUEST, "no split call has begun"));
+        return requireNonNull(status);
+    }
+
+    public Status readAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return reading(buf, count, type, data -> file.readAt(offset * unit, data));
+    }
+
+    public Request iReadAt(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return done(readAt(offset, buf, count, type));
+    }
+
+    public Status readAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return reading(buf, count, type, data -> file.readAtAll(offset * unit, data));
+    }
+
+    public Request iReadAtAll(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return done(readAt(offset, buf, count, type));
+    }
+
+    public void readAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        begun = readAtAll(offset, buf, count, type);
+    }
+
+    public Status readAtAllEnd(@Nullable Object buf) throws MPIException {
+        return end();
+    }
+
+    public Status read(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return reading(buf, count, type, file::read);
+    }
+
+    public Request iRead(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return done(read(buf, count, type));
+    }
+
+    public Status readAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return reading(buf, count, type, file::readAll);
+    }
+
+    public Request iReadAll(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return done(read(buf, count, type));
+    }
+
+    public void readAllBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        begun = readAll(buf, count, type);
+    }
+
+    public Status readAllEnd(@Nullable Object buf) throws MPIException {
+        return end();
+    }
+
+    public Status writeAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return writing(buf, count, type, data -> file.writeAt(offset * unit, data));
+    }
+
+    public Request iWriteAt(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return done(writeAt(offset, buf, count, type));
+    }
+
+    public Status writeAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return writing(buf, count, type, data -> file.writeAtAll(offset * unit, data));
+    }
+
+    public Request iWriteAtAll(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return done(writeAt(offset, buf, count, type));
+    }
+
+    public void writeAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        begun = writeAtAll(offset, buf, count, type);
+    }
+
+    public Status writeAtAllEnd(@Nullable Object buf) throws MPIException {
+        return end();
+    }
+
+    public Status write(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return writing(buf, count, type, file::write);
+    }
+
+    public Request iWrite(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return done(write(buf, count, type));
+    }
+
+    public Status writeAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return writing(buf, count, type, file::writeAll);
+    }
+
+    public Request iWriteAll(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return done(write(buf, count, type));
+    }
+
+    public void writeAllBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        begun = writeAll(buf, count, type);
+    }
+
+    public Status writeAllEnd(@Nullable Object buf) throws MPIException {
+        return end();
+    }
+
+    public void setErrhandler(Errhandler handler) throws MPIException {
+        errhandler = requireNonNull(handler, "handler");
+    }
+
+    public Errhandler getErrhandler() throws MPIException {
+        return errhandler;
+    }
+
+    public void callErrhandler(int errorCode) throws MPIException {
+        errhandler.invoke(errorCode);
+    }
+}

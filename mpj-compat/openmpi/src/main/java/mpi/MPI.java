@@ -1,0 +1,219 @@
+package mpi;
+
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.mpj.Comparison;
+import org.mpj.Mpj;
+
+/** Joining and leaving, the predefined objects, and the making of buffers. */
+public final class MPI extends Constants {
+    public static final Intracomm COMM_WORLD = new Intracomm();
+    public static final Intracomm COMM_SELF = new Intracomm();
+    public static final Request REQUEST_NULL = new Request();
+    public static final Group GROUP_EMPTY = new Group(null);
+    public static final Info INFO_ENV = Info.of(Map.of());
+    public static final Info INFO_NULL = Info.of(null);
+    public static final Errhandler ERRORS_ARE_FATAL = Errhandler.FATAL,
+            ERRORS_ABORT = Errhandler.ABORT,
+            ERRORS_RETURN = Errhandler.RETURN;
+
+    public static final Datatype DATATYPE_NULL = Datatype.none();
+    public static final Datatype BYTE = Datatype.basic(org.mpj.Datatype.BYTE, "BYTE"),
+            PACKED = Datatype.basic(org.mpj.Datatype.BYTE, "PACKED");
+    public static final Datatype CHAR = Datatype.basic(org.mpj.Datatype.CHAR, "CHAR"),
+            SHORT = Datatype.basic(org.mpj.Datatype.SHORT, "SHORT");
+    public static final Datatype BOOLEAN = Datatype.basic(org.mpj.Datatype.BOOLEAN, "BOOLEAN");
+    public static final Datatype INT = Datatype.basic(org.mpj.Datatype.INT, "INT"),
+            LONG = Datatype.basic(org.mpj.Datatype.LONG, "LONG");
+    public static final Datatype FLOAT = Datatype.basic(org.mpj.Datatype.FLOAT, "FLOAT"),
+            DOUBLE = Datatype.basic(org.mpj.Datatype.DOUBLE, "DOUBLE");
+    public static final Datatype FLOAT_COMPLEX = FLOAT.twice().predefine("FLOAT_COMPLEX");
+    public static final Datatype DOUBLE_COMPLEX = DOUBLE.twice().predefine("DOUBLE_COMPLEX");
+
+    public static final Int2 int2 = new Int2();
+    public static final ShortInt shortInt = new ShortInt();
+    public static final LongInt longInt = new LongInt();
+    public static final FloatInt floatInt = new FloatInt();
+    public static final DoubleInt doubleInt = new DoubleInt();
+    public static final Datatype INT2 = int2.type().predefine("2INT"),
+            SHORT_INT = shortInt.type().predefine("SHORT_INT");
+    public static final Datatype LONG_INT = longInt.type().predefine("LONG_INT"),
+            FLOAT_INT = floatInt.type().predefine("FLOAT_INT");
+    public static final Datatype DOUBLE_INT = doubleInt.type().predefine("DOUBLE_INT");
+
+    public static final Op MAX = new Op(org.mpj.Op.MAX), MIN = new Op(org.mpj.Op.MIN);
+    public static final Op SUM = new Op(org.mpj.Op.SUM), PROD = new Op(org.mpj.Op.PROD);
+    public static final Op LAND = new Op(org.mpj.Op.LAND), BAND = new Op(org.mpj.Op.BAND);
+    public static final Op LOR = new Op(org.mpj.Op.LOR), BOR = new Op(org.mpj.Op.BOR);
+    public static final Op LXOR = new Op(org.mpj.Op.LXOR), BXOR = new Op(org.mpj.Op.BXOR);
+    public static final Op MINLOC = new Op(org.mpj.Op.MINLOC), MAXLOC = new Op(org.mpj.Op.MAXLOC);
+
+    private static byte @Nullable [] attached;
+
+    public static String[] Init(String[] args) throws MPIException {
+        Session.begin();
+        return args;
+    }
+
+    /** Any thread may communicate, whatever is required. */
+    public static int InitThread(String[] args, int required) throws MPIException {
+        Session.begin();
+        return THREAD_MULTIPLE;
+    }
+
+    public static int queryThread() throws MPIException {
+        Session.current();
+        return THREAD_MULTIPLE;
+    }
+
+    public static boolean isThreadMain() throws MPIException {
+        return Thread.currentThread().equals(Session.current().mainThread);
+    }
+
+    public static void Finalize() throws MPIException {
+        Session.current().end();
+    }
+
+    public static boolean isInitialized() throws MPIException {
+        return Session.hasBegun();
+    }
+
+    public static boolean isFinalized() throws MPIException {
+        return Session.hasEnded();
+    }
+
+    public static double wtime() throws MPIException {
+        return Mpj.wtime();
+    }
+
+    public static double wtick() throws MPIException {
+        return Mpj.wtick();
+    }
+
+    public static Version getVersion() {
+        return new Version(VERSION, SUBVERSION);
+    }
+
+    public static String getLibVersion() {
+        return ("MPJ " + Objects.requireNonNullElse(Mpj.class.getPackage().getImplementationVersion(), "")).strip();
+    }
+
+    public static String getProcessorName() throws MPIException {
+        return Session.current().job.hostName();
+    }
+
+    /** Only keeps the array: buffered sends have no limit. */
+    public static void attachBuffer(byte[] buffer) throws MPIException {
+        attached = buffer;
+    }
+
+    public static byte @Nullable [] detachBuffer() throws MPIException {
+        byte[] buffer = attached;
+        attached = null;
+        return buffer;
+    }
+
+    /** Does nothing, as the standard says of a library with no profiler. */
+    public static void pControl(int level, @Nullable Object obj) {}
+
+    static int code(Comparison comparison) {
+        return switch (comparison) {
+            case IDENTICAL -> IDENT;
+            case CONGRUENT -> CONGRUENT;
+            case SIMILAR -> SIMILAR;
+            case UNEQUAL -> UNEQUAL;
+        };
+    }
+
+    public static ByteBuffer newByteBuffer(int capacity) {
+        return ByteBuffer.allocateDirect(capacity).order(Memory.ORDER);
+    }
+
+    public static ByteBuffer slice(ByteBuffer buffer, int offset) {
+        return buffer.duplicate().clear().position(offset).slice().order(Memory.ORDER);
+    }
+
+    public static ByteBuffer slice(byte[] array, int offset) {
+        return slice(ByteBuffer.wrap(array), offset);
+    }
+
+    public static CharBuffer newCharBuffer(int capacity) {
+        return newByteBuffer(Math.multiplyExact(capacity, Character.BYTES)).asCharBuffer();
+    }
+
+    public static CharBuffer slice(CharBuffer buffer, int offset) {
+        return buffer.duplicate().clear().position(offset).slice();
+    }
+
+    public static CharBuffer slice(char[] array, int offset) {
+        return slice(CharBuffer.wrap(array), offset);
+    }
+
+    public static ShortBuffer newShortBuffer(int capacity) {
+        return newByteBuffer(Math.multiplyExact(capacity, Short.BYTES)).asShortBuffer();
+    }
+
+    public static ShortBuffer slice(ShortBuffer buffer, int offset) {
+        return buffer.duplicate().clear().position(offset).slice();
+    }
+
+    public static ShortBuffer slice(short[] array, int offset) {
+        return slice(ShortBuffer.wrap(array), offset);
+    }
+
+    public static IntBuffer newIntBuffer(int capacity) {
+        return newByteBuffer(Math.multiplyExact(capacity, Integer.BYTES)).asIntBuffer();
+    }
+
+    public static IntBuffer slice(IntBuffer buffer, int offset) {
+        return buffer.duplicate().clear().position(offset).slice();
+    }
+
+    public static IntBuffer slice(int[] array, int offset) {
+        return slice(IntBuffer.wrap(array), offset);
+    }
+
+    public static LongBuffer newLongBuffer(int capacity) {
+        return newByteBuffer(Math.multiplyExact(capacity, Long.BYTES)).asLongBuffer();
+    }
+
+    public static LongBuffer slice(LongBuffer buffer, int offset) {
+        return buffer.duplicate().clear().position(offset).slice();
+    }
+
+    public static LongBuffer slice(long[] array, int offset) {
+        return slice(LongBuffer.wrap(array), offset);
+    }
+
+    public static FloatBuffer newFloatBuffer(int capacity) {
+        return newByteBuffer(Math.multiplyExact(capacity, Float.BYTES)).asFloatBuffer();
+    }
+
+    public static FloatBuffer slice(FloatBuffer buffer, int offset) {
+        return buffer.duplicate().clear().position(offset).slice();
+    }
+
+    public static FloatBuffer slice(float[] array, int offset) {
+        return slice(FloatBuffer.wrap(array), offset);
+    }
+
+    public static DoubleBuffer newDoubleBuffer(int capacity) {
+        return newByteBuffer(Math.multiplyExact(capacity, Double.BYTES)).asDoubleBuffer();
+    }
+
+    public static DoubleBuffer slice(DoubleBuffer buffer, int offset) {
+        return buffer.duplicate().clear().position(offset).slice();
+    }
+
+    public static DoubleBuffer slice(double[] array, int offset) {
+        return slice(DoubleBuffer.wrap(array), offset);
+    }
+}

@@ -1,0 +1,31 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.mpj</groupId>
+    <artifactId>mpj-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>mpj-compat</artifactId>
+  <packaging>pom</packaging>
+  <description>The older Java APIs for MPI. Each has its own package mpi, so a program takes one of them</description>
+
+  <modules>
+    <module>mpijava</module>
+    <module>openmpi</module>
+  </modules>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.mpj</groupId>
+      <artifactId>mpj-runtime</artifactId>
+    </dependency>
+  </dependencies>
+
+  <!-- bin/mpjrun finds the jars by these names. -->
+  <build>
+    <finalName>${project.artifactId}</finalName>
+  </build>
+</project>
