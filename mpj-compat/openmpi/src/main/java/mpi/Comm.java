@@ -59,7 +59,7 @@ public class Comm extends CommNeighbors implements Freeable, Cloneable {
     public Comm iDup() throws MPIException {
         ObjectRequest<?> started = call(() -> target() instanceof Topology topology ? topology.idup() : comm().idup());
         Comm copy = copy(started, info);
-        copy.creation = new Request(new Request.Run(started, new Memory(), errhandler));
+        copy.creation = new Request(new Request.Run(started, errhandler));
         return copy;
     }
 
@@ -124,10 +124,8 @@ public class Comm extends CommNeighbors implements Freeable, Cloneable {
     }
 
     public static void reduceLocal(Object inbuf, Object inoutbuf, int count, Datatype type, Op op) throws MPIException {
-        MPI.COMM_WORLD.finish(memory -> {
-            op.on(type, count).apply(memory.in(inbuf, count, type), memory.out(inoutbuf, count, type));
-            return op;
-        });
+        MPI.COMM_WORLD.run(
+                () -> op.on(type, count).apply(Memory.view(inbuf, count, type), Memory.view(inoutbuf, count, type)));
     }
 
     public static int createKeyval() throws MPIException {

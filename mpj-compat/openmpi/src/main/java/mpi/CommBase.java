@@ -62,23 +62,8 @@ abstract class CommBase {
         errhandler.run(action);
     }
 
-    /** A call of the library's, on memory that is handed back when it is complete. */
-    interface Step<T> {
-        T take(Memory memory) throws MPIException;
-    }
-
-    final <T> T finish(Step<T> step) throws MPIException {
-        return call(() -> {
-            Memory memory = new Memory();
-            T result = step.take(memory);
-            memory.finish();
-            return result;
-        });
-    }
-
-    final Request start(Step<org.mpj.Request> step) throws MPIException {
-        Memory memory = new Memory();
-        return new Request(new Request.Run(call(() -> step.take(memory)), memory, errhandler));
+    final Request start(Errhandler.Call<org.mpj.Request> call) throws MPIException {
+        return new Request(new Request.Run(call(call), errhandler));
     }
 
     public boolean isNull() {

@@ -15,19 +15,19 @@ abstract class CommCollectives extends CommMessages {
     }
 
     final void block(Plans.Plan plan) throws MPIException {
-        finish(memory -> plan.submit(comm().blocking(), memory));
+        call(() -> plan.submit(comm().blocking()));
     }
 
     final Request begin(Plans.Plan plan) throws MPIException {
-        return start(memory -> plan.submit(comm().async(), memory));
+        return start(() -> plan.submit(comm().async()));
     }
 
     public void barrier() throws MPIException {
-        block((form, memory) -> form.barrier());
+        block(form -> form.barrier());
     }
 
     public Request iBarrier() throws MPIException {
-        return begin((form, memory) -> form.barrier());
+        return begin(form -> form.barrier());
     }
 
     public void bcast(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {

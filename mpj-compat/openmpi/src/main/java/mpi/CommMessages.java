@@ -14,12 +14,12 @@ abstract class CommMessages extends CommBase {
 
     private void send(SendMode mode, @Nullable Object buf, int count, Datatype type, int dest, int tag)
             throws MPIException {
-        run(() -> checked(dest, tag).send(new Memory().in(buf, count, type), dest, tag, mode));
+        run(() -> checked(dest, tag).send(Memory.view(buf, count, type), dest, tag, mode));
     }
 
     private Request iSend(SendMode mode, @Nullable Object buf, int count, Datatype type, int dest, int tag)
             throws MPIException {
-        return start(memory -> checked(dest, tag).isend(memory.in(buf, count, type), dest, tag, mode));
+        return start(() -> checked(dest, tag).isend(Memory.view(buf, count, type), dest, tag, mode));
     }
 
     /** A program may free the datatype while the request lives. */
@@ -78,11 +78,11 @@ abstract class CommMessages extends CommBase {
     }
 
     public Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag) throws MPIException {
-        return new Status(finish(memory -> checked(source, tag).recv(memory.room(buf, count, type), source, tag)));
+        return new Status(call(() -> checked(source, tag).recv(Memory.room(buf, count, type), source, tag)));
     }
 
     public Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
-        return start(memory -> checked(source, tag).irecv(memory.room(buf, count, type), source, tag));
+        return start(() -> checked(source, tag).irecv(Memory.room(buf, count, type), source, tag));
     }
 
     public Prequest recvInit(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
@@ -102,14 +102,14 @@ abstract class CommMessages extends CommBase {
             int source,
             int recvtag)
             throws MPIException {
-        return new Status(finish(memory -> {
+        return new Status(call(() -> {
             checked(dest, sendtag);
             return checked(source, recvtag)
                     .sendrecv(
-                            memory.in(sendbuf, sendcount, sendtype),
+                            Memory.view(sendbuf, sendcount, sendtype),
                             dest,
                             sendtag,
-                            memory.room(recvbuf, recvcount, recvtype),
+                            Memory.room(recvbuf, recvcount, recvtype),
                             source,
                             recvtag);
         }));
@@ -118,9 +118,9 @@ abstract class CommMessages extends CommBase {
     public Status sendRecvReplace(
             @Nullable Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag)
             throws MPIException {
-        return new Status(finish(memory -> {
+        return new Status(call(() -> {
             checked(dest, sendtag);
-            Buf<Object> both = memory.out(buf, count, type);
+            Buf<Object> both = Memory.view(buf, count, type);
             return checked(source, recvtag).sendrecv(both, dest, sendtag, both, source, recvtag);
         }));
     }
@@ -138,18 +138,18 @@ abstract class CommMessages extends CommBase {
     /** Returns the next position. */
     public int pack(@Nullable Object inbuf, int incount, Datatype type, byte[] outbuf, int position)
             throws MPIException {
-        return finish(memory -> {
+        return call(() -> {
             ByteBuffer out = ByteBuffer.wrap(outbuf).position(position);
-            memory.in(inbuf, incount, type).pack(out);
+            Memory.view(inbuf, incount, type).pack(out);
             return out.position();
         });
     }
 
     public int unpack(byte[] inbuf, int position, @Nullable Object outbuf, int outcount, Datatype type)
             throws MPIException {
-        return finish(memory -> {
+        return call(() -> {
             ByteBuffer in = ByteBuffer.wrap(inbuf).position(position);
-            memory.out(outbuf, outcount, type).unpack(in);
+            Memory.view(outbuf, outcount, type).unpack(in);
             return in.position();
         });
     }

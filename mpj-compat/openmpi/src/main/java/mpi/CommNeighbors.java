@@ -16,20 +16,20 @@ abstract class CommNeighbors extends CommReductions {
     }
 
     private void block(Plans.NeighborPlan plan) throws MPIException {
-        finish(memory -> submit(plan, Topology::blocking, memory));
+        call(() -> submit(plan, Topology::blocking));
     }
 
     private Request begin(Plans.NeighborPlan plan) throws MPIException {
-        return start(memory -> submit(plan, Topology::async, memory));
+        return start(() -> submit(plan, Topology::async));
     }
 
     private org.mpj.Request submit(
-            Plans.NeighborPlan plan, Function<Topology, NeighborCollectives<org.mpj.Request>> form, Memory memory)
+            Plans.NeighborPlan plan, Function<Topology, NeighborCollectives<org.mpj.Request>> form)
             throws MPIException {
         if (!(target() instanceof Topology topology)) {
             throw new MPIException(MPI.ERR_TOPOLOGY, "the communicator has no topology");
         }
-        return plan.submit(form.apply(topology), memory, topology.destinations().length, topology.sources().length);
+        return plan.submit(form.apply(topology), topology.destinations().length, topology.sources().length);
     }
 
     public void neighborAllGather(

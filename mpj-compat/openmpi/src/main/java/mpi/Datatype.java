@@ -1,10 +1,8 @@
 package mpi;
 
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
@@ -21,9 +19,6 @@ public final class Datatype implements Freeable, Cloneable {
     /** The basic type of the array that a program sees it in. */
     final org.mpj.Datatype<?> element;
 
-    /** The one basic type that all its values have, or null. */
-    final org.mpj.@Nullable Datatype<?> uniform;
-
     /** The number of values in so many bytes of packed items; negative if those end within one. */
     final LongUnaryOperator values;
 
@@ -36,26 +31,24 @@ public final class Datatype implements Freeable, Cloneable {
     private Datatype(
             org.mpj.@Nullable Datatype<?> layout,
             org.mpj.Datatype<?> element,
-            org.mpj.@Nullable Datatype<?> uniform,
             LongUnaryOperator values,
             int alignment,
             boolean resized) {
         this.layout = layout;
         this.element = element;
-        this.uniform = uniform;
+
         this.values = values;
         this.alignment = alignment;
         this.resized = resized;
     }
 
     static Datatype none() {
-        return new Datatype(null, org.mpj.Datatype.BYTE, null, bytes -> bytes, 1, false).predefine("DATATYPE_NULL");
+        return new Datatype(null, org.mpj.Datatype.BYTE, bytes -> bytes, 1, false).predefine("DATATYPE_NULL");
     }
 
     static Datatype basic(org.mpj.Datatype<?> type, String name) {
         int size = (int) type.sizeBytes();
-        return new Datatype(type, type, type, bytes -> bytes % size == 0 ? bytes / size : -1, size, false)
-                .predefine(name);
+        return new Datatype(type, type, bytes -> bytes % size == 0 ? bytes / size : -1, size, false).predefine(name);
     }
 
     Datatype predefine(String ownName) {
@@ -76,7 +69,7 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     private Datatype derive(org.mpj.Datatype<?> derived, boolean setsBounds) {
-        return new Datatype(derived, element, uniform, values, alignment, resized || setsBounds);
+        return new Datatype(derived, element, values, alignment, resized || setsBounds);
     }
 
     private Datatype derive(UnaryOperator<org.mpj.Datatype<?>> how) throws MPIException {
@@ -119,32 +112,19 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     /** Its extent is padded as a C compiler would, unless a part has set its own bounds. */
-    @SuppressWarnings("unchecked")
     static Datatype struct(int[] lengths, int[] offsets, List<Datatype> parts) {
-        Set<Optional<org.mpj.Datatype<?>>> kinds = new HashSet<>();
-        parts.forEach(part -> kinds.add(Optional.ofNullable(part.uniform)));
-        org.mpj.Datatype<?> uniform =
-                kinds.size() == 1 ? kinds.iterator().next().orElse(null) : null;
-        List<org.mpj.Datatype<Object>> layouts = parts.stream()
-                .map(part -> (org.mpj.Datatype<Object>) part.layout())
-                .toList();
-        org.mpj.Datatype<?> layout = uniform == null
-                ? org.mpj.Datatype.struct(lengths, offsets, layouts.toArray(org.mpj.Datatype<?>[]::new))
-                : org.mpj.Datatype.struct(
-                        IntStream.of(lengths).asLongStream().toArray(),
-                        IntStream.of(offsets).asLongStream().toArray(),
-                        layouts);
+        org.mpj.Datatype<?> layout = org.mpj.Datatype.struct(
+                lengths, offsets, parts.stream().map(Datatype::layout).toArray(org.mpj.Datatype<?>[]::new));
         int alignment = parts.stream().mapToInt(part -> part.alignment).max().orElse(1);
         boolean resized = parts.stream().anyMatch(part -> part.resized);
         long padding = resized ? 0 : Math.floorMod(-layout.extentBytes(), alignment);
         long size = layout.sizeBytes();
         long[] blockBytes = IntStream.range(0, lengths.length)
-                .mapToLong(i -> lengths[i] * layouts.get(i).sizeBytes())
+                .mapToLong(i -> lengths[i] * parts.get(i).layout().sizeBytes())
                 .toArray();
         return new Datatype(
                 padding == 0 ? layout : layout.resized(layout.lowerBoundBytes(), layout.extentBytes() + padding),
                 org.mpj.Datatype.BYTE,
-                uniform,
                 bytes -> {
                     long rest = size == 0 ? 0 : valuesInOne(bytes % size, blockBytes, parts);
                     return size == 0 || rest < 0 ? rest : bytes / size * valuesInOne(size, blockBytes, parts) + rest;

@@ -152,17 +152,12 @@ public final class File {
 
     private Status reading(@Nullable Object buf, int count, Datatype type, Function<Buf<?>, org.mpj.Status> how)
             throws MPIException {
-        return errhandler.call(() -> {
-            Memory memory = new Memory();
-            Status status = new Status(how.apply(memory.out(buf, count, type)));
-            memory.finish();
-            return status;
-        });
+        return new Status(errhandler.call(() -> how.apply(Memory.view(buf, count, type))));
     }
 
     private Status writing(@Nullable Object buf, int count, Datatype type, Consumer<Buf<?>> how) throws MPIException {
         return errhandler.call(() -> {
-            Buf<?> data = new Memory().in(buf, count, type);
+            Buf<?> data = Memory.view(buf, count, type);
             how.accept(data);
             return new Status(data.sizeBytes());
         });

@@ -138,7 +138,7 @@ public final class MPI extends Constants {
     }
 
     public static ByteBuffer slice(ByteBuffer buffer, int offset) {
-        return buffer.duplicate().clear().position(offset).slice().order(Memory.ORDER);
+        return Slices.note(buffer.duplicate().clear().position(offset).slice().order(Memory.ORDER), buffer, offset);
     }
 
     public static ByteBuffer slice(byte[] array, int offset) {
@@ -150,7 +150,7 @@ public final class MPI extends Constants {
     }
 
     public static CharBuffer slice(CharBuffer buffer, int offset) {
-        return buffer.duplicate().clear().position(offset).slice();
+        return Slices.note(buffer.duplicate().clear().position(offset).slice(), buffer, offset);
     }
 
     public static CharBuffer slice(char[] array, int offset) {
@@ -162,7 +162,7 @@ public final class MPI extends Constants {
     }
 
     public static ShortBuffer slice(ShortBuffer buffer, int offset) {
-        return buffer.duplicate().clear().position(offset).slice();
+        return Slices.note(buffer.duplicate().clear().position(offset).slice(), buffer, offset);
     }
 
     public static ShortBuffer slice(short[] array, int offset) {
@@ -174,7 +174,7 @@ public final class MPI extends Constants {
     }
 
     public static IntBuffer slice(IntBuffer buffer, int offset) {
-        return buffer.duplicate().clear().position(offset).slice();
+        return Slices.note(buffer.duplicate().clear().position(offset).slice(), buffer, offset);
     }
 
     public static IntBuffer slice(int[] array, int offset) {
@@ -186,7 +186,7 @@ public final class MPI extends Constants {
     }
 
     public static LongBuffer slice(LongBuffer buffer, int offset) {
-        return buffer.duplicate().clear().position(offset).slice();
+        return Slices.note(buffer.duplicate().clear().position(offset).slice(), buffer, offset);
     }
 
     public static LongBuffer slice(long[] array, int offset) {
@@ -198,7 +198,7 @@ public final class MPI extends Constants {
     }
 
     public static FloatBuffer slice(FloatBuffer buffer, int offset) {
-        return buffer.duplicate().clear().position(offset).slice();
+        return Slices.note(buffer.duplicate().clear().position(offset).slice(), buffer, offset);
     }
 
     public static FloatBuffer slice(float[] array, int offset) {
@@ -210,7 +210,7 @@ public final class MPI extends Constants {
     }
 
     public static DoubleBuffer slice(DoubleBuffer buffer, int offset) {
-        return buffer.duplicate().clear().position(offset).slice();
+        return Slices.note(buffer.duplicate().clear().position(offset).slice(), buffer, offset);
     }
 
     public static DoubleBuffer slice(double[] array, int offset) {

@@ -19,8 +19,8 @@ import org.mpj.Blocks;
 import org.mpj.Buf;
 
 /**
- * The buffers of one call. As in C, a buffer is all of an array's or a NIO buffer's memory, whatever its position, limit
- * and byte order. One whose elements are not of the datatype goes through a copy in bytes.
+ * Views of a program's buffers. As in C, a buffer is all of an array's or a NIO buffer's memory, whatever its position, limit
+ * and byte order. It may hold any datatype.
  */
 final class Memory {
     /** That of MPJ's packed data, and of every common processor. */
@@ -28,30 +28,26 @@ final class Memory {
 
     private static final Buf<byte[]> NOTHING = Buf.of(new byte[0]);
 
-    private List<Runnable> copiesBack = List.of();
+    private Memory() {}
 
-    /** What a call reads. */
-    Buf<Object> in(@Nullable Object buffer, long count, Datatype type) throws MPIException {
-        return view(buffer, 0, count, type, false);
-    }
-
-    /** What a call writes. */
-    Buf<Object> out(@Nullable Object buffer, long count, Datatype type) throws MPIException {
-        return view(buffer, 0, count, type, true);
+    static Buf<Object> view(@Nullable Object buffer, long count, Datatype type) throws MPIException {
+        return view(buffer, 0, count, type);
     }
 
     /** What a receive writes. A program may name more items than the buffer holds, if the message has no more. */
-    Buf<Object> room(@Nullable Object buffer, int count, Datatype type) throws MPIException {
+    static Buf<Object> room(@Nullable Object buffer, int count, Datatype type) throws MPIException {
         if (buffer == null || count <= 0 || type.isNull() || type.layout().extentBytes() <= 0) {
-            return out(buffer, count, type);
+            return view(buffer, count, type);
         }
-        long spare = whole(buffer).sizeBytes() - end(type.layout(), 1);
-        return out(buffer, Math.min(count, spare < 0 ? 0 : spare / type.layout().extentBytes() + 1), type);
+        long spare = whole(buffer).sizeBytes()
+                - type.layout().trueLowerBoundBytes()
+                - type.layout().trueExtentBytes();
+        return view(
+                buffer, Math.min(count, spare < 0 ? 0 : spare / type.layout().extentBytes() + 1), type);
     }
 
     /** The displacements count items. The arrays may be longer than there are peers. */
-    Blocks<Object> blocks(
-            @Nullable Object buffer, int[] counts, int[] displacements, Datatype type, int peers, boolean written)
+    static Blocks<Object> blocks(@Nullable Object buffer, int[] counts, int[] displacements, Datatype type, int peers)
             throws MPIException {
         int[] starts = new int[peers];
         long end = 0;
@@ -60,22 +56,22 @@ final class Memory {
             starts[peer] = counts[peer] == 0 ? 0 : displacements[peer];
             end = Math.max(end, (long) starts[peer] + counts[peer]);
         }
-        return view(buffer, 0, end, type, written).blocks(Arrays.copyOf(counts, peers), starts);
+        return view(buffer, 0, end, type).blocks(Arrays.copyOf(counts, peers), starts);
     }
 
     /** The displacements count bytes. */
-    Blocks<Object> blocks(
-            @Nullable Object buffer, int[] counts, int[] displacements, Datatype[] types, int peers, boolean written)
+    static Blocks<Object> blocks(
+            @Nullable Object buffer, int[] counts, int[] displacements, Datatype[] types, int peers)
             throws MPIException {
         List<Buf<Object>> blocks = new ArrayList<>();
         for (int peer = 0; peer < peers; peer++) {
-            blocks.add(view(buffer, displacements[peer], counts[peer], types[peer], written));
+            blocks.add(view(buffer, displacements[peer], counts[peer], types[peer]));
         }
         return Blocks.of(blocks);
     }
 
     @SuppressWarnings("unchecked")
-    private Buf<Object> view(@Nullable Object buffer, long offsetBytes, long count, Datatype type, boolean written)
+    private static Buf<Object> view(@Nullable Object buffer, long offsetBytes, long count, Datatype type)
             throws MPIException {
         MPIException.require(!type.isNull(), MPI.ERR_TYPE, "the datatype is null, or has been freed");
         MPIException.require(count >= 0, MPI.ERR_COUNT, "the count is negative");
@@ -86,36 +82,29 @@ final class Memory {
         if (buffer == null) {
             throw new MPIException(MPI.ERR_BUFFER, "the buffer is null");
         }
+        if (buffer instanceof Buffer slice
+                && offsetBytes + layout.trueLowerBoundBytes() + Math.min(0, (count - 1) * layout.extentBytes()) < 0) {
+            return reachingBack(slice, offsetBytes, layout, count);
+        }
         Buf<?> all = whole(buffer);
-        long unit = all.type().sizeBytes();
-        if (all.type() == org.mpj.Datatype.BYTE || (all.type() == type.uniform && offsetBytes % unit == 0)) {
-            return all.from(offsetBytes / unit).as(layout, count);
-        }
-        Buf<?> touched = all.slice(0, (offsetBytes + end(layout, count) + unit - 1) / unit);
-        Buf<Object> copy = Buf.of(touched.pack()).from(offsetBytes).as(layout, count);
-        if (written) {
-            copiesBack = new ArrayList<>(copiesBack);
-            copiesBack.add(() -> copyBack(copy, touched, offsetBytes));
-        }
-        return copy;
+        boolean typed = all.type() == type.element
+                && type.layout().extentBytes() % all.type().sizeBytes() == 0
+                && offsetBytes == 0;
+        return (typed ? all : all.asBytes().from(offsetBytes)).as(layout, count);
     }
 
-    /** What lies between the items may have changed meanwhile. */
-    private static void copyBack(Buf<Object> copy, Buf<?> original, long offsetBytes) {
-        byte[] now = original.pack();
-        Buf.of(now).from(offsetBytes).as(copy.type(), copy.count()).unpack(ByteBuffer.wrap(copy.pack()));
-        original.unpack(ByteBuffer.wrap(now));
-    }
-
-    private static long end(org.mpj.Datatype<?> layout, long count) {
-        return Math.max(0, (count - 1) * layout.extentBytes())
-                + layout.trueLowerBoundBytes()
-                + layout.trueExtentBytes();
-    }
-
-    /** Called when the call is complete. */
-    void finish() {
-        copiesBack.forEach(Runnable::run);
+    private static Buf<Object> reachingBack(Buffer slice, long offsetBytes, org.mpj.Datatype<Object> layout, long count)
+            throws MPIException {
+        Slices.Origin origin = Slices.origin(slice);
+        Buf<?> all = whole(slice.hasArray() ? slice.array() : origin.whole());
+        long start = (slice.hasArray() ? slice.arrayOffset() : origin.offset())
+                        * all.type().sizeBytes()
+                + offsetBytes;
+        return all.asBytes()
+                .as(
+                        org.mpj.Datatype.struct(new long[] {1}, new long[] {start}, List.of(layout))
+                                .resized(0, layout.extentBytes()),
+                        count);
     }
 
     private static Buf<?> whole(Object buffer) throws MPIException {

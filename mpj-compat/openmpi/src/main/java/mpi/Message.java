@@ -42,11 +42,10 @@ public final class Message {
     private Request start(@Nullable Object buf, int count, Datatype type) throws MPIException {
         org.mpj.Message message = reserved;
         reserved = null;
-        Memory memory = new Memory();
         return errhandler.call(() -> {
             MPIException.require(message != null, MPI.ERR_REQUEST, "no probe has reserved a message");
             return new Request(
-                    new Request.Run(requireNonNull(message).irecv(memory.room(buf, count, type)), memory, errhandler));
+                    new Request.Run(requireNonNull(message).irecv(Memory.room(buf, count, type)), errhandler));
         });
     }
 }

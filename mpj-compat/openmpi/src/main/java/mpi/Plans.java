@@ -16,29 +16,25 @@ import org.mpj.topology.NeighborCollectives;
 final class Plans {
     /** A collective with its arguments. */
     interface Plan {
-        org.mpj.Request submit(Collectives<org.mpj.Request> form, Memory memory) throws MPIException;
+        org.mpj.Request submit(Collectives<org.mpj.Request> form) throws MPIException;
     }
 
     /** The same for the neighbours of a topology. */
     interface NeighborPlan {
-        org.mpj.Request submit(NeighborCollectives<org.mpj.Request> form, Memory memory, int destinations, int sources)
+        org.mpj.Request submit(NeighborCollectives<org.mpj.Request> form, int destinations, int sources)
                 throws MPIException;
     }
 
     /** The arguments that name one block. */
     record One(@Nullable Object buffer, int count, Datatype type) {
-        Buf<Object> in(Memory memory, int times) throws MPIException {
-            return memory.in(buffer, (long) count * times, type);
-        }
-
-        Buf<Object> out(Memory memory, int times) throws MPIException {
-            return memory.out(buffer, (long) count * times, type);
+        Buf<Object> view(int times) throws MPIException {
+            return Memory.view(buffer, (long) count * times, type);
         }
     }
 
     /** The arguments that name a block for each peer. */
     interface Many {
-        Blocks<Object> blocks(Memory memory, int peers, boolean written) throws MPIException;
+        Blocks<Object> blocks(int peers) throws MPIException;
     }
 
     private static final Buf<Object> UNUSED = unused();
@@ -55,11 +51,11 @@ final class Plans {
     }
 
     static Many many(@Nullable Object buffer, int[] counts, int[] displacements, Datatype type) {
-        return (memory, peers, written) -> memory.blocks(buffer, counts, displacements, type, peers, written);
+        return peers -> Memory.blocks(buffer, counts, displacements, type, peers);
     }
 
     static Many many(@Nullable Object buffer, int[] counts, int[] displacements, Datatype[] types) {
-        return (memory, peers, written) -> memory.blocks(buffer, counts, displacements, types, peers, written);
+        return peers -> Memory.blocks(buffer, counts, displacements, types, peers);
     }
 
     private boolean isRoot(int root) throws MPIException {
@@ -75,8 +71,8 @@ final class Plans {
     }
 
     /** In the root's group of an intercommunicator, nobody has a block of its own. */
-    private static Buf<Object> own(One mine, Memory memory, int root, boolean written) throws MPIException {
-        return root < 0 ? UNUSED : written ? mine.out(memory, 1) : mine.in(memory, 1);
+    private static Buf<Object> own(One mine, int root) throws MPIException {
+        return root < 0 ? UNUSED : mine.view(1);
     }
 
     private Buf<Object> ownIn(Buf<Object> all, One block) throws MPIException {
@@ -84,98 +80,90 @@ final class Plans {
     }
 
     Plan bcast(One data, int root) {
-        return (form, memory) -> form.bcast(isRoot(root) ? data.in(memory, 1) : own(data, memory, root, true), root);
+        return form -> form.bcast(isRoot(root) ? data.view(1) : own(data, root), root);
     }
 
     Plan gather(One mine, One all, int root) {
-        return (form, memory) ->
-                form.gather(own(mine, memory, root, false), isRoot(root) ? all.out(memory, comm.peers()) : null, root);
+        return form -> form.gather(own(mine, root), isRoot(root) ? all.view(comm.peers()) : null, root);
     }
 
     Plan gather(One data, int root) {
-        return (form, memory) -> {
-            Buf<Object> all = isRoot(root) ? data.out(memory, comm.peers()) : null;
-            return form.gather(all == null ? data.in(memory, 1) : ownIn(all, data), all, root);
+        return form -> {
+            Buf<Object> all = isRoot(root) ? data.view(comm.peers()) : null;
+            return form.gather(all == null ? data.view(1) : ownIn(all, data), all, root);
         };
     }
 
     Plan gatherv(One mine, @Nullable Many all, int root) {
-        return (form, memory) -> form.gatherv(
-                own(mine, memory, root, false),
-                isRoot(root) && all != null ? all.blocks(memory, comm.peers(), true) : null,
-                root);
+        return form ->
+                form.gatherv(own(mine, root), isRoot(root) && all != null ? all.blocks(comm.peers()) : null, root);
     }
 
     Plan gatherv(Many all, int root) {
-        return (form, memory) -> {
-            Blocks<Object> blocks = all.blocks(memory, comm.peers(), true);
+        return form -> {
+            Blocks<Object> blocks = all.blocks(comm.peers());
             return form.gatherv(blocks.get(rank()), blocks, root);
         };
     }
 
     Plan scatter(One all, One mine, int root) {
-        return (form, memory) ->
-                form.scatter(isRoot(root) ? all.in(memory, comm.peers()) : null, own(mine, memory, root, true), root);
+        return form -> form.scatter(isRoot(root) ? all.view(comm.peers()) : null, own(mine, root), root);
     }
 
     Plan scatter(One data, int root) {
-        return (form, memory) -> {
-            Buf<Object> all = isRoot(root) ? data.in(memory, comm.peers()) : null;
-            return form.scatter(all, all == null ? data.out(memory, 1) : ownIn(all, data), root);
+        return form -> {
+            Buf<Object> all = isRoot(root) ? data.view(comm.peers()) : null;
+            return form.scatter(all, all == null ? data.view(1) : ownIn(all, data), root);
         };
     }
 
     Plan scatterv(@Nullable Many all, One mine, int root) {
-        return (form, memory) -> form.scatterv(
-                isRoot(root) && all != null ? all.blocks(memory, comm.peers(), false) : null,
-                own(mine, memory, root, true),
-                root);
+        return form ->
+                form.scatterv(isRoot(root) && all != null ? all.blocks(comm.peers()) : null, own(mine, root), root);
     }
 
     Plan scatterv(Many all, int root) {
-        return (form, memory) -> {
-            Blocks<Object> blocks = all.blocks(memory, comm.peers(), false);
+        return form -> {
+            Blocks<Object> blocks = all.blocks(comm.peers());
             return form.scatterv(blocks, blocks.get(rank()), root);
         };
     }
 
     Plan allGather(One mine, One all) {
-        return (form, memory) -> form.allgather(mine.in(memory, 1), all.out(memory, comm.peers()));
+        return form -> form.allgather(mine.view(1), all.view(comm.peers()));
     }
 
     Plan allGather(One data) {
-        return (form, memory) -> {
-            Buf<Object> all = data.out(memory, comm.peers());
+        return form -> {
+            Buf<Object> all = data.view(comm.peers());
             return form.allgather(ownIn(all, data), all);
         };
     }
 
     Plan allGatherv(One mine, Many all) {
-        return (form, memory) -> form.allgatherv(mine.in(memory, 1), all.blocks(memory, comm.peers(), true));
+        return form -> form.allgatherv(mine.view(1), all.blocks(comm.peers()));
     }
 
     Plan allGatherv(Many all) {
-        return (form, memory) -> {
-            Blocks<Object> blocks = all.blocks(memory, comm.peers(), true);
+        return form -> {
+            Blocks<Object> blocks = all.blocks(comm.peers());
             return form.allgatherv(blocks.get(rank()), blocks);
         };
     }
 
     Plan allToAll(One out, One in) {
-        return (form, memory) -> form.alltoall(out.in(memory, comm.peers()), in.out(memory, comm.peers()));
+        return form -> form.alltoall(out.view(comm.peers()), in.view(comm.peers()));
     }
 
     Plan allToAll(Many out, Many in) {
-        return (form, memory) ->
-                form.alltoallv(out.blocks(memory, comm.peers(), false), in.blocks(memory, comm.peers(), true));
+        return form -> form.alltoallv(out.blocks(comm.peers()), in.blocks(comm.peers()));
     }
 
     /** Without {@code mine}, it is in place. */
     Plan reduce(@Nullable One mine, One result, Op op, int root) {
-        return (form, memory) -> {
-            Buf<Object> target = isRoot(root) ? result.out(memory, 1) : null;
-            Buf<Object> source =
-                    mine == null && target != null ? target : own(mine != null ? mine : result, memory, root, false);
+        return form -> {
+            Buf<Object> target = isRoot(root) ? result.view(1) : null;
+            Buf<Object> source = mine == null && target != null ? target : own(mine != null ? mine : result, root);
             return form.reduce(source, target, op.on(result.type, result.count), root);
         };
     }
@@ -187,10 +175,10 @@ final class Plans {
     }
 
     static Plan reduce(Reduction reduction, @Nullable One mine, One result, Op op) {
-        return (form, memory) -> {
-            Buf<Object> target = result.out(memory, 1);
+        return form -> {
+            Buf<Object> target = result.view(1);
             return reduction.submit(
-                    form, mine == null ? target : mine.in(memory, 1), target, op.on(result.type, result.count));
+                    form, mine == null ? target : mine.view(1), target, op.on(result.type, result.count));
         };
     }
 
@@ -202,32 +190,28 @@ final class Plans {
             IntUnaryOperator counts,
             Datatype type,
             Op op) {
-        return (form, memory) -> {
+        return form -> {
             int[] sizes = IntStream.range(0, comm.comm().size()).map(counts).toArray();
             long total = IntStream.of(sizes).asLongStream().sum();
-            Buf<Object> whole = inPlace ? memory.out(recvbuf, total, type) : memory.in(sendbuf, total, type);
-            Buf<Object> result = inPlace ? whole.slice(0, sizes[rank()]) : memory.out(recvbuf, sizes[rank()], type);
+            Buf<Object> whole = Memory.view(inPlace ? recvbuf : sendbuf, total, type);
+            Buf<Object> result = inPlace ? whole.slice(0, sizes[rank()]) : Memory.view(recvbuf, sizes[rank()], type);
             return form.reduceScatter(whole.blocks(sizes), result, op.on(type, 1));
         };
     }
 
     static NeighborPlan neighborAllGather(One mine, One all) {
-        return (form, memory, destinations, sources) ->
-                form.neighborAllgather(mine.in(memory, 1), all.out(memory, sources));
+        return (form, destinations, sources) -> form.neighborAllgather(mine.view(1), all.view(sources));
     }
 
     static NeighborPlan neighborAllGather(One mine, Many all) {
-        return (form, memory, destinations, sources) ->
-                form.neighborAllgatherv(mine.in(memory, 1), all.blocks(memory, sources, true));
+        return (form, destinations, sources) -> form.neighborAllgatherv(mine.view(1), all.blocks(sources));
     }
 
     static NeighborPlan neighborAllToAll(One out, One in) {
-        return (form, memory, destinations, sources) ->
-                form.neighborAlltoall(out.in(memory, destinations), in.out(memory, sources));
+        return (form, destinations, sources) -> form.neighborAlltoall(out.view(destinations), in.view(sources));
     }
 
     static NeighborPlan neighborAllToAll(Many out, Many in) {
-        return (form, memory, destinations, sources) ->
-                form.neighborAlltoallv(out.blocks(memory, destinations, false), in.blocks(memory, sources, true));
+        return (form, destinations, sources) -> form.neighborAlltoallv(out.blocks(destinations), in.blocks(sources));
     }
 }

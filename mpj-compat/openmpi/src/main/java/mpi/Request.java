@@ -12,30 +12,24 @@ public class Request implements Freeable {
     /** One run: in the library, and then over, with its status. */
     static final class Run {
         private final org.mpj.@Nullable Request started;
-        private final Memory memory;
         private final Errhandler errhandler;
         private @Nullable Status status;
 
-        Run(org.mpj.Request started, Memory memory, Errhandler errhandler) {
+        Run(org.mpj.Request started, Errhandler errhandler) {
             this.started = started;
-            this.memory = memory;
             this.errhandler = errhandler;
         }
 
         Run(Status status) {
             this.started = null;
-            this.memory = new Memory();
             this.errhandler = Errhandler.RETURN;
             this.status = status;
         }
 
         Status await() throws MPIException {
             if (status == null) {
-                status = errhandler.call(() -> {
-                    Status found = new Status(requireNonNull(started).await());
-                    memory.finish();
-                    return found;
-                });
+                status =
+                        new Status(errhandler.call(() -> requireNonNull(started).await()));
             }
             return status;
         }

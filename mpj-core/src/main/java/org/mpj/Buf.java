@@ -202,6 +202,18 @@ public final class Buf<A> {
         return as(type, items);
     }
 
+    /**
+     * The memory from this view's start to its end, gaps included, as bytes; values in an array are little-endian. Since bytes take
+     * any type, this is how to see an {@code int[]} as doubles, as C may.
+     */
+    public Buf<byte[]> asBytes() {
+        return new Buf<>(
+                storage.raw(),
+                origin,
+                Datatype.BYTE,
+                Math.max(0, layout(type, count).high()));
+    }
+
     /** Cuts this view into blocks of these numbers of items, back to back from its start. */
     public Blocks<A> blocks(int... counts) {
         return Blocks.cut(this, Datatype.widen(counts), null);
@@ -277,7 +289,7 @@ public final class Buf<A> {
     /** The whole array behind it. */
     @SuppressWarnings("unchecked")
     A array() {
-        if (storage.identity() instanceof Buffer || storage.element() != type.element) {
+        if (!storage.isArrayOf(type.element)) {
             throw new IllegalStateException("no array of " + type.element + "s lies behind this memory");
         }
         return (A) storage.identity();

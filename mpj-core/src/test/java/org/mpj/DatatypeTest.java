@@ -195,4 +195,13 @@ class DatatypeTest {
         assertThat(real).containsExactly(2.5);
         assertThat(packed.hasRemaining()).isFalse();
     }
+
+    @Test
+    void anyMemoryCanBeSeenAsItsBytes() {
+        int[] halves = {1, 2, 3, 4};
+        Buf<byte[]> bytes = Buf.of(halves).from(1).asBytes();
+        assertThat(bytes.slice(3, 3).pack()).containsExactly(0, 3, 0);
+        bytes.from(2).asOne(Datatype.SHORT.vector(2, 1, 2)).unpack(ByteBuffer.wrap(new byte[] {1, 0, 2, 0}));
+        assertThat(halves).containsExactly(1, 0x10002, 0x20003, 4);
+    }
 }

@@ -194,4 +194,19 @@ class ProgramsTest {
             }
         }
     }
+
+    @Test
+    void aProgramForThePackageMpiIsToldOfTheOption(@TempDir Path folder) throws Exception {
+        Path source = Files.writeString(
+                folder.resolve("Old.java"), "import mpi.*; class Old { void main() { MPI.Init(null); } }");
+
+        assertThat(Run.finish(Run.command("-np", "1", source.toString())).err()).contains("--api mpijava");
+        assertThat(Run.finish(1, Unlinked.class).err()).contains("--api mpijava");
+    }
+
+    static final class Unlinked {
+        public static void main(String[] args) {
+            throw new NoClassDefFoundError("mpi/MPI");
+        }
+    }
 }

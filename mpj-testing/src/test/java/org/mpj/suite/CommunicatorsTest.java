@@ -16,6 +16,8 @@ import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.Comparison;
 import org.mpj.Group;
+import org.mpj.InterCommunicator;
+import org.mpj.ObjectRequest;
 import org.mpj.Op;
 import org.mpj.Request;
 
@@ -139,6 +141,39 @@ class CommunicatorsTest {
             }
             assertThat(held.get(0).allreduce(1, Op.SUM)).isEqualTo(2);
             assertThat(held.get(9_999).allreduce(2, Op.SUM)).isEqualTo(4);
+        });
+    }
+
+    @EverySetup
+    void aDuplicateCanBeStartedWithoutWaiting(Setup setup) {
+        setup.run(3, comm -> {
+            Buf<int[]> cell = Buf.of(new int[1]);
+            if (comm.rank() == 1) {
+                comm.recv(cell, 0, 0);
+            }
+            ObjectRequest<Communicator> started = comm.idup();
+            if (comm.rank() == 0) {
+                comm.send(cell, 1, 0);
+            }
+            assertThat(started.value().allgather(comm.rank())).containsExactly(0, 1, 2);
+            InterCommunicator across = InterCommunicator.create(
+                            comm.split(comm.rank() % 2, 0), 0, comm, 1 - comm.rank() % 2, 0)
+                    .idup()
+                    .value();
+            across.allreduce(Buf.of(new int[] {1}), cell, Op.SUM);
+            assertThat(cell.pack()[0]).isEqualTo((byte) across.remoteSize());
+        });
+    }
+
+    @EverySetup
+    void aGroupMakesItsCommunicatorAloneAndPastAnyReceive(Setup setup) {
+        setup.run(4, comm -> {
+            Request wildcard = comm.irecv(Buf.of(new long[3]), Comm.ANY_SOURCE, Comm.ANY_TAG);
+            if (comm.rank() != 1) {
+                assertThat(comm.createGroup(comm.group().incl(3, 0, 2), 5).allgather(comm.rank()))
+                        .containsExactly(3, 0, 2);
+            }
+            assertThat(wildcard.cancel()).isTrue();
         });
     }
 }

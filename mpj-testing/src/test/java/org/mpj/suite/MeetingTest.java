@@ -191,4 +191,19 @@ class MeetingTest {
             assertThatThrownBy(() -> world.accept(port, 0, LIMIT)).hasMessageContaining("the port is closed");
         });
     }
+
+    @Test
+    void aServiceIsFoundWhileItIsPublished() {
+        setup(Wire.MEMORY).run(2, world -> {
+            if (world.rank() == 0) {
+                world.job().publish("service", "port");
+            }
+            world.barrier();
+            if (world.rank() == 1) {
+                assertThat(world.job().lookUp("service")).contains("port");
+                world.job().unpublish("service");
+                assertThat(world.job().lookUp("service")).isEmpty();
+            }
+        });
+    }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -185,5 +186,17 @@ class ReductionTest {
                     .hasMessageContaining("must not communicate");
             assertThat(comm.allreduce(1, Op.SUM)).isEqualTo(4);
         });
+    }
+
+    @Test
+    void anOperationAppliesLocallyAcrossLayouts() {
+        int[] right = {1, 0, 2, 3};
+        Datatype<int[]> ends = Datatype.struct(
+                new long[] {1, 1}, new long[] {0, 8}, List.of(Datatype.INT, Datatype.INT.contiguous(2)));
+        Op.ofInt((a, b) -> 10 * a + b)
+                .apply(Buf.of(new int[] {4, 5, 6}), Buf.of(right).asOne(ends));
+        assertThat(right).containsExactly(41, 0, 52, 63);
+        assertThatThrownBy(() -> Op.SUM.apply(Buf.of(right), Buf.of(new int[1])))
+                .hasMessageContaining("the operands differ");
     }
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * An array or a NIO buffer, addressed in bytes from its start. It packs values into little-endian byte buffers and
  * unpacks them. The {@code type} of the values is the storage's own, except that a storage of bytes holds any.
  */
-public abstract sealed class Storage permits ArrayStorage, ByteStorage, BufferStorage {
+public abstract sealed class Storage permits ArrayStorage, ByteStorage, BufferStorage, RawStorage {
     /** Up to this many values, a loop is faster than setting up a bulk copy, and allocates nothing. */
     static final int FEW_VALUES = 32;
 
@@ -29,6 +29,11 @@ public abstract sealed class Storage permits ArrayStorage, ByteStorage, BufferSt
         return buffer instanceof ByteBuffer bytes ? new ByteStorage(bytes) : new BufferStorage(element, buffer);
     }
 
+    /** The same memory, as bytes. */
+    public final Storage raw() {
+        return element == Primitive.BYTE ? this : new RawStorage(this);
+    }
+
     public final Primitive element() {
         return element;
     }
@@ -36,6 +41,11 @@ public abstract sealed class Storage permits ArrayStorage, ByteStorage, BufferSt
     /** The array or the buffer that the user gave. */
     public final Object identity() {
         return identity;
+    }
+
+    /** Whether {@link #identity()} is an array of this type. */
+    public final boolean isArrayOf(Primitive type) {
+        return this instanceof ArrayStorage && element == type;
     }
 
     /** Whether the other is the same memory, in the same byte order. */
@@ -55,7 +65,7 @@ public abstract sealed class Storage permits ArrayStorage, ByteStorage, BufferSt
 
     abstract void writeSpaced(Primitive type, long address, long stride, int count, ByteBuffer in, int index);
 
-    /** The whole storage as a buffer of its element type, for bulk copies; null for booleans. */
+    /** The whole storage as a buffer of its element type, for bulk copies; null if there is none such. */
     abstract @Nullable Buffer buffer();
 
     /** Whether values of this type lie here exactly as they are packed, in a {@link #buffer()} of bytes. */

@@ -45,8 +45,8 @@ class RecordsTest {
             Map.of("A", "$b"),
             Path.of("/"),
             "tcp");
-    private static final Order START =
-            new Order.Start(PROGRAM, List.of(new Order.Seat(4, 0)), "b", 2, new Surroundings(1, true, false, "port"));
+    private static final Order START = new Order.Start(
+            PROGRAM, List.of(new Order.Seat(4, 0)), "b", 2, new Surroundings(1, 3, true, false, "port"));
     private static final Order TELL = new Order.Tell(List.of(1, -1), new Message.Met(List.of(CONTACT, CONTACT)));
 
     private final Records records = new Records(Secret.random());
