@@ -31,9 +31,11 @@ public class Intracomm extends Comm {
                 .orElse(null);
     }
 
-    /** Null on a rank outside the group. */
+    /** Null on a rank outside the group. As in MPJ Express, such a rank need not call it. */
     public @Nullable Intracomm Create(Group group) {
-        return Calls.get(() -> all.create(group.members)).map(Intracomm::new).orElse(null);
+        return group.members.rank().isEmpty()
+                ? null
+                : new Intracomm(Calls.get(() -> all.createGroup(group.members, 0)));
     }
 
     /** Null on a rank that the grid has no place for. Ranks keep their numbers, as in MPJ Express. */

@@ -114,7 +114,7 @@ final class OwnLauncher {
 
     /** A program that ends with its job still open would keep its children waiting, and they this JVM. */
     private void leaveAfterTheProgram() throws InterruptedException {
-        for (Optional<Thread> thread; (thread = anyOfTheProgram()).isPresent(); ) {
+        for (Optional<Thread> thread = anyOfTheProgram(); thread.isPresent(); thread = anyOfTheProgram()) {
             thread.get().join();
         }
         parent.leave(Membership.LEAVE_LIMIT);

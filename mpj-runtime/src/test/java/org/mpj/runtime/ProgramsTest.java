@@ -205,6 +205,7 @@ class ProgramsTest {
     }
 
     static final class Unlinked {
+        @SuppressWarnings("DoNotCallSuggester")
         public static void main(String[] args) {
             throw new NoClassDefFoundError("mpi/MPI");
         }

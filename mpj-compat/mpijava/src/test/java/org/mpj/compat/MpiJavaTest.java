@@ -237,6 +237,10 @@ class MpiJavaTest {
             world.Allreduce(vector, 0, vector, 0, vector.length, MPI.INT, join);
             assertThat(vector[vector.length - 1]).isEqualTo(vector.length);
 
+            if (rank != 1) {
+                assertThat(world.Create(world.Group().Incl(new int[] {2, 0})).Rank())
+                        .isEqualTo(rank == 2 ? 0 : 1);
+            }
             Cartcomm line = world.Create_cart(new int[] {2}, new boolean[] {false}, false);
             assertThat(line == null).isEqualTo(rank == 2);
             if (rank == 1) {

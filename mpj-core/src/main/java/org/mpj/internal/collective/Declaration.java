@@ -80,8 +80,8 @@ record Declaration(long stamp, Part part, long signature, long gives, long takes
     @Nullable
     String conflict(int peer, Declaration theirs) {
         boolean agreed = part == Part.FULL && theirs.part == Part.FULL
-                ? stamp == theirs.stamp
-                        && (Signature.fits(signature, theirs.signature) || Signature.fits(theirs.signature, signature))
+                ? (stamp == theirs.stamp
+                        && (Signature.fits(signature, theirs.signature) || Signature.fits(theirs.signature, signature)))
                 : Stamp.collective(stamp) == Stamp.collective(theirs.stamp);
         if (!agreed) {
             return "rank " + peer + " called " + theirs + ", but this rank called " + this;

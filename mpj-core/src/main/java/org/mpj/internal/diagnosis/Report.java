@@ -10,8 +10,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -33,7 +33,7 @@ public final class Report {
     private Report() {}
 
     public static String of(Map<Who, Standing> survey) {
-        SortedMap<Who, Standing> ranks = new TreeMap<>(survey);
+        NavigableMap<Who, Standing> ranks = new TreeMap<>(survey);
         List<String> lines = new ArrayList<>(fold(ranks, Standing::doings));
         cycle(ranks).ifPresent(cycle -> lines.add("each waits for the next: " + show(shortened(cycle, ranks))));
         List<String> unreceived = fold(ranks, Standing::unreceived);
@@ -49,7 +49,7 @@ public final class Report {
         return String.join("\n", lines);
     }
 
-    private static List<String> fold(SortedMap<Who, Standing> ranks, Function<Standing, List<Line>> section) {
+    private static List<String> fold(NavigableMap<Who, Standing> ranks, Function<Standing, List<Line>> section) {
         List<Entry> entries = new ArrayList<>();
         ranks.forEach((who, standing) -> section.apply(standing).forEach(line -> entries.add(new Entry(who, line))));
         List<String> lines = group(entries, entry -> entry.who.world() + " " + entry.line.vague()).stream()
@@ -100,14 +100,14 @@ public final class Report {
     }
 
     /** Some ranks that wait for each other, from the lowest on. */
-    private static Optional<List<Who>> cycle(SortedMap<Who, Standing> ranks) {
+    private static Optional<List<Who>> cycle(NavigableMap<Who, Standing> ranks) {
         Map<String, Who> byId = new HashMap<>();
         ranks.forEach((who, standing) -> {
             if (standing.state() == Standing.State.STUCK) {
                 byId.put(standing.id(), who);
             }
         });
-        SortedMap<Who, List<Who>> awaited = new TreeMap<>();
+        NavigableMap<Who, List<Who>> awaited = new TreeMap<>();
         ranks.forEach((who, standing) -> awaited.put(
                 who,
                 standing.awaited().stream()

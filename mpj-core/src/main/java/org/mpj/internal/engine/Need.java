@@ -30,7 +30,7 @@ public record Need(Context context, String collective, String role, int peer, in
         if (collective.isEmpty()) {
             return line(site.call() + "(" + role + " ", ", " + Context.describeTag(tag) + ")" + end);
         }
-        String call = site.call().equals(collective) ? collective : site.call() + ", in " + collective;
+        String call = site.call().equalsIgnoreCase(collective) ? site.call() : site.call() + ", in " + collective;
         return role.isEmpty() ? Line.of(call + end) : line(call + "(" + role + " ", ")" + end);
     }
 
