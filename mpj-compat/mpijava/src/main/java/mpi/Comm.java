@@ -206,7 +206,21 @@ public class Comm {
             int sendtag,
             int source,
             int recvtag) {
-        return Sendrecv(buf, offset, count, type, dest, sendtag, buf, offset, count, type, source, recvtag);
+        if (type.shape.holdsObjects()) {
+            return Sendrecv(buf, offset, count, type, dest, sendtag, buf, offset, count, type, source, recvtag);
+        }
+        return Calls.get(() -> {
+            Buf<?> both = type.at(buf, offset, count).view();
+            return new Status(
+                    comm.sendrecv(
+                            both,
+                            Calls.peer(dest),
+                            Calls.sendTag(sendtag),
+                            both,
+                            Calls.peer(source),
+                            Calls.receiveTag(recvtag)),
+                    type);
+        });
     }
 
     public Status Probe(int source, int tag) {

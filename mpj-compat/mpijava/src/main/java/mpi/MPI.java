@@ -130,6 +130,7 @@ public class MPI {
         } catch (PeerFailedException e) {
             // A rank has ended without this call. If it has failed, the launcher ends the job.
         }
+        SEND_BUFFER.forget();
         all.job().close();
     }
 

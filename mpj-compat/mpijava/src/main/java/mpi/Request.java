@@ -11,7 +11,7 @@ import org.mpj.compat.mpijava.Calls;
 
 /** A send or a receive that is under way. It becomes null once a wait or a test has told of its end. */
 public class Request {
-    private org.mpj.@Nullable Request active;
+    private volatile org.mpj.@Nullable Request active;
 
     /** Makes the status, after putting any objects in their place. */
     private Function<org.mpj.Status, Status> finish = found -> new Status();
@@ -24,8 +24,8 @@ public class Request {
     }
 
     final void become(Request started) {
-        active = started.active;
         finish = started.finish;
+        active = started.active;
     }
 
     public Status Wait() {
@@ -33,8 +33,12 @@ public class Request {
         if (request == null) {
             return new Status();
         }
-        active = null;
-        return Calls.get(() -> finish.apply(request.await()));
+        // Another thread may cancel it meanwhile, and an interrupt leaves it as it was.
+        try {
+            return Calls.get(() -> finish.apply(request.await()));
+        } finally {
+            active = Thread.currentThread().isInterrupted() && !isComplete() ? request : null;
+        }
     }
 
     /** Null if it is not complete. */
@@ -53,8 +57,9 @@ public class Request {
 
     /** Withdraws a receive that no message has matched. A wait or a test must follow. */
     public void Cancel() {
-        if (active != null) {
-            active.cancel();
+        org.mpj.Request request = active;
+        if (request != null) {
+            request.cancel();
         }
     }
 

@@ -41,8 +41,8 @@ public final class CartComm extends Intracomm {
         return (Cartesian) target();
     }
 
-    static int cells(int[] dims) throws MPIException {
-        return Errhandler.ofTheWorld().call(() -> {
+    static int cells(int[] dims, Comm caller) throws MPIException {
+        return caller.call(() -> {
             MPIException.require(
                     IntStream.of(dims).allMatch(length -> length > 0),
                     MPI.ERR_DIMS,
@@ -84,6 +84,6 @@ public final class CartComm extends Intracomm {
 
     /** A rank that this one could have in such a grid. */
     public int map(int[] dims, boolean[] periods) throws MPIException {
-        return getRank() < cells(dims) ? getRank() : MPI.UNDEFINED;
+        return getRank() < cells(dims, this) ? getRank() : MPI.UNDEFINED;
     }
 }

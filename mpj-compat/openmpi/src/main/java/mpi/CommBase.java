@@ -31,7 +31,11 @@ abstract class CommBase {
         if (now == null) {
             throw new MPIException(MPI.ERR_COMM, "the communicator is null, or has been freed");
         }
-        return now instanceof ObjectRequest<?> pending ? pending.value() : now;
+        if (now instanceof ObjectRequest<?> pending) {
+            now = pending.value();
+            target = now;
+        }
+        return now;
     }
 
     final org.mpj.Comm comm() throws MPIException {

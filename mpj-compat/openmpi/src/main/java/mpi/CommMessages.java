@@ -26,7 +26,7 @@ abstract class CommMessages extends CommBase {
     private Prequest sendInit(SendMode mode, @Nullable Object buf, int count, Datatype type, int dest, int tag)
             throws MPIException {
         Datatype kept = call(type::clone);
-        return new Prequest(() -> iSend(mode, buf, count, kept, dest, tag));
+        return new Prequest(this, () -> iSend(mode, buf, count, kept, dest, tag));
     }
 
     public void send(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
@@ -87,7 +87,7 @@ abstract class CommMessages extends CommBase {
 
     public Prequest recvInit(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
         Datatype kept = call(type::clone);
-        return new Prequest(() -> iRecv(buf, count, kept, source, tag));
+        return new Prequest(this, () -> iRecv(buf, count, kept, source, tag));
     }
 
     public Status sendRecv(

@@ -26,6 +26,10 @@ public final class Datatype implements Freeable, Cloneable {
     private final boolean resized;
     private org.mpj.@Nullable Datatype<?> layout;
     private boolean predefined;
+
+    /** Whether it is made of complex numbers. */
+    boolean complex;
+
     private String name = "";
 
     private Datatype(
@@ -57,8 +61,10 @@ public final class Datatype implements Freeable, Cloneable {
         return this;
     }
 
-    Datatype twice() {
-        return derive(layout().contiguous(2), false);
+    Datatype asComplex() {
+        Datatype pair = derive(layout().contiguous(2), false);
+        pair.complex = true;
+        return pair;
     }
 
     org.mpj.Datatype<?> layout() {
@@ -69,7 +75,9 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     private Datatype derive(org.mpj.Datatype<?> derived, boolean setsBounds) {
-        return new Datatype(derived, element, values, alignment, resized || setsBounds);
+        Datatype made = new Datatype(derived, element, values, alignment, resized || setsBounds);
+        made.complex = complex;
+        return made;
     }
 
     private Datatype derive(UnaryOperator<org.mpj.Datatype<?>> how) throws MPIException {

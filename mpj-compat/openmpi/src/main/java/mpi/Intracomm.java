@@ -88,7 +88,7 @@ public class Intracomm extends Comm {
     }
 
     public final CartComm createCart(int[] dims, boolean[] periods, boolean reorder) throws MPIException {
-        return child(new CartComm(onFirst(CartComm.cells(dims), first -> {
+        return child(new CartComm(onFirst(CartComm.cells(dims, this), first -> {
             Cartesian.Builder grid = Cartesian.over(first).dims(dims).periodic(Arrays.copyOf(periods, dims.length));
             return (reorder ? grid.reorder() : grid).create();
         })));

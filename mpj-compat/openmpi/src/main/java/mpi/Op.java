@@ -25,12 +25,17 @@ public final class Op implements Freeable {
     @SuppressWarnings("unchecked")
     org.mpj.Op<Object> on(Datatype type, int together) throws MPIException {
         MPIException.require(!isNull(), MPI.ERR_OP, "the operation has been freed");
-        boolean complex = type == MPI.FLOAT_COMPLEX || type == MPI.DOUBLE_COMPLEX;
+        boolean complex = type.complex;
         if (builtIn != null && !(complex && this == MPI.PROD)) {
             MPIException.require(
                     !complex || this == MPI.SUM, MPI.ERR_OP, "complex numbers have only a sum and a product");
             return builtIn;
         }
+        org.mpj.Datatype<?> layout = type.layout();
+        boolean dense = layout.trueLowerBoundBytes() == 0
+                && layout.trueExtentBytes() == layout.sizeBytes()
+                && layout.extentBytes() == layout.sizeBytes();
+        MPIException.require(function != null || dense, MPI.ERR_OP, "a complex product needs a datatype without gaps");
         UserFunction own = function != null ? function : new ComplexProduct();
         int items = Math.max(1, together);
         org.mpj.Op<byte[]> op = org.mpj.Op.of(
@@ -48,7 +53,8 @@ public final class Op implements Freeable {
     private static final class ComplexProduct extends UserFunction {
         @Override
         public void call(Object in, Object inOut, int count, Datatype type) {
-            for (int i = 0; i < 2 * count; i += 2) {
+            for (long end = count * type.layout().sizeBytes() / type.element.sizeBytes(), at = 0; at < end; at += 2) {
+                int i = (int) at;
                 if (in instanceof double[] a && inOut instanceof double[] b) {
                     double real = a[i] * b[i] - a[i + 1] * b[i + 1];
                     b[i + 1] = a[i] * b[i + 1] + a[i + 1] * b[i];

@@ -10,16 +10,17 @@ public final class Prequest extends Request {
         Request start() throws MPIException;
     }
 
+    private final CommBase comm;
     private @Nullable Starter starter;
 
-    Prequest(Starter starter) {
+    Prequest(CommBase comm, Starter starter) {
+        this.comm = comm;
         this.starter = starter;
     }
 
     public void start() throws MPIException {
-        Errhandler.ofTheWorld()
-                .run(() -> MPIException.require(
-                        starter != null && run == null, MPI.ERR_REQUEST, "the request is active, or has been freed"));
+        comm.run(() -> MPIException.require(
+                starter != null && run == null, MPI.ERR_REQUEST, "the request is active, or has been freed"));
         run = requireNonNull(starter).start().run;
     }
 

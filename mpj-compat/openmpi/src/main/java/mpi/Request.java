@@ -40,8 +40,7 @@ public class Request implements Freeable {
         }
     }
 
-    @Nullable
-    Run run;
+    volatile @Nullable Run run;
 
     Request() {}
 
@@ -56,8 +55,9 @@ public class Request implements Freeable {
     }
 
     public final void cancel() throws MPIException {
-        if (run != null && run.started != null) {
-            run.started.cancel();
+        Run active = run;
+        if (active != null && active.started != null) {
+            active.started.cancel();
         }
     }
 
@@ -71,8 +71,15 @@ public class Request implements Freeable {
 
     public final Status waitStatus() throws MPIException {
         Run last = run;
-        run = null;
-        return last == null ? new Status(0) : last.await();
+        if (last == null) {
+            return new Status(0);
+        }
+        // Another thread may cancel it meanwhile, and an interrupt leaves it as it was.
+        try {
+            return last.await();
+        } finally {
+            run = last.status == null && Thread.currentThread().isInterrupted() ? last : null;
+        }
     }
 
     public final void waitFor() throws MPIException {
@@ -81,7 +88,8 @@ public class Request implements Freeable {
 
     /** Null if it is not complete. Unlike a test, it leaves the request as it is. */
     public final @Nullable Status getStatus() throws MPIException {
-        return run == null ? new Status(0) : run.isOver() ? run.await() : null;
+        Run active = run;
+        return active == null ? new Status(0) : active.isOver() ? active.await() : null;
     }
 
     public final @Nullable Status testStatus() throws MPIException {

@@ -13,6 +13,9 @@ final class Slices {
     /** {@code offset} counts elements. */
     record Origin(Buffer whole, int offset) {}
 
+    /** A strong reference would keep direct memory from the collection that is to free it. */
+    private record Noted(WeakReference<Buffer> whole, int offset) {}
+
     private static final class Key extends WeakReference<Buffer> {
         private final int hash;
 
@@ -34,7 +37,7 @@ final class Slices {
     }
 
     private static final ReferenceQueue<Buffer> GONE = new ReferenceQueue<>();
-    private static final Map<Key, Origin> ORIGINS = new ConcurrentHashMap<>();
+    private static final Map<Key, Noted> ORIGINS = new ConcurrentHashMap<>();
 
     private Slices() {}
 
@@ -44,13 +47,15 @@ final class Slices {
         }
         if (slice.isDirect()) {
             Origin outer = origin(from);
-            ORIGINS.put(new Key(slice), new Origin(outer.whole, outer.offset + offset));
+            ORIGINS.put(new Key(slice), new Noted(new WeakReference<>(outer.whole), outer.offset + offset));
         }
         return slice;
     }
 
-    /** Of a direct buffer. */
+    /** Of a direct buffer, while the program keeps what it was cut from. */
     static Origin origin(Buffer buffer) {
-        return ORIGINS.getOrDefault(new Key(buffer), new Origin(buffer, 0));
+        Noted noted = ORIGINS.get(new Key(buffer));
+        Buffer whole = noted == null ? null : noted.whole.get();
+        return noted == null || whole == null ? new Origin(buffer, 0) : new Origin(whole, noted.offset);
     }
 }

@@ -8,6 +8,7 @@ import java.util.function.BiFunction;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.collective.Invocation;
 import org.mpj.internal.engine.Context;
 import org.mpj.internal.engine.Fault;
@@ -169,41 +170,44 @@ final class Derivation {
         Context context = scope.newContext();
         long[] ids = new long[members.length];
         ids[self] = context.id();
-        try {
-            shareIds(scope, members, self, Buf.of(ids), Context.groupTag(tag));
-        } catch (RuntimeException e) {
+        Fault fault = shareIds(scope, members, self, Buf.of(ids), Context.groupTag(tag));
+        if (fault != null) {
             scope.discard(context);
-            throw e;
+            throw scope.failure("createGroup", fault);
         }
         int[] inGroup =
                 parent.group().translateRanks(IntStream.range(0, parent.size()).toArray(), group);
         return bind(parent, context, members, rank -> ids[inGroup[rank]], "group");
     }
 
-    /** Through the first member, since no collective of the parent's can leave ranks out. */
-    private static void shareIds(Scope scope, int[] members, int self, Buf<long[]> ids, int tag) {
+    /** Through the first member, since no collective of the parent's can leave ranks out. A fault goes to all in place of the ids. */
+    private static @Nullable Fault shareIds(Scope scope, int[] members, int self, Buf<long[]> ids, int tag) {
         if (self > 0) {
-            send(scope, ids.slice(self, 1), members[0], tag);
-            receive(scope, ids, members[0], tag);
-            return;
+            finish(
+                    scope,
+                    new Send(scope.context)
+                            .set(members[0], tag, ids.data, (long) self * Long.BYTES, Long.BYTES, false));
+            return finish(scope, new Receive(scope.context).set(members[0], tag, ids.data, 0, ids.sizeBytes(), true));
+        }
+        Fault fault = null;
+        for (int i = 1; i < members.length; i++) {
+            Fault own = finish(
+                    scope,
+                    new Receive(scope.context).set(members[i], tag, ids.data, (long) i * Long.BYTES, Long.BYTES, true));
+            fault = fault != null ? fault : own;
         }
         for (int i = 1; i < members.length; i++) {
-            receive(scope, ids.slice(i, 1), members[i], tag);
+            Send answer = new Send(scope.context);
+            finish(
+                    scope,
+                    fault == null
+                            ? answer.set(members[i], tag, ids.data, 0, ids.sizeBytes(), false)
+                            : answer.setNotice(members[i], tag, fault));
         }
-        for (int i = 1; i < members.length; i++) {
-            send(scope, ids, members[i], tag);
-        }
+        return fault;
     }
 
-    private static void send(Scope scope, Buf<?> data, int dest, int tag) {
-        finish(scope, new Send(scope.context).set(dest, tag, data.data, 0, data.sizeBytes(), false));
-    }
-
-    private static void receive(Scope scope, Buf<?> into, int source, int tag) {
-        finish(scope, new Receive(scope.context).set(source, tag, into.data, 0, into.sizeBytes(), true));
-    }
-
-    private static void finish(Scope scope, Operation operation) {
+    private static @Nullable Fault finish(Scope scope, Operation operation) {
         scope.enter("createGroup");
         try {
             operation.start();
@@ -211,9 +215,6 @@ final class Derivation {
         } finally {
             scope.exit();
         }
-        Fault fault = operation.fault();
-        if (fault != null) {
-            throw scope.failure("createGroup", fault);
-        }
+        return operation.fault();
     }
 }

@@ -39,7 +39,12 @@ public enum Base {
             case BYTE, PACKED, NONE ->
                 array instanceof byte[] a
                         ? Buf.of(a)
-                        : array instanceof ByteBuffer b ? Buf.of(b.duplicate().clear()) : null;
+                        : array instanceof ByteBuffer b
+                                ? Buf.of(
+                                        b.position() == 0 && b.limit() == b.capacity()
+                                                ? b
+                                                : b.duplicate().clear())
+                                : null;
             case CHAR -> array instanceof char[] a ? Buf.of(a) : null;
             case SHORT -> array instanceof short[] a ? Buf.of(a) : null;
             case BOOLEAN -> array instanceof boolean[] a ? Buf.of(a) : null;

@@ -49,6 +49,9 @@ public final class Calls {
     }
 
     public static int sendTag(int tag) {
+        if (tag > TAG_UB) {
+            throw new IllegalArgumentException("the tag is " + tag + ", but the largest is " + TAG_UB);
+        }
         return tag < 0 && (tag & Integer.MAX_VALUE) > TAG_UB ? tag & Integer.MAX_VALUE : tag;
     }
 

@@ -3,6 +3,7 @@ package org.mpj.compat.mpijava;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Supplier;
+import org.mpj.MpjException;
 
 /** The buffer behind {@code Bsend}. It only counts the bytes of pending sends, and waits for the oldest when it is full. */
 public final class SendBuffer {
@@ -29,11 +30,25 @@ public final class SendBuffer {
     }
 
     private void makeRoom(long bytes) {
-        while (!pending.isEmpty()
-                && (used + bytes > capacity || pending.element().request.test())) {
+        while (!pending.isEmpty() && (used + bytes > capacity || isOver(pending.element().request))) {
             Pending oldest = pending.remove();
             used -= oldest.bytes;
             oldest.request.await();
+        }
+    }
+
+    /** Tells of the sends that are complete, and waits for none: at the end of a job, some may never be received. */
+    public synchronized void forget() {
+        pending.forEach(send -> isOver(send.request));
+        pending.clear();
+        used = 0;
+    }
+
+    private static boolean isOver(org.mpj.Request request) {
+        try {
+            return request.test();
+        } catch (MpjException e) {
+            return true; // a wait throws it again
         }
     }
 }
