@@ -15,6 +15,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Buf;
 import org.mpj.Communicator;
+import org.mpj.MpjException;
 import org.mpj.io.ParallelFile;
 
 /**
@@ -38,9 +39,18 @@ public final class File {
     public File(Comm comm, String filename, int amode, Info info) throws MPIException {
         this.mode = amode;
         this.info = Info.copy(info);
-        this.file =
-                errhandler.call(() -> ParallelFile.open((Communicator) comm.comm(), Path.of(filename), options(amode)));
+        this.file = errhandler.call(() -> open((Communicator) comm.comm(), Path.of(filename), options(amode)));
         this.comm = errhandler.call(() -> (Communicator) comm.comm().dup());
+    }
+
+    /** Every rank learns that it has failed, but only some the class of the error. */
+    private static ParallelFile open(Communicator comm, Path path, OpenOption[] options) throws MPIException {
+        try {
+            return ParallelFile.open(comm, path, options);
+        } catch (MpjException e) {
+            int own = new MPIException(e).getErrorClass();
+            throw new MPIException(comm.allreduce(own, org.mpj.Op.MAX), e);
+        }
     }
 
     private static OpenOption[] options(int amode) throws MPIException {

@@ -56,7 +56,8 @@ sealed class Invocations permits InterInvocations {
         if (all.sizeBytes() != bytes * size()) {
             throw scope.badArgument(
                     name,
-                    size() + " blocks of " + describe(mine.data) + " do not fill a buffer of " + describe(all.data));
+                    size() + " blocks of " + describe(mine.data) + " do not fill a buffer of " + describe(all.data)
+                            + " exactly");
         }
         checkTypes(name, mine.data, 0, all.data, rank() * bytes, bytes);
         if (!input.mayOverlap(output)) {

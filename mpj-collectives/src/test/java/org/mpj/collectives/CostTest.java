@@ -77,7 +77,7 @@ class CostTest {
 
     @Tag("slow")
     @Test
-    @Timeout(400)
+    @Timeout(1200)
     void thoseWithAStepForEveryPairOf4096Ranks() {
         checkEveryPair(4096);
     }

@@ -96,7 +96,7 @@ class MpiJavaTest {
             MPI.Init(args);
             assertThatThrownBy(() -> MPI.COMM_WORLD.Send(new long[1], 0, 1, MPI.INT, 0, 0))
                     .isInstanceOf(MPIException.class)
-                    .hasMessageContaining("MPI.INT, but the buffer is a long[]");
+                    .hasMessageContaining("MPI.INT, but the buffer is of the type long[]");
             MPI.Finalize();
         }
 

@@ -176,7 +176,7 @@ class OpenMpiTest {
             assertThat(List.of((long) last[0], file.getPosition(), file.getSize()))
                     .containsExactly(3L + rank, 2L, 24L);
             file.close();
-            assertFails(MPI.ERR_NO_SUCH_FILE, () -> mpi.File.delete("none"));
+            assertFails(MPI.ERR_NO_SUCH_FILE, () -> new mpi.File(world, "none", MPI.MODE_RDONLY));
         }
 
         private static void errors(Intracomm world) throws MPIException {

@@ -79,9 +79,10 @@ record Declaration(long stamp, Part part, long signature, long gives, long takes
     /** What is wrong between this rank's declaration to a peer and the peer's to it; or null. */
     @Nullable
     String conflict(int peer, Declaration theirs) {
-        boolean agreed = part == Part.FULL && theirs.part == Part.FULL
-                ? (stamp == theirs.stamp
-                        && (Signature.fits(signature, theirs.signature) || Signature.fits(theirs.signature, signature)))
+        boolean bothKnow = part == Part.FULL && theirs.part == Part.FULL;
+        boolean sameTypes = Signature.fits(signature, theirs.signature) || Signature.fits(theirs.signature, signature);
+        boolean agreed = bothKnow
+                ? (stamp == theirs.stamp && sameTypes)
                 : Stamp.collective(stamp) == Stamp.collective(theirs.stamp);
         if (!agreed) {
             return "rank " + peer + " called " + theirs + ", but this rank called " + this;

@@ -113,6 +113,8 @@ public final class Report {
                 standing.awaited().stream()
                         .filter(byId::containsKey)
                         .map(byId::get)
+                        .filter(other -> standing.hasAllFrom(requireNonNull(ranks.get(other)))
+                                && requireNonNull(ranks.get(other)).hasAllFrom(standing))
                         .toList()));
         // Once the dead ends are gone, every way leads into a cycle.
         for (int before = -1; before != awaited.size(); ) {

@@ -1,6 +1,7 @@
 package org.mpj.internal.diagnosis;
 
 import java.util.List;
+import java.util.function.ToLongFunction;
 
 /**
  * What one rank is doing at one moment.
@@ -36,6 +37,18 @@ public record Standing(
 
     /** How many frames have gone to a peer, and come from it. */
     public record Traffic(String peer, long sent, long received) {}
+
+    /** Whether nothing is on its way from the other to this one. */
+    boolean hasAllFrom(Standing other) {
+        return frames(other.id, Traffic::received) == other.frames(id, Traffic::sent);
+    }
+
+    private long frames(String peer, ToLongFunction<Traffic> direction) {
+        return traffic.stream()
+                .filter(link -> link.peer.equals(peer))
+                .mapToLong(direction)
+                .sum();
+    }
 
     public static Standing busy(String doing) {
         return of(State.BUSY, List.of(Line.of(doing)));

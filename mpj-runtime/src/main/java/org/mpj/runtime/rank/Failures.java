@@ -14,7 +14,8 @@ public final class Failures {
     private static final int MAX_TRACE_CHARS = 1 << 20;
 
     public static final String API_HINT =
-            "\nthe program is written for the package mpi: start it with --api mpijava (for MPJ Express and mpiJava) or --api openmpi";
+            "\nthe program is written for the package mpi: --api mpijava is that of MPJ Express and mpiJava,"
+                    + " and --api openmpi that of Open MPI";
 
     private static final Pattern NEEDS_API =
             Pattern.compile("(NoClassDefFound|NoSuchMethod|NoSuchField)Error: .*\\bmpi[./][A-Z]");
@@ -30,7 +31,12 @@ public final class Failures {
 
     /** What to add to the news of a failure to link with the package {@code mpi}; else nothing. */
     static String apiHint(Throwable failure) {
-        return NEEDS_API.matcher(failure + " " + failure.getCause()).find() ? API_HINT : "";
+        boolean onOldLibrary = ClassLoader.getSystemResource("mpjdev/MPJDev.class") != null
+                && System.getProperty(RankMain.LEADING_COUNT) == null;
+        return onOldLibrary
+                        || NEEDS_API.matcher(failure + " " + failure.getCause()).find()
+                ? API_HINT
+                : "";
     }
 
     /** Looks through the causes too, since futures and programs wrap what they catch. */

@@ -62,6 +62,7 @@ public enum Base {
 
     IllegalArgumentException misfit(@Nullable Object buffer) {
         return new IllegalArgumentException("the datatype is of MPI." + this + ", but the buffer is "
-                + (buffer == null ? "null" : "a " + buffer.getClass().getSimpleName()));
+                + (buffer == null ? "null" : "of the type " + buffer.getClass().getSimpleName())
+                + (buffer instanceof Object[] ? ", which takes MPI.OBJECT" : ""));
     }
 }

@@ -117,7 +117,16 @@ public record Shape(Base base, org.mpj.Datatype<Object> layout, Bound lower, Bou
         if (array == null) {
             throw base.misfit(null);
         }
-        return place(base.view(array), offset, count);
+        Buf<?> all = base.view(array);
+        try {
+            return place(all, offset, count);
+        } catch (IndexOutOfBoundsException e) {
+            throw new IllegalArgumentException(
+                    "an array of " + all.count() + " elements has no room for " + count * size() + ", which span "
+                            + count * extent() + " from the offset " + offset
+                            + "; in a collective, a count is that of one rank's block",
+                    e);
+        }
     }
 
     @SuppressWarnings("unchecked")
@@ -158,7 +167,13 @@ public record Shape(Base base, org.mpj.Datatype<Object> layout, Bound lower, Bou
                     "the message holds " + objects.length + " objects but the buffer holds " + slots.length);
         }
         for (int i = 0; i < objects.length; i++) {
-            ((Object[]) requireNonNull(array))[slots[i]] = objects[i];
+            Object[] target = (Object[]) requireNonNull(array);
+            if (objects[i] != null && !target.getClass().getComponentType().isInstance(objects[i])) {
+                throw new IllegalArgumentException("the message holds objects of the type "
+                        + objects[i].getClass().getSimpleName() + ", but the buffer's type is "
+                        + target.getClass().getSimpleName());
+            }
+            target[slots[i]] = objects[i];
         }
     }
 
