@@ -52,6 +52,12 @@
   <!-- bin/mpjrun runs target/mpj-runtime.jar with target/lib. No name has a version, so no old jar can linger. -->
   <build>
     <finalName>${project.artifactId}</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

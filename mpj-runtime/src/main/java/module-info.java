@@ -2,7 +2,6 @@ import org.jspecify.annotations.NullMarked;
 
 /** Starts and wires jobs. A program that requires this module has all of MPJ. */
 @NullMarked
-@SuppressWarnings("module") // mpj-testing is built after this module
 module org.mpj.runtime {
     requires transitive org.mpj.core;
     requires transitive org.mpj.topology;
@@ -17,7 +16,7 @@ module org.mpj.runtime {
     requires static ch.qos.logback.core;
 
     exports org.mpj.runtime.rank to
-            org.mpj.testing;
+            org.slf4j;
 
     opens org.mpj.runtime to
             info.picocli;

@@ -30,6 +30,16 @@ final class Backstage extends Bridge {
     }
 
     @Override
+    public int[] hosts(Communicator comm) {
+        comm.scope.lockOpen();
+        try {
+            return comm.scope.team.hosts().clone();
+        } finally {
+            comm.scope.progress.unlock();
+        }
+    }
+
+    @Override
     public void run(Communicator comm, String call, Invocation invocation) {
         Collectives.run(comm.scope, call, invocation);
     }

@@ -21,13 +21,13 @@ import org.mpj.internal.engine.Context;
  * finishes. The thread's flag stays set.
  */
 public sealed interface Comm extends AutoCloseable permits Communicator, InterCommunicator {
-    /** As the source of a receive or a probe: any rank. */
+    /** As the source of a receive or a probe: any rank ({@code MPI_ANY_SOURCE}). */
     int ANY_SOURCE = Context.ANY_SOURCE;
 
-    /** As the tag of a receive or a probe: any tag. */
+    /** As the tag of a receive or a probe: any tag ({@code MPI_ANY_TAG}). */
     int ANY_TAG = Context.ANY_TAG;
 
-    /** As a source or a destination: nobody. The call completes at once, and moves no data. */
+    /** As a source or a destination: nobody ({@code MPI_PROC_NULL}). The call completes at once, and moves no data. */
     int PROC_NULL = Context.PROC_NULL;
 
     /** This process's rank ({@code MPI_Comm_rank}). */
@@ -142,7 +142,11 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
                 .status();
     }
 
-    /** As {@link #probe}, but empty if no such message has come ({@code MPI_Iprobe}). */
+    /**
+     * As {@link #probe}, but empty if no such message has come ({@code MPI_Iprobe}).
+     *
+     * @throws PeerFailedException if the source has failed; or if it has left, and this rank has done nothing for two seconds but ask for it
+     */
     default Optional<Status> iprobe(int source, int tag) {
         return Optional.ofNullable(Scope.of(this).pointToPoint.probe("iprobe", source, tag, false, false))
                 .map(Message::status);
@@ -153,7 +157,7 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
         return requireNonNull(Scope.of(this).pointToPoint.probe("mprobe", source, tag, true, true));
     }
 
-    /** As {@link #mprobe}, but empty if no such message has come ({@code MPI_Improbe}). */
+    /** As {@link #mprobe}, on the terms of {@link #iprobe} ({@code MPI_Improbe}). */
     default Optional<Message> improbe(int source, int tag) {
         return Optional.ofNullable(Scope.of(this).pointToPoint.probe("improbe", source, tag, false, true));
     }
@@ -231,7 +235,7 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
      * requests that they return are complete.
      */
     default Collectives<Request> blocking() {
-        return Scope.of(this).blocking;
+        return Collectives.completed(Scope.of(this));
     }
 
     /** The collectives in a form that only starts them ({@code MPI_Ibcast} and the rest). */

@@ -79,7 +79,7 @@ public final class Communicator implements Comm {
      * the same ranks make at once, from several threads; it never meets that of a message.
      */
     public Communicator createGroup(Group group, int tag) {
-        return Derivation.createGroup(this, group, tag);
+        return GroupCreation.create(this, group, tag);
     }
 
     /**
@@ -118,7 +118,7 @@ public final class Communicator implements Comm {
         return groups == Comparison.IDENTICAL && other != this ? Comparison.CONGRUENT : groups;
     }
 
-    /** Replaces every rank's data with the combination of all. */
+    /** Replaces every rank's data with the combination of all ({@code MPI_Allreduce}). */
     public <A> void allreduce(Buf<A> inPlace, Op<? super A> op) {
         scope.blocking.allreduce(inPlace, op);
     }
@@ -134,188 +134,202 @@ public final class Communicator implements Comm {
     }
 
     /**
-     * Gathers data of any length into a new array at the root, packed, in rank order. Elsewhere all blocks are empty.
+     * Gathers data of any length into a new array at the root, packed, in rank order ({@code MPI_Gatherv}). Elsewhere all blocks are empty.
      * Every rank must call this form, which also sends the lengths.
      */
     public <A> Blocks<A> gatherv(Buf<A> mine, int root) {
         return Allocating.gatherv(this, mine, root);
     }
 
-    /** As {@link #gatherv(Buf, int)}, to every rank. */
+    /** As {@link #gatherv(Buf, int)}, to every rank ({@code MPI_Allgatherv}). */
     public <A> Blocks<A> allgatherv(Buf<A> mine) {
         return Allocating.allgatherv(this, mine);
     }
 
     /**
-     * Sends block j to rank j, and returns what the ranks sent here, packed in a new array. Every rank must call this form,
+     * Sends block j to rank j, and returns what the ranks sent here, packed in a new array ({@code MPI_Alltoallv}). Every rank must call this form,
      * which also sends the lengths.
      */
     public <A> Blocks<A> alltoallv(Blocks<A> out) {
         return Allocating.alltoallv(this, out);
     }
 
-    /** The root's value. */
+    /** The root's value ({@code MPI_Bcast}). */
     public boolean bcast(boolean value, int root) {
         boolean[] cell = {value};
         bcast(Buf.of(cell), root);
         return cell[0];
     }
 
-    /** The root's value. */
+    /** The root's value ({@code MPI_Bcast}). */
     public int bcast(int value, int root) {
         int[] cell = {value};
         bcast(Buf.of(cell), root);
         return cell[0];
     }
 
-    /** The root's value. */
+    /** The root's value ({@code MPI_Bcast}). */
     public long bcast(long value, int root) {
         long[] cell = {value};
         bcast(Buf.of(cell), root);
         return cell[0];
     }
 
-    /** The root's value. */
+    /** The root's value ({@code MPI_Bcast}). */
     public float bcast(float value, int root) {
         float[] cell = {value};
         bcast(Buf.of(cell), root);
         return cell[0];
     }
 
-    /** The root's value. */
+    /** The root's value ({@code MPI_Bcast}). */
     public double bcast(double value, int root) {
         double[] cell = {value};
         bcast(Buf.of(cell), root);
         return cell[0];
     }
 
-    /** The combination of all ranks' values. */
+    /** The combination of all ranks' values ({@code MPI_Allreduce}). */
     public boolean allreduce(boolean value, Op<?> op) {
         boolean[] cell = {value};
         allreduce(Buf.of(cell), any(op));
         return cell[0];
     }
 
-    /** The combination of all ranks' values. */
+    /** The combination of all ranks' values ({@code MPI_Allreduce}). */
     public int allreduce(int value, Op<?> op) {
         int[] cell = {value};
         allreduce(Buf.of(cell), any(op));
         return cell[0];
     }
 
-    /** The combination of all ranks' values. */
+    /** The combination of all ranks' values ({@code MPI_Allreduce}). */
     public long allreduce(long value, Op<?> op) {
         long[] cell = {value};
         allreduce(Buf.of(cell), any(op));
         return cell[0];
     }
 
-    /** The combination of all ranks' values. */
+    /** The combination of all ranks' values ({@code MPI_Allreduce}). */
     public float allreduce(float value, Op<?> op) {
         float[] cell = {value};
         allreduce(Buf.of(cell), any(op));
         return cell[0];
     }
 
-    /** The combination of all ranks' values. */
+    /** The combination of all ranks' values ({@code MPI_Allreduce}). */
     public double allreduce(double value, Op<?> op) {
         double[] cell = {value};
         allreduce(Buf.of(cell), any(op));
         return cell[0];
     }
 
-    /** All ranks' values, in rank order. */
+    /** All ranks' values, in rank order ({@code MPI_Allgather}). */
     public boolean[] allgather(boolean value) {
         boolean[] all = new boolean[size()];
         allgather(Buf.of(new boolean[] {value}), Buf.of(all));
         return all;
     }
 
-    /** All ranks' values, in rank order. */
+    /** All ranks' values, in rank order ({@code MPI_Allgather}). */
     public int[] allgather(int value) {
         int[] all = new int[size()];
         allgather(Buf.of(new int[] {value}), Buf.of(all));
         return all;
     }
 
-    /** All ranks' values, in rank order. */
+    /** All ranks' values, in rank order ({@code MPI_Allgather}). */
     public long[] allgather(long value) {
         long[] all = new long[size()];
         allgather(Buf.of(new long[] {value}), Buf.of(all));
         return all;
     }
 
-    /** All ranks' values, in rank order. */
+    /** All ranks' values, in rank order ({@code MPI_Allgather}). */
     public float[] allgather(float value) {
         float[] all = new float[size()];
         allgather(Buf.of(new float[] {value}), Buf.of(all));
         return all;
     }
 
-    /** All ranks' values, in rank order. */
+    /** All ranks' values, in rank order ({@code MPI_Allgather}). */
     public double[] allgather(double value) {
         double[] all = new double[size()];
         allgather(Buf.of(new double[] {value}), Buf.of(all));
         return all;
     }
 
-    /** The combination of all ranks' values at the root; empty elsewhere. */
+    /** The combination of all ranks' values at the root; empty elsewhere ({@code MPI_Reduce}). */
     public OptionalInt reduce(int value, Op<?> op, int root) {
         int[] cell = {value};
         reduce(Buf.of(cell), Buf.of(cell), any(op), root);
         return rank() == root ? OptionalInt.of(cell[0]) : OptionalInt.empty();
     }
 
-    /** The combination of all ranks' values at the root; empty elsewhere. */
+    /** The combination of all ranks' values at the root; empty elsewhere ({@code MPI_Reduce}). */
     public OptionalLong reduce(long value, Op<?> op, int root) {
         long[] cell = {value};
         reduce(Buf.of(cell), Buf.of(cell), any(op), root);
         return rank() == root ? OptionalLong.of(cell[0]) : OptionalLong.empty();
     }
 
-    /** The combination of all ranks' values at the root; empty elsewhere. */
+    /** The combination of all ranks' values at the root; empty elsewhere ({@code MPI_Reduce}). */
     public OptionalDouble reduce(double value, Op<?> op, int root) {
         double[] cell = {value};
         reduce(Buf.of(cell), Buf.of(cell), any(op), root);
         return rank() == root ? OptionalDouble.of(cell[0]) : OptionalDouble.empty();
     }
 
-    /** The combination of the values of the ranks up to this one. */
+    /** The combination of the values of the ranks up to this one ({@code MPI_Scan}). */
     public int scan(int value, Op<?> op) {
         int[] cell = {value};
         scan(Buf.of(cell), Buf.of(cell), any(op));
         return cell[0];
     }
 
-    /** The combination of the values of the ranks up to this one. */
+    /** The combination of the values of the ranks up to this one ({@code MPI_Scan}). */
     public long scan(long value, Op<?> op) {
         long[] cell = {value};
         scan(Buf.of(cell), Buf.of(cell), any(op));
         return cell[0];
     }
 
-    /** The combination of the values of the ranks up to this one. */
+    /** The combination of the values of the ranks up to this one ({@code MPI_Scan}). */
+    public float scan(float value, Op<?> op) {
+        float[] cell = {value};
+        scan(Buf.of(cell), Buf.of(cell), any(op));
+        return cell[0];
+    }
+
+    /** The combination of the values of the ranks up to this one ({@code MPI_Scan}). */
     public double scan(double value, Op<?> op) {
         double[] cell = {value};
         scan(Buf.of(cell), Buf.of(cell), any(op));
         return cell[0];
     }
 
-    /** The combination of the values of the ranks before this one; on rank 0, the built-in operation's identity. */
+    /** The combination of the values of the ranks before this one; on rank 0, the built-in operation's identity ({@code MPI_Exscan}). */
     public int exscan(int value, Op<?> op) {
         int[] result = {(int) op.withIdentity().identity(Integer.MIN_VALUE, Integer.MAX_VALUE)};
         exscan(Buf.of(new int[] {value}), Buf.of(result), any(op));
         return result[0];
     }
 
-    /** The combination of the values of the ranks before this one; on rank 0, the built-in operation's identity. */
+    /** The combination of the values of the ranks before this one; on rank 0, the built-in operation's identity ({@code MPI_Exscan}). */
     public long exscan(long value, Op<?> op) {
         long[] result = {op.withIdentity().identity(Long.MIN_VALUE, Long.MAX_VALUE)};
         exscan(Buf.of(new long[] {value}), Buf.of(result), any(op));
         return result[0];
     }
 
-    /** The combination of the values of the ranks before this one; on rank 0, the built-in operation's identity. */
+    /** The combination of the values of the ranks before this one; on rank 0, the built-in operation's identity ({@code MPI_Exscan}). */
+    public float exscan(float value, Op<?> op) {
+        float[] result = {(float) op.withIdentity().floatingIdentity()};
+        exscan(Buf.of(new float[] {value}), Buf.of(result), any(op));
+        return result[0];
+    }
+
+    /** The combination of the values of the ranks before this one; on rank 0, the built-in operation's identity ({@code MPI_Exscan}). */
     public double exscan(double value, Op<?> op) {
         double[] result = {op.withIdentity().floatingIdentity()};
         exscan(Buf.of(new double[] {value}), Buf.of(result), any(op));

@@ -19,21 +19,21 @@ import org.mpj.internal.memory.TypeMap;
  * @param <A> the type of the array that holds such items
  */
 public final class Datatype<A> {
-    /** A {@code byte}. Bytes match any type in a message. */
+    /** A {@code byte} ({@code MPI_BYTE}). Bytes match any type in a message. */
     public static final Datatype<byte[]> BYTE = basic(Primitive.BYTE);
-    /** A {@code boolean}, which packs into one byte. */
+    /** A {@code boolean}, which packs into one byte ({@code MPI_C_BOOL}). */
     public static final Datatype<boolean[]> BOOLEAN = basic(Primitive.BOOLEAN);
-    /** A {@code char}. */
+    /** A {@code char} ({@code MPI_UINT16_T}). */
     public static final Datatype<char[]> CHAR = basic(Primitive.CHAR);
-    /** A {@code short}. */
+    /** A {@code short} ({@code MPI_INT16_T}). */
     public static final Datatype<short[]> SHORT = basic(Primitive.SHORT);
-    /** An {@code int}. */
+    /** An {@code int} ({@code MPI_INT32_T}). */
     public static final Datatype<int[]> INT = basic(Primitive.INT);
-    /** A {@code long}. */
+    /** A {@code long} ({@code MPI_INT64_T}). */
     public static final Datatype<long[]> LONG = basic(Primitive.LONG);
-    /** A {@code float}. */
+    /** A {@code float} ({@code MPI_FLOAT}). */
     public static final Datatype<float[]> FLOAT = basic(Primitive.FLOAT);
-    /** A {@code double}. */
+    /** A {@code double} ({@code MPI_DOUBLE}). */
     public static final Datatype<double[]> DOUBLE = basic(Primitive.DOUBLE);
 
     /** How a multi-dimensional array is flattened. */

@@ -31,7 +31,7 @@ public final class Group {
         }
     }
 
-    /** The number of members. */
+    /** The number of members ({@code MPI_Group_size}). */
     public int size() {
         return members.size();
     }

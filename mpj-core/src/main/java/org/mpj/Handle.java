@@ -32,12 +32,12 @@ abstract class Handle {
         this.operation = operation;
     }
 
-    public final Status await() {
+    public Status await() {
         settle(Progress.FOREVER, true);
         return report();
     }
 
-    public final boolean await(Duration limit) {
+    public boolean await(Duration limit) {
         if (!settle(Math.max(0, TimeUnit.NANOSECONDS.convert(limit)), true)) {
             return false;
         }
@@ -45,7 +45,7 @@ abstract class Handle {
         return true;
     }
 
-    public final boolean test() {
+    public boolean test() {
         if (!poll()) {
             return false;
         }
@@ -53,7 +53,7 @@ abstract class Handle {
         return true;
     }
 
-    public final Status status() {
+    public Status status() {
         if (!operation.done()) {
             throw new IllegalStateException(scope.message(label.toString(), "the request is not complete"));
         }
@@ -64,7 +64,7 @@ abstract class Handle {
         return operation instanceof Receive receive ? Status.of(receive) : Status.EMPTY;
     }
 
-    public final boolean cancel() {
+    public boolean cancel() {
         scope.progress.lock();
         try {
             boolean cancelled = operation.cancel();
@@ -77,7 +77,7 @@ abstract class Handle {
         }
     }
 
-    public final CompletableFuture<Status> toFuture() {
+    public CompletableFuture<Status> toFuture() {
         CompletableFuture<Status> result;
         scope.progress.lock();
         try {
@@ -114,7 +114,7 @@ abstract class Handle {
     }
 
     @Override
-    public final String toString() {
+    public String toString() {
         return label + (operation.done() ? ", complete" : ", pending");
     }
 

@@ -167,12 +167,15 @@ public final class Job implements AutoCloseable {
      * @throws UnsupportedOperationException unless {@code mpjrun} has started the job, or it is in process
      */
     public void publish(String service, String portName) {
-        membership.directory(requireNonNull(service, "service"), requireNonNull(portName, "portName"));
+        if (portName.isEmpty()) {
+            throw new IllegalArgumentException("a port's name cannot be empty");
+        }
+        membership.directory(requireNonNull(service, "service"), portName);
     }
 
     /** Withdraws what {@link #publish} has made known ({@code MPI_Unpublish_name}). */
     public void unpublish(String service) {
-        publish(service, "");
+        membership.directory(requireNonNull(service, "service"), "");
     }
 
     /** The name of the port that has been {@linkplain #publish published} for a service ({@code MPI_Lookup_name}). It does not wait. */

@@ -7,12 +7,24 @@ import java.util.List;
 import org.mpj.internal.inmemory.InMemoryNetwork;
 import org.mpj.internal.job.InProcessJob;
 import org.mpj.internal.job.Memberships;
+import org.mpj.spi.Machine;
 import org.mpj.spi.Settings;
 
 /** Where a program joins its job. */
 public final class Mpj {
     private static final double SECONDS_PER_NANO = 1e-9;
     private static final long START_NANOS = System.nanoTime();
+
+    // For the tests of a module, Maven puts MPJ on the module path but mpj-testing on the class path, which no export
+    // can name.
+    static {
+        Module core = Mpj.class.getModule();
+        if (core.isNamed()) {
+            Module classPath = ClassLoader.getSystemClassLoader().getUnnamedModule();
+            core.addExports(InProcessJob.class.getPackageName(), classPath);
+            core.addExports(InMemoryNetwork.class.getPackageName(), classPath);
+        }
+    }
 
     /** What one rank does. */
     @FunctionalInterface
@@ -52,7 +64,7 @@ public final class Mpj {
             throw new IllegalArgumentException("a job needs at least 1 rank, not " + ranks);
         }
         InProcessJob job = new InProcessJob(
-                Collections.nCopies(ranks, Memberships.localHost()),
+                Collections.nCopies(ranks, Machine.name()),
                 Settings.fromSystemProperties(),
                 List.of(new InMemoryNetwork()));
         job.run(() -> run(body)).ifPresent(failure -> {

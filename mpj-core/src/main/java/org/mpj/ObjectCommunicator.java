@@ -45,22 +45,22 @@ public final class ObjectCommunicator<T> {
         this.across = comm instanceof InterCommunicator inter ? new InterObjects<>(this, inter) : null;
     }
 
-    /** Sends an object, as {@link Comm#send(Buf, int, int)} does a buffer. */
+    /** Sends an object, as {@link Comm#send(Buf, int, int)} does a buffer ({@code MPI_Send}). */
     public void send(T value, int dest, int tag) {
         send(value, dest, tag, SendMode.STANDARD);
     }
 
-    /** Sends an object in the given mode. */
+    /** Sends an object in the given mode ({@code MPI_Send}). */
     public void send(T value, int dest, int tag, SendMode mode) {
         comm.send(encode("send", value), dest, tag, mode);
     }
 
-    /** Encodes an object, and starts to send it. */
+    /** Encodes an object, and starts to send it ({@code MPI_Isend}). */
     public Request isend(T value, int dest, int tag) {
         return comm.isend(encode("isend", value), dest, tag);
     }
 
-    /** Receives an object. */
+    /** Receives an object ({@code MPI_Recv}). */
     public Received<T> recv(int source, int tag) {
         ObjectRequest<T> request = start("recv", source, tag);
         try {
@@ -74,14 +74,14 @@ public final class ObjectCommunicator<T> {
         return request.received();
     }
 
-    /** Starts to receive an object. */
+    /** Starts to receive an object ({@code MPI_Irecv}). */
     public ObjectRequest<T> irecv(int source, int tag) {
         return start("irecv", source, tag);
     }
 
     private ObjectRequest<T> start(String call, int source, int tag) {
         AtomicReference<Buf<byte[]>> arrived = new AtomicReference<>();
-        Receive.Allocator allocator = (signature, bytes) -> {
+        Receive.Allocator allocator = bytes -> {
             Buf<byte[]> room = Buf.allocate(Datatype.BYTE, bytes);
             arrived.set(room);
             return room.data;
@@ -131,7 +131,7 @@ public final class ObjectCommunicator<T> {
         return decode("scatter", own.parts.get(root));
     }
 
-    /** Gives the root every rank's object, in rank order. */
+    /** Gives the root every rank's object, in rank order ({@code MPI_Gather}). */
     public List<T> gather(T value, int root) {
         if (across != null) {
             return across.toRoot("gather", value, root);
@@ -142,7 +142,7 @@ public final class ObjectCommunicator<T> {
         return isRoot ? decodeAll("gather", blocks) : List.of();
     }
 
-    /** Gives every rank every rank's object, in rank order. */
+    /** Gives every rank every rank's object, in rank order ({@code MPI_Allgather}). */
     public List<T> allgather(T value) {
         if (across != null) {
             return across.toAll("allgather", Collections.singletonList(value));
@@ -153,7 +153,7 @@ public final class ObjectCommunicator<T> {
                         .get(0)));
     }
 
-    /** Sends object j to rank j, and returns the objects that the ranks sent here, in rank order. */
+    /** Sends object j to rank j, and returns the objects that the ranks sent here, in rank order ({@code MPI_Alltoall}). */
     public List<T> alltoall(List<? extends T> values) {
         if (across != null) {
             return across.toAll("alltoall", onePerRank("alltoall", values));
@@ -161,7 +161,10 @@ public final class ObjectCommunicator<T> {
         return decodeAll("alltoall", all().alltoallv(Blocks.of(agreed("alltoall", onePerRank("alltoall", values)))));
     }
 
-    /** Combines the ranks' objects in rank order, up a tree. The operator must be associative, and must not return null. */
+    /**
+     * Combines the ranks' objects in rank order, up a tree ({@code MPI_Reduce}). The operator must be associative, and must not return
+     * null. If it throws on one rank, all ranks fail; so no rank returns before the result is there.
+     */
     public Optional<T> reduce(T value, BinaryOperator<T> operator, int root) {
         if (across != null) {
             return across.toRoot("reduce", value, root).stream().reduce(operator);
@@ -171,7 +174,7 @@ public final class ObjectCommunicator<T> {
         return isRoot ? Optional.of(decode("reduce", result)) : Optional.empty();
     }
 
-    /** As {@link #reduce}, to every rank. */
+    /** As {@link #reduce}, to every rank ({@code MPI_Allreduce}). */
     public T allreduce(T value, BinaryOperator<T> operator) {
         if (across != null) {
             return across.toAll("allreduce", Collections.singletonList(value)).stream()
@@ -246,7 +249,7 @@ public final class ObjectCommunicator<T> {
         try {
             return codec.decode(ByteBuffer.wrap(bytes.array(), (int) bytes.origin, (int) bytes.count())
                     .slice());
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
             throw scope.failure(call, Fault.causedBy("cannot decode the object", e));
         }
     }

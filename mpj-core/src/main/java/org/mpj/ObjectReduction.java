@@ -95,7 +95,7 @@ final class ObjectReduction<T> {
             T next = objects.decode(call, child);
             try {
                 combined = operator.apply(combined, next);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 throw comm.scope.failure(call, Fault.causedBy("the operator threw", e));
             }
         }

@@ -24,36 +24,36 @@ import org.mpj.internal.reduce.Reduction;
  * @param <A> the array type that it applies to; {@code Object} for the built-in ones
  */
 public final class Op<A> {
-    /** The sum of numbers. */
+    /** The sum of numbers ({@code MPI_SUM}). */
     public static final Op<Object> SUM = builtIn(Operator.SUM);
-    /** The product of numbers. */
+    /** The product of numbers ({@code MPI_PROD}). */
     public static final Op<Object> PROD = builtIn(Operator.PROD);
-    /** The smallest number, as {@link Math#min} finds it. */
+    /** The smallest number, as {@link Math#min} finds it ({@code MPI_MIN}). */
     public static final Op<Object> MIN = builtIn(Operator.MIN);
-    /** The largest number, as {@link Math#max} finds it. */
+    /** The largest number, as {@link Math#max} finds it ({@code MPI_MAX}). */
     public static final Op<Object> MAX = builtIn(Operator.MAX);
-    /** Logical and, of booleans or of integers, where any but 0 is true and two combine to 1 or 0. */
+    /** Logical and, of booleans or of integers, where any but 0 is true and two combine to 1 or 0 ({@code MPI_LAND}). */
     public static final Op<Object> LAND = builtIn(Operator.LAND);
-    /** Logical or, of the same types as {@link #LAND}. */
+    /** Logical or, of the same types as {@link #LAND} ({@code MPI_LOR}). */
     public static final Op<Object> LOR = builtIn(Operator.LOR);
-    /** Logical exclusive or, of the same types as {@link #LAND}. */
+    /** Logical exclusive or, of the same types as {@link #LAND} ({@code MPI_LXOR}). */
     public static final Op<Object> LXOR = builtIn(Operator.LXOR);
-    /** Bitwise and, of integers. */
+    /** Bitwise and, of integers ({@code MPI_BAND}). */
     public static final Op<Object> BAND = builtIn(Operator.BAND);
-    /** Bitwise or, of integers. */
+    /** Bitwise or, of integers ({@code MPI_BOR}). */
     public static final Op<Object> BOR = builtIn(Operator.BOR);
-    /** Bitwise exclusive or, of integers. */
+    /** Bitwise exclusive or, of integers ({@code MPI_BXOR}). */
     public static final Op<Object> BXOR = builtIn(Operator.BXOR);
     /** The smallest integer, reading all as unsigned. */
     public static final Op<Object> UNSIGNED_MIN = builtIn(Operator.UNSIGNED_MIN);
     /** The largest integer, reading all as unsigned. */
     public static final Op<Object> UNSIGNED_MAX = builtIn(Operator.UNSIGNED_MAX);
     /**
-     * The smallest value and its index; of equal values, the one with the smaller index. It takes (value, index) pairs in
+     * The smallest value and its index; of equal values, the one with the smaller index ({@code MPI_MINLOC}). It takes (value, index) pairs in
      * one array, or a struct of a number and then an {@code int} or a {@code long}.
      */
     public static final Op<Object> MINLOC = builtIn(Operator.MINLOC);
-    /** The largest value and its index, on the terms of {@link #MINLOC}. */
+    /** The largest value and its index, on the terms of {@link #MINLOC} ({@code MPI_MAXLOC}). */
     public static final Op<Object> MAXLOC = builtIn(Operator.MAXLOC);
 
     /**

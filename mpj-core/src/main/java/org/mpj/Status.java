@@ -38,12 +38,12 @@ public final class Status {
         return new Status(arrival.source(), arrival.tag(), arrival.signature(), arrival.bytes(), false);
     }
 
-    /** The sender's rank. */
+    /** The sender's rank ({@code MPI_SOURCE}). */
     public int source() {
         return source;
     }
 
-    /** The message's tag. */
+    /** The message's tag ({@code MPI_TAG}). */
     public int tag() {
         return tag;
     }

@@ -68,7 +68,7 @@ final class Table {
         alltoallShort = threshold(settings, "alltoall.short", 256);
         reduceShort = threshold(settings, "reduce.short", 64 * KIB);
         allreduceShort = threshold(settings, "allreduce.short", 4 * KIB);
-        flat = settings.number(Choice.PREFIX + "flat", 0, 1) == 1;
+        flat = settings.flag(Choice.PREFIX + "flat", false);
         ringBlock = threshold(settings, "ring.block", 64 * KIB);
         relayBlock = threshold(settings, "relay.block", 4 * KIB);
     }

@@ -62,7 +62,8 @@ public final class ParallelFile implements AutoCloseable {
     /**
      * Opens a file on all ranks ({@code MPI_File_open}). Collective. The path and the options, which are those of {@link FileChannel#open}, are
      * the same on every rank; none means {@code READ}. The file is created or truncated once. {@code APPEND} only puts the
-     * first position at the end.
+     * first position at the end. With {@code DELETE_ON_CLOSE}, rank 0 deletes the file as it closes; so call {@link #sync()} first if
+     * other ranks may still be using it.
      */
     public static ParallelFile open(Communicator comm, Path path, OpenOption... options) {
         Set<OpenOption> given = new HashSet<>(List.of(options));

@@ -1,6 +1,7 @@
 package org.mpj.spi;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -17,6 +18,18 @@ public final class Machine {
                     .get(0);
         } catch (IOException e) {
             return "";
+        }
+    }
+
+    /** The name of this machine. Linux gives it directly; the portable call resolves it too, which can stall or fail. */
+    public static String name() {
+        Path linux = Path.of("/proc/sys/kernel/hostname");
+        try {
+            return Files.exists(linux)
+                    ? Files.readAllLines(linux).get(0)
+                    : InetAddress.getLocalHost().getHostName();
+        } catch (IOException e) {
+            return InetAddress.getLoopbackAddress().getHostName();
         }
     }
 }

@@ -53,7 +53,7 @@ final class ApiOptions {
 
     /** The script names the jar. Without the script, it must be on the launcher's class path. */
     List<Path> classPath() throws LaunchException {
-        String jar = System.getProperty("mpj.api." + name());
+        String jar = System.getProperty("org.mpj.api." + name());
         if (jar != null) {
             return List.of(Path.of(jar).toAbsolutePath());
         } else if (!name().isEmpty() && ClassLoader.getSystemResource(requireNonNull(MARKS.get(name()))) == null) {

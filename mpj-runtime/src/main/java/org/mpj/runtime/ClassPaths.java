@@ -2,6 +2,8 @@ package org.mpj.runtime;
 
 import java.io.File;
 import java.io.IOException;
+import java.lang.module.FindException;
+import java.lang.module.ModuleFinder;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +20,7 @@ final class ClassPaths {
     static List<Path> parse(String classPath) throws IOException {
         List<Path> entries = new ArrayList<>();
         for (String entry : classPath.split(File.pathSeparator, -1)) {
-            if (entry.equals("*") || entry.endsWith(File.separator + "*")) {
+            if (entry.equals("*") || entry.endsWith("/*") || entry.endsWith(File.separator + "*")) {
                 entries.addAll(jarsIn(Path.of(entry.substring(0, entry.length() - 1))));
             } else {
                 entries.add(Path.of(entry).toAbsolutePath());
@@ -27,20 +29,25 @@ final class ClassPaths {
         return entries;
     }
 
-    /** The launcher's own class path, which holds the library. */
-    static List<Path> library() throws IOException {
-        return parse(System.getProperty("java.class.path"));
+    /** The jars and folders of the modules on a module path. */
+    static List<Path> modulesOn(String modulePath) throws IOException {
+        try {
+            return ModuleFinder.of(parse(modulePath).toArray(Path[]::new)).findAll().stream()
+                    .map(module -> Path.of(module.location().orElseThrow()))
+                    .sorted()
+                    .toList();
+        } catch (FindException e) {
+            throw new IOException("cannot read the module path: " + e.getMessage(), e);
+        }
     }
 
-    /** All that this JVM loads classes from, with its module path if it has one. */
-    static List<Path> ofThisJvm() throws IOException {
-        List<Path> entries = new ArrayList<>(library());
+    /** All that this JVM loads classes from, the library among it. */
+    static List<Path> library() throws IOException {
+        String classes = System.getProperty("java.class.path");
         String modules = System.getProperty("jdk.module.path");
-        for (Path entry : modules == null ? List.<Path>of() : parse(modules)) {
-            entries.add(entry);
-            entries.addAll(jarsIn(entry));
-        }
-        return entries;
+        return concat(
+                classes.isEmpty() && modules != null ? List.of() : parse(classes),
+                modules == null ? List.of() : modulesOn(modules));
     }
 
     static <T> List<T> concat(List<T> first, List<T> second) {

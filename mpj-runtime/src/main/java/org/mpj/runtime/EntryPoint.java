@@ -1,6 +1,8 @@
 package org.mpj.runtime;
 
 import java.io.IOException;
+import java.lang.module.ModuleDescriptor;
+import java.lang.module.ModuleFinder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,6 +51,28 @@ record EntryPoint(String mainClass, List<Path> classPath, List<String> jvmOption
         List<String> options = new ArrayList<>(grants("--add-opens", attributes.getValue("Add-Opens")));
         options.addAll(grants("--add-exports", attributes.getValue("Add-Exports")));
         return new EntryPoint(mainClass.strip(), List.of(jar.toAbsolutePath()), options, new byte[0]);
+    }
+
+    /** As {@code java -m module[/Class]} does. The library's entries are searched after the given ones. */
+    static EntryPoint ofModule(String name, List<Path> modules, List<Path> library) throws LaunchException {
+        String[] parts = name.split("/", 2);
+        ModuleDescriptor module = ModuleFinder.of(
+                        ClassPaths.concat(modules, library).toArray(Path[]::new))
+                .find(parts[0])
+                .orElseThrow(
+                        () -> new LaunchException("cannot find the module " + parts[0] + "; check its name and -p"))
+                .descriptor();
+        String mainClass = parts.length == 2
+                ? parts[1]
+                : module.mainClass()
+                        .orElseThrow(() -> new LaunchException(
+                                "the module " + name + " names no main class; write -m " + name + "/CLASS"));
+        List<String> options = new ArrayList<>(List.of("--add-modules=org.mpj.runtime," + module.name()));
+        // A rank calls main by reflection, and may spawn that of any other package.
+        module.packages().stream()
+                .sorted()
+                .forEach(inside -> options.add("--add-opens=" + module.name() + "/" + inside + "=org.mpj.core"));
+        return new EntryPoint(mainClass, modules, options, new byte[0]);
     }
 
     private static List<String> grants(String option, @Nullable String packages) {

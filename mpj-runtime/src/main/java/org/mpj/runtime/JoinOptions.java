@@ -19,6 +19,7 @@ import org.mpj.runtime.hosts.Slots;
 import org.mpj.runtime.launch.Client;
 import org.mpj.runtime.launch.Outcome;
 import org.mpj.runtime.launch.Server;
+import org.mpj.runtime.rank.TransportNames;
 import org.mpj.tcp.Network;
 import picocli.CommandLine.Option;
 
@@ -63,7 +64,7 @@ final class JoinOptions {
             return "--client takes the client's number, from 0 on, and then the server's address";
         } else if (relay && !isClient()) {
             return "--relay is for a launcher that has --client";
-        } else if (relay && !List.of("auto", "tcp").contains(transport)) {
+        } else if (relay && !List.of(TransportNames.AUTO, "tcp").contains(transport)) {
             return "--relay carries TCP, which --transport " + transport + " rules out";
         } else if (joinSeconds != null && server == null && !isClient()) {
             return "--join-timeout is for a launcher that has --server or --client";

@@ -28,7 +28,7 @@ public final class Mpjava {
             System.exit(1);
             return;
         }
-        if (RankSetup.hasLoggingProvider(ClassPaths.parse(args[0]))) {
+        if (RankClassPath.hasLoggingProvider(ClassPaths.parse(args[0]))) {
             // The program's provider comes first on the class path, and SLF4J would warn that there is a second.
             System.clearProperty("slf4j.provider");
             System.setProperty("slf4j.internal.verbosity", "error");

@@ -58,8 +58,8 @@ public final class Mpjrun {
         } else if (options.version) {
             System.out.println("mpjrun " + Version.current());
         } else if (options.printClassPath) {
-            System.out.println(
-                    JvmCommand.join(concat(options.api.classPath(), RankSetup.withoutLogback(ClassPaths.library()))));
+            System.out.println(JvmCommand.join(
+                    concat(options.api.classPath(), RankClassPath.withoutLogback(ClassPaths.library()))));
         } else if (options.join.server != null) {
             return options.join.serve(options.network());
         } else {
@@ -69,7 +69,7 @@ public final class Mpjrun {
     }
 
     private int launch(Options options) throws UsageException, LaunchException, IOException, InterruptedException {
-        Layout layout = Layout.of(options, System.getenv());
+        HostPlan plan = HostPlan.of(options, System.getenv());
 
         List<Part> parts = new ArrayList<>();
         for (int i = 0; i < options.programs.size(); i++) {
@@ -77,17 +77,18 @@ public final class Mpjrun {
                     program(
                             options.programs.get(i),
                             options,
-                            layout.hosts.stream().map(List::size).toList()),
-                    layout.hosts.get(i)));
+                            plan.hosts.stream().map(List::size).toList()),
+                    plan.hosts.get(i)));
         }
-        parts = options.watch.withDebuggers(parts, note -> System.err.println("mpjrun: " + note));
+        parts = options.watch.withDebuggers(
+                parts, options.join.isClient(), note -> System.err.println("mpjrun: " + note));
         if (options.dryRun) {
-            DryRun.print(parts, layout.access, System.out);
+            DryRun.print(parts, plan.access, System.out);
             return 0;
         }
         Coordinator coordinator = new Coordinator(
-                layout.access,
-                layout.pool,
+                plan.access,
+                plan.pool,
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
                 options.watch.oversight());
@@ -102,14 +103,16 @@ public final class Mpjrun {
         // The older API comes first, since old scripts put the library that it replaces on the class path.
         List<Path> api = job.api.classPath();
         List<Path> user = classPath == null ? List.of() : ClassPaths.parse(classPath);
-        String name = own.program();
-        EntryPoint entry = own.jar
-                ? EntryPoint.ofJar(Path.of(name))
-                : name.endsWith(".java")
-                        ? SourceFile.compile(Path.of(name), concat(concat(api, user), ClassPaths.library()))
-                        : EntryPoint.ofClass(name);
-        RankSetup setup = RankSetup.choose(concat(api, concat(entry.classPath(), user)), ClassPaths.library());
+        List<Path> library = ClassPaths.library();
+        EntryPoint entry = entryPoint(own, concat(api, user), library);
+        RankClassPath setup = RankClassPath.choose(concat(api, concat(entry.classPath(), user)), library);
         List<String> jvmOptions = new ArrayList<>(concat(setup.jvmOptions(), entry.jvmOptions()));
+        if (own.module) {
+            jvmOptions.add("--module-path="
+                    + JvmCommand.join(setup.classPath().stream()
+                            .filter(path -> !user.contains(path))
+                            .toList()));
+        }
         job.properties().forEach((property, value) -> jvmOptions.add("-D" + property + "=" + value));
         jvmOptions.addAll(job.api.jvmOptions(ranks));
         return new Program(
@@ -122,6 +125,20 @@ public final class Mpjrun {
                 own.environment(),
                 own.directory(),
                 job.transport);
+    }
+
+    private static EntryPoint entryPoint(ProgramOptions own, List<Path> classPath, List<Path> library)
+            throws LaunchException, IOException {
+        String name = own.program();
+        if (own.module) {
+            return EntryPoint.ofModule(
+                    name, own.modulePath == null ? List.of() : ClassPaths.modulesOn(own.modulePath), library);
+        } else if (own.jar) {
+            return EntryPoint.ofJar(Path.of(name));
+        }
+        return name.endsWith(".java")
+                ? SourceFile.compile(Path.of(name), concat(classPath, library))
+                : EntryPoint.ofClass(name);
     }
 
     /** Holds the JVM's shutdown until the main thread has ended the job and cleaned up. */

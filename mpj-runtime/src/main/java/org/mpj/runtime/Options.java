@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.mpj.runtime.hosts.Placement;
+import org.mpj.runtime.rank.TransportNames;
 import org.mpj.spi.Settings;
 import org.mpj.tcp.Network;
 import picocli.CommandLine;
@@ -22,7 +23,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
         name = "mpjrun",
         customSynopsis = {
-            "mpjrun -np N [options] (Main | -jar app.jar | Main.java) [args...] [: -np N ...]",
+            "mpjrun -np N [options] (Main | -jar JAR | -m MODULE | Main.java) [args...] [: -np N ...]",
             "       mpjrun --server N",
             "       mpjrun --help | --version | --print-classpath"
         },
@@ -94,7 +95,7 @@ final class Options {
     boolean dryRun;
 
     @Option(names = "--transport", paramLabel = "NAME", description = "auto (the default), shm, tcp, or your own.")
-    String transport = "auto";
+    String transport = TransportNames.AUTO;
 
     @Mixin
     final WatchOptions watch = new WatchOptions();

@@ -42,7 +42,7 @@ final class OwnLauncher {
     private final CompletableFuture<String> outcome = new CompletableFuture<>();
 
     OwnLauncher(List<Recipe> recipes, String parentPort, Membership.Member parent) throws IOException {
-        List<Path> classPath = ClassPaths.ofThisJvm();
+        List<Path> classPath = ClassPaths.library();
         boolean local = recipes.stream().allMatch(recipe -> recipe.hosts().isEmpty());
         Access access = new Access(
                 List.of(),

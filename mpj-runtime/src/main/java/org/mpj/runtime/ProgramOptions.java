@@ -6,12 +6,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The part of a command line that is about one program. A program after a colon inherits from the first. */
 final class ProgramOptions {
+    /** Properties that the launcher must know of too, so that only their options will do. */
+    private static final Pattern HAS_OPTION = Pattern.compile(
+            "mpj\\.(transport|interface|port\\.range|silence\\.timeout|trace|detect\\.deadlocks)(=(?!false$).*)?");
+
     @Option(
             names = {"-np", "-n"},
             paramLabel = "N",
@@ -27,6 +33,18 @@ final class ProgramOptions {
 
     @Option(names = "-jar", description = "The program is a jar with a Main-Class.")
     boolean jar;
+
+    @Option(
+            names = {"-p", "--module-path"},
+            paramLabel = "PATH",
+            description = "The program's module path.")
+    @Nullable
+    String modulePath;
+
+    @Option(
+            names = {"-m", "--module"},
+            description = "The program is a module, or module/Class.")
+    boolean module;
 
     @Option(names = "-D", paramLabel = "NAME=VALUE", description = "A system property for each rank.")
     private List<String> properties = new ArrayList<>();
@@ -59,6 +77,7 @@ final class ProgramOptions {
     void inherit(ProgramOptions first) {
         classPath = classPath != null ? classPath : first.classPath;
         directory = directory != null ? directory : first.directory;
+        modulePath = modulePath != null || !module ? modulePath : first.modulePath;
         properties.addAll(0, first.properties);
         extraOptions.addAll(0, first.extraOptions);
         otherOptions.addAll(0, first.otherOptions);
@@ -68,10 +87,23 @@ final class ProgramOptions {
     @Nullable
     String problem() {
         if (command.isEmpty()) {
-            return "name the program to run: a class, -jar app.jar, or a source file";
+            return "name the program to run: a class, -jar app.jar, -m module/Class, or a source file";
+        }
+        if (module && jar) {
+            return "give either -jar or -m";
+        }
+        if (modulePath != null && !module) {
+            return "-p is for a program that is named with -m";
         }
         if (ranks != null && ranks < 1) {
             return "-np must be at least 1, but it is " + ranks;
+        }
+        for (String property : properties) {
+            Matcher name = HAS_OPTION.matcher(property);
+            if (name.matches()) {
+                return "-D" + property + ": under mpjrun, use the option --"
+                        + name.group(1).replace('.', '-');
+            }
         }
         for (String option : otherOptions) {
             if (!option.startsWith("-")) {
@@ -93,19 +125,22 @@ final class ProgramOptions {
         return command.isEmpty() && ranks == null;
     }
 
-    /** The class, jar or source file. */
+    /** The class, jar, module or source file. */
     String program() {
         return command.get(0);
     }
 
     List<String> arguments() {
-        return List.copyOf(command.subList(1, command.size()));
+        return command.stream()
+                .skip(1)
+                .map(word -> word.equals("\\:") ? ":" : word)
+                .toList();
     }
 
-    /** As with {@code java}, a jar does not get this directory by default. */
+    /** As with {@code java}, a jar or a module does not get this directory by default. */
     @Nullable
     String classPath() {
-        return classPath == null && !jar ? "." : classPath;
+        return classPath == null && !jar && !module ? "." : classPath;
     }
 
     List<String> jvmOptions() {

@@ -14,6 +14,7 @@ import org.mpj.internal.job.Recipe;
 import org.mpj.internal.job.Starter;
 import org.mpj.runtime.control.Door;
 import org.mpj.runtime.control.Knock;
+import org.mpj.runtime.control.LeaderChannel;
 import org.mpj.runtime.pmi.ForeignLauncher;
 import org.mpj.runtime.rank.JvmRank;
 import org.mpj.runtime.rank.RankLogging;
@@ -45,7 +46,12 @@ public final class RuntimeStarter implements Starter {
 
     @Override
     public List<TransportProvider> transports() {
-        return TransportNames.named(TransportNames.fromProperty());
+        return transports(TransportNames.fromProperty());
+    }
+
+    @Override
+    public List<TransportProvider> transports(String name) {
+        return TransportNames.named(name);
     }
 
     @Override
@@ -71,7 +77,7 @@ public final class RuntimeStarter implements Starter {
 
     @Override
     public Channel connect(Settings settings, String portName, Duration limit) throws IOException {
-        return Knock.at(portName, new Network(settings), limit);
+        return new LeaderChannel(Knock.at(portName, new Network(settings), limit), false);
     }
 
     @Override

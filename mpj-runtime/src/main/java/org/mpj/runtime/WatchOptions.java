@@ -79,7 +79,7 @@ final class WatchOptions {
     }
 
     /** Makes a part of its own of each rank that is to wait for a debugger. */
-    List<Part> withDebuggers(List<Part> parts, Consumer<String> note) throws UsageException {
+    List<Part> withDebuggers(List<Part> parts, boolean isClient, Consumer<String> note) throws UsageException {
         if (debug.isEmpty()) {
             return parts;
         }
@@ -96,8 +96,8 @@ final class WatchOptions {
             }
             Part own = ranks.get(rank);
             ranks.set(rank, new Part(own.program().debugged(port(given)), own.hosts()));
-            note.accept("rank " + rank + " will wait for a debugger at 127.0.0.1:" + port(given) + " on "
-                    + own.hosts().get(0).name());
+            note.accept((isClient ? "this client's rank " : "rank ") + rank + " will wait for a debugger at 127.0.0.1:"
+                    + port(given) + " on " + own.hosts().get(0).name());
         }
         return ranks;
     }

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.mpj.Buf;
 import org.mpj.Mpj;
 import org.mpj.Op;
-import org.mpj.internal.job.Memberships;
+import org.mpj.spi.Machine;
 
 /** Jobs whose ranks are started through a remote shell. */
 class HostsTest {
@@ -68,7 +68,7 @@ class HostsTest {
 
     @Test
     void thisHostIsNeverLoggedInTo() throws Exception {
-        String name = Memberships.localHost();
+        String name = Machine.name();
         String hosts = "localhost,127.0.0.1,alias," + name + "," + name.replaceFirst("\\..*", "");
         assertThat(Run.finish(ssh.command("exit 9", "-H", hosts, "--dry-run", "Main"))
                         .succeeds())

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,6 +28,14 @@ class OptionsTest {
         assertThat(options.help).isFalse();
         assertThat(options.programs.get(0).program()).isEqualTo("app.jar");
         assertThat(options.programs.get(0).arguments()).containsExactly("--help", "--", "-np", "", "@x", "\"q\"");
+    }
+
+    @Test
+    void aBackslashKeepsAColonForTheProgram() throws UsageException {
+        assertThat(Options.parse("-np", "1", "Main", "\\:", "-v").programs)
+                .singleElement()
+                .extracting(ProgramOptions::arguments)
+                .isEqualTo(List.of(":", "-v"));
     }
 
     @Test
@@ -64,12 +73,14 @@ class OptionsTest {
             -H a -f b Main                | not both
             -H -oX Main                   | is not a host name
             -f no/such Main               | cannot find the hostfile
+            -Dmpj.transport=tcp Main      | use the option --transport
+            -np 1 -p mods Main            | -p is for a program that is named with -m
             --port-range 9 Main           | must be like 20000-20099
             --interface 1.2.3.4/40 Main   | is no valid subnet
             --silence-timeout 1 Main      | from 3 to 86400
             """)
     void badUsageNamesItsCause(String line, String cause) {
-        assertThatThrownBy(() -> Layout.of(Options.parse(line.split(" ")), Map.of()))
+        assertThatThrownBy(() -> HostPlan.of(Options.parse(line.split(" ")), Map.of()))
                 .isInstanceOf(UsageException.class)
                 .hasMessageContaining(cause);
     }

@@ -2,6 +2,7 @@ package org.mpj.testing;
 
 import static java.util.Objects.requireNonNull;
 
+import java.lang.invoke.MethodHandles;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -18,7 +19,7 @@ import org.mpj.internal.inmemory.InMemoryNetwork;
 import org.mpj.internal.job.CannotStartException;
 import org.mpj.internal.job.InProcessJob;
 import org.mpj.internal.job.Membership;
-import org.mpj.runtime.rank.TransportNames;
+import org.mpj.internal.job.Memberships;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
 
@@ -35,7 +36,15 @@ public final class TestJob {
     static final long DEFAULT_TIMEOUT_SECONDS = 60;
 
     private static final boolean DEBUGGING = ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-            .anyMatch(option -> option.startsWith("-agentlib:jdwp"));
+            .anyMatch(option -> option.startsWith("-agentlib:jdwp") || option.startsWith("-Xrunjdwp"));
+
+    static {
+        try {
+            MethodHandles.lookup().ensureInitialized(Mpj.class); // which lets this class in, if it is on the class path
+        } catch (IllegalAccessException e) {
+            throw new LinkageError("cannot reach mpj-core", e);
+        }
+    }
 
     /** Each run gets providers of its own, since that of the in-memory transport is the network. */
     private record Wire(String name, Supplier<List<TransportProvider>> providers) {}
@@ -69,7 +78,7 @@ public final class TestJob {
         return new TestJob(hosts, wire(name), timeout, settings);
     }
 
-    /** Over these transports, the preferred one first. For testing a transport. */
+    /** Over these transports, the preferred one first. For testing a transport, and so as provisional as {@code org.mpj.spi}. */
     public TestJob transport(List<TransportProvider> providers) {
         List<TransportProvider> copy = List.copyOf(providers);
         String name = copy.stream().map(TransportProvider::name).collect(Collectors.joining(" and "));
@@ -81,7 +90,7 @@ public final class TestJob {
             return new Wire(name, () -> List.of(new InMemoryNetwork()));
         }
         try {
-            List<TransportProvider> providers = TransportNames.named(name);
+            List<TransportProvider> providers = Memberships.starter().transports(name);
             return new Wire(name, () -> providers);
         } catch (CannotStartException e) {
             throw new IllegalArgumentException(e.getMessage() + ", " + MEMORY, e);
@@ -136,6 +145,9 @@ public final class TestJob {
 
     /** With an {@code mpj.*} property for this job alone. */
     public TestJob property(String name, Object value) {
+        if (!name.startsWith("mpj.")) {
+            throw new IllegalArgumentException("a job's properties start with mpj., but this is " + name);
+        }
         return new TestJob(hosts, wire, timeout, settings.with(name, value));
     }
 

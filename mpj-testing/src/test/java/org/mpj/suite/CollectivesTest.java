@@ -144,6 +144,8 @@ class CollectivesTest {
             assertThat(comm.scan(-1.0 * rank, Op.MIN)).isEqualTo(-1.0 * rank);
             assertThat(comm.exscan(5, Op.MIN)).isEqualTo(rank == 0 ? Integer.MAX_VALUE : 5);
             assertThat(comm.exscan(1L, Op.SUM)).isEqualTo(rank);
+            assertThat(comm.scan(0.5f, Op.SUM)).isEqualTo(0.5f * (rank + 1));
+            assertThat(comm.exscan(0.5f, Op.SUM)).isEqualTo(0.5f * rank);
             assertThat(comm.exscan(1.0, Op.MAX)).isEqualTo(rank == 0 ? Double.NEGATIVE_INFINITY : 1);
         });
     }

@@ -133,6 +133,25 @@ class LeavingTest {
         });
     }
 
+    /** The sleep lasts longer than the library's patience. */
+    @Test
+    void aDaemonThatSleepsMayStillSendToItsRank() {
+        Wire.MEMORY.world().run(2, comm -> {
+            if (comm.rank() == 0) {
+                FutureTask<Void> alarm = new FutureTask<>(() -> {
+                    Thread.sleep(2000);
+                    comm.send(Samples.of(7), 0, 0);
+                    return null;
+                });
+                Thread thread = new Thread(alarm);
+                thread.setDaemon(true);
+                thread.start();
+                assertThat(Samples.receiveInt(comm, Comm.ANY_SOURCE, 0)).isEqualTo(7);
+                alarm.get();
+            }
+        });
+    }
+
     @EveryWire
     void ranksWithUnreceivedMessagesForEachOtherStillLeave(Wire wire) {
         wire.world().run(2, comm -> {

@@ -123,4 +123,15 @@ class ObjectsTest {
                     .hasMessageEndingWith("it is a java.lang.Integer, not a java.lang.String");
         });
     }
+
+    @Test
+    void anErrorInTheOperatorFailsEveryRank() {
+        Wire.MEMORY.world().run(3, comm -> {
+            assertThatThrownBy(() -> comm.objects(Codec.utf8()).allreduce("", (left, right) -> {
+                        throw new StackOverflowError();
+                    }))
+                    .isInstanceOf(MpjException.class);
+            comm.barrier();
+        });
+    }
 }

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
 import org.mpj.Buf;
 import org.mpj.Comm;
 import org.mpj.MpjException;
@@ -43,6 +44,7 @@ class RequestTest {
             assertThatThrownBy(receive::status).isInstanceOf(IllegalStateException.class);
             assertThat(receive.cancel()).isTrue();
             assertThat(receive.await().cancelled()).isTrue();
+            assertThat(receive.cancel()).isTrue();
             comm.barrier();
             comm.send(Samples.of(7), 1 - comm.rank(), 0);
             comm.probe(1 - comm.rank(), 0);
@@ -52,6 +54,16 @@ class RequestTest {
             assertThat(matched.cancel()).isFalse();
             assertThat(matched.await(Duration.ofSeconds(60))).isTrue();
             assertThat(room).containsExactly(7);
+        });
+    }
+
+    @Test
+    void eachBlockingCollectiveHasARequestOfItsOwn() {
+        Wire.MEMORY.world().run(2, comm -> {
+            List<Request> done =
+                    List.of(comm.blocking().barrier(), comm.blocking().barrier());
+            assertThat(Request.awaitAny(done)).isZero();
+            assertThat(Request.awaitAny(done)).isEqualTo(1);
         });
     }
 

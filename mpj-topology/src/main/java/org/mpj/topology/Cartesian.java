@@ -62,6 +62,9 @@ public final class Cartesian extends Topology {
 
     /** The rank at these coordinates, which wrap round on a periodic axis ({@code MPI_Cart_rank}). */
     public int rank(int... coords) {
+        if (coords.length == 0 && grid.axes() > 0) {
+            throw new IllegalArgumentException("rank takes coordinates; this process's own rank is comm().rank()");
+        }
         checkAxes(coords.length);
         int rank = grid.neighbor(0, coords);
         if (rank == Comm.PROC_NULL) {

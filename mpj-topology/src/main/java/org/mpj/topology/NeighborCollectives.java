@@ -28,23 +28,23 @@ public final class NeighborCollectives<R extends Request> {
         this.mode = mode;
     }
 
-    /** See {@link Topology#neighborAllgather}. */
+    /** See {@link Topology#neighborAllgather} ({@code MPI_Ineighbor_allgather}, {@code MPI_Neighbor_allgather_init}). */
     public R neighborAllgather(Buf<?> mine, Buf<?> in) {
         return exchange("neighborAllgather", forEveryone(mine), cut("neighborAllgather", in, sources));
     }
 
-    /** See {@link Topology#neighborAllgatherv}. */
+    /** See {@link Topology#neighborAllgatherv} ({@code MPI_Ineighbor_allgatherv}, {@code MPI_Neighbor_allgatherv_init}). */
     public R neighborAllgatherv(Buf<?> mine, Blocks<?> in) {
         return exchange("neighborAllgatherv", forEveryone(mine), in);
     }
 
-    /** See {@link Topology#neighborAlltoall}. */
+    /** See {@link Topology#neighborAlltoall} ({@code MPI_Ineighbor_alltoall}, {@code MPI_Neighbor_alltoall_init}). */
     public R neighborAlltoall(Buf<?> out, Buf<?> in) {
         String call = "neighborAlltoall";
         return exchange(call, cut(call, out, destinations), cut(call, in, sources));
     }
 
-    /** See {@link Topology#neighborAlltoallv}. */
+    /** See {@link Topology#neighborAlltoallv} ({@code MPI_Ineighbor_alltoallv}, {@code MPI_Neighbor_alltoallv_init}). */
     public R neighborAlltoallv(Blocks<?> out, Blocks<?> in) {
         return exchange("neighborAlltoallv", out, in);
     }

@@ -2,12 +2,11 @@ package org.mpj.topology;
 
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.mpj.Buf;
-import org.mpj.Codec;
 import org.mpj.Communicator;
+import org.mpj.internal.bridge.Bridge;
 
 /**
  * Renumbers a communicator's ranks to suit a topology. A <em>placement</em> is an array that gives the host of each of the
@@ -22,14 +21,12 @@ final class Placement {
      * @param improve runs on rank 0 only. It takes the present placement, and keeps the number of nodes on each host
      */
     static Communicator reorder(Communicator comm, UnaryOperator<int[]> improve) {
-        List<String> names = comm.objects(Codec.utf8()).gather(comm.job().hostName(), 0);
-        int[] nodeOfRank = new int[names.size()];
+        int[] nodeOfRank = new int[comm.rank() == 0 ? comm.size() : 0];
         if (comm.rank() == 0) {
-            List<String> distinct = names.stream().distinct().toList();
-            int[] present = names.stream().mapToInt(distinct::indexOf).toArray();
+            int[] present = Bridge.get().hosts(comm);
+            int hosts = sizes(present).length;
             int[] ranks = byHost(present);
-            int[] nodes =
-                    byHost(distinct.size() > 1 && distinct.size() < names.size() ? improve.apply(present) : present);
+            int[] nodes = byHost(hosts > 1 && hosts < comm.size() ? improve.apply(present) : present);
             for (int i = 0; i < ranks.length; i++) {
                 nodeOfRank[ranks[i]] = nodes[i];
             }

@@ -36,12 +36,12 @@ public abstract sealed class Topology implements AutoCloseable permits Cartesian
         return comm;
     }
 
-    /** The ranks that this one receives from. */
+    /** The ranks that this one receives from ({@code MPI_Dist_graph_neighbors}). */
     public final int[] sources() {
         return neighbors.sources.clone();
     }
 
-    /** The ranks that this one sends to. */
+    /** The ranks that this one sends to ({@code MPI_Dist_graph_neighbors}). */
     public final int[] destinations() {
         return neighbors.destinations.clone();
     }

@@ -210,9 +210,8 @@ public final class Network {
     public String stack() throws IOException {
         if (stack == null) {
             Path namespace = Path.of("/proc/self/ns/net");
-            String identity = Files.isSymbolicLink(namespace)
-                    ? Machine.ID + Files.readSymbolicLink(namespace)
-                    : InetAddress.getLocalHost().getHostName();
+            String identity =
+                    Files.isSymbolicLink(namespace) ? Machine.ID + Files.readSymbolicLink(namespace) : Machine.name();
             stack = Long.toHexString(UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8))
                     .getLeastSignificantBits());
         }

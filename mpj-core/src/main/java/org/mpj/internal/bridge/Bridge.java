@@ -41,6 +41,9 @@ public abstract class Bridge {
     /** The average length below which the pieces of a collective read or write are merged. */
     public abstract long smallPieceBytes(Communicator comm);
 
+    /** The host of each rank, numbered from 0. */
+    public abstract int[] hosts(Communicator comm);
+
     /** Runs a blocking collective. */
     public abstract void run(Communicator comm, String call, Invocation invocation);
 

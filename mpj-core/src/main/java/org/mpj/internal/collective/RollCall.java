@@ -39,7 +39,7 @@ final class RollCall extends Operation {
             new Send(context)
                     .set(peer, tag, declared, 0, declared.bytes(), false)
                     .start();
-            receive.set(peer, tag, (signature, bytes) -> {
+            receive.set(peer, tag, bytes -> {
                         heard = new byte[(int) bytes];
                         return Data.of(heard);
                     })

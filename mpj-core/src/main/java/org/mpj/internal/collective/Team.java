@@ -106,7 +106,8 @@ public final class Team {
         return run;
     }
 
-    private int[] hosts() {
+    /** The host of each rank. Hosts are numbered in the order of their first ranks. */
+    public int[] hosts() {
         if (hosts == null) {
             Map<String, Integer> numbers = new HashMap<>();
             hosts = new int[context.size()];

@@ -9,7 +9,7 @@ import org.slf4j.LoggerFactory;
  *
  * <p>When every other rank has gone, a rank's own threads may still send to it; that is how a program stops its listener
  * thread. So a deserted wait fails only after the rank's other threads have been seen at rest for a while. These are the
- * thread that joined the job, and those that were started in its thread group since.
+ * thread that joined the job, those that were started in its thread group since, and the JDK's shared ones.
  */
 final class Desertion {
     private static final long PATIENCE_NANOS = 1_000_000_000;
@@ -67,15 +67,8 @@ final class Desertion {
     private boolean anyOtherThreadActive(Crew crew, List<Progress.Waiter> waiters) {
         Set<Thread> others = crew.threads();
         others.removeIf(thread -> Pose.id(thread) < firstNewId && thread != crew.joiner);
+        others.addAll(Crew.shared());
         waiters.forEach(waiter -> others.remove(waiter.thread));
-        return others.stream().anyMatch(thread -> isActive(thread, crew.joiner));
-    }
-
-    private static boolean isActive(Thread thread, Thread joiner) {
-        return switch (thread.getState()) {
-            case RUNNABLE -> thread.getStackTrace().length > 0; // the JVM's own threads have no frames
-            case TIMED_WAITING -> thread == joiner || !thread.isDaemon(); // idle pool threads wait with a limit
-            case NEW, BLOCKED, WAITING, TERMINATED -> false;
-        };
+        return others.stream().map(Pose::new).anyMatch(pose -> pose.mayAct() || pose.kind == Pose.Kind.ELSEWHERE);
     }
 }

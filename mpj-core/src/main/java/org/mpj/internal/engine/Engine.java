@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -23,6 +22,7 @@ public final class Engine {
 
     final Progress progress;
     final Transports transports;
+    final WorkLoop loop = new WorkLoop(this);
     final Contexts contexts = new Contexts();
     final Crew crew = new Crew();
 
@@ -33,17 +33,11 @@ public final class Engine {
     Observer observer;
 
     private final Map<UUID, Peer> peers = new HashMap<>();
-    /** Work that a frame has made possible, and that must wait until the transport's callback has returned. */
-    private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
-
-    private final ArrayDeque<Outbound> toPump = new ArrayDeque<>();
-    private final ArrayDeque<Outbound> held = new ArrayDeque<>();
     private @Nullable Limits limits;
     private @Nullable Peer self;
     private @Nullable Helper helper;
     private @Nullable Fault breakdown;
     private boolean stopped;
-    private long work;
 
     int pendingOperations;
 
@@ -164,7 +158,7 @@ public final class Engine {
 
     /** Runs a task soon, under the lock, where it may send. */
     public void defer(Runnable task) {
-        deferred.add(task);
+        loop.defer(task);
     }
 
     /** Lets the helper thread take over at once. Called without the lock. */
@@ -191,117 +185,8 @@ public final class Engine {
         return stopped;
     }
 
-    boolean hasDeferredWork() {
-        return !deferred.isEmpty();
-    }
-
     Peer peer(UUID id) {
         return requireNonNull(peers.get(id), "a process that knows this one's key was never introduced");
-    }
-
-    void schedule(Outbound outbound) {
-        if (!outbound.scheduled) {
-            outbound.scheduled = true;
-            toPump.add(outbound);
-        }
-    }
-
-    void scheduleForNextPoll(Outbound outbound) {
-        if (!outbound.held) {
-            outbound.held = true;
-            held.add(outbound);
-        }
-    }
-
-    /** Writes what there is room for now, and schedules the rest. Returns the number of frames. */
-    int pump(Outbound outbound) {
-        try {
-            int frames = outbound.pump();
-            if (outbound.hasWork()) {
-                schedule(outbound);
-            }
-            return frames;
-        } catch (RuntimeException | Error e) {
-            breakDown(e);
-            return 0;
-        }
-    }
-
-    /** Grows whenever a poll or a sleep finds something to do. */
-    long work() {
-        return work;
-    }
-
-    int poll(boolean alsoSelect) {
-        try {
-            int done = (held.isEmpty() ? 0 : release())
-                    + transports.poll(alsoSelect)
-                    + (alsoSelect ? select() : 0)
-                    + settle();
-            work += done;
-            return done;
-        } catch (RuntimeException | Error e) {
-            breakDown(e);
-            return 1;
-        }
-    }
-
-    private int select() {
-        int ready = progress.sleeper.selectNow();
-        if (ready > 0) {
-            transports.warmUp();
-        }
-        return ready;
-    }
-
-    private int release() {
-        int frames = 0;
-        for (Outbound outbound; (outbound = held.poll()) != null; ) {
-            outbound.held = false;
-            frames += pump(outbound);
-        }
-        return frames;
-    }
-
-    /** Runs deferred tasks, and writes what there is room for. */
-    int settle() {
-        return deferred.isEmpty() && toPump.isEmpty() ? 0 : settleSome();
-    }
-
-    private int settleSome() {
-        int done = 0;
-        try {
-            do {
-                for (Runnable task; (task = deferred.poll()) != null; done++) {
-                    task.run();
-                }
-                for (int left = toPump.size(); left > 0; left--) {
-                    Outbound outbound = toPump.remove();
-                    outbound.scheduled = false;
-                    done += pump(outbound);
-                }
-            } while (!deferred.isEmpty());
-        } catch (RuntimeException | Error e) {
-            breakDown(e);
-        }
-        return done;
-    }
-
-    /** Sleeps unless there is work, or somebody wants the lock. */
-    void sleep(long nanos) {
-        Sleeper sleeper = progress.sleeper;
-        try {
-            sleeper.announce();
-            if (!progress.contended() && held.isEmpty() && settle() == 0 && transports.readyToSleep()) {
-                work += sleeper.sleep(nanos);
-            } else {
-                Idling.giveWay(); // the work may be a frame that a peer without a core has half written
-            }
-        } catch (RuntimeException | Error e) {
-            breakDown(e);
-        } finally {
-            sleeper.retract();
-        }
     }
 
     /** After a throw from the middle of the engine or a transport, no state can be trusted. */
@@ -369,7 +254,7 @@ public final class Engine {
         }
         for (Peer peer : peers.values()) {
             if (peer.outbound != null) {
-                schedule(peer.outbound);
+                loop.schedule(peer.outbound);
             }
         }
         progress.changed();

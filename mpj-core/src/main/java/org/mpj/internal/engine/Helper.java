@@ -61,17 +61,17 @@ final class Helper extends Thread {
             return false;
         }
         try {
-            long before = engine.work();
+            long before = engine.loop.work();
             while (!dismissed && !progress.contended() && !isInterrupted()) {
-                if (engine.poll(true) == 0) {
+                if (engine.loop.poll(true) == 0) {
                     if (engine.pendingOperations == 0) {
                         break;
                     }
                     progress.desertion.watch(engine);
-                    engine.sleep(Progress.LONGEST_SLEEP_NANOS);
+                    engine.loop.sleep(Progress.LONGEST_SLEEP_NANOS);
                 }
             }
-            return engine.work() != before;
+            return engine.loop.work() != before;
         } finally {
             progress.unlock();
         }

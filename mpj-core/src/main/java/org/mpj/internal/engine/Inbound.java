@@ -61,7 +61,7 @@ final class Inbound implements Link.Receiver {
             case Frames.DATA -> {
                 if (continues(accepted.peek(), in, index, bytes)) {
                     accepted.remove();
-                    engine.schedule(outbound); // a rank that is leaving has waited for this
+                    engine.loop.schedule(outbound); // a rank that is leaving has waited for this
                 }
             }
             case Frames.OFFER -> {

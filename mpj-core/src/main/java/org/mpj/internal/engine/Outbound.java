@@ -45,7 +45,7 @@ final class Outbound {
     private boolean saidBye;
     private boolean ended;
 
-    /** Whether it is in the engine's list of those to {@link #pump}. */
+    /** Whether it is in the work loop's list of those to {@link #pump}. */
     boolean scheduled;
 
     /** Whether it is in the list of those that wait for the next poll. */
@@ -65,7 +65,7 @@ final class Outbound {
         this.link = link;
         maxFrameBytes = Math.min(link.maxFrameBytes(), Math.min(engine.fragmentBytes, limits.fragmentBytes()));
         burst = link.prefersBatches() ? new Burst() : null;
-        engine.schedule(this);
+        engine.loop.schedule(this);
     }
 
     boolean trySend(long context, int source, int tag, long stamp, Data data, long at, long bytes) {
@@ -131,9 +131,9 @@ final class Outbound {
         }
         unsent.add(send);
         if (send.patient) {
-            engine.scheduleForNextPoll(this);
+            engine.loop.scheduleForNextPoll(this);
         } else {
-            engine.pump(this);
+            engine.loop.pump(this);
         }
     }
 
@@ -146,7 +146,7 @@ final class Outbound {
     void answer(int kind, long value) {
         if (!saidBye && !ended) {
             answers.add(new Answer(kind, value));
-            engine.schedule(this);
+            engine.loop.schedule(this);
         }
     }
 
@@ -167,7 +167,7 @@ final class Outbound {
         } else {
             send.finish(peer.fault(Fault.Kind.OTHER, "closed the communicator without receiving the message"));
         }
-        engine.schedule(this);
+        engine.loop.schedule(this);
     }
 
     /** Whether a {@link #pump} could write something, given room. */
@@ -315,7 +315,7 @@ final class Outbound {
         }
         offered.values().forEach(send -> send.finish(fault));
         offered.clear();
-        engine.schedule(this);
+        engine.loop.schedule(this);
     }
 
     void end(Fault fault) {

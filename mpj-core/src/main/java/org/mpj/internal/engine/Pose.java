@@ -41,7 +41,7 @@ final class Pose {
     private Kind kind(Thread.State state) {
         if (stack.length == 0) {
             return Kind.IDLE;
-        } else if (isIn(stack, Progress.class.getName(), "awaitLonger")) {
+        } else if (isIn(stack, Progress.class.getName(), Progress.LONG_WAIT)) {
             return Kind.ELSEWHERE;
         } else if (state == Thread.State.RUNNABLE
                 || isIn(stack, "jdk.internal.vm.Continuation", "run")
@@ -86,7 +86,7 @@ final class Pose {
             return false;
         }
         ThreadInfo owner = info.getLockOwnerId() < 0 ? null : info(info.getLockOwnerId());
-        return (owner != null && isIn(owner.getStackTrace(), Progress.class.getName(), "awaitLonger"))
+        return (owner != null && isIn(owner.getStackTrace(), Progress.class.getName(), Progress.LONG_WAIT))
                 || crew.stream()
                         .anyMatch(other -> id(other) == info.getLockOwnerId()
                                 || System.identityHashCode(other) == lock.getIdentityHashCode());

@@ -27,6 +27,9 @@ public final class Progress {
 
     static final long LONGEST_SLEEP_NANOS = 250_000_000;
 
+    /** The method by which a stack shows that its thread waits here. */
+    static final String LONG_WAIT = "awaitLonger";
+
     private static final int POLLS_PER_LOOK_AT_CLOCK = 64;
     private static final int POLLS_PER_TEST = 64;
 
@@ -104,7 +107,7 @@ public final class Progress {
 
     private void exitObserved(Observer observer) {
         try {
-            engine.settle();
+            engine.loop.settle();
             observer.exited();
         } finally {
             unlock();
@@ -136,7 +139,7 @@ public final class Progress {
     /** Finishes what the caller has set off, wakes whoever that concerns, and lets go of the lock. */
     public void unlock() {
         try {
-            engine.settle();
+            engine.loop.settle();
             wakeSatisfied();
         } finally {
             lock.unlock();
@@ -170,7 +173,7 @@ public final class Progress {
             selectIsDue = false;
             desertion.watch(engine);
         }
-        int work = engine.poll(select);
+        int work = engine.loop.poll(select);
         wakeSatisfied();
         return work;
     }
@@ -205,7 +208,7 @@ public final class Progress {
      * @return false if the time ran out, or if the wait is {@code interruptible} and was interrupted
      */
     public boolean await(Goal goal, long limitNanos, boolean interruptible) {
-        engine.settle();
+        engine.loop.settle();
         if (goal.reached()) {
             return true;
         }
@@ -242,7 +245,7 @@ public final class Progress {
     private boolean awaitLonger(Goal goal, long limitNanos, boolean interruptible) {
         long start = System.nanoTime();
         long lastWork = start;
-        long workSeen = engine.work();
+        long workSeen = engine.loop.work();
         boolean polling = false;
         boolean interrupted = false;
         try {
@@ -262,8 +265,8 @@ public final class Progress {
                     park(new Waiter(Thread.currentThread(), goal, limitNanos), left);
                     continue;
                 }
-                if (workSeen != engine.work()) {
-                    workSeen = engine.work();
+                if (workSeen != engine.loop.work()) {
+                    workSeen = engine.loop.work();
                     lastWork = now;
                 }
                 pollersLastWork = lastWork;
@@ -295,7 +298,7 @@ public final class Progress {
         } else if (!idling.staysAwake(now, idleNanos)) {
             desertion.check(engine);
             if (!goal.reached()) {
-                engine.sleep(Math.min(leftNanos, LONGEST_SLEEP_NANOS));
+                engine.loop.sleep(Math.min(leftNanos, LONGEST_SLEEP_NANOS));
             }
         }
     }

@@ -12,7 +12,7 @@ import org.mpj.internal.memory.Signature;
 public final class Receive extends Operation implements Sink {
     /** Makes the memory for a message whose size was not known. It runs under the lock, so it is never user code. */
     public interface Allocator {
-        Data allocate(long signature, long bytes);
+        Data allocate(long bytes);
     }
 
     private static final int MAX_NOTICE_BYTES = 1 << 16;
@@ -135,7 +135,7 @@ public final class Receive extends Operation implements Sink {
     @Override
     public boolean cancel() {
         if (!entry.isQueued()) {
-            return false;
+            return cancelled;
         }
         cancelled = true;
         withdraw(null);
@@ -195,7 +195,7 @@ public final class Receive extends Operation implements Sink {
 
     private void allocate(Allocator allocator) {
         try {
-            into = allocator.allocate(signature, bytes);
+            into = allocator.allocate(bytes);
             problem = Mismatch.between(signature, bytes, into, 0, into.bytes(), Mismatch.NOT_EXACT);
         } catch (IllegalArgumentException | OutOfMemoryError e) {
             problem = Fault.causedBy("cannot make room for " + Signature.describe(signature, bytes), e);

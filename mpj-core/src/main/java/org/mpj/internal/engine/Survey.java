@@ -105,7 +105,7 @@ public final class Survey {
         return waiters.stream().anyMatch(waiter -> waiter.limited || waiter.goal.reached())
                 || (!waiters.isEmpty() && waiters.stream().allMatch(waiter -> waiter.goal.deserted()))
                 || engine.progress.wasBusyWithin(REST)
-                || engine.hasDeferredWork()
+                || engine.loop.hasDeferredWork()
                 || engine.peers().stream().anyMatch(peer -> peer.outbound != null && peer.outbound.isInMotion());
     }
 

@@ -3,6 +3,7 @@ package org.mpj.internal.job;
 import java.lang.reflect.Member;
 import java.util.List;
 import org.mpj.spi.Contact;
+import org.mpj.spi.Machine;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
 
@@ -17,7 +18,7 @@ final class Alone implements Membership {
 
     @Override
     public String host() {
-        return Memberships.localHost();
+        return Machine.name();
     }
 
     @Override

@@ -10,7 +10,7 @@ import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
 
-/** One rank's place in a job, and its line to whoever started it. Good for joining once. */
+/** One rank's place in a job, and its line to whoever started it.  */
 public interface Membership {
     /** How long a rank serves the sends of a job that its program has left open. */
     Duration LEAVE_LIMIT = Duration.ofSeconds(2);

@@ -1,9 +1,5 @@
 package org.mpj.internal.job;
 
-import java.io.IOException;
-import java.net.InetAddress;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import org.mpj.spi.Settings;
@@ -32,17 +28,5 @@ public final class Memberships {
     /** Marks the runtime's properties as read, so that no warning calls them misspelt. */
     public static void excuse(Settings settings) {
         STARTER.ifPresent(starter -> starter.properties().forEach(settings::text));
-    }
-
-    /** The name of this machine. Linux gives it directly; the portable call resolves it too, which can stall or fail. */
-    public static String localHost() {
-        Path linux = Path.of("/proc/sys/kernel/hostname");
-        try {
-            return Files.exists(linux)
-                    ? Files.readAllLines(linux).get(0)
-                    : InetAddress.getLocalHost().getHostName();
-        } catch (IOException e) {
-            return InetAddress.getLoopbackAddress().getHostName();
-        }
     }
 }

@@ -171,7 +171,7 @@ final class Seat implements Membership {
             List<String> names = recipe.hosts().isEmpty() ? List.of(host) : recipe.hosts();
             for (int i = 0; i < recipe.ranks(); i++) {
                 hosts.add(names.get((int) ((long) i * names.size() / recipe.ranks()))
-                        .replaceFirst("[: ].*", ""));
+                        .replaceFirst("(:\\d+)?(\\s.*)?$", ""));
                 programs.add(() -> main.invoke(recipe.arguments().toArray(String[]::new)));
             }
         }

@@ -19,6 +19,9 @@ public interface Starter {
     /** The transports that a world of one opens when it first meets another. */
     List<TransportProvider> transports();
 
+    /** What this value of {@code --transport} stands for. */
+    List<TransportProvider> transports(String name);
+
     /** The properties that the runtime may read long after the program has joined, or never. */
     List<String> properties();
 

@@ -33,7 +33,7 @@ public final class AgentMain {
     /** Marks the agent's first line among whatever a login prints. */
     public static final String GREETING = "MPJ agent ";
 
-    /** How many pieces of input or output may be on their way. So a slow reader holds up its writer, and nothing else. */
+    /** How many pieces of input, or of output and traces, may be on their way. So a slow reader holds up its writer, and nothing else. */
     public static final int WINDOW = 16;
 
     private final Line<Event, Order> line;
@@ -103,6 +103,9 @@ public final class AgentMain {
     private void report(Event event) {
         if (event instanceof Event.Stopped) {
             stopped.countDown();
+        }
+        if (Event.isTrace(event)) {
+            printsAllowed.acquireUninterruptibly();
         }
         line.send(event);
     }

@@ -4,6 +4,11 @@ import org.mpj.runtime.control.Message;
 
 /** What an agent reports. */
 public sealed interface Event {
+    /** Whether it is a piece of a trace, which like output is answered by {@link Order.PrintTaken}. */
+    static boolean isTrace(Event event) {
+        return event instanceof Said said && said.message() instanceof Message.Traced;
+    }
+
     /** A process sent a message. */
     record Said(int process, Message message) implements Event {}
 

@@ -11,16 +11,14 @@ import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketException;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.mpj.internal.job.Channel;
 import org.mpj.spi.Handshake;
 import org.mpj.spi.Secret;
 
 /** A blocking connection on which both ends have proved that they know the secret. */
-public final class ControlConnection implements Channel {
+public final class ControlConnection implements AutoCloseable {
     /** The listener's identity in a handshake. A dialer's has its number in the low half. */
     private static final UUID LISTENER = new UUID(-1, -1);
 
@@ -30,7 +28,6 @@ public final class ControlConnection implements Channel {
     private final DataInputStream in;
     private final DataOutputStream out;
     private int dialer;
-    private boolean accepted;
 
     private ControlConnection(Socket socket, Secret secret) throws IOException {
         socket.setTcpNoDelay(true);
@@ -72,7 +69,7 @@ public final class ControlConnection implements Channel {
     static ControlConnection admit(Socket socket, Secret secret) throws IOException {
         Handshake handshake = new Handshake(secret, LISTENER);
         ControlConnection connection = new ControlConnection(socket, secret);
-        connection.accepted = true;
+
         connection.write(handshake.challenge());
         UUID dialer = handshake.admit(connection.readOpening(Handshake.RESPONSE_BYTES));
         connection.dialer = (int) dialer.getLeastSignificantBits();
@@ -119,37 +116,10 @@ public final class ControlConnection implements Channel {
         line.start(in, out, silence, receiver, onEnd);
     }
 
-    /** One end writes first and the other reads first, so that no size can block both. */
-    @Override
-    public byte[] exchange(byte[] mine) throws IOException {
-        try {
-            if (accepted) {
-                send(byte[].class, mine);
-            }
-            byte[] theirs = receive(byte[].class);
-            if (!accepted) {
-                send(byte[].class, mine);
-            }
-            return theirs;
-        } catch (IOException e) {
-            throw new IOException(
-                    "the other group has gone in the middle of the meeting: "
-                            + Objects.requireNonNullElse(e.getMessage(), "it hung up"),
-                    e);
-        }
-    }
-
-    @Override
-    public boolean isFirst() {
-        return accepted;
-    }
-
-    @Override
-    public Secret seal() {
+    public Secret secret() {
         return secret;
     }
 
-    @Override
     public boolean isRemote() {
         return !socket.getInetAddress().isLoopbackAddress();
     }

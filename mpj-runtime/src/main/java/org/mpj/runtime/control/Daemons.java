@@ -4,7 +4,7 @@ package org.mpj.runtime.control;
 public final class Daemons {
     private Daemons() {}
 
-    /** Work that blocks. Nobody interrupts these threads; if somebody does, the thread ends. */
+    /** Work that blocks. An interrupt ends its thread. */
     public interface Task {
         void run() throws InterruptedException;
     }

@@ -10,6 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.mpj.internal.diagnosis.Durations;
+import org.mpj.internal.job.Channel;
 import org.mpj.internal.job.Doorway;
 import org.mpj.spi.Secret;
 import org.mpj.tcp.Network;
@@ -72,7 +73,12 @@ public final class Door implements Doorway {
     }
 
     @Override
-    public ControlConnection accept(Duration limit) throws IOException {
+    public Channel accept(Duration limit) throws IOException {
+        return new LeaderChannel(admit(limit), true);
+    }
+
+    /** Gives the next caller its turn. */
+    public ControlConnection admit(Duration limit) throws IOException {
         long start = System.nanoTime();
         while (true) {
             ControlConnection caller = next(start, limit);

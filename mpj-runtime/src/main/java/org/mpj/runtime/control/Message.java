@@ -19,7 +19,8 @@ import org.mpj.spi.Contact;
  *                   &lt;--     Exiting
  * </pre>
  *
- * A rank may send {@link CannotStart}, {@link Threw} or {@link Abort} at any time. Each ends the job.
+ * A rank may send {@link CannotStart}, {@link Threw} or {@link Abort} at any time. Each ends the job. In between, it may ask for a {@link Spawn} or {@link Consult} the
+ * directory, answer an {@link Ask}, and send what it has {@link Traced}.
  */
 public sealed interface Message {
     /** What a rank needs to know of its job. {@code crowded} says that its host has more ranks than cores. */

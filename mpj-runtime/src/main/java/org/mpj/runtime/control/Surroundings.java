@@ -8,10 +8,10 @@ import org.mpj.internal.diagnosis.Who;
  * @param world 0 for the first world of the job, else the number of the spawn
  * @param size its number of ranks
  * @param wide whether the world has other hosts
- * @param roomy whether the job has other hosts, to which spawned ranks might go
+ * @param jobHasOtherHosts whether the job has other hosts, to which spawned ranks might go
  * @param parentPort where the ranks that spawned it wait; empty if there are none
  */
-public record Surroundings(int world, int size, boolean wide, boolean roomy, String parentPort) {
+public record Surroundings(int world, int size, boolean wide, boolean jobHasOtherHosts, String parentPort) {
     /** What marks a rank's output: {@code 3}, or {@code 1.3} in the first spawned world. */
     public String label(int rank) {
         return new Who(world, rank).label();

@@ -6,11 +6,11 @@ import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.mpj.internal.job.Memberships;
+import org.mpj.spi.Machine;
 
 /** Knows the launcher's own host by any of its names. */
 public final class LocalHost {
-    private final String name = Memberships.localHost();
+    private final String name = Machine.name();
     private final Map<String, Boolean> answers = new ConcurrentHashMap<>();
 
     /** This host. A kernel may have a name that no hostfile could hold. */

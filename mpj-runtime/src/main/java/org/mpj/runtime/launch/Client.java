@@ -50,7 +50,7 @@ public final class Client {
         this.connection = Knock.at(address, network, network.silence());
         this.silence = network.silence();
         this.joinLimit = joinLimit;
-        this.line = new Line<>(Talk.class, Talk.class, connection.seal());
+        this.line = new Line<>(Talk.class, Talk.class, connection.secret());
         this.relay = relayed ? new Relay(network) : null;
     }
 

@@ -48,7 +48,7 @@ final class RemoteAgent {
     private final Line<Order, Event> line;
     private final Semaphore inputAllowed = new Semaphore(AgentMain.WINDOW);
 
-    /** What has been printed, and after all of it the {@link Event.Stopped}. */
+    /** What has been printed or traced, and after all of it the {@link Event.Stopped}. */
     private final BlockingQueue<Event> toPrint = new LinkedBlockingQueue<>();
 
     /** The end of what the command has said, apart from the protocol. */
@@ -154,7 +154,7 @@ final class RemoteAgent {
     }
 
     private void take(Event event) {
-        if (event instanceof Event.Printed) {
+        if (event instanceof Event.Printed || Event.isTrace(event)) {
             toPrint.add(event);
         } else if (event instanceof Event.InputTaken) {
             inputAllowed.release();
@@ -171,8 +171,12 @@ final class RemoteAgent {
     }
 
     private void print() throws InterruptedException {
-        while (toPrint.take() instanceof Event.Printed printed) {
-            output.write(printed.process(), printed.stream(), printed.text());
+        for (Event event = toPrint.take(); !(event instanceof Event.Stopped); event = toPrint.take()) {
+            if (event instanceof Event.Printed printed) {
+                output.write(printed.process(), printed.stream(), printed.text());
+            } else {
+                news.accept(new News.FromAgent(event));
+            }
             line.send(new Order.PrintTaken());
         }
     }

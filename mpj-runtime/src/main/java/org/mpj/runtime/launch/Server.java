@@ -33,7 +33,7 @@ public final class Server {
         List<String> hosts = List.of();
 
         Guest(ControlConnection connection) {
-            line = new Line<>(Talk.class, Talk.class, connection.seal());
+            line = new Line<>(Talk.class, Talk.class, connection.secret());
         }
     }
 
@@ -99,7 +99,7 @@ public final class Server {
     private void admit() {
         try {
             while (true) {
-                ControlConnection connection = door.accept(ChronoUnit.FOREVER.getDuration());
+                ControlConnection connection = door.admit(ChronoUnit.FOREVER.getDuration());
                 Guest guest = new Guest(connection);
                 connection.carry(
                         guest.line,

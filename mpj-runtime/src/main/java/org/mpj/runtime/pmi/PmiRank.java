@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import org.mpj.internal.job.Memberships;
 import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.Message;
 import org.mpj.runtime.control.Records;
@@ -20,6 +19,7 @@ import org.mpj.runtime.rank.JvmRank;
 import org.mpj.runtime.rank.RankLogging;
 import org.mpj.runtime.rank.TransportNames;
 import org.mpj.spi.Contact;
+import org.mpj.spi.Machine;
 import org.mpj.spi.Secret;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
@@ -104,7 +104,7 @@ public final class PmiRank extends JvmRank {
 
     @Override
     public String host() {
-        return Memberships.localHost();
+        return Machine.name();
     }
 
     @Override

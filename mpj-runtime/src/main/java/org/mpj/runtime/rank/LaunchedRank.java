@@ -4,12 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.io.UncheckedIOException;
 import java.lang.reflect.Member;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -29,14 +30,17 @@ import org.mpj.spi.TransportProvider;
 
 /** This JVM as a rank of {@code mpjrun}. It lives no longer than its control connection. */
 final class LaunchedRank extends JvmRank {
+    private static final String SHUTTING_DOWN = "this JVM is shutting down";
 
     private final Ticket ticket;
     private final ControlConnection connection;
     private final Message.Place place;
-    private final BlockingQueue<Message.Met> meetings = new LinkedBlockingQueue<>();
+    private final BlockingQueue<Optional<Message.Met>> meetings = new LinkedBlockingQueue<>();
     private final AtomicInteger requestIds = new AtomicInteger();
     private final Map<Integer, CompletableFuture<String>> replies = new ConcurrentHashMap<>();
     private volatile boolean metParents;
+    /** Set once nothing more will come from the launcher. */
+    private volatile boolean deaf;
 
     private LaunchedRank(Ticket ticket, ControlConnection connection, Message.Place place) {
         this.ticket = ticket;
@@ -98,34 +102,38 @@ final class LaunchedRank extends JvmRank {
 
     @Override
     public boolean mayLeaveHost(List<Recipe> recipes) {
-        return place.surroundings().roomy() || super.mayLeaveHost(recipes);
+        return place.surroundings().jobHasOtherHosts() || super.mayLeaveHost(recipes);
     }
 
     @Override
     public Brood spawn(List<Recipe> recipes, String parentPort, Member parent) throws IOException {
         int id = requestIds.getAndIncrement();
-        CompletableFuture<String> outcome = new CompletableFuture<>();
-        replies.put(id, outcome);
-        connection.send(Message.class, new Message.Spawn(id, recipes, parentPort));
+        // With no launcher to give a cause, the spawn's own failure stands.
+        CompletableFuture<String> outcome =
+                request(id, new Message.Spawn(id, recipes, parentPort)).exceptionally(unheard -> "");
         return new Brood(outcome, () -> tell(new Message.Abandon(id)));
     }
 
     @Override
     public String directory(String service, @Nullable String port) {
         int id = requestIds.getAndIncrement();
+        try {
+            return request(id, new Message.Consult(id, service, port != null, Objects.requireNonNullElse(port, "")))
+                    .join();
+        } catch (IOException | CancellationException e) {
+            throw new IllegalStateException("the directory of services is out of reach while the JVM shuts down", e);
+        }
+    }
+
+    /** The reply is cancelled if it can no longer come. */
+    private CompletableFuture<String> request(int id, Message message) throws IOException {
         CompletableFuture<String> reply = new CompletableFuture<>();
         replies.put(id, reply);
-        try {
-            connection.send(
-                    Message.class,
-                    new Message.Consult(id, service, port != null, Objects.requireNonNullElse(port, "")));
-        } catch (IOException e) {
-            throw new UncheckedIOException("cannot reach mpjrun", e);
+        if (deaf) {
+            throw new IOException(SHUTTING_DOWN);
         }
-        if (shuttingDown) {
-            throw new IllegalStateException("the directory of services is out of reach while the JVM shuts down");
-        }
-        return reply.join();
+        connection.send(Message.class, message);
+        return reply;
     }
 
     @Override
@@ -135,12 +143,19 @@ final class LaunchedRank extends JvmRank {
 
     @Override
     protected List<Contact> exchange(Contact mine) throws IOException {
+        if (deaf) {
+            throw new IOException(SHUTTING_DOWN);
+        }
         connection.send(Message.class, new Message.Meet(mine));
         try {
-            return meetings.take().contacts();
+            return meetings.take()
+                    .orElseThrow(() -> new IOException(SHUTTING_DOWN))
+                    .contacts();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new InterruptedIOException("interrupted while waiting for the other ranks to join");
+            IOException failure = new InterruptedIOException("interrupted while waiting for the other ranks to join");
+            failed(failure); // the others count on this rank already
+            throw failure;
         }
     }
 
@@ -196,12 +211,14 @@ final class LaunchedRank extends JvmRank {
                 } else if (message instanceof Message.Ask ask) {
                     tell(new Message.Stands(ask.round(), standing(ask.thorough())));
                 } else {
-                    meetings.add((Message.Met) message);
+                    meetings.add(Optional.of((Message.Met) message));
                 }
             }
         } catch (IOException e) {
-            replies.values().forEach(outcome -> outcome.complete(""));
+            deaf = true;
+            replies.values().forEach(reply -> reply.cancel(false));
             if (shuttingDown) {
+                meetings.add(Optional.empty());
                 awaitEndOfParent(place.agentPid());
             }
             endAsOrphan();

@@ -73,8 +73,7 @@ public final class RankLogging implements SLF4JServiceProvider {
 
         @Override
         protected void append(ILoggingEvent event) {
-            String line = "rank " + System.getProperty(RANK_PROPERTY, "0") + " " + event.getLevel() + " "
-                    + event.getLoggerName() + ": " + event.getFormattedMessage() + System.lineSeparator();
+            String line = PlainLogging.line(event.getLevel(), event.getLoggerName(), event.getFormattedMessage());
             System.err.print(line + ThrowableProxyUtil.asString(event.getThrowableProxy()));
         }
     }

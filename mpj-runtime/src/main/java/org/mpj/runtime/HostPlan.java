@@ -21,7 +21,7 @@ import org.mpj.runtime.launch.Access;
 import org.mpj.runtime.launch.Words;
 
 /** Where the ranks of a command line go, and how their hosts are reached. */
-final class Layout {
+final class HostPlan {
 
     final Access access;
 
@@ -33,7 +33,7 @@ final class Layout {
 
     private final Options options;
 
-    private Layout(Options options, Map<String, String> environment) throws IOException, UsageException {
+    private HostPlan(Options options, Map<String, String> environment) throws IOException, UsageException {
         this.options = options;
 
         access = new Access(
@@ -47,9 +47,9 @@ final class Layout {
         place();
     }
 
-    static Layout of(Options options, Map<String, String> environment) throws IOException, UsageException {
+    static HostPlan of(Options options, Map<String, String> environment) throws IOException, UsageException {
         try {
-            return new Layout(options, environment);
+            return new HostPlan(options, environment);
         } catch (IllegalArgumentException e) {
             throw new UsageException(String.valueOf(e.getMessage()));
         }

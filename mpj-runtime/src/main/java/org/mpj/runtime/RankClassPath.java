@@ -8,12 +8,13 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.mpj.runtime.rank.PlainLogging;
 
 /**
  * The ranks' class path and JVM options, arranged so that SLF4J finds one provider (the program's, or else ours), and so
  * that the ranks can share the launcher's archive of classes if it has one.
  */
-record RankSetup(List<Path> classPath, List<String> jvmOptions) {
+record RankClassPath(List<Path> classPath, List<String> jvmOptions) {
     /** What marks a provider, for SLF4J 2 and for SLF4J 1. */
     private static final List<String> PROVIDER_MARKS =
             List.of("META-INF/services/org.slf4j.spi.SLF4JServiceProvider", "org/slf4j/impl/StaticLoggerBinder.class");
@@ -35,24 +36,25 @@ record RankSetup(List<Path> classPath, List<String> jvmOptions) {
     /** A JVM whose options differ from the archive's uses less of it, and since Java 25 calls that an error. */
     private static final String QUIET_ARCHIVE = "-Xlog:cds=off:stderr";
 
-    /** The provider is named as text, since loading it needs Logback, which is optional. */
-    private static final List<String> OUR_PROVIDER =
-            List.of("-Dslf4j.provider=org.mpj.runtime.rank.RankLogging", "-Dslf4j.internal.verbosity=warn");
+    /** It is named as text, since loading it needs Logback, which is optional. */
+    private static final List<String> OUR_PROVIDER = provider("org.mpj.runtime.rank.RankLogging");
 
-    RankSetup {
+    RankClassPath {
         classPath = classPath.stream().distinct().toList();
     }
 
-    static RankSetup choose(List<Path> user, List<Path> library) throws IOException {
+    static RankClassPath choose(List<Path> user, List<Path> library) throws IOException {
         List<Path> withoutOurs = concat(user, withoutLogback(library));
-        if (library.stream().noneMatch(RankSetup::isLogback) || hasLoggingProvider(withoutOurs)) {
-            return new RankSetup(withoutOurs, List.of());
+        if (hasLoggingProvider(withoutOurs)) {
+            return new RankClassPath(withoutOurs, List.of());
         }
-        // An archive serves only a class path that starts with its own. Where nothing overlaps, the order means
-        // nothing.
-        String archive = System.getProperty("mpj.archive");
+        if (library.stream().noneMatch(RankClassPath::isLogback)) {
+            return new RankClassPath(withoutOurs, provider(PlainLogging.class.getName()));
+        }
+        // An archive serves only a class path that starts with its own. With no overlap, the order is free.
+        String archive = System.getProperty("org.mpj.classes");
         if (archive != null && !hasAny(user, LIBRARY_MARKS)) {
-            return new RankSetup(
+            return new RankClassPath(
                     concat(library, user),
                     concat(OUR_PROVIDER, List.of("-XX:SharedArchiveFile=" + archive, QUIET_ARCHIVE)));
         }
@@ -60,7 +62,11 @@ record RankSetup(List<Path> classPath, List<String> jvmOptions) {
         // which print debug lines on standard output.
         List<Path> slf4j =
                 library.stream().filter(entry -> isJarOf("slf4j-api", entry)).toList();
-        return new RankSetup(concat(slf4j, concat(user, library)), OUR_PROVIDER);
+        return new RankClassPath(concat(slf4j, concat(user, library)), OUR_PROVIDER);
+    }
+
+    private static List<String> provider(String className) {
+        return List.of("-Dslf4j.provider=" + className, "-Dslf4j.internal.verbosity=warn");
     }
 
     static boolean hasLoggingProvider(List<Path> classPath) throws IOException {
