@@ -1,2 +1,2 @@
-/** Programs that check their own results, and the benchmark. Run them with {@code bin/mpjrun -np 4 <class>}. */
+/** Example programs, the benchmark and the soak. Run them with {@code bin/mpjrun -np 4 <class>}. */
 package org.mpj.examples;

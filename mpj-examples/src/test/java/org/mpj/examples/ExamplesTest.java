@@ -22,6 +22,7 @@ class ExamplesTest {
         "SampleSort, 2, ': correct'",
         "ConjugateGradient, 31, solved 31 x 31",
         "TaskFarm, 100000, 9592 primes below 100000",
+        "Soak, 1, every value was right",
         "Manager, 2, 2 spawned workers"
     })
     void runsAloneAndOnThreeRanks(String example, String argument, String expected) throws Exception {
