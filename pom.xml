@@ -27,6 +27,7 @@
     <module>mpj-testing</module>
     <module>mpj-compat</module>
     <module>mpj-examples</module>
+    <module>mpj-dist</module>
   </modules>
 
   <properties>
@@ -204,6 +205,39 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <!-- "missing" would demand a tag for every parameter. JavadocIT demands a comment on every promised member. -->
+          <doclint>all,-missing</doclint>
+          <quiet>true</quiet>
+          <excludePackageNames>org.mpj.internal.*:org.mpj.compat.*</excludePackageNames>
+          <bottom>Licensed under Apache-2.0</bottom>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -240,6 +274,9 @@
                   <version>2.103.0</version>
                 </palantirJavaFormat>
                 <removeUnusedImports/>
+                <includes>
+                  <include>src/**/*.java</include>
+                </includes>
               </java>
             </configuration>
             <executions>

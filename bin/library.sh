@@ -1,27 +1,29 @@
-# Read by mpjrun and mpjava, which have set $root. Sets $java, $classpath and, if $wants_archive is set, $archive.
-# Builds the source tree first if it is newer than its jars; with MPJ_NO_BUILD set it never does, as inside Maven.
+# Read by mpjrun and mpjava, which have set $root to an unpacked archive or a source tree. Sets $java, $classpath, $mpijava,
+# $openmpi and, if $wants_classes is set and there is one, $classes: the class-data archive.
 
 fail() {
     printf '%s: %s\n' "${script##*/}" "$1" >&2
     exit 1
 }
 
-# The last thing that a build writes.
-examples=$root/mpj-examples/target/mpj-examples.jar
-runtime=$root/mpj-runtime/target
+if [ -f "$root/bin/source-tree.sh" ]; then
+    . "$root/bin/source-tree.sh"
+else
+    classpath=$root/lib/*
+    newest=$root/lib/mpj-core.jar
+    mpijava=$root/lib/api/mpj-compat-mpijava.jar
+    openmpi=$root/lib/api/mpj-compat-openmpi.jar
+    cache=$root/cache
+    jars_are_stale() { false; }
+fi
 # A symbolic link to the builder's process id and host, since making one is atomic.
-lock=$root/target/mpjrun.lock
-
-stale() {
-    [ ! -f "$examples" ] || [ ! -d "$runtime/lib" ] ||
-        [ -n "$(find "$root/pom.xml" "$root"/mpj-*/pom.xml "$root"/mpj-*/src/main "$root"/mpj-compat/*/src/main -newer "$examples")" ]
-}
+lock=$cache/mpjrun.lock
 
 # Loads what a launch needs, and stores those classes in a form that a JVM maps instead of parsing.
-# An empty archive records that this JDK could not do so.
+# An empty file records that this JDK could not do so.
 record_classes() {
-    lists=$root/target/class-lists
-    rm -rf "$lists" "$archive" && mkdir "$lists"
+    lists=$cache/class-lists
+    rm -rf "$lists" "$classes" && mkdir "$lists"
     # The recording stays on this host, whatever a scheduler has granted.
     unset SLURM_JOB_NODELIST PBS_NODEFILE
     for transport in auto tcp; do
@@ -29,21 +31,21 @@ record_classes() {
             --transport $transport "-XX:DumpLoadedClassList=$lists/%p" org.mpj.examples.SampleSort 100000 || :
     done
     sed 's/ id: .*//' "$lists"/* | awk '!seen[$0]++' >"$lists/all"
-    "$java" -Xshare:dump -XX:+UseG1GC "-XX:SharedClassListFile=$lists/all" "-XX:SharedArchiveFile=$lists/archive" \
-        -cp "$classpath" && mv "$lists/archive" "$archive" || : >"$archive"
+    "$java" -Xshare:dump -XX:+UseG1GC "-XX:SharedClassListFile=$lists/all" "-XX:SharedArchiveFile=$lists/classes" \
+        -cp "$classpath" && mv "$lists/classes" "$classes" || : >"$classes"
     rm -rf "$lists"
 }
 
 can_write() {
-    [ -w "$root/target" ] || { [ ! -e "$root/target" ] && [ -w "$root" ]; }
+    [ -w "$cache" ] || { [ ! -e "$cache" ] && [ -w "$root" ]; }
 }
 
-archive_is_stale() {
-    [ -n "$archive" ] && { [ ! -f "$archive" ] || [ -n "$(find "$examples" -newer "$archive")" ]; }
+classes_are_stale() {
+    [ -n "$classes" ] && { [ ! -f "$classes" ] || [ -n "$(find "$newest" -newer "$classes")" ]; }
 }
 
 build() (
-    mkdir -p "$root/target" && [ -w "$root/target" ] || fail "MPJ needs building, but $root is not writable"
+    mkdir -p "$cache" && [ -w "$cache" ] || fail "MPJ needs building, but $root is not writable"
     until ln -s "$$@$(uname -n)" "$lock" 2>/dev/null; do
         if builder=$(readlink "$lock") && [ "${builder#*@}" = "$(uname -n)" ] && ! kill -0 "${builder%%@*}" 2>/dev/null; then
             rm -f "$lock"
@@ -55,29 +57,27 @@ build() (
     done
     trap 'rm -f "$lock"' EXIT
     trap 'exit 130' HUP INT TERM
-    if stale; then
-        command -v mvn >/dev/null || fail "MPJ needs building, but Maven (mvn) is not on the PATH"
-        echo "${script##*/}: building MPJ in $root" >&2
-        cd "$root"
-        mvn --batch-mode --quiet -DskipTests package </dev/null >&2 || fail "the build failed"
+    if jars_are_stale; then
+        build_jars
     fi
-    if archive_is_stale; then
+    if classes_are_stale; then
         record_classes </dev/null >/dev/null 2>&1
     fi
 )
 
 java=$(command -v "${JAVA_HOME:+$JAVA_HOME/bin/}java") ||
     fail "cannot find ${JAVA_HOME:+$JAVA_HOME/bin/}java; install JDK 17 or later, or correct JAVA_HOME"
-classpath=$runtime/mpj-runtime.jar:$runtime/lib/*:$examples
 
-# An archive suits one build of one JDK, which the inode of its java stands for.
-listing=$(ls -Li -- "$java")
-listing=${listing#"${listing%%[0-9]*}"}
-archive=${wants_archive:+$root/target/classes-${listing%% *}.jsa}
+# Stored classes suit one build of one JDK, which the inode of its java stands for, and one place of the jars.
+classes=
+if [ -n "${wants_classes:-}" ]; then
+    key=$({ ls -Li -- "$java" && echo "$root"; } | cksum)
+    classes=$cache/classes-${key%% *}.jsa
+fi
 
-if [ -z "${MPJ_NO_BUILD:-}" ] && { [ -h "$lock" ] || stale || { can_write && archive_is_stale; }; }; then
+if [ -z "${MPJ_NO_BUILD:-}" ] && { jars_are_stale || { can_write && { [ -h "$lock" ] || classes_are_stale; }; }; }; then
     build
 fi
-if [ ! -s "$archive" ] || archive_is_stale; then
-    archive=
+if [ ! -s "$classes" ] || classes_are_stale; then
+    classes=
 fi

@@ -1,0 +1,39 @@
+package org.mpj.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The README's first command, and its kin. */
+class SourceTreeIT {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Pi", "Ring", "SampleSort"})
+    void anExampleChecksItsResultOnFourRanks(String example) throws Exception {
+        assertThat(new Shell(folder).mpjrun("-np", 4, "org.mpj.examples." + example))
+                .isNotEmpty();
+    }
+
+    @Test
+    void theClassPathNamesJarsThatExist() throws Exception {
+        assertThat(new Shell(folder).mpjrun("--print-classpath").get(0).split(File.pathSeparator, -1))
+                .allMatch(entry -> Files.isRegularFile(Path.of(entry)))
+                .anyMatch(entry -> entry.endsWith("mpj-core.jar"))
+                .noneMatch(entry -> entry.endsWith("logback-classic.jar"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"core", "topology", "runtime", "testing"})
+    void aModuleHasItsSourcesAndJavadoc(String module) throws Exception {
+        assertThat(Shell.files("mpj-" + module + "/target", "-sources.jar")).hasSize(1);
+        assertThat(Shell.files("mpj-" + module + "/target", "-javadoc.jar")).hasSize(1);
+    }
+}

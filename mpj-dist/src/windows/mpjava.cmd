@@ -1,0 +1,9 @@
+@echo off
+rem java, with MPJ. The library is on the module path, so that the arguments can pass untouched, -cp and -jar too.
+setlocal
+set "MPJ_LIB=%~dp0..\lib"
+set "MPJ_JAVA=java"
+if defined JAVA_HOME set "MPJ_JAVA=%JAVA_HOME%\bin\java"
+"%MPJ_JAVA%" --module-path "%MPJ_LIB%" --add-modules ALL-MODULE-PATH ^
+    -Dslf4j.provider=org.mpj.runtime.rank.RankLogging -Dslf4j.internal.verbosity=warn %*
+exit /b %ERRORLEVEL%
