@@ -49,6 +49,8 @@ build() (
     until ln -s "$$@$(uname -n)" "$lock" 2>/dev/null; do
         if builder=$(readlink "$lock") && [ "${builder#*@}" = "$(uname -n)" ] && ! kill -0 "${builder%%@*}" 2>/dev/null; then
             rm -f "$lock"
+        elif [ "${builder#*@}" != "$(uname -n)" ] && ! jars_are_stale; then
+            exit 0 # Whether that builder lives cannot be told from here, and stored classes only save time.
         else
             [ -n "${said:-}" ] || echo "${script##*/}: waiting for the build of process $builder, which holds $lock" >&2
             said=yes

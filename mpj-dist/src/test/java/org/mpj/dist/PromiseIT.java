@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Compares today's surface with the record in {@code promised/}, where lines are only ever added. */
+/** Compares today's surface with the record in {@code promised/}, where a line may change only if no program can tell. */
 class PromiseIT {
     static final Set<String> PACKAGES = Set.of("org.mpj", "org.mpj.io", "org.mpj.topology", "org.mpj.testing");
 

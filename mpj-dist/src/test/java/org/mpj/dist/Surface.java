@@ -1,11 +1,16 @@
 package org.mpj.dist;
 
 import java.io.IOException;
+import java.lang.annotation.Retention;
+import java.lang.annotation.Target;
+import java.lang.module.ModuleDescriptor;
+import java.lang.module.ModuleFinder;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.net.URL;
@@ -27,7 +32,7 @@ import java.util.stream.Stream;
 
 /**
  * Describes what a program can rely on in some jars, as lines. Any change that could break such a program, in source or
- * compiled, makes a line disappear.
+ * compiled, makes a line disappear. So do a few harmless ones, such as renaming a type variable or moving a method to a supertype.
  */
 final class Surface {
     private Surface() {}
@@ -35,6 +40,7 @@ final class Surface {
     static SortedSet<String> of(List<Path> jars, Set<String> packages) throws Exception {
         SortedSet<String> lines = new TreeSet<>();
         for (Path jar : jars) {
+            ModuleFinder.of(jar).findAll().forEach(module -> describe(module.descriptor(), packages, lines));
             try (JarFile file = new JarFile(jar.toFile());
                     URLClassLoader loader = loader(jar)) {
                 for (JarEntry entry : Collections.list(file.entries())) {
@@ -67,36 +73,75 @@ final class Surface {
         if (!isVisible(type)) {
             return;
         }
-        List<String> facts = new ArrayList<>();
-        facts.add("is " + (type.isSealed() ? "sealed " : "") + modifiers(type.getModifiers())
-                + (type.isInterface() ? "interface" : "class") + parameters(type.getTypeParameters()));
-        supertypes(type).forEach(supertype -> facts.add("extends " + supertype.getTypeName()));
+        List<String> facts = kind(type);
         for (Field field : members(type.getFields(), type.getDeclaredFields())) {
-            facts.add(field.getName() + ": " + modifiers(field.getModifiers())
+            facts.add(field.getName() + ": " + modifiers(field)
                     + field.getGenericType().getTypeName() + constant(field));
         }
         for (Executable constructor : members(type.getConstructors(), type.getDeclaredConstructors())) {
             facts.add("new" + signature(constructor));
         }
-        List<Method> methods = members(type.getMethods(), type.getDeclaredMethods());
-        for (Method method : methods) {
-            facts.add(method.getName() + signature(method) + ": " + modifiers(method.getModifiers())
-                    + method.getGenericReturnType().getTypeName()
+        for (Method method : members(type.getMethods(), type.getDeclaredMethods())) {
+            String name = method.getName() + signature(method);
+            facts.add(name + ": " + (isOpen(type) && Modifier.isFinal(method.getModifiers()) ? "final " : "")
+                    + modifiers(method) + method.getGenericReturnType().getTypeName()
                     + (method.getDefaultValue() == null
                             ? ""
                             : " = " + Arrays.deepToString(new Object[] {method.getDefaultValue()})));
         }
-        if (Modifier.isAbstract(type.getModifiers()) && !type.isSealed()) {
-            facts.add("requires "
-                    + methods.stream()
+        facts.forEach(fact ->
+                lines.add(type.getName() + " " + fact.replaceAll("\\b(java\\.lang|org\\.mpj|mpi)\\.(?=[A-Z])", "")));
+    }
+
+    /** What a program may do with the type as a whole. */
+    private static List<String> kind(Class<?> type) {
+        List<String> facts = new ArrayList<>();
+        facts.add("is "
+                + (type.isInterface()
+                        ? "interface"
+                        : Modifier.isAbstract(type.getModifiers()) ? "abstract class" : "class")
+                + parameters(type.getTypeParameters()));
+        supertypes(type).forEach(supertype -> facts.add("extends " + supertype.getTypeName()));
+        if (type.isSealed()) {
+            facts.add("permits "
+                    + Stream.of(type.getPermittedSubclasses())
+                            .filter(Surface::isVisible)
+                            .map(Class::getName)
+                            .sorted()
+                            .toList()
+                    + (Stream.of(type.getPermittedSubclasses()).allMatch(Surface::isVisible) ? "" : " and others"));
+        }
+        if (type.isRecord()) {
+            facts.add("has "
+                    + Stream.of(type.getRecordComponents())
+                            .map(RecordComponent::getName)
+                            .toList());
+        }
+        if (type.isAnnotation()) {
+            facts.add("is kept for " + type.getAnnotation(Retention.class).value());
+            Stream.of(type.getAnnotation(Target.class).value()).forEach(place -> facts.add("goes on " + place));
+        }
+        if (isOpen(type)) {
+            facts.add("is open, and requires "
+                    + Stream.of(type.getMethods())
                             .filter(method ->
                                     Modifier.isAbstract(method.getModifiers()) && method.getDefaultValue() == null)
                             .map(Method::getName)
                             .sorted()
                             .toList());
         }
-        facts.forEach(fact ->
-                lines.add(type.getName() + " " + fact.replaceAll("\\b(java\\.lang|org\\.mpj|mpi)\\.(?=[A-Z])", "")));
+        return facts;
+    }
+
+    private static boolean isOpen(Class<?> type) {
+        return !type.isSealed() && !Modifier.isFinal(type.getModifiers());
+    }
+
+    /** Says which of the packages a module on the module path may read. */
+    private static void describe(ModuleDescriptor module, Set<String> packages, Set<String> lines) {
+        module.exports().stream()
+                .filter(export -> !export.isQualified() && packages.contains(export.source()))
+                .forEach(export -> lines.add("module " + module.name() + " exports " + export.source()));
     }
 
     private static boolean isVisible(Class<?> type) {
@@ -126,8 +171,9 @@ final class Surface {
         return found;
     }
 
-    private static String modifiers(int modifiers) {
-        String words = Modifier.toString(modifiers & (Modifier.PROTECTED | Modifier.STATIC | Modifier.FINAL));
+    private static String modifiers(Member member) {
+        String words = Modifier.toString(member.getModifiers()
+                & (Modifier.PROTECTED | Modifier.STATIC | (member instanceof Field ? Modifier.FINAL : 0)));
         return words.isEmpty() ? "" : words + " ";
     }
 

@@ -3,6 +3,12 @@ package org.mpj.examples;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.mpj.Communicator;
 import org.mpj.Mpj;
@@ -34,19 +40,23 @@ public final class Soak {
         }
     }
 
-    private static void soak(Communicator world, Duration stage, long seed) throws InterruptedException {
+    private static void soak(Communicator world, Duration stage, long seed)
+            throws InterruptedException, ExecutionException {
         List<Traffic> threads = IntStream.range(0, THREADS)
                 .mapToObj(tag -> new Traffic(world, tag, seed))
                 .toList();
         List<Footprint> footprints = new ArrayList<>();
         for (int done = 1; done <= STAGES; done++) {
-            // New threads each time, so that anything kept for a thread shows as growth. One that throws ends the job.
-            List<Thread> running = threads.stream()
-                    .map(traffic -> new Thread(() -> traffic.run(stage)))
-                    .toList();
-            running.forEach(Thread::start);
-            for (Thread thread : running) {
-                thread.join();
+            // New threads each time, so that anything kept for a thread shows as growth. The first to fail ends the
+            // job.
+            ExecutorService pool = Executors.newFixedThreadPool(THREADS);
+            CompletionService<Traffic> running = new ExecutorCompletionService<>(pool);
+            for (Traffic traffic : threads) {
+                Future<Traffic> unused = running.submit(() -> traffic.run(stage), traffic);
+            }
+            pool.shutdown();
+            for (int i = 0; i < THREADS; i++) {
+                running.take().get();
             }
             footprints.add(Footprint.largest(world));
             if (world.rank() == 0) {

@@ -110,7 +110,8 @@ public final class Mpjrun {
         if (own.module) {
             jvmOptions.add("--module-path="
                     + JvmCommand.join(setup.classPath().stream()
-                            .filter(path -> !user.contains(path))
+                            .filter(path ->
+                                    !user.contains(path) || entry.classPath().contains(path) || library.contains(path))
                             .toList()));
         }
         job.properties().forEach((property, value) -> jvmOptions.add("-D" + property + "=" + value));

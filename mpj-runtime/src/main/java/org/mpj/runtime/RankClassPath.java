@@ -8,7 +8,6 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.mpj.runtime.rank.PlainLogging;
 
 /**
  * The ranks' class path and JVM options, arranged so that SLF4J finds one provider (the program's, or else ours), and so
@@ -36,8 +35,7 @@ record RankClassPath(List<Path> classPath, List<String> jvmOptions) {
     /** A JVM whose options differ from the archive's uses less of it, and since Java 25 calls that an error. */
     private static final String QUIET_ARCHIVE = "-Xlog:cds=off:stderr";
 
-    /** It is named as text, since loading it needs Logback, which is optional. */
-    private static final List<String> OUR_PROVIDER = provider("org.mpj.runtime.rank.RankLogging");
+    private static final List<String> OUR_PROVIDER = provider("RankLogging");
 
     RankClassPath {
         classPath = classPath.stream().distinct().toList();
@@ -49,7 +47,10 @@ record RankClassPath(List<Path> classPath, List<String> jvmOptions) {
             return new RankClassPath(withoutOurs, List.of());
         }
         if (library.stream().noneMatch(RankClassPath::isLogback)) {
-            return new RankClassPath(withoutOurs, provider(PlainLogging.class.getName()));
+            return new RankClassPath(withoutOurs, provider("PlainLogging"));
+        }
+        if (hasAny(library, List.of("logback.xml"))) { // The launcher runs from the program's own dependencies.
+            return new RankClassPath(concat(user, library), List.of());
         }
         // An archive serves only a class path that starts with its own. With no overlap, the order is free.
         String archive = System.getProperty("org.mpj.classes");
@@ -65,8 +66,9 @@ record RankClassPath(List<Path> classPath, List<String> jvmOptions) {
         return new RankClassPath(concat(slf4j, concat(user, library)), OUR_PROVIDER);
     }
 
-    private static List<String> provider(String className) {
-        return List.of("-Dslf4j.provider=" + className, "-Dslf4j.internal.verbosity=warn");
+    /** It is named as text, since loading it needs SLF4J 2 and perhaps Logback, which a program may lack. */
+    private static List<String> provider(String simpleName) {
+        return List.of("-Dslf4j.provider=org.mpj.runtime.rank." + simpleName, "-Dslf4j.internal.verbosity=warn");
     }
 
     static boolean hasLoggingProvider(List<Path> classPath) throws IOException {

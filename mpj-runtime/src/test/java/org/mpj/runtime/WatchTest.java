@@ -125,6 +125,36 @@ class WatchTest {
         assertThat(flows(file, "s")).hasSize(3000).containsOnlyKeys(arrivals.keySet());
     }
 
+    static final class FloodsThenFails {
+        public static void main(String[] args) {
+            Mpj.run(world -> {
+                if (world.rank() == 0) {
+                    while (true) {
+                        System.out.println("x".repeat(10_000));
+                    }
+                }
+                for (int round = 0; round < 40_000; round++) {
+                    world.job().self().barrier();
+                }
+                world.job().abort(7);
+            });
+        }
+    }
+
+    @Test
+    void outputThatNobodyReadsHoldsUpNeitherATraceNorAFailure() throws Exception {
+        try (Run run = new Run(new FakeSsh(folder)
+                .command(
+                        FakeSsh.LOG_IN,
+                        "-H",
+                        "a:2",
+                        "--trace",
+                        folder.resolve("run.json").toString(),
+                        FloodsThenFails.class.getName()))) {
+            assertThat(run.exitCode()).as(run.err()).isEqualTo(7);
+        }
+    }
+
     @Test
     void onOneHostEveryArrowPointsForwardAndPastTheLimitOnlyTheTotalsGrow() throws Exception {
         Path file = folder.resolve("run.json");

@@ -25,18 +25,19 @@ final class Desertion {
     private long lastWatch = System.nanoTime();
     private int desertedWatches;
 
-    /** Says once that a deserted receive is pending, for the waits that {@link #check} cannot see or cannot judge. */
+    /** Says once that a deserted receive or probe is pending, for the waits that {@link #check} cannot see or cannot judge. */
     void watch(Engine engine) {
         long now = System.nanoTime();
         if (now - lastWatch < PATIENCE_NANOS) {
             return;
         }
         lastWatch = now;
-        boolean deserted = engine.contexts.all().stream().anyMatch(Context::hasDesertedReceive);
+        boolean deserted = engine.contexts.all().stream().anyMatch(Context::hasDesertedReceive)
+                || engine.progress.waiters().stream().anyMatch(waiter -> waiter.goal.deserted());
         desertedWatches = deserted ? desertedWatches + 1 : 0;
         if (desertedWatches == WATCHES_BEFORE_WARNING) {
             LoggerFactory.getLogger(Engine.class)
-                    .warn("{} has a receive from ANY_SOURCE pending, but every other rank has left", engine.self());
+                    .warn("{} waits for a message from ANY_SOURCE, but every other rank has left", engine.self());
         }
     }
 
@@ -69,6 +70,6 @@ final class Desertion {
         others.removeIf(thread -> Pose.id(thread) < firstNewId && thread != crew.joiner);
         others.addAll(Crew.shared());
         waiters.forEach(waiter -> others.remove(waiter.thread));
-        return others.stream().map(Pose::new).anyMatch(pose -> pose.mayAct() || pose.kind == Pose.Kind.ELSEWHERE);
+        return others.stream().map(Pose::new).anyMatch(Pose::mayAct);
     }
 }

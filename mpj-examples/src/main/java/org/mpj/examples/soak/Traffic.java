@@ -24,6 +24,7 @@ import org.mpj.Op;
 import org.mpj.PersistentRequest;
 import org.mpj.Request;
 import org.mpj.SendMode;
+import org.mpj.Status;
 
 /**
  * One thread's operations. The same thread of every rank draws the same random numbers, so each knows what the others
@@ -89,9 +90,9 @@ public final class Traffic {
         int source = Math.floorMod(rank - step, size);
         SendMode mode = SendMode.values()[random.nextInt(SendMode.values().length)];
         Request send = shared.isend(Buf.of(block(rank, count)), (rank + step) % size, tag, mode);
-        shared.recv(Buf.of(direct), source, tag);
+        Status status = shared.recv(Buf.of(direct), source, tag);
         send.toFuture().join();
-        long[] got = new long[count];
+        long[] got = new long[(int) (status.bytes() / Long.BYTES)];
         direct.get(0, got);
         check("shift", got, block(source, count));
     }

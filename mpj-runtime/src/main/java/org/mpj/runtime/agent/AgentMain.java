@@ -33,11 +33,12 @@ public final class AgentMain {
     /** Marks the agent's first line among whatever a login prints. */
     public static final String GREETING = "MPJ agent ";
 
-    /** How many pieces of input, or of output and traces, may be on their way. So a slow reader holds up its writer, and nothing else. */
+    /** How many pieces of input, of output or of traces may be on their way. So a slow reader holds up its writer, and nothing else. */
     public static final int WINDOW = 16;
 
     private final Line<Event, Order> line;
     private final Semaphore printsAllowed = new Semaphore(WINDOW);
+    private final Semaphore tracesAllowed = new Semaphore(WINDOW);
     private final BlockingQueue<byte[]> input = new LinkedBlockingQueue<>();
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final CountDownLatch hungUp = new CountDownLatch(1);
@@ -81,6 +82,7 @@ public final class AgentMain {
         line.start(System.in, out, silence, this::take, why -> {
             if (stopped.getCount() > 0) {
                 printsAllowed.release(Integer.MAX_VALUE / 2);
+                tracesAllowed.release(Integer.MAX_VALUE / 2);
                 agent.obey(new Order.Stop(true));
                 System.err.println("the agent has lost its launcher: " + why);
             }
@@ -93,6 +95,8 @@ public final class AgentMain {
     private void take(Order order) {
         if (order instanceof Order.PrintTaken) {
             printsAllowed.release();
+        } else if (order instanceof Order.TraceTaken) {
+            tracesAllowed.release();
         } else if (order instanceof Order.Input more) {
             input.add(more.bytes());
         } else {
@@ -105,7 +109,7 @@ public final class AgentMain {
             stopped.countDown();
         }
         if (Event.isTrace(event)) {
-            printsAllowed.acquireUninterruptibly();
+            tracesAllowed.acquireUninterruptibly();
         }
         line.send(event);
     }

@@ -35,6 +35,9 @@ public sealed interface Order {
     /** An {@link Event.Printed} has been written out. */
     record PrintTaken() implements Order {}
 
+    /** Likewise for a piece of a trace. */
+    record TraceTaken() implements Order {}
+
     /**
      * Finish, and answer with {@link Event.Stopped}.
      *

@@ -48,8 +48,11 @@ final class RemoteAgent {
     private final Line<Order, Event> line;
     private final Semaphore inputAllowed = new Semaphore(AgentMain.WINDOW);
 
-    /** What has been printed or traced, and after all of it the {@link Event.Stopped}. */
+    /** What has been printed, and after all of it the {@link Event.Stopped}. */
     private final BlockingQueue<Event> toPrint = new LinkedBlockingQueue<>();
+
+    /** Likewise for traces. A rank reports its end behind its trace, which must therefore not wait for a reader of the output. */
+    private final BlockingQueue<Event> toTrace = new LinkedBlockingQueue<>();
 
     /** The end of what the command has said, apart from the protocol. */
     private final StringBuilder remarks = new StringBuilder();
@@ -102,13 +105,15 @@ final class RemoteAgent {
 
     private void supervise(Process process) throws InterruptedException {
         Thread errors = Daemons.start("mpj-host-errors", () -> readLines(process.getErrorStream(), any -> false));
-        Thread printer = Daemons.start("mpj-host-output", this::print);
+        Thread printer = Daemons.start("mpj-host-output", () -> deliver(toPrint, new Order.PrintTaken()));
+        Thread tracer = Daemons.start("mpj-host-trace", () -> deliver(toTrace, new Order.TraceTaken()));
         String trouble = greet(process);
         boolean started = trouble.isEmpty() && !version.isCancelled();
         if (started) {
             trouble = end.join();
         }
         toPrint.add(new Event.Stopped());
+        toTrace.add(new Event.Stopped());
         line.finish(Duration.ZERO);
         boolean exited =
                 (started || !trouble.isEmpty()) && process.waitFor(LAST_WORDS.toMillis(), TimeUnit.MILLISECONDS);
@@ -123,6 +128,7 @@ final class RemoteAgent {
                     !undrained.isEmpty()));
         }
         Termination.end(() -> Termination.family(process), LAST_WORDS);
+        tracer.join();
         printer.join();
     }
 
@@ -154,8 +160,10 @@ final class RemoteAgent {
     }
 
     private void take(Event event) {
-        if (event instanceof Event.Printed || Event.isTrace(event)) {
+        if (event instanceof Event.Printed) {
             toPrint.add(event);
+        } else if (Event.isTrace(event)) {
+            toTrace.add(event);
         } else if (event instanceof Event.InputTaken) {
             inputAllowed.release();
         } else if (event instanceof Event.Stopped) {
@@ -170,14 +178,14 @@ final class RemoteAgent {
         }
     }
 
-    private void print() throws InterruptedException {
-        for (Event event = toPrint.take(); !(event instanceof Event.Stopped); event = toPrint.take()) {
+    private void deliver(BlockingQueue<Event> queue, Order receipt) throws InterruptedException {
+        for (Event event = queue.take(); !(event instanceof Event.Stopped); event = queue.take()) {
             if (event instanceof Event.Printed printed) {
                 output.write(printed.process(), printed.stream(), printed.text());
             } else {
                 news.accept(new News.FromAgent(event));
             }
-            line.send(new Order.PrintTaken());
+            line.send(receipt);
         }
     }
 
