@@ -224,7 +224,7 @@
           <!-- "missing" would demand a tag for every parameter. JavadocIT demands a comment on every promised member. -->
           <doclint>all,-missing</doclint>
           <quiet>true</quiet>
-          <excludePackageNames>org.mpj.internal.*:org.mpj.compat.*</excludePackageNames>
+          <excludePackageNames>org.mpj.internal.*:org.mpj.runtime.*:org.mpj.compat.*</excludePackageNames>
           <bottom>Licensed under Apache-2.0</bottom>
           <detectOfflineLinks>false</detectOfflineLinks>
           <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>

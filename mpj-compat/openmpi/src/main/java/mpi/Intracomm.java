@@ -271,7 +271,7 @@ public class Intracomm extends Comm {
         return Errhandler.ofTheWorld()
                 .call(() -> Session.current()
                         .job
-                        .lookUp(service)
+                        .lookup(service)
                         .orElseThrow(
                                 () -> new MPIException(MPI.ERR_NAME, "no rank of this job has published " + service)));
     }

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.memory.Concatenation;
@@ -34,8 +35,9 @@ public final class Blocks<A> {
     }
 
     /** Blocks that may lie in different arrays, and have different types ({@code MPI_Alltoallw}). */
-    public static <A> Blocks<A> of(List<Buf<A>> parts) {
-        List<Buf<A>> bufs = List.copyOf(parts);
+    @SuppressWarnings("unchecked") // a Buf takes no A in
+    public static <A> Blocks<A> of(List<? extends Buf<? extends A>> parts) {
+        List<Buf<A>> bufs = (List<Buf<A>>) List.copyOf(parts);
         List<Concatenation.Part> pieces = new ArrayList<>(bufs.size());
         long[] bytes = new long[bufs.size()];
         boolean readOnly = false;
@@ -87,12 +89,12 @@ public final class Blocks<A> {
         return parts.apply(Objects.checkIndex(peer, size()));
     }
 
-    /** The number of items in one rank's block. */
+    /** The number of items in one rank's block. They are array elements only if its type is basic, as from an allocating collective. */
     public long count(int peer) {
         return get(peer).count();
     }
 
-    /** The index at which one rank's block starts, in the {@link #array()} or NIO buffer behind it. */
+    /** The index at which one rank's block starts, in the {@link #array()} or NIO buffer behind it. It counts elements, never items. */
     public long offset(int peer) {
         Buf<A> block = get(peer);
         return block.origin / block.storage.element().bytes();
@@ -110,6 +112,13 @@ public final class Blocks<A> {
             throw new IllegalStateException("the blocks do not lie in one array");
         }
         return array;
+    }
+
+    @Override
+    public String toString() {
+        return IntStream.range(0, size())
+                .mapToObj(peer -> Long.toString(count(peer)))
+                .collect(Collectors.joining(", ", "Blocks(", ")"));
     }
 
     Data writable() {

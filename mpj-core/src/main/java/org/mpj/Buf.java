@@ -138,13 +138,17 @@ public final class Buf<A> {
         return new Buf<>(Storage.ofBuffer(type.element, buffer), origin, type, buffer.remaining());
     }
 
-    /** {@code count} of this view's items, from item {@code offset} on. */
+    /**
+     * {@code count} of this view's items, from item {@code offset} on.
+     *
+     * @throws IndexOutOfBoundsException if the view has fewer
+     */
     public Buf<A> slice(long offset, long count) {
         Objects.checkFromIndexSize(offset, count, this.count);
         return new Buf<>(storage, origin + offset * type.extentBytes(), type, count);
     }
 
-    /** This view's items from {@code offset} on. */
+    /** This view's items from {@code offset} on, as {@link #slice} takes them. */
     public Buf<A> from(long offset) {
         Objects.checkFromToIndex(offset, count, count);
         return slice(offset, count - offset);
@@ -165,12 +169,15 @@ public final class Buf<A> {
         Layout wanted = layout(type, count);
         if (!wanted.isAlignedTo(element)) {
             throw new IllegalArgumentException("the datatype has offsets that are not multiples of " + element.bytes()
-                    + " bytes, the size of a " + element);
+                    + " bytes, the size of a " + element + "; resized, hvector and hindexed count bytes");
         }
         Layout own = layout(this.type, this.count);
         if (wanted.size() > 0 && (wanted.low() < own.low() || wanted.high() > own.high())) {
             throw new IndexOutOfBoundsException(count + " of " + type + " reach from byte " + wanted.low() + " to "
-                    + wanted.high() + ", but the buffer has bytes " + own.low() + " to " + own.high());
+                    + wanted.high() + ", but the buffer has bytes " + own.low() + " to " + own.high()
+                    + (element == Primitive.BYTE
+                            ? ""
+                            : " (" + element.amount((own.high() - own.low()) / element.bytes()) + ")"));
         }
         return new Buf<>(storage, origin, type, count);
     }
@@ -214,7 +221,11 @@ public final class Buf<A> {
                 Math.max(0, layout(type, count).high()));
     }
 
-    /** Cuts this view into blocks of these numbers of items, back to back from its start. */
+    /**
+     * Cuts this view into blocks of these numbers of items, back to back from its start. They need not fill it.
+     *
+     * @throws IndexOutOfBoundsException if they do not fit
+     */
     public Blocks<A> blocks(int... counts) {
         return Blocks.cut(this, Datatype.widen(counts), null);
     }

@@ -17,6 +17,9 @@ import org.mpj.internal.engine.Context;
  * the root uses may be null elsewhere. The sending and the receiving side may be the same array, or the same NIO buffer
  * object: the result is as if the sending side had been read first.
  *
+ * <p><b>Errors.</b> A bad argument throws one of the JDK's usual exceptions before anything is sent, so the call may be made again. Any
+ * other failure is an {@link MpjException}. After one in a collective, which not every rank need see, the ranks may be out of step.
+ *
  * <p><b>Interrupts.</b> An interrupt ends an unmatched receive or a probe with an {@link MpjException}; any other call
  * finishes. The thread's flag stays set.
  */
@@ -64,7 +67,8 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
 
     /**
      * Frees this rank's end ({@code MPI_Comm_free}). It is local, and a second call does nothing. Pending operations
-     * finish; messages that no receive was posted for are dropped.
+     * finish; messages that no receive was posted for are dropped. Later calls throw, on the world too. Communicators that were made
+     * from this one live on.
      */
     @Override
     default void close() {

@@ -135,7 +135,8 @@ public final class Communicator implements Comm {
 
     /**
      * Gathers data of any length into a new array at the root, packed, in rank order ({@code MPI_Gatherv}). Elsewhere all blocks are empty.
-     * Every rank must call this form, which also sends the lengths.
+     * Every rank must call this form, which also sends the lengths. The blocks count basic values, whatever the type of {@code mine}, and
+     * a struct comes as bytes without its gaps.
      */
     public <A> Blocks<A> gatherv(Buf<A> mine, int root) {
         return Allocating.gatherv(this, mine, root);
@@ -295,13 +296,6 @@ public final class Communicator implements Comm {
     }
 
     /** The combination of the values of the ranks up to this one ({@code MPI_Scan}). */
-    public float scan(float value, Op<?> op) {
-        float[] cell = {value};
-        scan(Buf.of(cell), Buf.of(cell), any(op));
-        return cell[0];
-    }
-
-    /** The combination of the values of the ranks up to this one ({@code MPI_Scan}). */
     public double scan(double value, Op<?> op) {
         double[] cell = {value};
         scan(Buf.of(cell), Buf.of(cell), any(op));
@@ -319,13 +313,6 @@ public final class Communicator implements Comm {
     public long exscan(long value, Op<?> op) {
         long[] result = {op.withIdentity().identity(Long.MIN_VALUE, Long.MAX_VALUE)};
         exscan(Buf.of(new long[] {value}), Buf.of(result), any(op));
-        return result[0];
-    }
-
-    /** The combination of the values of the ranks before this one; on rank 0, the built-in operation's identity ({@code MPI_Exscan}). */
-    public float exscan(float value, Op<?> op) {
-        float[] result = {(float) op.withIdentity().floatingIdentity()};
-        exscan(Buf.of(new float[] {value}), Buf.of(result), any(op));
         return result[0];
     }
 

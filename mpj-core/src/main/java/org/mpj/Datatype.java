@@ -113,7 +113,7 @@ public final class Datatype<A> {
 
     /**
      * A box of this {@code size} at {@code start}, in a row-major array of this {@code shape}
-     * ({@code MPI_Type_create_subarray}). Its extent is the whole array's.
+     * ({@code MPI_Type_create_subarray}). Its extent is the whole array's. A size may be 0.
      */
     public Datatype<A> subarray(long[] shape, long[] size, long[] start) {
         return subarray(shape, size, start, Order.ROW_MAJOR);

@@ -21,6 +21,9 @@ sealed class Invocations permits InterInvocations {
     }
 
     Invocation bcast(Buf<?> data, int root) {
+        if (data == null) {
+            throw new NullPointerException(scope.message("bcast", "every rank needs a buffer, but this is null"));
+        }
         Data output = isRoot("bcast", root) ? data.data : data.writable();
         return new Invocation(Call.of(Collective.BCAST, root, 0, output.bytes()), Data.EMPTY, output, null, false);
     }
@@ -56,8 +59,8 @@ sealed class Invocations permits InterInvocations {
         if (all.sizeBytes() != bytes * size()) {
             throw scope.badArgument(
                     name,
-                    size() + " blocks of " + describe(mine.data) + " do not fill a buffer of " + describe(all.data)
-                            + " exactly");
+                    "the buffer must hold exactly " + size() + " blocks of " + describe(mine.data) + ", but it holds "
+                            + describe(all.data));
         }
         checkTypes(name, mine.data, 0, all.data, rank() * bytes, bytes);
         if (!input.mayOverlap(output)) {

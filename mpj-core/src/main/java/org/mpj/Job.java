@@ -179,7 +179,7 @@ public final class Job implements AutoCloseable {
     }
 
     /** The name of the port that has been {@linkplain #publish published} for a service ({@code MPI_Lookup_name}). It does not wait. */
-    public Optional<String> lookUp(String service) {
+    public Optional<String> lookup(String service) {
         return Optional.of(membership.directory(requireNonNull(service, "service"), null))
                 .filter(port -> !port.isEmpty());
     }

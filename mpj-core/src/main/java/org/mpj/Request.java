@@ -34,7 +34,7 @@ public sealed interface Request permits PlainRequest, PersistentRequest, ObjectR
     /**
      * Withdraws a receive that no message has matched yet ({@code MPI_Cancel}). Sends and collectives cannot be cancelled.
      *
-     * @return true if the request is now complete, and has taken no message
+     * @return true if the request is now complete, and has taken no message; false if it goes on, or has completed as usual
      */
     boolean cancel();
 
@@ -88,7 +88,7 @@ public sealed interface Request permits PlainRequest, PersistentRequest, ObjectR
         return Requests.testAll(requests);
     }
 
-    /** What {@link #awaitAny(Request...)} returns, or empty if it would have to wait ({@code MPI_Testany}). */
+    /** The index of one that is complete and had not been reported; empty if there is none such ({@code MPI_Testany}). */
     static OptionalInt testAny(Request... requests) {
         return testAny(Arrays.asList(requests));
     }
@@ -96,10 +96,7 @@ public sealed interface Request permits PlainRequest, PersistentRequest, ObjectR
     /** As {@link #testAny(Request...)}. */
     static OptionalInt testAny(List<? extends Request> requests) {
         int[] found = Requests.report(requests, 1, false);
-        if (found.length > 0) {
-            return OptionalInt.of(found[0]);
-        }
-        return Requests.allReported(requests) ? OptionalInt.of(-1) : OptionalInt.empty();
+        return found.length == 0 ? OptionalInt.empty() : OptionalInt.of(found[0]);
     }
 
     /** The indices of those that are complete and had not been reported ({@code MPI_Testsome}). */

@@ -73,7 +73,7 @@ final class Requests {
         }
     }
 
-    static boolean allReported(List<? extends Request> requests) {
+    private static boolean allReported(List<? extends Request> requests) {
         return requests.stream().allMatch(request -> ((Handle) request).reported);
     }
 

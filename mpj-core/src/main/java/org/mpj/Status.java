@@ -56,12 +56,17 @@ public final class Status {
     /**
      * How many items of this type the message fills ({@code MPI_Get_count}).
      *
-     * @throws IllegalArgumentException if it ends within an item
+     * @throws IllegalArgumentException if it ends within an item, or holds other basic types. Bytes match anything
      */
     public long count(Datatype<?> type) {
         long size = type.sizeBytes();
         if (bytes != 0 && (size == 0 || bytes % size != 0)) {
             throw new IllegalArgumentException("the message's " + bytes + " bytes are no whole number of " + type);
+        }
+        if (bytes != 0
+                && !Signature.fits(signature, Buf.layout(type, bytes / size).signature(0, bytes))) {
+            throw new IllegalArgumentException(
+                    "the message holds " + Signature.describe(signature, bytes) + ", which are not " + type);
         }
         return bytes == 0 ? 0 : bytes / size;
     }

@@ -35,7 +35,7 @@ import org.mpj.internal.memory.Signature;
  * little-endian, and a boolean is one byte. So it reads back on any number of ranks, and in any other program.
  *
  * <p>Each rank sees the file through its own {@linkplain #setView view}, at first the whole file. A <em>position</em> counts
- * the bytes of that view. Methods whose names end in {@code All} are collective, and merge the ranks' small pieces into
+ * the bytes of that view, and never its values as in C. Methods whose names end in {@code All} are collective, and merge the ranks' small pieces into
  * large reads and writes; when one returns, every rank's part of it is done.
  *
  * <p>A read that meets the end of the file returns a short count. A failure of the disk is an {@link MpjException}, in a
@@ -143,18 +143,18 @@ public final class ParallelFile implements AutoCloseable {
     }
 
     /** Sets the {@link #position()} ({@code MPI_File_seek}). */
-    public void seek(long newPosition) {
-        locked(() -> position = view.range(newPosition, 0).position());
+    public void seek(long positionBytes) {
+        locked(() -> position = view.range(positionBytes, 0).position());
     }
 
     /** Writes at a position ({@code MPI_File_write_at}). */
-    public void writeAt(long position, Buf<?> data) {
-        locked(() -> transfer("writeAt", position, data, true, false));
+    public void writeAt(long positionBytes, Buf<?> data) {
+        locked(() -> transfer("writeAt", positionBytes, data, true, false));
     }
 
     /** As {@link #writeAt}, collectively ({@code MPI_File_write_at_all}). */
-    public void writeAtAll(long position, Buf<?> data) {
-        locked(() -> transfer("writeAtAll", position, data, true, true));
+    public void writeAtAll(long positionBytes, Buf<?> data) {
+        locked(() -> transfer("writeAtAll", positionBytes, data, true, true));
     }
 
     /** Writes at this rank's position, and advances it ({@code MPI_File_write}). */
@@ -168,13 +168,13 @@ public final class ParallelFile implements AutoCloseable {
     }
 
     /** Reads from a position ({@code MPI_File_read_at}). The status tells how much there was. */
-    public Status readAt(long position, Buf<?> into) {
-        return locked(() -> transfer("readAt", position, into, false, false));
+    public Status readAt(long positionBytes, Buf<?> into) {
+        return locked(() -> transfer("readAt", positionBytes, into, false, false));
     }
 
     /** As {@link #readAt}, collectively ({@code MPI_File_read_at_all}). */
-    public Status readAtAll(long position, Buf<?> into) {
-        return locked(() -> transfer("readAtAll", position, into, false, true));
+    public Status readAtAll(long positionBytes, Buf<?> into) {
+        return locked(() -> transfer("readAtAll", positionBytes, into, false, true));
     }
 
     /** Reads from this rank's position, and advances it ({@code MPI_File_read}). */
@@ -248,7 +248,7 @@ public final class ParallelFile implements AutoCloseable {
     private Status transfer(String call, long from, Buf<?> buf, boolean writing, boolean collective) {
         require(call, writing ? WRITE : READ);
         Data data = Bridge.get().data(buf, !writing);
-        View.Range[] range = {view.range(from, data.bytes())};
+        View.Range[] range = {view.range(from, data)};
         Work clip = () -> range[0] = writing ? range[0] : withinFile(range[0], data);
         if (!collective) {
             alone(comm, call, clip);

@@ -1,6 +1,9 @@
 package org.mpj.io;
 
+import org.mpj.internal.memory.Data;
 import org.mpj.internal.memory.Layout;
+import org.mpj.internal.memory.Primitive;
+import org.mpj.internal.memory.Signature;
 import org.mpj.internal.memory.TypeMap;
 
 /** The bytes of a file that one rank sees: a layout, repeated from an offset on. A <em>position</em> counts only those. */
@@ -38,6 +41,17 @@ final class View {
         } catch (ArithmeticException e) {
             throw new IllegalArgumentException(bytes + " bytes at " + position + " lie beyond the longest file", e);
         }
+    }
+
+    /** As {@link #range(long, long)}, for data that must not start within one of a typed view's values. */
+    Range range(long position, Data data) {
+        Primitive type =
+                tile.size() == 0 || data.bytes() == 0 ? null : Signature.uniformType(tile.signature(0, tile.size()));
+        if (type != null && position % type.bytes() != 0 && data.signature(0, data.bytes()) != Signature.BYTES) {
+            throw new IllegalArgumentException(
+                    "position " + position + " lies within one of the view's " + type + "s; positions count bytes");
+        }
+        return range(position, data.bytes());
     }
 
     /** How many bytes of this view lie before an offset in the file. They are no more than the file has there. */

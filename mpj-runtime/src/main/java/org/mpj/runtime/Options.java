@@ -150,7 +150,9 @@ final class Options {
                     .setAllowOptionsAsOptionParameters(true)
                     .parseArgs(words);
         } catch (UnmatchedArgumentException e) {
-            throw new UsageException(e.getMessage() + "\n" + hint);
+            List<String> alike = e.getSuggestions();
+            throw new UsageException(e.getMessage() + "\n"
+                    + (alike.isEmpty() ? "" : "Similar: " + String.join(", ", alike) + ". ") + hint);
         } catch (ParameterException e) {
             throw new UsageException(String.valueOf(e.getMessage()));
         }

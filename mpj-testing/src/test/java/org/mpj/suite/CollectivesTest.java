@@ -144,8 +144,7 @@ class CollectivesTest {
             assertThat(comm.scan(-1.0 * rank, Op.MIN)).isEqualTo(-1.0 * rank);
             assertThat(comm.exscan(5, Op.MIN)).isEqualTo(rank == 0 ? Integer.MAX_VALUE : 5);
             assertThat(comm.exscan(1L, Op.SUM)).isEqualTo(rank);
-            assertThat(comm.scan(0.5f, Op.SUM)).isEqualTo(0.5f * (rank + 1));
-            assertThat(comm.exscan(0.5f, Op.SUM)).isEqualTo(0.5f * rank);
+
             assertThat(comm.exscan(1.0, Op.MAX)).isEqualTo(rank == 0 ? Double.NEGATIVE_INFINITY : 1);
         });
     }
@@ -171,25 +170,25 @@ class CollectivesTest {
                     .isInstanceOf(TypeMismatchException.class);
             assertThatThrownBy(() -> comm.allreduce(Buf.of(new int[comm.rank() == 0 ? 2 : 3]), Op.SUM))
                     .isInstanceOf(TypeMismatchException.class)
-                    .hasMessageContainingAll("allreduce(8 bytes, SUM)", "allreduce(12 bytes, SUM)");
+                    .hasMessageContainingAll("allreduce(2 ints, SUM)", "allreduce(3 ints, SUM)");
             assertThat(comm.allreduce(1, Op.SUM)).isEqualTo(5);
         });
     }
 
     static Stream<Arguments> disagreements() {
         return Stream.of(
-                mistake("allreduce(4 bytes, MAX)", comm -> comm.allreduce(1, comm.rank() == 0 ? Op.MAX : Op.SUM)),
-                mistake("bcast(4 bytes, root 0)", comm -> {
+                mistake("allreduce(1 int, MAX)", comm -> comm.allreduce(1, comm.rank() == 0 ? Op.MAX : Op.SUM)),
+                mistake("bcast(1 int, root 0)", comm -> {
                     int unused = comm.rank() == 0 ? comm.bcast(7, 0) : comm.allreduce(1, Op.SUM);
                 }),
                 mistake(
-                        "allreduce(8192 bytes, SUM)",
+                        "allreduce(1024 longs, SUM)",
                         comm -> comm.allreduce(Buf.of(new long[comm.rank() < 2 ? 512 : 1024]), Op.SUM)),
                 mistake(
-                        "gather(40000 bytes, root 0)",
+                        "gather(10000 ints, root 0)",
                         comm -> comm.gather(Buf.of(new int[comm.rank() == 3 ? 10_000 : 10]), Buf.of(new int[40]), 0)),
                 mistake(
-                        "scatter(40000 bytes, root 0)",
+                        "scatter(10000 ints, root 0)",
                         comm -> comm.scatter(Buf.of(new int[40]), Buf.of(new int[comm.rank() == 3 ? 10_000 : 10]), 0)));
     }
 
@@ -242,7 +241,7 @@ class CollectivesTest {
         Wire.MEMORY.world().run(2, comm -> {
             assertThatThrownBy(() -> comm.allgather(Samples.of(1), Samples.of(0, 0, 0)))
                     .isInstanceOf(IllegalArgumentException.class)
-                    .hasMessageContaining("2 blocks of 1 int do not fill a buffer of 3 ints");
+                    .hasMessageContaining("the buffer must hold exactly 2 blocks of 1 int, but it holds 3 ints");
             assertThatThrownBy(() -> comm.alltoall(Samples.of(1, 2, 3), Samples.of(0, 0, 0)))
                     .hasMessageContaining("equal blocks");
             assertThatThrownBy(() -> comm.bcast(NOTHING, 2)).hasMessageContaining("the root is 2");

@@ -33,7 +33,7 @@ class LeavingTest {
             }
             assertThatThrownBy(() -> comm.recv(NOTHING, 0, 0))
                     .isInstanceOf(PeerFailedException.class)
-                    .hasMessageEndingWith("has left the job");
+                    .hasMessageEndingWith("has left the job; its message with tag 1 is still to be received");
             Samples.assertSame(comm.mprobe(0, 3).recv(Datatype.BYTE), Samples.bytes(5_000_000, 3));
             Samples.assertSame(comm.mprobe(0, 2).recv(Datatype.BYTE), Samples.bytes(5_000_000, 2));
             assertThat(Samples.receiveInt(comm, 0, 1)).isEqualTo(1);

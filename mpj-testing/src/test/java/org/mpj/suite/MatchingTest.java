@@ -95,6 +95,9 @@ class MatchingTest {
                 Status status = comm.recv(Buf.of(new double[9]), ANY_SOURCE, ANY_TAG);
                 assertThat(status.tag()).isEqualTo(Integer.MAX_VALUE - status.source());
                 assertThat(status.count(Datatype.DOUBLE)).isEqualTo(status.source());
+                if (status.bytes() > 0) {
+                    assertThatThrownBy(() -> status.count(Datatype.LONG)).hasMessageContaining("double");
+                }
                 sources.add(status.source());
             }
             assertThat(sources).containsExactlyInAnyOrder(1, 2, 3);

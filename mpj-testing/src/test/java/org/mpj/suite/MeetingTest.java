@@ -200,9 +200,9 @@ class MeetingTest {
             }
             world.barrier();
             if (world.rank() == 1) {
-                assertThat(world.job().lookUp("service")).contains("port");
+                assertThat(world.job().lookup("service")).contains("port");
                 world.job().unpublish("service");
-                assertThat(world.job().lookUp("service")).isEmpty();
+                assertThat(world.job().lookup("service")).isEmpty();
             }
         });
     }

@@ -199,4 +199,17 @@ class ParallelFileTest {
             }
         });
     }
+
+    @Test
+    void aPositionWithinAValueOfTheViewIsRefused() {
+        Wire.MEMORY.world().run(1, comm -> {
+            try (ParallelFile file = ParallelFile.open(comm, path(), CREATE, WRITE)) {
+                file.setView(0, Datatype.DOUBLE);
+                assertThatThrownBy(() -> file.writeAt(10, Buf.of(new double[10])))
+                        .isInstanceOf(IllegalArgumentException.class)
+                        .hasMessageEndingWith("positions count bytes");
+                assertThat(file.size()).isZero();
+            }
+        });
+    }
 }

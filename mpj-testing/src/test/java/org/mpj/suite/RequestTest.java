@@ -95,7 +95,7 @@ class RequestTest {
             comm.barrier();
             assertThat(Request.awaitAny(requests)).isEqualTo(1);
             assertThat(Request.awaitAny(requests)).isEqualTo(-1);
-            assertThat(Request.testAny(requests)).hasValue(-1);
+            assertThat(Request.testAny(requests)).isEmpty();
             assertThat(Request.awaitSome(requests)).isEmpty();
             assertThat(Request.testAll(requests)).isTrue();
         });

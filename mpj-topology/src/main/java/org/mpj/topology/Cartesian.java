@@ -60,11 +60,13 @@ public final class Cartesian extends Topology {
         return grid.coords(rank);
     }
 
-    /** The rank at these coordinates, which wrap round on a periodic axis ({@code MPI_Cart_rank}). */
+    /**
+     * The rank at these coordinates, which wrap round on a periodic axis ({@code MPI_Cart_rank}).
+     *
+     * @throws IllegalArgumentException if they lie past an open edge
+     */
     public int rank(int... coords) {
-        if (coords.length == 0 && grid.axes() > 0) {
-            throw new IllegalArgumentException("rank takes coordinates; this process's own rank is comm().rank()");
-        }
+
         checkAxes(coords.length);
         int rank = grid.neighbor(0, coords);
         if (rank == Comm.PROC_NULL) {
@@ -89,7 +91,7 @@ public final class Cartesian extends Topology {
         return grid.neighbor(comm().rank(), offsets);
     }
 
-    /** The grid of the ranks that differ from this one only along the kept axes ({@code MPI_Cart_sub}). Collective. */
+    /** The grid of the ranks that differ from this one only along the kept axes ({@code MPI_Cart_sub}). Collective. It is closed by itself. */
     public Cartesian sub(boolean... keep) {
         refuse(comm(), "sub", Agreement.disagreement(comm(), Arrays.toString(keep)));
         checkAxes(keep.length);
@@ -101,7 +103,9 @@ public final class Cartesian extends Topology {
             periodic[i] = grid.periodic[kept[i]];
         }
         int[] dims = Arrays.stream(kept).map(axis -> grid.dims[axis]).toArray();
-        return new Cartesian(comm().split(rank(corner), 0), new Grid(dims, periodic));
+        Communicator part = comm().split(rank(corner), 0);
+        part.setName(comm().name() + ".sub" + Arrays.toString(kept));
+        return new Cartesian(part, new Grid(dims, periodic));
     }
 
     @Override
@@ -121,7 +125,8 @@ public final class Cartesian extends Topology {
 
     private void checkAxes(int count) {
         if (count != grid.axes()) {
-            throw new IllegalArgumentException("there are " + count + " values for a grid of " + grid.axes() + " axes");
+            throw new IllegalArgumentException(
+                    "the grid has " + grid.axes() + " axes, and needs a value for each, but got " + count);
         }
     }
 

@@ -63,8 +63,11 @@ final class Grid {
                 IntStream.range(0, dims.length).filter(axis -> dims[axis] == 0).toArray();
         int[] factors = new int[free.length];
         if (cells < 1 || given == 0 || cells % given != 0 || !factor((int) (cells / given), cells, factors, 0)) {
-            throw new IllegalArgumentException("the dimensions " + Arrays.toString(dims) + " cannot make a grid of "
-                    + cells + " ranks; change the number of ranks, or give 0 for the dimensions that are to be chosen");
+            throw new IllegalArgumentException(
+                    "the dimensions " + Arrays.toString(dims) + " cannot make a grid of " + cells + " ranks; "
+                            + (free.length > 0
+                                    ? "the product of those that are not 0 must divide that number"
+                                    : "change the number of ranks, or give 0 for the dimensions that are to be chosen"));
         }
         int[] filled = dims.clone();
         for (int i = 0; i < free.length; i++) {

@@ -36,6 +36,16 @@ public abstract sealed class Topology implements AutoCloseable permits Cartesian
         return comm;
     }
 
+    /** This process's rank in {@link #comm()}. */
+    public final int rank() {
+        return comm.rank();
+    }
+
+    /** The number of ranks. */
+    public final int size() {
+        return comm.size();
+    }
+
     /** The ranks that this one receives from ({@code MPI_Dist_graph_neighbors}). */
     public final int[] sources() {
         return neighbors.sources.clone();

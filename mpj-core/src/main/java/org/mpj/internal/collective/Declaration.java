@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.diagnosis.Site;
-import org.mpj.internal.memory.Data;
 import org.mpj.internal.memory.Primitive;
 import org.mpj.internal.memory.Signature;
 import org.mpj.internal.schedule.Call;
@@ -40,10 +39,7 @@ record Declaration(long stamp, Part part, long signature, long gives, long takes
         if (invocation.doom() != null || call.root() == Sides.NOBODY) {
             return new Declaration(stamp, Part.NONE, Signature.BYTES, UNSAID, UNSAID, at);
         }
-        Data shared = Stamp.isOfOutput(call) ? invocation.output() : invocation.input();
-        long signature = shared.bytes() == 0 || Stamp.sharedBytes(call) == 0
-                ? Signature.BYTES
-                : shared.signature(0, shared.bytes());
+        long signature = Stamp.signature(invocation);
         int block = sides == null ? peer : peer - sides.remote(0);
         boolean paired = sides == null
                 || (block >= 0 && block < sides.remoteSize() && call.collective() != Collective.REDUCE_SCATTER);

@@ -132,7 +132,8 @@ final class Run extends Operation {
     public void review() {
         Arrival dissent = reached() || advancing ? null : context.findDissent(tag, stamp);
         if (dissent != null) {
-            dissension = Stamp.disagreement(dissent.source(), dissent.stamp(), stamp);
+            dissension = Stamp.disagreement(
+                    dissent.source(), dissent.stamp(), dissent.signature(), requireNonNull(invocation));
             advancing = true;
             engine.defer(advance);
         }
@@ -159,7 +160,7 @@ final class Run extends Operation {
             return false;
         }
         for (int i = 0; i < transfersInRound; i++) {
-            Fault fault = transfers.get(i).fault();
+            Fault fault = transfers.get(i).fault(requireNonNull(invocation));
             if (fault != null) {
                 abort(fault, transfers.get(i).wasNotice());
                 return false;

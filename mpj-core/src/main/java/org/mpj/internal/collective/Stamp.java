@@ -3,6 +3,7 @@ package org.mpj.internal.collective;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.engine.Fault;
+import org.mpj.internal.memory.Data;
 import org.mpj.internal.memory.Signature;
 import org.mpj.internal.reduce.Operator;
 import org.mpj.internal.reduce.Reduction;
@@ -35,12 +36,15 @@ final class Stamp {
                 | call.collective().ordinal();
     }
 
-    /** Whether the size that every rank knows is that of the output. */
-    static boolean isOfOutput(Call call) {
-        return switch (call.collective()) {
-            case BCAST, SCATTER, ALLGATHERV -> true;
-            default -> false;
+    /** The signature of the data whose size every rank knows. */
+    static long signature(Invocation invocation) {
+        Data shared = switch (invocation.call().collective()) {
+            case BCAST, SCATTER, ALLGATHERV -> invocation.output();
+            default -> invocation.input();
         };
+        return shared.bytes() == 0 || sharedBytes(invocation.call()) == 0
+                ? Signature.BYTES
+                : shared.signature(0, shared.bytes());
     }
 
     /** The size that every rank knows. */
@@ -62,12 +66,13 @@ final class Stamp {
                 : reduction.commutative() ? USERS_COMMUTATIVE : USERS;
     }
 
-    /** The fault of a rank with the stamp {@code own} that has got a message with another. */
-    static Fault disagreement(int peer, long theirs, long own) {
+    /** The fault of a rank that has got a message with another stamp than its own call's. */
+    static Fault disagreement(int peer, long stamp, long signature, Invocation own) {
         return Fault.of(
                 Fault.Kind.TYPE_MISMATCH,
-                "rank " + peer + " called " + describe(theirs, Signature.BYTES) + ", but this rank called "
-                        + describe(own, Signature.BYTES));
+                "rank " + peer + " called "
+                        + describe(stamp, Signature.isNotice(signature) ? Signature.BYTES : signature)
+                        + ", but this rank called " + describe(of(own.call(), own.reduction()), signature(own)));
     }
 
     static Collective collective(long stamp) {

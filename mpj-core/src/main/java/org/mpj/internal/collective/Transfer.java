@@ -88,14 +88,14 @@ final class Transfer {
     }
 
     @Nullable
-    Fault fault() {
+    Fault fault(Invocation invocation) {
         Throwable thrown = reducing && combiner != null ? combiner.thrown() : null;
         if (thrown != null) {
             return Fault.causedBy("the reduction operation threw", thrown);
         }
         Fault fault = operation == null ? null : operation.fault();
         if (fault != null && fault.equals(Receive.OTHER_CALL) && operation instanceof Receive received) {
-            return Stamp.disagreement(received.source(), received.stamp(), stamp);
+            return Stamp.disagreement(received.source(), received.stamp(), received.signature(), invocation);
         }
         return fault;
     }

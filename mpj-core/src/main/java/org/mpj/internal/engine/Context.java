@@ -184,10 +184,22 @@ public final class Context {
         for (Matcher matcher : List.of(user, collective)) {
             for (Receive receive : matcher.receives()) {
                 if (source == null || (receive.wantedSource >= 0 && peers[receive.wantedSource] == source)) {
-                    receive.withdraw(fault);
+                    receive.withdraw(source == null ? fault : withNearMiss(fault, receive));
                 }
             }
         }
+    }
+
+    /** Why a source that is gone has failed a receive. The likeliest cause is a wrong tag. */
+    Fault withNearMiss(Fault gone, Receive receive) {
+        Arrival other = matcher(receive.wantedTag) == user ? user.findArrival(receive.wantedSource, ANY_TAG) : null;
+        return other == null
+                ? gone
+                : new Fault(
+                        gone.kind(),
+                        gone.text() + "; its message with tag " + other.tag + " is still to be received",
+                        gone.worldRank(),
+                        gone.cause());
     }
 
     void discardArrivals() {

@@ -126,7 +126,7 @@ public final class Receive extends Operation implements Sink {
         }
         Fault gone = context.watch(wantedSource);
         if (gone != null) {
-            finish(gone);
+            finish(context.withNearMiss(gone, this));
         } else {
             matcher.post(this);
         }

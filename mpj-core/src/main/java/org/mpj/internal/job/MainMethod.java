@@ -30,8 +30,10 @@ public final class MainMethod {
             method.setAccessible(true);
             return new MainMethod(method, Modifier.isStatic(method.getModifiers()) ? null : constructor(type));
         } catch (ClassNotFoundException e) {
-            throw new CannotStartException(
-                    "cannot find the class " + className + "; check its full name and the class path");
+            throw new CannotStartException("cannot find the class " + className
+                    + (className.equals("java")
+                            ? "; leave that word out, since each rank is a JVM already"
+                            : "; check its full name and the class path"));
         } catch (LinkageError e) {
             throw new CannotStartException("cannot load the class " + className + ": " + e);
         }

@@ -40,7 +40,8 @@ final class Seat implements Membership {
     static Optional<Membership> take() {
         Seat seat = CURRENT.get();
         if (seat != null && seat.taken) {
-            throw new IllegalStateException(seat + " has joined its job already");
+            throw new IllegalStateException(
+                    seat + " has joined its job already; use the communicator that it was given");
         }
         if (seat != null) {
             seat.taken = true;

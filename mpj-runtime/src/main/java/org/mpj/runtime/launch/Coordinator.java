@@ -29,7 +29,8 @@ public final class Coordinator {
     public static final Duration TIME_TO_STOP = Agent.TIME_TO_EXIT.plusMillis(1500);
 
     /** The outcome after {@link #interrupt()}. */
-    public static final Outcome INTERRUPTED = new Outcome(130, "interrupted; the job was ended");
+    public static final Outcome INTERRUPTED =
+            new Outcome(130, "interrupted; the job was ended. If it hung, --detect-deadlocks or --timeout says where");
 
     /** From the first sign of failure to the kill: time for the culprit to give its own reason, and to exit. */
     private static final Duration GRACE = Duration.ofSeconds(1);
