@@ -100,6 +100,13 @@
           </execution>
         </executions>
       </plugin>
+      <!-- The only unit test here is the outside project's, which the lint profile compiles. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <skip>true</skip>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
