@@ -1,7 +1,6 @@
 package org.mpj;
 
 import java.nio.ReadOnlyBufferException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -38,16 +37,26 @@ public final class Blocks<A> {
     @SuppressWarnings("unchecked") // a Buf takes no A in
     public static <A> Blocks<A> of(List<? extends Buf<? extends A>> parts) {
         List<Buf<A>> bufs = (List<Buf<A>>) List.copyOf(parts);
-        List<Concatenation.Part> pieces = new ArrayList<>(bufs.size());
         long[] bytes = new long[bufs.size()];
         boolean readOnly = false;
         for (int i = 0; i < bytes.length; i++) {
-            Buf<A> buf = bufs.get(i);
-            bytes[i] = buf.sizeBytes();
-            pieces.add(new Concatenation.Part(buf.data, 0, bytes[i]));
-            readOnly |= buf.storage.readOnly();
+            bytes[i] = bufs.get(i).sizeBytes();
+            readOnly |= bufs.get(i).storage.readOnly();
         }
-        return new Blocks<>(bufs::get, bytes, new Concatenation(pieces), readOnly);
+        return new Blocks<>(bufs::get, bytes, inARow(bufs), readOnly);
+    }
+
+    /** Most blocks lie back to back, and are then as fast as one buffer. */
+    private static <A> Data inARow(List<Buf<A>> bufs) {
+        Buf<A> whole = bufs.isEmpty() ? null : bufs.get(0);
+        for (int i = 1; i < bufs.size() && whole != null; i++) {
+            whole = whole.joinedWith(bufs.get(i));
+        }
+        return whole != null
+                ? whole.data
+                : new Concatenation(bufs.stream()
+                        .map(buf -> new Concatenation.Part(buf.data, 0, buf.sizeBytes()))
+                        .toList());
     }
 
     /** Keeps the arrays. Without offsets, the blocks lie back to back. */

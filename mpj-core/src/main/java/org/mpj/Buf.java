@@ -10,6 +10,7 @@ import java.nio.LongBuffer;
 import java.nio.ReadOnlyBufferException;
 import java.nio.ShortBuffer;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.memory.Data;
 import org.mpj.internal.memory.Layout;
 import org.mpj.internal.memory.Primitive;
@@ -290,6 +291,14 @@ public final class Buf<A> {
             throw new ReadOnlyBufferException();
         }
         return data;
+    }
+
+    /** This view and the next as one, if that begins where this ends; else null. */
+    @Nullable
+    Buf<A> joinedWith(Buf<A> next) {
+        return storage.isSameAs(next.storage) && type == next.type && origin + count * type.extentBytes() == next.origin
+                ? new Buf<>(storage, origin, type, count + next.count)
+                : null;
     }
 
     /** Whether the other names the same values in the same order. */

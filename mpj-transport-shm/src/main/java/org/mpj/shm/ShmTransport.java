@@ -53,7 +53,7 @@ final class ShmTransport implements Transport, Inbox.Reader {
         Settings settings = endpoint.settings();
         Path directory = Path.of(settings.text("mpj.shm.directory").orElse("/dev/shm"));
         // A small ring stays in the cache. But where ranks take turns on the cores, each filling of it costs a turn.
-        int wanted = (int) settings.number("mpj.shm.ring", endpoint.crowded() ? 1 << 20 : 128 << 10, 1 << 30);
+        int wanted = (int) settings.number("mpj.shm.ring", endpoint.crowded() ? 1 << 20 : 256 << 10, 1 << 30);
         int bodyBytes = Integer.highestOneBit(Math.max(MIN_BODY_BYTES, wanted));
         this.endpoint = endpoint;
         this.bell = new Bell(endpoint);

@@ -235,7 +235,7 @@ public final class Progress {
             if (goal.reached()) {
                 return true;
             }
-            if (contenders.get() != 0 || (work == 0 && idling.crowded)) {
+            if (contenders.get() != 0 || (work == 0 && idling.spinsInVain())) {
                 break;
             }
         }

@@ -31,6 +31,7 @@ public final class JvmCommand {
         // own.
         command.add("-XX:+PerfDisableSharedMem");
         command.addAll(QUIET);
+        command.addAll(CompilerHints.options());
         if (Runtime.version().feature() >= 24) {
             // Without these Netty warns, or takes slower paths.
             command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
