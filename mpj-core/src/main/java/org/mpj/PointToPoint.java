@@ -21,6 +21,12 @@ import org.mpj.internal.memory.Snapshot;
 
 /** One communicator's sends, receives and probes: from checked arguments to the engine's operations, and back. */
 final class PointToPoint {
+    /**
+     * Of a buffered message up to this size, only what cannot go at once is copied. A longer one is copied before it starts, so
+     * that a lack of memory leaves nothing half sent.
+     */
+    private static final int COPY_LATE_BYTES = 128 << 10;
+
     private final Scope scope;
     private final Context context;
     private final Progress progress;
@@ -103,11 +109,25 @@ final class PointToPoint {
     }
 
     private Operation startSend(Data data, int dest, int tag, SendMode mode) {
-        Operation send = startSend(data, dest, tag, mode, mode == SendMode.BUFFERED);
+        boolean copyFirst = mode == SendMode.BUFFERED && data.bytes() > COPY_LATE_BYTES;
+        Operation send = startSend(data, dest, tag, mode, copyFirst);
         if (mode == SendMode.BUFFERED && send instanceof Send pending) {
-            pending.release();
+            if (copyFirst) {
+                pending.release();
+            } else {
+                detach(pending);
+            }
         }
         return send;
+    }
+
+    private void detach(Send pending) {
+        try {
+            pending.detach();
+        } catch (OutOfMemoryError e) {
+            context.engine().breakDown(e); // or the rest would go from memory that the program may change
+            throw e;
+        }
     }
 
     /** With {@code copy}, the data may change as soon as this returns. */
