@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -120,10 +121,13 @@ class MemoryTest {
 
     @Tag("slow")
     @Test
+    @Timeout(360)
     void aMessageBeyondTwoGigabytesNeedsLittleDirectMemory() throws Exception {
-        assertThat(Run.finish(2, Huge.class, "-Xmx4g", "-XX:MaxDirectMemorySize=64m")
-                        .succeeds())
-                .isEmpty();
+        try (Run run = Run.start(2, Huge.class, "-Xmx4g", "-XX:MaxDirectMemorySize=64m")) {
+            run.exitCodeWithin(
+                    Duration.ofMinutes(5)); // a virtual machine can be slow to supply ten gigabytes of fresh pages
+            assertThat(run.succeeds()).isEmpty();
+        }
     }
 
     static final class Steady {
