@@ -166,7 +166,7 @@ class DatatypeTest {
         Buf<double[]> ten = Buf.of(new double[10]);
         assertThatThrownBy(() -> ten.asOne(Datatype.DOUBLE.vector(3, 1, 5)))
                 .isInstanceOf(IndexOutOfBoundsException.class)
-                .hasMessageEndingWith("reach from byte 0 to 88, but the buffer has bytes 0 to 80");
+                .hasMessageEndingWith("reach from byte 0 to 88, but the buffer has bytes 0 to 80 (10 doubles)");
         assertThatThrownBy(() -> ten.from(5).asOne(Datatype.DOUBLE.vector(2, 1, -1)))
                 .hasMessageContaining("from byte -8");
         assertThatThrownBy(() -> ten.slice(2, Long.MAX_VALUE)).isInstanceOf(IndexOutOfBoundsException.class);

@@ -6,6 +6,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
@@ -129,6 +130,12 @@ class WatchTest {
         public static void main(String[] args) {
             Mpj.run(world -> {
                 if (world.rank() == 0) {
+                    Files.writeString(
+                            Path.of(args[0]),
+                            Long.toString(ProcessHandle.current().pid()));
+                }
+                world.barrier();
+                if (world.rank() == 0) {
                     while (true) {
                         System.out.println("x".repeat(10_000));
                     }
@@ -143,6 +150,7 @@ class WatchTest {
 
     @Test
     void outputThatNobodyReadsHoldsUpNeitherATraceNorAFailure() throws Exception {
+        Path pid = folder.resolve("pid");
         try (Run run = new Run(new FakeSsh(folder)
                 .command(
                         FakeSsh.LOG_IN,
@@ -150,7 +158,17 @@ class WatchTest {
                         "a:2",
                         "--trace",
                         folder.resolve("run.json").toString(),
-                        FloodsThenFails.class.getName()))) {
+                        FloodsThenFails.class.getName(),
+                        pid.toString()))) {
+            run.await("rank 0", () -> pid.toFile().length() > 0);
+            long flooder = Long.parseLong(Files.readString(pid));
+            run.await(
+                    "the end of rank 0",
+                    () -> ProcessHandle.of(flooder)
+                            .flatMap(rank -> rank.info().command())
+                            .isEmpty());
+
+            run.process.getInputStream().transferTo(OutputStream.nullOutputStream());
             assertThat(run.exitCode()).as(run.err()).isEqualTo(7);
         }
     }

@@ -263,8 +263,14 @@ class MpjTestTest {
             return left;
         });
         try {
-            assertThatThrownBy(() ->
-                            TestJob.of(2).timeout(Duration.ofSeconds(1)).run(world -> world.reduce(1, endless, 0)))
+            assertThatThrownBy(() -> TestJob.of(2)
+                            .timeout(Duration.ofSeconds(1))
+                            .run(world -> {
+                                if (world.rank() == 1) {
+                                    Thread.sleep(100); // so that the root meets the operation in a long wait
+                                }
+                                world.reduce(1, endless, 0);
+                            }))
                     .isInstanceOf(TimeoutException.class)
                     .hasMessageContaining("at MpjTestTest.java");
         } finally {

@@ -33,15 +33,20 @@ final class Pose {
     private final StackTraceElement[] stack;
 
     Pose(Thread thread) {
-        this.thread = thread;
-        this.stack = thread.getStackTrace();
-        this.kind = kind(thread.getState());
+        this(thread, false);
     }
 
-    private Kind kind(Thread.State state) {
+    /** @param stalled whether its rank's engine does not answer, so that a wait in there is no sign of rest */
+    Pose(Thread thread, boolean stalled) {
+        this.thread = thread;
+        this.stack = thread.getStackTrace();
+        this.kind = kind(thread.getState(), stalled);
+    }
+
+    private Kind kind(Thread.State state, boolean stalled) {
         if (stack.length == 0) {
             return Kind.IDLE;
-        } else if (isIn(stack, Progress.class.getName(), Progress.LONG_WAIT)) {
+        } else if (!stalled && isIn(stack, Progress.class.getName(), Progress.LONG_WAIT)) {
             return Kind.ELSEWHERE;
         } else if (state == Thread.State.RUNNABLE
                 || isIn(stack, "jdk.internal.vm.Continuation", "run")

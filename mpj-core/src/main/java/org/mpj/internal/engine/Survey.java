@@ -41,7 +41,7 @@ public final class Survey {
         if (!engine.progress.tryLock(PATIENCE)) {
             return Standing.of(
                     Standing.State.BUSY,
-                    new Pose(engine.crew.joiner).describe().stream().toList());
+                    new Pose(engine.crew.joiner, true).describe().stream().toList());
         }
         try {
             return engine.isStopped() ? Standing.LEFT : new Survey(engine).take(thorough);
