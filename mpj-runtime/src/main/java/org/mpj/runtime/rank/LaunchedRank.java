@@ -52,7 +52,13 @@ final class LaunchedRank extends JvmRank {
         ControlConnection connection = ControlConnection.dial(ticket);
         LaunchedRank rank = new LaunchedRank(ticket, connection, (Message.Place) connection.receive(Message.class));
         System.setProperty(RankLogging.RANK_PROPERTY, rank.place.surroundings().label(ticket.rank()));
-        Runtime.getRuntime().addShutdownHook(new Thread(rank::shutDown, "mpj-shutdown"));
+        try {
+            Runtime.getRuntime().addShutdownHook(new Thread(rank::shutDown, "mpj-shutdown"));
+        } catch (IllegalStateException e) {
+            System.exit(
+                    1); // The job was ended while this rank started. The JVM is exiting already, and there is nothing
+            // to report.
+        }
         Daemons.start("mpj-control", rank::listen);
         return rank;
     }
