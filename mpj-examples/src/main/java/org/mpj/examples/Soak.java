@@ -6,8 +6,6 @@ import java.util.List;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.mpj.Communicator;
@@ -34,13 +32,13 @@ public final class Soak {
                 .dividedBy(STAGES);
         long seed = args.length > 1 ? Long.parseLong(args[1]) : 1;
         if (args.length > 2) {
-            Mpj.runInProcess(Integer.parseInt(args[2]), world -> soak(world, stage, seed));
+            Mpj.runInProcess(Integer.parseInt(args[2]), world -> soak(world, stage, seed, world.size()));
         } else {
-            Mpj.run(world -> soak(world, stage, seed));
+            Mpj.run(world -> soak(world, stage, seed, 1));
         }
     }
 
-    private static void soak(Communicator world, Duration stage, long seed)
+    private static void soak(Communicator world, Duration stage, long seed, int ranksInJvm)
             throws InterruptedException, ExecutionException {
         List<Traffic> threads = IntStream.range(0, THREADS)
                 .mapToObj(tag -> new Traffic(world, tag, seed))
@@ -49,14 +47,20 @@ public final class Soak {
         for (int done = 1; done <= STAGES; done++) {
             // New threads each time, so that anything kept for a thread shows as growth. The first to fail ends the
             // job.
-            ExecutorService pool = Executors.newFixedThreadPool(THREADS);
-            CompletionService<Traffic> running = new ExecutorCompletionService<>(pool);
+            List<Thread> started = new ArrayList<>();
+            CompletionService<Traffic> running = new ExecutorCompletionService<>(task -> {
+                Thread thread = new Thread(task);
+                started.add(thread);
+                thread.start();
+            });
             for (Traffic traffic : threads) {
                 Future<Traffic> unused = running.submit(() -> traffic.run(stage), traffic);
             }
-            pool.shutdown();
             for (int i = 0; i < THREADS; i++) {
                 running.take().get();
+            }
+            for (Thread thread : started) {
+                thread.join(); // or the footprint would count it
             }
             footprints.add(Footprint.largest(world));
             if (world.rank() == 0) {
@@ -65,7 +69,7 @@ public final class Soak {
                         done, threads.stream().mapToLong(Traffic::operations).sum(), footprints.get(done - 1));
             }
         }
-        footprints.get(STAGES - 1).requireNear(footprints.get(WARM_STAGE - 1));
+        footprints.get(STAGES - 1).requireNear(footprints.get(WARM_STAGE - 1), ranksInJvm);
         if (world.rank() == 0) {
             System.out.println("every value was right, and nothing grew");
         }

@@ -34,11 +34,11 @@ public record Footprint(double heap, double direct, int threads, int descriptors
                 world.allreduce(descriptors == null ? 0 : descriptors.length, Op.MAX));
     }
 
-    /** Throws if this is larger than an earlier one by more than chance explains. */
-    public void requireNear(Footprint earlier) {
+    /** Throws if this is larger than an earlier one by more than chance explains. Each rank may have a few idle threads for futures. */
+    public void requireNear(Footprint earlier, int ranksInJvm) {
         if (heap > earlier.heap + SLACK_MIB
                 || direct > earlier.direct + SLACK_MIB
-                || threads > earlier.threads + SLACK_COUNT
+                || threads > earlier.threads + SLACK_COUNT * ranksInJvm
                 || descriptors > earlier.descriptors + SLACK_COUNT) {
             throw new IllegalStateException("the footprint grew from " + earlier + " to " + this);
         }
