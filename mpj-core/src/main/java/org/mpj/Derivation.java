@@ -23,6 +23,7 @@ final class Derivation {
     static final long NO_COLOR = Long.MIN_VALUE;
 
     private static final int FIELDS = 4;
+    private static final String SPLIT = "split";
 
     private Derivation() {}
 
@@ -34,19 +35,17 @@ final class Derivation {
                     "the colour is " + color.getAsInt()
                             + ", but must be 0 or more; for none, pass OptionalInt.empty()");
         }
-        return color.isPresent()
-                ? split(parent, "split(" + color.getAsInt() + ")", color.getAsInt(), key)
-                : split(parent, "split", NO_COLOR, key);
+        return split(parent, SPLIT, color.isPresent() ? color.getAsInt() : NO_COLOR, key);
     }
 
     /** The communicator of the ranks with this colour, ordered by key and then by their rank in the parent. */
-    static Optional<Communicator> split(Communicator parent, String how, long color, long key) {
+    static Optional<Communicator> split(Communicator parent, String method, long color, long key) {
         Scope scope = parent.scope;
+        String how = method.equals(SPLIT) && color != NO_COLOR ? "split(" + color + ")" : method;
         Context context = scope.newContext();
         boolean kept = false;
         try {
-            long call =
-                    how.replaceFirst("\\(.*", "").hashCode(); // ranks may differ in the colour, but not in the method
+            long call = method.hashCode();
             long[] all = new long[FIELDS * parent.size()];
             parent.allgather(Buf.of(new long[] {color, key, context.id(), call}), Buf.of(all));
             for (int rank = 0; rank < parent.size(); rank++) {

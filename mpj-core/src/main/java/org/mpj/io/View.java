@@ -1,5 +1,6 @@
 package org.mpj.io;
 
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.memory.Data;
 import org.mpj.internal.memory.Layout;
 import org.mpj.internal.memory.Primitive;
@@ -12,6 +13,9 @@ final class View {
     private final Layout tile;
     private final long extent;
 
+    /** Null unless all values have one type. */
+    private final @Nullable Primitive type;
+
     View(long offset, TypeMap map) {
         this.offset = offset;
         this.tile = map.layout();
@@ -22,6 +26,7 @@ final class View {
         if (tile.size() > 0 && !(tile.isAscending() && extent >= tile.high() - tile.low())) {
             throw new IllegalArgumentException("a view's values must follow each other in the file, without overlap");
         }
+        this.type = tile.size() == 0 ? null : Signature.uniformType(tile.signature(0, tile.size()));
     }
 
     /** Some bytes of this view. */
@@ -45,9 +50,11 @@ final class View {
 
     /** As {@link #range(long, long)}, for data that must not start within one of a typed view's values. */
     Range range(long position, Data data) {
-        Primitive type =
-                tile.size() == 0 || data.bytes() == 0 ? null : Signature.uniformType(tile.signature(0, tile.size()));
-        if (type != null && position % type.bytes() != 0 && data.signature(0, data.bytes()) != Signature.BYTES) {
+
+        if (type != null
+                && data.bytes() > 0
+                && position % type.bytes() != 0
+                && data.signature(0, data.bytes()) != Signature.BYTES) {
             throw new IllegalArgumentException(
                     "position " + position + " lies within one of the view's " + type + "s; positions count bytes");
         }

@@ -45,8 +45,7 @@ public final class Soak {
                 .toList();
         List<Footprint> footprints = new ArrayList<>();
         for (int done = 1; done <= STAGES; done++) {
-            // New threads each time, so that anything kept for a thread shows as growth. The first to fail ends the
-            // job.
+            // New threads each time, so that anything kept for a thread shows as growth.
             List<Thread> started = new ArrayList<>();
             CompletionService<Traffic> running = new ExecutorCompletionService<>(task -> {
                 Thread thread = new Thread(task);

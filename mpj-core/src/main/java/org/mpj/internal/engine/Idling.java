@@ -50,9 +50,9 @@ final class Idling {
         if ((sharesCore || idleNanos >= spinNanos) && idleNanos < yieldNanos) {
             Thread.yield();
             long after = System.nanoTime();
-            sharesCore = after - now > EMPTY_YIELD_NANOS;
-            if (after - now > SLOW_YIELD_NANOS) {
-                sharesCore = false;
+            boolean slow = after - now > SLOW_YIELD_NANOS;
+            sharesCore = !slow && after - now > EMPTY_YIELD_NANOS;
+            if (slow) {
                 yieldAgainAt = after + ABSTINENCE_NANOS;
             }
         }

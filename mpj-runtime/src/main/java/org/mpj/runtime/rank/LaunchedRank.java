@@ -55,9 +55,8 @@ final class LaunchedRank extends JvmRank {
         try {
             Runtime.getRuntime().addShutdownHook(new Thread(rank::shutDown, "mpj-shutdown"));
         } catch (IllegalStateException e) {
-            System.exit(
-                    1); // The job was ended while this rank started. The JVM is exiting already, and there is nothing
-            // to report.
+            // The job was ended while this rank started. The JVM is exiting already, with nothing to report.
+            System.exit(1);
         }
         Daemons.start("mpj-control", rank::listen);
         return rank;
