@@ -5,7 +5,6 @@ import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
-import org.mpj.spi.Link;
 
 /**
  * Direct memory for frames on their way to or from a socket. On the wire each frame follows its length, which is a
@@ -14,8 +13,11 @@ import org.mpj.spi.Link;
 final class Chunk {
     static final int LENGTH_BYTES = Integer.BYTES;
 
-    /** Room for 256 KiB of data and a header. That is large enough to spread a system call, and fits the cache. */
-    static final int MAX_FRAME_BYTES = (256 << 10) + Link.MIN_FRAME_BYTES;
+    /**
+     * Large enough to spread a system call, and small enough that the chunk and the kernel's copy of it share a cache of 512 KiB. It
+     * stays just under two of the kernel's 64 KiB packets: a few bytes more would cost a third one.
+     */
+    static final int MAX_FRAME_BYTES = 127 << 10;
 
     /** The longest frame, with its length and that of the next. */
     static final int CAPACITY = MAX_FRAME_BYTES + 2 * LENGTH_BYTES;
