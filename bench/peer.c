@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define PAGE 4096
 #define WORLD MPI_COMM_WORLD
 #define IS(name) (strcmp(kernel, name) == 0)
 
@@ -68,6 +69,12 @@ static double timed(struct Trial *t, long calls) {
   return seconds;
 }
 
+/* Between buffers whose offsets in a page differ by a few bytes, as malloc's do, memcpy can be several times slower. */
+static char *pages(size_t bytes) {
+  size_t whole = (bytes / PAGE + 1) * PAGE;
+  return memset(aligned_alloc(PAGE, whole), 1, whole);
+}
+
 static void report(const char *kernel, int bytes) {
   struct Trial t = {.bytes = bytes};
   t.kind = IS("pingpong") ? PINGPONG : IS("column") ? COLUMN : IS("stream") ? STREAM : IS("barrier") ? BARRIER
@@ -75,9 +82,9 @@ static void report(const char *kernel, int bytes) {
          : IS("allgather") ? ALLGATHER : ALLTOALLV;
   MPI_Comm_rank(WORLD, &t.rank);
   MPI_Comm_size(WORLD, &t.ranks);
-  size_t room = (size_t)bytes * (t.kind == COLUMN ? 512 : t.ranks) + 1;
-  t.source = memset(malloc(room), 1, room);
-  t.target = memset(malloc(room), 1, room);
+  size_t room = (size_t)bytes * (t.kind == COLUMN ? 512 : t.ranks);
+  t.source = pages(room);
+  t.target = pages(room);
   t.lengths = malloc(t.ranks * sizeof(int));
   t.starts = malloc(t.ranks * sizeof(int));
   for (int i = 0; i < t.ranks; i++) {
