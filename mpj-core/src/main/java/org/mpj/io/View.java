@@ -50,7 +50,6 @@ final class View {
 
     /** As {@link #range(long, long)}, for data that must not start within one of a typed view's values. */
     Range range(long position, Data data) {
-
         if (type != null
                 && data.bytes() > 0
                 && position % type.bytes() != 0
