@@ -68,6 +68,7 @@ class LeavingTest {
             wire.world().run(2, comm -> {
                 if (comm.rank() == 0) {
                     assertThatThrownBy(() -> wait.accept(comm))
+                            .hasMessageContaining("world rank 1 has left")
                             .isInstanceOfSatisfying(
                                     PeerFailedException.class,
                                     e -> assertThat(e.worldRank()).hasValue(1));

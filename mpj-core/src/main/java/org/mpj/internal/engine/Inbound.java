@@ -199,7 +199,11 @@ final class Inbound implements Link.Receiver {
 
     @Override
     public void ended(String how) {
-        peer.lost("is gone: " + how);
+        if (frames == 0) { // it may have left before it saw this link, and so without a goodbye
+            peer.neverAnswered(how);
+        } else {
+            peer.lost("is gone: " + how);
+        }
     }
 
     void end(Fault fault) {

@@ -108,6 +108,10 @@ public final class Peer {
         requireNonNull(outbound).refused(fault);
     }
 
+    void neverAnswered(String why) {
+        lost("has left, died or cannot be reached: " + why);
+    }
+
     void lost(String how) {
         end(fault(Fault.Kind.PEER_FAILED, how));
     }

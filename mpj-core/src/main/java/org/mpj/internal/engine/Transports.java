@@ -173,7 +173,7 @@ final class Transports implements Endpoint {
 
     @Override
     public void unreachable(UUID peer, String why) {
-        engine.peer(peer).lost("has left, died or cannot be reached: " + why);
+        engine.peer(peer).neverAnswered(why);
     }
 
     @Override
