@@ -3,6 +3,7 @@ package org.mpj.tcp;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
@@ -86,6 +87,15 @@ final class Greeting {
 
     void close() {
         closeQuietly(socket);
+    }
+
+    /** Makes the socket's close a reset, which is sent at once, and drops the bytes that are still to be sent. */
+    static void resetOnClose(SocketChannel socket) {
+        try {
+            socket.setOption(StandardSocketOptions.SO_LINGER, 0);
+        } catch (IOException e) {
+            // It has ended already.
+        }
     }
 
     static void closeQuietly(Closeable channel) {

@@ -17,7 +17,7 @@ final class Sentinel {
     /** Watches a proven connection until either side closes it, or until it breaks and {@code onLoss} gets the reason. */
     static void post(Selection selection, Network network, SocketChannel socket, Consumer<String> onLoss)
             throws IOException {
-        network.keepAlive(socket);
+        network.watch(socket);
         selection.register(socket, SelectionKey.OP_READ, readyOps -> {
             try {
                 if (socket.read(ByteBuffer.allocate(1)) != 0) {

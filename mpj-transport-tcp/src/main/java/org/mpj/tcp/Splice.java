@@ -77,7 +77,7 @@ final class Splice {
             for (End end : List.of(near, far)) {
                 end.socket.configureBlocking(false);
                 end.socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
-                network.keepAlive(end.socket);
+                network.watch(end.socket);
                 end.key = selection.register(end.socket, 0, readyOps -> proceed(end));
             }
             far.socket.connect(target);
@@ -169,13 +169,8 @@ final class Splice {
 
     /** Resets both connections, so that neither end takes this for an orderly end. */
     void abort() {
-        for (End end : List.of(near, far)) {
-            try {
-                end.socket.setOption(StandardSocketOptions.SO_LINGER, 0);
-            } catch (IOException e) {
-                // It is closed already.
-            }
-        }
+        Greeting.resetOnClose(near.socket);
+        Greeting.resetOnClose(far.socket);
         close();
     }
 

@@ -40,6 +40,7 @@ final class TcpLink implements Link {
 
     final UUID peer;
 
+    private final SocketChannel socket;
     private final NioSocketChannel channel;
     private final Chunk.Pool pool;
     private final FrameReader reader;
@@ -51,6 +52,7 @@ final class TcpLink implements Link {
 
     TcpLink(UUID peer, SocketChannel socket, Chunk.Pool pool) {
         this.peer = peer;
+        this.socket = socket;
         this.channel = new NioSocketChannel(socket) {
             @Override
             protected ChannelId newId() {
@@ -141,7 +143,10 @@ final class TcpLink implements Link {
         channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(written -> channel.shutdownOutput());
     }
 
-    /** Delivers what has arrived, and then ends the link for this reason. */
+    /**
+     * Delivers what has arrived, and then ends the link for this reason. The peer may still hear this host, and then
+     * has no sentinel left. It gets a reset, since an orderly end would wait behind bytes that await their receipt.
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // the reader reports the end
     void cut(String why) {
         int reads;
@@ -149,6 +154,7 @@ final class TcpLink implements Link {
             reads = read();
         } while (reads > 0);
         reader.noteTrouble(why);
+        Greeting.resetOnClose(socket);
         channel.close();
     }
 
