@@ -92,13 +92,39 @@ class ClusterIT {
 
     @Test
     void aCutBetweenTwoHostsEndsTheJob() throws Exception {
-        Cluster.Task job = cluster.start("head", MPJRUN + " -H a,b --silence-timeout 3" + CHATTER + "never");
-        job.awaitLine("rank 1 is process ");
-        cluster.block("b", "a");
+        Cluster.Task job = startAndCut(CHATTER + "never");
         assertThat(job.exitCode()).isEqualTo(1);
         assertThat(job.err())
                 .containsOnlyOnce("mpjrun: ")
                 .contains("rank 0 on a", "rank 1 on b", "its host does not answer");
+    }
+
+    @Test
+    void aCutIsNamedWhenOnlyOneEndHasNoticedIt() throws Exception {
+        Cluster.Task job = startAndCut(Programs.command(Programs.Waits.class));
+        assertThat(job.exitCode()).isEqualTo(1);
+        assertThat(job.err())
+                .containsOnlyOnce("mpjrun: ")
+                .contains("rank 0 on a threw", "rank 1 on b threw", "its host does not answer");
+    }
+
+    @Test
+    void aRankThatGivesUpALinkTellsTheOtherEndThoughItsBytesAreStuck() throws Exception {
+        Cluster.Task job = startAndCut(Programs.command(Programs.SendsAndRests.class) + "cut");
+        cluster.run("b", "touch cut");
+        assertThat(job.exitCode()).isEqualTo(1);
+        assertThat(job.err())
+                .startsWith("mpjrun: rank 1 on b could not be reached while rank 0 on a needed it")
+                .contains("Connection reset");
+    }
+
+    /** Starts ranks on a and b. Once they are linked, b hears nothing from a, while a still hears b. */
+    private static Cluster.Task startAndCut(String program) throws Exception {
+        Cluster.Task job = cluster.start("head", MPJRUN + " -H a,b --silence-timeout 3" + program);
+        job.awaitLine("rank 0 is ");
+        job.awaitLine("rank 1 is ");
+        cluster.block("b", "a");
+        return job;
     }
 
     @Test

@@ -1,5 +1,7 @@
 package org.mpj.examples.cluster;
 
+import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -54,6 +56,53 @@ final class Programs {
                 }
             });
         }
+    }
+
+    /** Two ranks wait for each other. The one on host b is the first to give up on a link. */
+    static final class Waits {
+        public static void main(String[] args) throws IOException {
+            bePatientOn("a");
+            Mpj.run(world -> {
+                announceLink(world);
+                world.recv(Buf.of(new int[1]), 1 - world.rank(), 0);
+            });
+        }
+    }
+
+    /**
+     * Once the file that the argument names exists, rank 1 sends more than TCP lets out without a receipt, and then
+     * makes no call. Rank 0 waits for it. The one on host b is the first to give up on a link.
+     */
+    static final class SendsAndRests {
+        public static void main(String[] args) throws IOException {
+            bePatientOn("a");
+            Mpj.run(world -> {
+                announceLink(world);
+                if (world.rank() == 0) {
+                    world.recv(Buf.of(new int[1]), 1, 1);
+                    return;
+                }
+                while (!Files.exists(Path.of(args[0]))) {
+                    Thread.sleep(10);
+                }
+                for (int i = 0; i < 40; i++) {
+                    world.isend(Buf.of(new int[2000]), 0, 0);
+                }
+                Thread.sleep(Long.MAX_VALUE);
+            });
+        }
+    }
+
+    /** Lets the ranks of one host bear a silence that outlasts any test. */
+    private static void bePatientOn(String host) throws IOException {
+        if (InetAddress.getLocalHost().getHostName().equals(host)) {
+            System.setProperty("mpj.silence.timeout", "3600");
+        }
+    }
+
+    private static void announceLink(Communicator world) {
+        world.barrier();
+        System.out.println("rank " + world.rank() + " is linked");
     }
 
     static final class Throws {

@@ -142,7 +142,8 @@ final class Verdict {
     private int culprit() {
         int first = faults.keySet().iterator().next();
         Set<Integer> seen = new HashSet<>();
-        for (int rank = first; rank >= 0 && seen.add(rank); ) {
+        int rank = first;
+        while (rank >= 0 && seen.add(rank)) {
             Fault fault = faults.get(rank);
             if (fault == null || !fault.isComplaint()) {
                 return rank;
@@ -151,17 +152,22 @@ final class Verdict {
         }
         // The complaints name nobody, or each other.
         return faults.keySet().stream()
-                .filter(rank -> !Objects.requireNonNull(faults.get(rank)).isComplaint())
+                .filter(each -> !Objects.requireNonNull(faults.get(each)).isComplaint())
                 .findFirst()
-                .orElse(first);
+                .orElse(rank >= 0 ? rank : first);
     }
 
-    /** A line for each of a few ranks that failed on their own too, and differently. */
+    /**
+     * A line for each of a few ranks that failed on their own too, and differently. If the headline is a complaint, the
+     * rank that it names gets one: of the two ends of a broken link, only one may know why it broke.
+     */
     private String others(Fault headline) {
+        Fault otherEnd = faults.get(headline.missingPeer());
         Set<String> seen = new HashSet<>(Set.of(headline.firstLine()));
         List<String> lines = new ArrayList<>();
         for (Fault fault : faults.values()) {
-            if (!fault.isComplaint() && lines.size() < MAX_OTHERS_SHOWN && seen.add(fault.firstLine())) {
+            boolean tells = !fault.isComplaint() || fault.equals(otherEnd);
+            if (tells && lines.size() < MAX_OTHERS_SHOWN && seen.add(fault.firstLine())) {
                 lines.add("\nalso, " + fault.subject() + fault.firstLine());
             }
         }

@@ -104,12 +104,13 @@ class VerdictTest {
     }
 
     @Test
-    void ranksThatBlameEachOtherStillGetAVerdict() {
+    void ranksThatBlameEachOtherAreBothHeardAndABystanderIsNot() {
         allJoin();
+        threw(2, "missed 1", 1);
         threw(1, "lost 0", 0);
-        threw(0, "lost 1", 1);
+        threw(0, "lost 1\n\tat a", 1);
 
-        assertThat(verdict.outcome()).isEqualTo(new Outcome(1, "rank 1 threw lost 0"));
+        assertThat(verdict.outcome()).isEqualTo(new Outcome(1, "rank 1 threw lost 0\nalso, rank 0 threw lost 1"));
     }
 
     @Test
