@@ -8,9 +8,11 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
 import io.netty.channel.RecvByteBufAllocator;
+import io.netty.channel.socket.ChannelOutputShutdownException;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
 import org.jspecify.annotations.Nullable;
 import org.mpj.spi.Link;
 import org.slf4j.LoggerFactory;
@@ -24,6 +26,7 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
     private static final int LONG_FRAME_BYTES = 16 << 10;
 
     private final Chunk.Pool pool;
+    private final Network network;
     private Link.@Nullable Receiver receiver;
     private Runnable onEnd = () -> {};
     private @Nullable Chunk chunk;
@@ -31,8 +34,9 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
     private long reads;
     private @Nullable String trouble;
 
-    FrameReader(Chunk.Pool pool) {
+    FrameReader(Chunk.Pool pool, Network network) {
         this.pool = pool;
+        this.network = network;
     }
 
     void deliverTo(Link.Receiver receiver, Runnable onEnd) {
@@ -104,8 +108,8 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
     /** This may run in the middle of a send, so what it has to report waits for the next poll. */
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        if (cause instanceof IOException) {
-            noteTrouble(cause.getMessage());
+        if (cause instanceof IOException failure) {
+            noteTrouble(explain(failure));
             return;
         }
         // It is this process that has failed, not the peer.
@@ -113,6 +117,14 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
             throw new IllegalStateException(cause);
         });
         stopReading(context);
+    }
+
+    /** Netty reports a failed write in words of its own, with the system's as the cause. */
+    private @Nullable String explain(IOException failure) {
+        if (failure instanceof ChannelOutputShutdownException || failure instanceof ClosedChannelException) {
+            return failure.getCause() == null ? null : failure.getCause().getMessage();
+        }
+        return Sentinel.explain(failure, network);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // channelInactive follows

@@ -9,17 +9,19 @@ import org.mpj.spi.Endpoint;
 /** The proven connections of one process, and what they share. Loading this class starts Netty. */
 final class Links {
     private final Endpoint endpoint;
+    private final Network network;
     private final CallerEventLoop loop;
     private final Chunk.Pool pool = new Chunk.Pool();
     private final List<TcpLink> open = new ArrayList<>();
 
-    Links(Endpoint endpoint) {
+    Links(Endpoint endpoint, Network network) {
         this.endpoint = endpoint;
+        this.network = network;
         this.loop = new CallerEventLoop(endpoint);
     }
 
     void adopt(UUID peer, SocketChannel socket) {
-        TcpLink link = new TcpLink(peer, socket, pool);
+        TcpLink link = new TcpLink(peer, socket, pool, network);
         open.add(link);
         link.start(loop, endpoint.linked(peer, link), () -> open.remove(link));
     }

@@ -54,7 +54,6 @@ public final class Network {
     private static final int BACKLOG = 4096;
     private static final int MAX_ADDRESSES = 64;
     private static final int PROBES_PER_SILENCE = 10;
-    private static final int SPARE_PROBES = 2;
     private static final Duration LONGEST_CONNECT = Duration.ofSeconds(10);
 
     private final String interfaces;
@@ -220,22 +219,13 @@ public final class Network {
     }
 
     /** Has the kernel probe a connection while it is idle, and break it once the other machine has been silent too long. */
-    void watch(SocketChannel socket) throws IOException {
-        probe(socket, 0);
-    }
-
-    /** Like {@link #watch}, but gives up a little later, so that the {@link Sentinel} beside it is first to say why. */
     void keepAlive(SocketChannel socket) throws IOException {
-        probe(socket, SPARE_PROBES);
-    }
-
-    private void probe(SocketChannel socket, int spareProbes) throws IOException {
         socket.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
         if (socket.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPCOUNT)) {
             int gapSeconds = Math.max(1, silenceSeconds / PROBES_PER_SILENCE);
             socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, gapSeconds)
                     .setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, gapSeconds)
-                    .setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, silenceSeconds / gapSeconds - 1 + spareProbes);
+                    .setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, silenceSeconds / gapSeconds - 1);
         }
     }
 }

@@ -17,7 +17,7 @@ final class Sentinel {
     /** Watches a proven connection until either side closes it, or until it breaks and {@code onLoss} gets the reason. */
     static void post(Selection selection, Network network, SocketChannel socket, Consumer<String> onLoss)
             throws IOException {
-        network.watch(socket);
+        network.keepAlive(socket);
         selection.register(socket, SelectionKey.OP_READ, readyOps -> {
             try {
                 if (socket.read(ByteBuffer.allocate(1)) != 0) {
@@ -26,16 +26,24 @@ final class Sentinel {
             } catch (IOException e) {
                 Greeting.closeQuietly(socket);
                 if (isSilence(e)) {
-                    onLoss.accept("its host does not answer (" + e.getMessage() + "; the limit is "
-                            + network.silence().toSeconds() + " s)");
+                    onLoss.accept(explain(e, network));
                 }
             }
         });
     }
 
+    /** Words a failed read. An idle connection of frames is probed too, and may be the first to fail. */
+    static String explain(IOException failure, Network network) {
+        return isSilence(failure)
+                ? "its host does not answer (" + failure.getMessage() + "; the limit is "
+                        + network.silence().toSeconds() + " s)"
+                : String.valueOf(failure.getMessage());
+    }
+
     /**
-     * Whether a read has failed for want of an answer. A reset is an answer: a caller that found another way hangs up
-     * without reading its welcome. The JDK words that one itself.
+     * Whether a read has failed for want of an answer. A reset, which the JDK words itself, is an answer. It comes from
+     * a caller that found another way and hangs up without reading its welcome, or from a kernel whose own probes went
+     * unanswered, and then {@link TcpLink#cut} follows on that side.
      */
     static boolean isSilence(IOException failure) {
         return !String.valueOf(failure.getMessage()).startsWith("Connection reset");

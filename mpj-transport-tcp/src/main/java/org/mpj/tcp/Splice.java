@@ -77,7 +77,7 @@ final class Splice {
             for (End end : List.of(near, far)) {
                 end.socket.configureBlocking(false);
                 end.socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
-                network.watch(end.socket);
+                network.keepAlive(end.socket);
                 end.key = selection.register(end.socket, 0, readyOps -> proceed(end));
             }
             far.socket.connect(target);

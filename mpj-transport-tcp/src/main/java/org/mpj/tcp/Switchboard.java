@@ -42,9 +42,13 @@ final class Switchboard {
 
     private boolean busy;
 
-    Switchboard(Endpoint endpoint, BiConsumer<UUID, SocketChannel> onProven, BiConsumer<UUID, String> onLoss) {
+    Switchboard(
+            Endpoint endpoint,
+            Network network,
+            BiConsumer<UUID, SocketChannel> onProven,
+            BiConsumer<UUID, String> onLoss) {
         this.endpoint = endpoint;
-        this.network = new Network(endpoint.settings());
+        this.network = network;
         this.caller = new Call.Caller(endpoint.id(), endpoint::register, network);
         this.onProven = onProven;
         this.onLoss = onLoss;

@@ -50,7 +50,7 @@ final class TcpLink implements Link {
 
     private int filled;
 
-    TcpLink(UUID peer, SocketChannel socket, Chunk.Pool pool) {
+    TcpLink(UUID peer, SocketChannel socket, Chunk.Pool pool, Network network) {
         this.peer = peer;
         this.socket = socket;
         this.channel = new NioSocketChannel(socket) {
@@ -60,7 +60,7 @@ final class TcpLink implements Link {
             }
         };
         this.pool = pool;
-        this.reader = new FrameReader(pool);
+        this.reader = new FrameReader(pool, network);
     }
 
     void start(CallerEventLoop loop, Link.Receiver receiver, Runnable onEnd) {
@@ -149,11 +149,11 @@ final class TcpLink implements Link {
      */
     @SuppressWarnings("FutureReturnValueIgnored") // the reader reports the end
     void cut(String why) {
+        reader.noteTrouble(why);
         int reads;
         do {
             reads = read();
         } while (reads > 0);
-        reader.noteTrouble(why);
         Greeting.resetOnClose(socket);
         channel.close();
     }

@@ -14,18 +14,20 @@ final class TcpTransport implements Transport {
     static final String NAME = "tcp";
 
     private final Endpoint endpoint;
+    private final Network network;
     private final Switchboard switchboard;
     /** Null until the first connection has been proved. */
     private @Nullable Links links;
 
     TcpTransport(Endpoint endpoint) {
         this.endpoint = endpoint;
-        this.switchboard = new Switchboard(endpoint, this::adopt, this::cut);
+        this.network = new Network(endpoint.settings());
+        this.switchboard = new Switchboard(endpoint, network, this::adopt, this::cut);
     }
 
     private void adopt(UUID peer, SocketChannel socket) {
         if (links == null) {
-            links = new Links(endpoint);
+            links = new Links(endpoint, network);
         }
         links.adopt(peer, socket);
     }

@@ -34,6 +34,10 @@ final class Verdict {
         String firstLine() {
             return text.lines().findFirst().orElse("");
         }
+
+        String aside() {
+            return "\nalso, " + subject + firstLine();
+        }
     }
 
     private final Roster roster;
@@ -163,12 +167,14 @@ final class Verdict {
      */
     private String others(Fault headline) {
         Fault otherEnd = faults.get(headline.missingPeer());
+        if (otherEnd != null) {
+            return otherEnd.aside();
+        }
         Set<String> seen = new HashSet<>(Set.of(headline.firstLine()));
         List<String> lines = new ArrayList<>();
         for (Fault fault : faults.values()) {
-            boolean tells = !fault.isComplaint() || fault.equals(otherEnd);
-            if (tells && lines.size() < MAX_OTHERS_SHOWN && seen.add(fault.firstLine())) {
-                lines.add("\nalso, " + fault.subject() + fault.firstLine());
+            if (!fault.isComplaint() && lines.size() < MAX_OTHERS_SHOWN && seen.add(fault.firstLine())) {
+                lines.add(fault.aside());
             }
         }
         return String.join("", lines);
