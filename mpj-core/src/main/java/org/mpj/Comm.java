@@ -24,7 +24,10 @@ import org.mpj.internal.engine.Context;
  * finishes. The thread's flag stays set.
  */
 public sealed interface Comm extends AutoCloseable permits Communicator, InterCommunicator {
-    /** As the source of a receive or a probe: any rank ({@code MPI_ANY_SOURCE}). */
+    /**
+     * As the source of a receive or a probe: any rank ({@code MPI_ANY_SOURCE}). The wait goes on while a possible sender
+     * remains. It ends in a {@link PeerFailedException} once the link to one has broken, since a message may have been lost.
+     */
     int ANY_SOURCE = Context.ANY_SOURCE;
 
     /** As the tag of a receive or a probe: any tag ({@code MPI_ANY_TAG}). */

@@ -13,7 +13,7 @@ public final class PeerFailedException extends MpjException {
         this.worldRank = worldRank;
     }
 
-    /** The missing process's rank in the world; empty if there is no single one, as with {@code ANY_SOURCE}. */
+    /** The missing process's rank in the world; empty if there is no single one, as when every sender has left. */
     public OptionalInt worldRank() {
         return worldRank < 0 ? OptionalInt.empty() : OptionalInt.of(worldRank);
     }

@@ -142,17 +142,27 @@ public final class Context {
         release();
     }
 
-    /** Connects to a source, so that its end will be noticed. Returns why it will send nothing more, or null. */
+    /** Connects to a source, so that its end will be noticed. Returns why a wait for it may never end, or null. */
     @Nullable
     Fault watch(int source) {
         if (source == ANY_SOURCE) {
-            return null;
+            return engine.severed.isEmpty() ? null : severedMember();
         }
         Peer peer = peers[source];
         if (peer.outbound == null && peer != engine.self()) {
             peer.connect();
         }
         return peer.gone;
+    }
+
+    /** The message that a receive from any source waits for may have been lost with this member's link. */
+    private @Nullable Fault severedMember() {
+        for (Peer member : peers) {
+            if (engine.severed.contains(member)) {
+                return member.gone;
+            }
+        }
+        return null;
     }
 
     /** Whether there were other members, and all are gone. Watching one at a time is enough to find out. */
@@ -179,11 +189,13 @@ public final class Context {
                 && user.receives().stream().anyMatch(Receive::deserted);
     }
 
-    /** Fails the unmatched receives that name this peer, or all of them if it is null. */
+    /** Fails the unmatched receives that depend on this peer, or all of them if it is null. */
     void failReceives(@Nullable Peer source, Fault fault) {
+        boolean wildcardsToo = watch(ANY_SOURCE) != null;
         for (Matcher matcher : List.of(user, collective)) {
             for (Receive receive : matcher.receives()) {
-                if (source == null || (receive.wantedSource >= 0 && peers[receive.wantedSource] == source)) {
+                if (source == null
+                        || (receive.wantedSource >= 0 ? peers[receive.wantedSource] == source : wildcardsToo)) {
                     receive.withdraw(source == null ? fault : withNearMiss(fault, receive));
                 }
             }
@@ -192,7 +204,9 @@ public final class Context {
 
     /** Why a source that is gone has failed a receive. The likeliest cause is a wrong tag. */
     Fault withNearMiss(Fault gone, Receive receive) {
-        Arrival other = matcher(receive.wantedTag) == user ? user.findArrival(receive.wantedSource, ANY_TAG) : null;
+        boolean named = receive.wantedSource != ANY_SOURCE;
+        Arrival other =
+                named && matcher(receive.wantedTag) == user ? user.findArrival(receive.wantedSource, ANY_TAG) : null;
         return other == null
                 ? gone
                 : new Fault(

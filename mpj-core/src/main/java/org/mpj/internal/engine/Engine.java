@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -28,6 +29,9 @@ public final class Engine {
 
     /** The operations that a future stands for. */
     final Set<Operation> promised = new LinkedHashSet<>();
+
+    /** The peers whose link has ended without a goodbye, so that messages of theirs may have been lost. */
+    final List<Peer> severed = new ArrayList<>();
 
     @Nullable
     Observer observer;

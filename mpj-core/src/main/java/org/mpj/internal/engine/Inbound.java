@@ -202,7 +202,7 @@ final class Inbound implements Link.Receiver {
         if (frames == 0) { // it may have left before it saw this link, and so without a goodbye
             peer.neverAnswered(how);
         } else {
-            peer.lost("is gone: " + how);
+            peer.hungUp(how);
         }
     }
 

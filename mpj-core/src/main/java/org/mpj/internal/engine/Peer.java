@@ -99,6 +99,10 @@ public final class Peer {
         }
         inbound = new Inbound(engine, this, outbound);
         outbound.linked(link);
+        if (!hostKey().equals(engine.self().hostKey())) {
+            // This link can be cut. Once the peer has had any frame on it, it expects a goodbye before the end.
+            outbound.answer(Frames.CREDIT, 0);
+        }
         return inbound;
     }
 
@@ -112,7 +116,15 @@ public final class Peer {
         lost("has left, died or cannot be reached: " + why);
     }
 
-    void lost(String how) {
+    /** A link that it had spoken on has ended. */
+    void hungUp(String how) {
+        if (gone == null) {
+            engine.severed.add(this);
+        }
+        lost("is gone: " + how);
+    }
+
+    private void lost(String how) {
         end(fault(Fault.Kind.PEER_FAILED, how));
     }
 

@@ -92,7 +92,7 @@ class ClusterIT {
 
     @Test
     void aCutBetweenTwoHostsEndsTheJob() throws Exception {
-        Cluster.Task job = startAndCut(CHATTER + "never");
+        Cluster.Task job = startAndCut("a,b", CHATTER + "never");
         assertThat(job.exitCode()).isEqualTo(1);
         assertThat(job.err())
                 .containsOnlyOnce("mpjrun: ")
@@ -101,7 +101,7 @@ class ClusterIT {
 
     @Test
     void aCutIsNamedWhenOnlyOneEndHasNoticedIt() throws Exception {
-        Cluster.Task job = startAndCut(Programs.command(Programs.Waits.class));
+        Cluster.Task job = startAndCut("a,b", Programs.command(Programs.Waits.class));
         assertThat(job.exitCode()).isEqualTo(1);
         assertThat(job.err())
                 .containsOnlyOnce("mpjrun: ")
@@ -110,7 +110,7 @@ class ClusterIT {
 
     @Test
     void aRankThatGivesUpALinkTellsTheOtherEndThoughItsBytesAreStuck() throws Exception {
-        Cluster.Task job = startAndCut(Programs.command(Programs.SendsAndRests.class) + "cut");
+        Cluster.Task job = startAndCut("a,b", Programs.command(Programs.SendsAndRests.class) + "cut");
         cluster.run("b", "touch cut");
         assertThat(job.exitCode()).isEqualTo(1);
         assertThat(job.err())
@@ -118,9 +118,17 @@ class ClusterIT {
                 .contains("Connection reset");
     }
 
-    /** Starts ranks on a and b. Once they are linked, b hears nothing from a, while a still hears b. */
-    private static Cluster.Task startAndCut(String program) throws Exception {
-        Cluster.Task job = cluster.start("head", MPJRUN + " -H a,b --silence-timeout 3" + program);
+    @Test
+    void aCutThatSwallowsAMessageFailsAReceiveFromAnySource() throws Exception {
+        Cluster.Task job = startAndCut("a,b,c", Programs.command(Programs.Farm.class) + "work");
+        cluster.run("a", "touch work");
+        assertThat(job.exitCode()).isEqualTo(1);
+        assertThat(job.err()).contains("ANY_SOURCE", "world rank 0 on a is gone: its host does not answer");
+    }
+
+    /** Starts ranks 0 and 1 on a and b. Once they are linked, b hears nothing from a, while a still hears b. */
+    private static Cluster.Task startAndCut(String hosts, String program) throws Exception {
+        Cluster.Task job = cluster.start("head", MPJRUN + " -H " + hosts + " --silence-timeout 3" + program);
         job.awaitLine("rank 0 is ");
         job.awaitLine("rank 1 is ");
         cluster.block("b", "a");

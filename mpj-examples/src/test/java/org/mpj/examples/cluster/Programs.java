@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.mpj.Buf;
 import org.mpj.Codec;
+import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.InterCommunicator;
 import org.mpj.Launch;
@@ -63,6 +64,7 @@ final class Programs {
         public static void main(String[] args) throws IOException {
             bePatientOn("a");
             Mpj.run(world -> {
+                world.barrier();
                 announceLink(world);
                 world.recv(Buf.of(new int[1]), 1 - world.rank(), 0);
             });
@@ -77,19 +79,46 @@ final class Programs {
         public static void main(String[] args) throws IOException {
             bePatientOn("a");
             Mpj.run(world -> {
+                world.barrier();
                 announceLink(world);
                 if (world.rank() == 0) {
                     world.recv(Buf.of(new int[1]), 1, 1);
                     return;
                 }
-                while (!Files.exists(Path.of(args[0]))) {
-                    Thread.sleep(10);
-                }
+                awaitFile(args[0]);
                 for (int i = 0; i < 40; i++) {
                     world.isend(Buf.of(new int[2000]), 0, 0);
                 }
                 Thread.sleep(Long.MAX_VALUE);
             });
+        }
+    }
+
+    /**
+     * Rank 1 gives rank 0 a task, and takes a result from any source. Rank 0 sends one once the file that the argument
+     * names exists, and leaves. The other ranks wait for rank 1.
+     */
+    static final class Farm {
+        public static void main(String[] args) {
+            Mpj.run(world -> {
+                Buf<int[]> note = Buf.of(new int[1]);
+                if (world.rank() == 1) {
+                    world.send(note, 0, 0);
+                    announceLink(world);
+                    world.recv(note, Comm.ANY_SOURCE, 0);
+                    return;
+                }
+                world.recv(note, 1, 0);
+                announceLink(world);
+                awaitFile(args[0]);
+                world.send(note, 1, 0);
+            });
+        }
+    }
+
+    private static void awaitFile(String name) throws InterruptedException {
+        while (!Files.exists(Path.of(name))) {
+            Thread.sleep(10);
         }
     }
 
@@ -101,7 +130,6 @@ final class Programs {
     }
 
     private static void announceLink(Communicator world) {
-        world.barrier();
         System.out.println("rank " + world.rank() + " is linked");
     }
 
