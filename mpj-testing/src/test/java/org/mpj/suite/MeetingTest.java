@@ -2,6 +2,7 @@ package org.mpj.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.mpj.suite.Samples.NOTHING;
 
 import java.time.Duration;
 import java.util.Collections;
@@ -13,13 +14,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.mpj.Codec;
+import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.InterCommunicator;
 import org.mpj.Launch;
 import org.mpj.Mpj;
 import org.mpj.MpjException;
 import org.mpj.Op;
+import org.mpj.PeerFailedException;
 import org.mpj.Port;
+import org.mpj.Request;
 import org.mpj.tcp.Network;
 
 /** Worlds of threads that spawn others, or meet at a port. */
@@ -167,6 +171,46 @@ class MeetingTest {
             callers.get();
             assertThat(world.allreduce(1, Op.SUM)).isEqualTo(2);
         });
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SHM", "TCP"})
+    void aJobThatDiesFailsWaitsForAnySourceOnlyWhereItIsAMember(Wire wire) {
+        CompletableFuture<String> name = new CompletableFuture<>();
+        FutureTask<?> caller = new FutureTask<>(
+                () -> setup(wire).run(1, world -> {
+                    Communicator all = world.connect(name.get(), 0, LIMIT).merge(true);
+                    all.send(NOTHING, 0, 1);
+                    all.recv(NOTHING, 0, 0);
+                    throw new IllegalStateException("boom");
+                }),
+                null);
+        new Thread(caller).start();
+        setup(wire).run(2, world -> {
+            Port port = world.job().openPort();
+            if (world.rank() == 0) {
+                name.complete(port.name());
+            }
+            Communicator all = world.accept(port, 0, LIMIT).merge(false);
+            world.barrier();
+            if (world.rank() == 1) {
+                world.recv(NOTHING, Comm.ANY_SOURCE, 0);
+                return;
+            }
+            Request outside = all.irecv(NOTHING, Comm.ANY_SOURCE, 0);
+            Request inside = world.irecv(NOTHING, Comm.ANY_SOURCE, 0);
+            all.send(NOTHING, 2, 0);
+
+            assertThatThrownBy(outside::await)
+                    .isInstanceOf(PeerFailedException.class)
+                    .hasMessageContaining("rank 0 of another world is gone");
+            assertThatThrownBy(() -> all.probe(Comm.ANY_SOURCE, 0)).isInstanceOf(PeerFailedException.class);
+            assertThat(all.recv(NOTHING, Comm.ANY_SOURCE, 1).source()).isEqualTo(2);
+            world.send(NOTHING, 0, 0);
+            assertThat(inside.await().source()).isZero();
+            world.send(NOTHING, 1, 0);
+        });
+        assertThatThrownBy(caller::get).hasRootCauseMessage("boom");
     }
 
     @Test
