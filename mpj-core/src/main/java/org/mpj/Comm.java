@@ -26,7 +26,8 @@ import org.mpj.internal.engine.Context;
 public sealed interface Comm extends AutoCloseable permits Communicator, InterCommunicator {
     /**
      * As the source of a receive or a probe: any rank ({@code MPI_ANY_SOURCE}). The wait goes on while a possible sender
-     * remains. It ends in a {@link PeerFailedException} once the link to one has broken, since a message may have been lost.
+     * remains. Once one that this rank has talked to has died or been cut off, a message may have been lost: from then on
+     * such a call throws {@link PeerFailedException} where it would wait.
      */
     int ANY_SOURCE = Context.ANY_SOURCE;
 

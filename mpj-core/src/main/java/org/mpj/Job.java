@@ -216,8 +216,8 @@ public final class Job implements AutoCloseable {
 
     /**
      * Leaves the job ({@code MPI_Finalize}). Every message that this rank has sent is delivered first, which for a large
-     * one means waiting for its receive. If the link breaks first, it is the receiver that fails. Receives that are still
-     * unmatched fail. It is not a barrier, and a second call does nothing.
+     * one means waiting for its receive. If the link breaks first, this call still succeeds, and the receive fails.
+     * This rank's unmatched receives fail. It is not a barrier, and a second call does nothing.
      *
      * @throws MpjException in strict mode, if a request was never completed or a message never received
      */

@@ -146,7 +146,7 @@ public final class Context {
     @Nullable
     Fault watch(int source) {
         if (source == ANY_SOURCE) {
-            return engine.severed.isEmpty() ? null : severedMember();
+            return engine.anySevered ? severedMember() : null;
         }
         Peer peer = peers[source];
         if (peer.outbound == null && peer != engine.self()) {
@@ -158,7 +158,7 @@ public final class Context {
     /** The message that a receive from any source waits for may have been lost with this member's link. */
     private @Nullable Fault severedMember() {
         for (Peer member : peers) {
-            if (engine.severed.contains(member)) {
+            if (member.severed) {
                 return member.gone;
             }
         }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -30,8 +29,8 @@ public final class Engine {
     /** The operations that a future stands for. */
     final Set<Operation> promised = new LinkedHashSet<>();
 
-    /** The peers whose link has ended without a goodbye, so that messages of theirs may have been lost. */
-    final List<Peer> severed = new ArrayList<>();
+    /** Whether any peer is {@link Peer#severed}. */
+    boolean anySevered;
 
     @Nullable
     Observer observer;

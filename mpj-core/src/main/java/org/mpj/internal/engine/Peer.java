@@ -31,6 +31,9 @@ public final class Peer {
     @Nullable
     Fault gone;
 
+    /** Whether its link has ended without a goodbye, so that messages of its may have been lost. */
+    boolean severed;
+
     Peer(Engine engine, Contact contact, int worldRank, int worldSize, boolean foreign) {
         this.foreign = foreign;
         this.engine = engine;
@@ -119,7 +122,8 @@ public final class Peer {
     /** A link that it had spoken on has ended. */
     void hungUp(String how) {
         if (gone == null) {
-            engine.severed.add(this);
+            severed = true;
+            engine.anySevered = true;
         }
         lost("is gone: " + how);
     }
