@@ -34,7 +34,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <netty.version>4.2.21.Final</netty.version>
-    <!-- Tests tagged "slow" need minutes or gigabytes; those tagged "cluster" need root and the packages in .ci/run. -->
+    <!-- The longest tests are tagged "slow", to keep a plain build under 10 minutes on two cores.
+         Those tagged "cluster" need root and the packages in .ci/run. -->
     <slow.excluded>slow</slow.excluded>
     <cluster.excluded>cluster</cluster.excluded>
     <excludedGroups>${slow.excluded},${cluster.excluded}</excludedGroups>

@@ -106,6 +106,7 @@ class CostTest {
     /** Eight hosts of unequal size, whose ranks are mixed. */
     @ParameterizedTest
     @ValueSource(ints = {29, 1000})
+    @Tag("slow")
     void fewMessagesCrossHosts(int ranks) {
         use(ranks);
         n = B;

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -63,6 +64,7 @@ class ArchiveIT {
     }
 
     @Test
+    @Tag("slow")
     void itStoresItsClassesWhereItMayAndCanBeMovedAfterwards() throws Exception {
         shell.quietly("./mpjrun", "--version");
         assertThat(home.resolve("cache"))

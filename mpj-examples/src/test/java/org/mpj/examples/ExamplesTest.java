@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -25,6 +26,7 @@ class ExamplesTest {
         "Soak, 1, every value was right",
         "Manager, 2, 2 spawned workers"
     })
+    @Tag("slow")
     void runsAloneAndOnThreeRanks(String example, String argument, String expected) throws Exception {
         List<String> program = new ArrayList<>(List.of("org.mpj.examples." + example));
         if (!argument.isEmpty()) {
@@ -35,6 +37,7 @@ class ExamplesTest {
     }
 
     @Test
+    @Tag("slow")
     void theBenchmarkPrintsARowForEachSize() throws Exception {
         String rows = java(
                 List.of(Mpjrun.class.getName(), "-np", "2"), List.of(Benchmark.class.getName(), "column", "barrier"));

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -83,6 +84,7 @@ class ClientsTest {
     }
 
     @Test
+    @Tag("slow")
     void eachClientMayHaveARelay() throws Exception {
         serve();
         Run first = client(0, 2, Works.class, "--relay");

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -107,6 +108,7 @@ class EndingTest {
     }
 
     @Test
+    @Tag("slow")
     void aHookThatHangsDoesNotOutliveAKilledLauncher() throws Exception {
         try (Run run = Run.start(1, Stubborn.class, "exiting")) {
             run.awaitLines("ready", 1);

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.mpj.Buf;
@@ -40,6 +41,7 @@ class JoiningTest {
     }
 
     @Test
+    @Tag("slow")
     void fourJobsAtOnceStayApartAndLeaveNothing() throws Exception {
         List<Run> runs = new ArrayList<>();
         try {
@@ -76,6 +78,7 @@ class JoiningTest {
     }
 
     @Test
+    @Tag("slow")
     void eightRanksDoAThousandBarriersInSeconds() throws Exception {
         assertThat(Run.finish(8, Barriers.class).succeeds())
                 .hasSize(8)
@@ -101,6 +104,7 @@ class JoiningTest {
     }
 
     @Test
+    @Tag("slow")
     void aRankBlockedForTenSecondsUsesUnderATwentiethOfACore() throws Exception {
         assertThat(Run.finish(2, Idle.class).succeeds())
                 .hasSize(2)

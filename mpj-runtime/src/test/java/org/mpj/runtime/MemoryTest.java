@@ -71,6 +71,7 @@ class MemoryTest {
 
     @ParameterizedTest
     @CsvSource({"full, 60000", "reduce, 60000", "shift, 200"})
+    @Tag("slow")
     void sendersSlowDownForAReceiverWithASmallHeap(String kind, String count) throws Exception {
         assertThat(Run.finish(4, Flood.class, "-Xmx40m", kind, count).succeeds())
                 .isEmpty();
@@ -165,6 +166,7 @@ class MemoryTest {
     }
 
     @Test
+    @Tag("slow")
     void memoryIsFlatAfterAMillionReceives() throws Exception {
         assertThat(Run.finish(2, Steady.class, "-XX:+UseSerialGC", "-XX:MarkSweepAlwaysCompactCount=1")
                         .succeeds())

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -82,11 +83,13 @@ class SharedFilesTest {
     /** The small one has room for one rank's file, so the job mixes transports. */
     @ParameterizedTest
     @CsvSource({"size=1m, No space left", "ro, Read-only"})
+    @Tag("slow")
     void withATinyOrReadOnlyFilesystemLikewise(String mountOptions, String reason) throws Exception {
         assertFallsBack(onOwnFilesystem(mountOptions, 3), 3, reason);
     }
 
     @Test
+    @Tag("slow")
     void sixteenRanksFitInAContainers64MiB() throws Exception {
         assertThat(onOwnFilesystem("size=64m", 16).succeeds()).hasSize(16);
     }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Standard input, output and error. */
@@ -27,6 +28,7 @@ class StreamsTest {
     }
 
     @Test
+    @Tag("slow")
     void eachLineAppearsOnceWholeAndInItsRanksOrder() throws Exception {
         int[] next = new int[8];
 
@@ -134,6 +136,7 @@ class StreamsTest {
     }
 
     @Test
+    @Tag("slow")
     void theTimeLimitHoldsWhileNobodyReadsTheOutput() throws Exception {
         try (Run run = new Run(Run.command(1, Yes.class, "--timeout=1.5"))) {
             assertThat(run.exitCode()).isEqualTo(124);

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,6 +63,7 @@ class WatchTest {
     }
 
     @Test
+    @Tag("slow")
     void theTimeoutSaysWhatEachRankDoesAndTheTraceSurvivesIt() throws Exception {
         Path file = folder.resolve("run.json");
         Run run = Run.finish(3, Stuck.class, "--timeout=10", "--strict", "--trace=" + file, "60000");
@@ -104,6 +106,7 @@ class WatchTest {
     }
 
     @Test
+    @Tag("slow")
     void aTraceOfTwoHostsHasEveryCallAndBothEndsOfEveryArrow() throws Exception {
         Path file = folder.resolve("run.json");
         Run run = Run.finish(new FakeSsh(folder)

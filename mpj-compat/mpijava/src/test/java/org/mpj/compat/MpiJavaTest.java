@@ -21,6 +21,7 @@ import mpi.Prequest;
 import mpi.Request;
 import mpi.Status;
 import mpi.User_function;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.mpj.runtime.Mpjrun;
 
@@ -67,6 +68,7 @@ class MpiJavaTest {
     }
 
     @Test
+    @Tag("slow")
     void argumentsAreWhereEachLauncherPutThemAndFinalizeMayBeLeftOut() throws Exception {
         assertPasses(2, Arguments.class, "-dev", "multicore", "-Dleading=3");
         assertPasses(1, Arguments.class, "--api", "mpijava", "--leading-args", "1", "-Dleading=1");
