@@ -18,31 +18,30 @@ final class Allocating {
     /** The lengths climb a tree first, so that the data can follow through the same tree. */
     static <A> Blocks<A> gatherv(Communicator comm, Buf<A> mine, int root) {
         Scope scope = comm.scope;
-        scope.checkRank("gatherv", "root", root);
-        long[] lengths = new long[comm.size()];
-        Data own = Buf.of(new long[] {mine.sizeBytes()}).data;
-        Data known = Buf.of(lengths).data;
-        Call first = Call.of(Collective.GATHER_LENGTHS, root, own.bytes(), known.bytes());
-        Collectives.run(scope, "gatherv", new Invocation(first, own, known, null, false));
-
+        long[] lengths = scope.checked("gatherv", () -> gatherLengths(comm, mine, root));
         long[] kept = comm.rank() == root ? lengths : new long[comm.size()];
         Call second = Call.of(Collective.GATHER_TREE, root, mine.sizeBytes(), sum(kept));
         return run(scope, second.inBlocks(Call.EQUAL, lengths), mine.data, mine.type(), kept);
     }
 
+    private static long[] gatherLengths(Communicator comm, Buf<?> mine, int root) {
+        comm.scope.checkRank("gatherv", "root", root);
+        long[] lengths = new long[comm.size()];
+        Data own = Buf.of(new long[] {mine.sizeBytes()}).data;
+        Data known = Buf.of(lengths).data;
+        Call call = Call.of(Collective.GATHER_LENGTHS, root, own.bytes(), known.bytes());
+        Collectives.run(comm.scope, "gatherv", new Invocation(call, own, known, null, false));
+        return lengths;
+    }
+
     static <A> Blocks<A> allgatherv(Communicator comm, Buf<A> mine) {
-        long[] lengths = comm.allgather(mine.sizeBytes());
+        long[] lengths = comm.scope.checked("allgatherv", () -> comm.allgather(mine.sizeBytes()));
         Call call = Call.of(Collective.ALLGATHERV, 0, mine.sizeBytes(), sum(lengths));
         return run(comm.scope, call.inBlocks(Call.EQUAL, lengths), mine.data, mine.type(), lengths);
     }
 
     static <A> Blocks<A> alltoallv(Communicator comm, Blocks<A> out) {
-        if (out.size() != comm.size()) {
-            throw comm.scope.badArgument(
-                    "alltoallv", "there are " + out.size() + " blocks for " + comm.size() + " ranks");
-        }
-        long[] lengths = new long[comm.size()];
-        comm.alltoall(Buf.of(out.bytes), Buf.of(lengths));
+        long[] lengths = comm.scope.checked("alltoallv", () -> exchangeLengths(comm, out));
         Call call = Call.of(Collective.ALLTOALLV, 0, out.data.bytes(), sum(lengths));
         return run(
                 comm.scope,
@@ -50,6 +49,12 @@ final class Allocating {
                 out.data,
                 out.get(comm.rank()).type(),
                 lengths);
+    }
+
+    private static long[] exchangeLengths(Communicator comm, Blocks<?> out) {
+        long[] lengths = new long[comm.size()];
+        comm.alltoall(Buf.of(comm.scope.invocations.sizes("alltoallv", out, comm.size())), Buf.of(lengths));
+        return lengths;
     }
 
     /** A rank's part in a bcast or a scatterv of bytes, away from the root. */

@@ -1,6 +1,8 @@
 package org.mpj;
 
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.mpj.internal.bridge.Bridge;
 import org.mpj.internal.collective.Invocation;
 import org.mpj.internal.memory.Data;
@@ -65,7 +67,19 @@ final class Backstage extends Bridge {
     }
 
     @Override
-    public <R extends Request> R exchange(Collectives<R> mode, String call, Blocks<?> out, Blocks<?> in) {
-        return mode.neighbors(call, out, in);
+    public <R extends Request> R exchange(
+            Collectives<R> mode, String call, Supplier<Blocks<?>> out, Supplier<Blocks<?>> in, int[] sources) {
+        return mode.neighbors(call, out, in, sources);
+    }
+
+    @Override
+    public <T> T collective(Comm comm, String call, Supplier<T> body) {
+        return Scope.of(comm).collective(call, body);
+    }
+
+    @Override
+    public Request chain(
+            Comm comm, String call, Consumer<Collectives<Request>> first, Consumer<Collectives<Request>> second) {
+        return Collectives.chain(Scope.of(comm), call, first, second);
     }
 }

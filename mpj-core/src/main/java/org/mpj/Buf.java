@@ -270,14 +270,19 @@ public final class Buf<A> {
 
     /** Puts what {@link #pack()} returns at a buffer's position, and moves the position past it. */
     public void pack(ByteBuffer out) {
-        data.copyTo(0, of(out).slice(0, sizeBytes()).writable(), 0, sizeBytes());
+        copyInto(of(out).slice(0, sizeBytes()));
         out.position(out.position() + (int) sizeBytes());
     }
 
     /** Fills this view with packed data from a buffer's position, and moves the position past it ({@code MPI_Unpack}). */
     public void unpack(ByteBuffer in) {
-        of(in).slice(0, sizeBytes()).data.copyTo(0, writable(), 0, sizeBytes());
+        of(in).slice(0, sizeBytes()).copyInto(this);
         in.position(in.position() + (int) sizeBytes());
+    }
+
+    private void copyInto(Buf<?> target) {
+        Data into = target.writable();
+        (data.mayOverlap(into) ? of(pack()).data : data).copyTo(0, into, 0, sizeBytes());
     }
 
     @Override

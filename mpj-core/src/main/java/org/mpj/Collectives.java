@@ -1,9 +1,14 @@
 package org.mpj;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.collective.Invocation;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Operation;
+import org.mpj.internal.memory.Data;
 
 /**
  * The collectives of {@link Comm} and {@link Communicator}, in a form that returns a request. Arguments and results are
@@ -17,10 +22,20 @@ public final class Collectives<R extends Request> {
         R submit(String call, Invocation invocation);
     }
 
+    private final Scope scope;
     private final Invocations invocations;
     private final Mode<R> mode;
 
+    /** Whether its calls take their places in the communicator's order, so that the other ranks must learn of one that is refused. */
+    private final boolean counts;
+
     private Collectives(Scope scope, Mode<R> mode) {
+        this(scope, true, mode);
+    }
+
+    private Collectives(Scope scope, boolean counts, Mode<R> mode) {
+        this.counts = counts;
+        this.scope = scope;
         this.invocations = scope.invocations;
         this.mode = mode;
     }
@@ -46,7 +61,15 @@ public final class Collectives<R extends Request> {
         Fault fault;
         scope.enter(call);
         try {
-            fault = scope.team.run(invocation);
+            scope.enterBlocking(call);
+            try {
+                fault = scope.team.run(invocation);
+            } finally {
+                scope.team.exitBlocking();
+            }
+        } catch (Error e) {
+            scope.progress.fatalError = e;
+            throw e;
         } finally {
             scope.exit();
         }
@@ -62,6 +85,9 @@ public final class Collectives<R extends Request> {
                 Operation run = scope.team.prepare(invocation, false);
                 run.start();
                 return new PlainRequest(scope, Label.of(call), run, scope.onlyRead(invocation));
+            } catch (Error e) {
+                scope.progress.fatalError = e;
+                throw e;
             } finally {
                 scope.exit();
             }
@@ -77,14 +103,48 @@ public final class Collectives<R extends Request> {
                     run.start();
                     return run;
                 });
+            } catch (Error e) {
+                scope.progress.fatalError = e;
+                throw e;
             } finally {
                 scope.exit();
             }
         });
     }
 
-    R neighbors(String call, Blocks<?> out, Blocks<?> in) {
-        return mode.submit(call, Invocations.neighbors(out, in));
+    /** Starts one collective, and another when that is complete. Each consumer makes its call on the collectives that it gets. */
+    static Request chain(
+            Scope scope, String call, Consumer<Collectives<Request>> first, Consumer<Collectives<Request>> second) {
+        Invocation opening = scope.checked(call, () -> invocationOf(scope, first));
+        scope.enter(call);
+        try {
+            Operation run = scope.team.chain(opening, () -> invocationOf(scope, second));
+            run.start();
+            return new PlainRequest(scope, Label.of(call), run, Data.EMPTY);
+        } catch (Error e) {
+            scope.progress.fatalError = e;
+            throw e;
+        } finally {
+            scope.exit();
+        }
+    }
+
+    private static Invocation invocationOf(Scope scope, Consumer<Collectives<Request>> caller) {
+        List<Invocation> made = new ArrayList<>();
+        caller.accept(new Collectives<>(scope, false, (call, invocation) -> {
+            made.add(invocation);
+            return new PlainRequest(scope);
+        }));
+        return made.get(0);
+    }
+
+    private R submit(String call, Supplier<Invocation> arguments) {
+        return mode.submit(call, counts ? scope.checked(call, arguments) : arguments.get());
+    }
+
+    /** The blocks of the sources that are {@link Comm#PROC_NULL} are never written. */
+    R neighbors(String call, Supplier<Blocks<?>> out, Supplier<Blocks<?>> in, int[] sources) {
+        return submit(call, () -> Invocations.neighbors(out.get(), in.get(), sources));
     }
 
     /** See {@link Comm#barrier} ({@code MPI_Ibarrier}, {@code MPI_Barrier_init}). */
@@ -94,57 +154,57 @@ public final class Collectives<R extends Request> {
 
     /** See {@link Comm#bcast} ({@code MPI_Ibcast}, {@code MPI_Bcast_init}). */
     public R bcast(Buf<?> data, int root) {
-        return mode.submit("bcast", invocations.bcast(data, root));
+        return submit("bcast", () -> invocations.bcast(data, root));
     }
 
     /** See {@link Comm#gather} ({@code MPI_Igather}, {@code MPI_Gather_init}). */
     public R gather(Buf<?> mine, @Nullable Buf<?> all, int root) {
-        return mode.submit("gather", invocations.gather(mine, all, root));
+        return submit("gather", () -> invocations.gather(mine, all, root));
     }
 
     /** See {@link Comm#gatherv} ({@code MPI_Igatherv}, {@code MPI_Gatherv_init}). */
     public R gatherv(Buf<?> mine, @Nullable Blocks<?> all, int root) {
-        return mode.submit("gatherv", invocations.gatherv(mine, all, root));
+        return submit("gatherv", () -> invocations.gatherv(mine, all, root));
     }
 
     /** See {@link Comm#scatter} ({@code MPI_Iscatter}, {@code MPI_Scatter_init}). */
     public R scatter(@Nullable Buf<?> all, Buf<?> mine, int root) {
-        return mode.submit("scatter", invocations.scatter(all, mine, root));
+        return submit("scatter", () -> invocations.scatter(all, mine, root));
     }
 
     /** See {@link Comm#scatterv} ({@code MPI_Iscatterv}, {@code MPI_Scatterv_init}). */
     public R scatterv(@Nullable Blocks<?> all, Buf<?> mine, int root) {
-        return mode.submit("scatterv", invocations.scatterv(all, mine, root));
+        return submit("scatterv", () -> invocations.scatterv(all, mine, root));
     }
 
     /** See {@link Comm#allgather} ({@code MPI_Iallgather}, {@code MPI_Allgather_init}). */
     public R allgather(Buf<?> mine, Buf<?> all) {
-        return mode.submit("allgather", invocations.allgather(mine, all));
+        return submit("allgather", () -> invocations.allgather(mine, all));
     }
 
     /** See {@link Comm#allgatherv} ({@code MPI_Iallgatherv}, {@code MPI_Allgatherv_init}). */
     public R allgatherv(Buf<?> mine, Blocks<?> all) {
-        return mode.submit("allgatherv", invocations.allgatherv(mine, all));
+        return submit("allgatherv", () -> invocations.allgatherv(mine, all));
     }
 
     /** See {@link Comm#alltoall} ({@code MPI_Ialltoall}, {@code MPI_Alltoall_init}). */
     public R alltoall(Buf<?> out, Buf<?> in) {
-        return mode.submit("alltoall", invocations.alltoall(out, in));
+        return submit("alltoall", () -> invocations.alltoall(out, in));
     }
 
     /** See {@link Comm#alltoallv} ({@code MPI_Ialltoallv}, {@code MPI_Alltoallv_init}). */
     public R alltoallv(Blocks<?> out, Blocks<?> in) {
-        return mode.submit("alltoallv", invocations.alltoallv(out, in));
+        return submit("alltoallv", () -> invocations.alltoallv(out, in));
     }
 
     /** See {@link Comm#reduce} ({@code MPI_Ireduce}, {@code MPI_Reduce_init}). */
     public <A> R reduce(Buf<A> mine, @Nullable Buf<A> result, Op<? super A> op, int root) {
-        return mode.submit("reduce", invocations.reduce(mine, result, op, root));
+        return submit("reduce", () -> invocations.reduce(mine, result, op, root));
     }
 
     /** See {@link Comm#allreduce} ({@code MPI_Iallreduce}, {@code MPI_Allreduce_init}). */
     public <A> R allreduce(Buf<A> mine, Buf<A> result, Op<? super A> op) {
-        return mode.submit("allreduce", invocations.allreduce(mine, result, op));
+        return submit("allreduce", () -> invocations.allreduce(mine, result, op));
     }
 
     /** See {@link Communicator#allreduce(Buf, Op)} ({@code MPI_Iallreduce}, {@code MPI_Allreduce_init}). */
@@ -154,16 +214,16 @@ public final class Collectives<R extends Request> {
 
     /** See {@link Comm#reduceScatter} ({@code MPI_Ireduce_scatter}, {@code MPI_Reduce_scatter_init}). */
     public <A> R reduceScatter(Blocks<A> parts, Buf<A> result, Op<? super A> op) {
-        return mode.submit("reduceScatter", invocations.reduceScatter(parts, result, op));
+        return submit("reduceScatter", () -> invocations.reduceScatter(parts, result, op));
     }
 
     /** See {@link Communicator#scan(Buf, Buf, Op)} ({@code MPI_Iscan}, {@code MPI_Scan_init}). */
     public <A> R scan(Buf<A> mine, Buf<A> result, Op<? super A> op) {
-        return mode.submit("scan", invocations.scan(mine, result, op));
+        return submit("scan", () -> invocations.scan(mine, result, op));
     }
 
     /** See {@link Communicator#exscan(Buf, Buf, Op)} ({@code MPI_Iexscan}, {@code MPI_Exscan_init}). */
     public <A> R exscan(Buf<A> mine, Buf<A> result, Op<? super A> op) {
-        return mode.submit("exscan", invocations.exscan(mine, result, op));
+        return submit("exscan", () -> invocations.exscan(mine, result, op));
     }
 }

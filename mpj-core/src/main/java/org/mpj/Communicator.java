@@ -8,6 +8,7 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.bridge.Bridge;
 import org.mpj.internal.engine.Context;
+import org.mpj.internal.reduce.Operator;
 
 /**
  * A group of ranks that exchange messages and take part in collectives ({@code MPI_Comm}). {@link Comm} has the messages
@@ -71,7 +72,7 @@ public final class Communicator implements Comm {
      * communicator. Ranks may pass different groups, if those have no member in common.
      */
     public Optional<Communicator> create(Group group) {
-        return Derivation.create(this, group);
+        return scope.collective("create", () -> Derivation.create(this, group));
     }
 
     /**
@@ -89,7 +90,7 @@ public final class Communicator implements Comm {
      * @throws MpjException on every rank, if the new ranks cannot start or do not join. None of them is left then
      */
     public InterCommunicator spawn(@Nullable Launch launch, int root) {
-        return Approaches.spawn(this, launch, root);
+        return scope.collective("spawn", () -> Approaches.spawn(this, launch, root));
     }
 
     /**
@@ -99,7 +100,7 @@ public final class Communicator implements Comm {
      * @throws MpjException on every rank, if nobody comes within the limit, or the port is closed
      */
     public InterCommunicator accept(@Nullable Port port, int root, Duration limit) {
-        return Approaches.accept(this, port, root, limit);
+        return scope.collective("accept", () -> Approaches.accept(this, port, root, limit));
     }
 
     /**
@@ -109,7 +110,7 @@ public final class Communicator implements Comm {
      * @throws MpjException on every rank, if that group does not accept within the limit, or the port is closed
      */
     public InterCommunicator connect(@Nullable String portName, int root, Duration limit) {
-        return Approaches.connect(this, portName, root, limit, "connected");
+        return scope.collective("connect", () -> Approaches.connect(this, portName, root, limit, "connected"));
     }
 
     /** How alike two communicators are ({@code MPI_Comm_compare}). */
@@ -139,12 +140,12 @@ public final class Communicator implements Comm {
      * a struct comes as bytes without its gaps.
      */
     public <A> Blocks<A> gatherv(Buf<A> mine, int root) {
-        return Allocating.gatherv(this, mine, root);
+        return scope.exclusive("gatherv", () -> Allocating.gatherv(this, mine, root));
     }
 
     /** As {@link #gatherv(Buf, int)}, to every rank ({@code MPI_Allgatherv}). */
     public <A> Blocks<A> allgatherv(Buf<A> mine) {
-        return Allocating.allgatherv(this, mine);
+        return scope.exclusive("allgatherv", () -> Allocating.allgatherv(this, mine));
     }
 
     /**
@@ -152,7 +153,7 @@ public final class Communicator implements Comm {
      * which also sends the lengths.
      */
     public <A> Blocks<A> alltoallv(Blocks<A> out) {
-        return Allocating.alltoallv(this, out);
+        return scope.exclusive("alltoallv", () -> Allocating.alltoallv(this, out));
     }
 
     /** The root's value ({@code MPI_Bcast}). */
@@ -304,21 +305,21 @@ public final class Communicator implements Comm {
 
     /** The combination of the values of the ranks before this one; on rank 0, the built-in operation's identity ({@code MPI_Exscan}). */
     public int exscan(int value, Op<?> op) {
-        int[] result = {(int) op.withIdentity().identity(Integer.MIN_VALUE, Integer.MAX_VALUE)};
+        int[] result = {(int) withIdentity(op).identity(Integer.MIN_VALUE, Integer.MAX_VALUE)};
         exscan(Buf.of(new int[] {value}), Buf.of(result), any(op));
         return result[0];
     }
 
     /** The combination of the values of the ranks before this one; on rank 0, the built-in operation's identity ({@code MPI_Exscan}). */
     public long exscan(long value, Op<?> op) {
-        long[] result = {op.withIdentity().identity(Long.MIN_VALUE, Long.MAX_VALUE)};
+        long[] result = {withIdentity(op).identity(Long.MIN_VALUE, Long.MAX_VALUE)};
         exscan(Buf.of(new long[] {value}), Buf.of(result), any(op));
         return result[0];
     }
 
     /** The combination of the values of the ranks before this one; on rank 0, the built-in operation's identity ({@code MPI_Exscan}). */
     public double exscan(double value, Op<?> op) {
-        double[] result = {op.withIdentity().floatingIdentity()};
+        double[] result = {withIdentity(op).floatingIdentity()};
         exscan(Buf.of(new double[] {value}), Buf.of(result), any(op));
         return result[0];
     }
@@ -326,6 +327,10 @@ public final class Communicator implements Comm {
     @Override
     public String toString() {
         return "Communicator(\"" + name() + "\", rank " + rank() + " of " + size() + ")";
+    }
+
+    private Operator withIdentity(Op<?> op) {
+        return scope.checked("exscan", () -> op.withIdentity());
     }
 
     /** Lets a scalar form pass on an operation, which checks the type when it binds. */

@@ -13,6 +13,7 @@ import org.mpj.internal.engine.Context;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Operation;
 import org.mpj.internal.engine.Peer;
+import org.mpj.internal.memory.Data;
 
 /**
  * Makes communicators from a parent. Each rank makes its own end first, and one allgather on the parent tells everyone
@@ -29,13 +30,17 @@ final class Derivation {
 
     /** A split as a user asks for it. */
     static Optional<Communicator> split(Communicator parent, OptionalInt color, long key) {
+        return split(parent, SPLIT, parent.scope.checked(SPLIT, () -> checkedColor(parent, color)), key);
+    }
+
+    private static long checkedColor(Communicator parent, OptionalInt color) {
         if (color.orElse(0) < 0) {
             throw parent.scope.badArgument(
-                    "split",
+                    SPLIT,
                     "the colour is " + color.getAsInt()
                             + ", but must be 0 or more; for none, pass OptionalInt.empty()");
         }
-        return split(parent, SPLIT, color.isPresent() ? color.getAsInt() : NO_COLOR, key);
+        return color.isPresent() ? color.getAsInt() : NO_COLOR;
     }
 
     /** The communicator of the ranks with this colour, ordered by key and then by their rank in the parent. */
@@ -134,7 +139,7 @@ final class Derivation {
         try {
             Operation run = scope.team.prepare(exchange, false);
             run.start();
-            return new ObjectRequest<>(
+            ObjectRequest<T> request = new ObjectRequest<>(
                     scope,
                     Label.of("idup"),
                     run,
@@ -149,6 +154,11 @@ final class Derivation {
                                     .filter(i -> i % own.length != 0)
                                     .mapToLong(i -> all[i])
                                     .toArray()));
+            request.noteStart(Data.EMPTY);
+            return request;
+        } catch (Error e) {
+            scope.progress.fatalError = e;
+            throw e;
         } finally {
             scope.exit();
         }

@@ -66,6 +66,9 @@ final class GroupCreation {
         try {
             operation.start();
             scope.progress.await(operation, Progress.FOREVER, false);
+        } catch (Error e) {
+            scope.progress.fatalError = e;
+            throw e;
         } finally {
             scope.exit();
         }

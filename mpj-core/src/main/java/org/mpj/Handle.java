@@ -72,6 +72,9 @@ abstract class Handle {
                 noteCompletion();
             }
             return cancelled;
+        } catch (Error e) {
+            scope.progress.fatalError = e;
+            throw e;
         } finally {
             scope.progress.unlock();
         }
@@ -83,6 +86,9 @@ abstract class Handle {
         try {
             result = future != null ? future : newFuture();
             future = result;
+        } catch (Error e) {
+            scope.progress.fatalError = e;
+            throw e;
         } finally {
             scope.progress.unlock();
         }
@@ -167,6 +173,9 @@ abstract class Handle {
         scope.progress.enter("await", scope.context);
         try {
             return settleLocked(limitNanos, interruptible);
+        } catch (Error e) {
+            scope.progress.fatalError = e;
+            throw e;
         } finally {
             scope.progress.exit();
         }
@@ -186,6 +195,9 @@ abstract class Handle {
             scope.progress.enter("test", scope.context);
             try {
                 scope.progress.pollPolitely(operation);
+            } catch (Error e) {
+                scope.progress.fatalError = e;
+                throw e;
             } finally {
                 scope.progress.exit();
             }

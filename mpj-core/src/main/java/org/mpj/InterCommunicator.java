@@ -108,7 +108,7 @@ public final class InterCommunicator implements Comm {
      */
     public static InterCommunicator create(
             Communicator local, int localLeader, @Nullable Comm bridge, int remoteLeader, int tag) {
-        return Approaches.bridge(local, localLeader, bridge, remoteLeader, tag);
+        return local.scope.collective("create", () -> Approaches.bridge(local, localLeader, bridge, remoteLeader, tag));
     }
 
     /** The number of ranks in the local group. */
@@ -172,12 +172,14 @@ public final class InterCommunicator implements Comm {
      * outside it, and if the other part has no member.
      */
     public Optional<InterCommunicator> create(Group part) {
-        if (part.difference(group()).size() > 0) {
-            throw scope.badArgument("create", "the group has members that the local group lacks");
-        }
-        return split(
-                part.rank().isPresent() ? OptionalInt.of(0) : OptionalInt.empty(),
-                part.rank().orElse(0));
+        return both.scope.collective("create", () -> {
+            if (part.difference(group()).size() > 0) {
+                throw scope.badArgument("create", "the group has members that the local group lacks");
+            }
+            return split(
+                    part.rank().isPresent() ? OptionalInt.of(0) : OptionalInt.empty(),
+                    part.rank().orElse(0));
+        });
     }
 
     /**
@@ -204,8 +206,9 @@ public final class InterCommunicator implements Comm {
     /** Frees this rank's end ({@code MPI_Comm_disconnect}). It is local; afterwards either side may end without the other. */
     @Override
     public void close() {
-        scope.close();
-        both.close();
+        try (both) {
+            scope.close();
+        }
     }
 
     @Override

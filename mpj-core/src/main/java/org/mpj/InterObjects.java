@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -23,38 +24,49 @@ final class InterObjects<T> {
     @Nullable
     T fromRoot(String call, Supplier<List<? extends T>> values, int root) {
         boolean isRoot = root == InterCommunicator.ROOT;
-        List<T> got = exchange(call, isRoot ? values.get() : List.of(), rank -> isRoot, only(call, root));
+        List<T> got = exchange(
+                call,
+                () -> isRoot ? values.get() : List.of(),
+                () -> member(call, root),
+                rank -> isRoot,
+                rank -> rank == root);
         return got.isEmpty() ? null : got.get(0);
     }
 
     List<T> toRoot(String call, T value, int root) {
-        IntPredicate to = only(call, root);
         return exchange(
                 call,
-                root < 0 ? List.of() : Collections.singletonList(value),
-                to,
+                () -> root < 0 ? List.of() : Collections.singletonList(value),
+                () -> member(call, root),
+                rank -> rank == root,
                 rank -> root == InterCommunicator.ROOT);
     }
 
     /** Gives each remote rank its own of these objects, or the only one. */
-    List<T> toAll(String call, List<? extends T> values) {
-        return exchange(call, values, rank -> true, rank -> true);
+    List<T> toAll(String call, Supplier<List<? extends T>> values) {
+        return exchange(call, values, () -> ObjectAgreement.NO_ROOT, rank -> true, rank -> true);
     }
 
-    private IntPredicate only(String call, int root) {
-        if (root != InterCommunicator.ROOT && root != Comm.PROC_NULL) {
-            comm.scope.checkRank(call, "root", root);
+    /** The root's number among the ranks of both groups, if this rank knows it. */
+    private int member(String call, int root) {
+        if (root == InterCommunicator.ROOT || root == Comm.PROC_NULL) {
+            return root == Comm.PROC_NULL ? ObjectAgreement.NO_ROOT : comm.sides.self();
         }
-        return rank -> rank == root;
+        comm.scope.checkRank(call, "root", root);
+        return comm.sides.remote(root);
     }
 
-    private List<T> exchange(String call, List<? extends T> values, IntPredicate to, IntPredicate from) {
-        List<Buf<byte[]>> encoded = objects.agreed(call, values);
-        List<Buf<byte[]>> out = new ArrayList<>(Collections.nCopies(comm.both.size(), Buf.of(new byte[0])));
-        IntStream.range(0, comm.remoteSize())
-                .filter(to)
-                .forEach(rank -> out.set(comm.sides.remote(rank), encoded.get(rank % encoded.size())));
-        Blocks<byte[]> in = comm.both.alltoallv(Blocks.of(out));
+    /** The suppliers throw for bad arguments. */
+    private List<T> exchange(
+            String call, Supplier<List<? extends T>> values, IntSupplier root, IntPredicate to, IntPredicate from) {
+        Blocks<byte[]> in = comm.scope.exclusive(call, () -> {
+            List<Buf<byte[]>> encoded = objects.agreed(call, values, comm.scope.checked(call, root::getAsInt));
+            List<Buf<byte[]>> out = new ArrayList<>(Collections.nCopies(comm.both.size(), Buf.of(new byte[0])));
+            IntStream.range(0, comm.remoteSize())
+                    .filter(to)
+                    .forEach(rank -> out.set(comm.sides.remote(rank), encoded.get(rank % encoded.size())));
+            return comm.both.alltoallv(Blocks.of(out));
+        });
         return IntStream.range(0, comm.remoteSize())
                 .filter(from)
                 .mapToObj(rank -> objects.decode(call, in.get(comm.sides.remote(rank))))

@@ -1,5 +1,7 @@
 package org.mpj;
 
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.collective.Invocation;
 import org.mpj.internal.engine.Fault;
@@ -63,8 +65,8 @@ sealed class Invocations permits InterInvocations {
                             + describe(all.data));
         }
         checkTypes(name, mine.data, 0, all.data, rank() * bytes, bytes);
-        if (!input.mayOverlap(output)) {
-            return new Invocation(call, input, output, null, false);
+        if (output.overlapsItself() || !input.mayOverlap(output)) {
+            return moving(call, input, output);
         }
         long items = all.count() / size();
         boolean inPlace = all.count() % size() == 0 && mine.isSameAs(all.slice(rank() * items, items));
@@ -101,7 +103,7 @@ sealed class Invocations permits InterInvocations {
     private Invocation withOwnBlock(String name, Call call, Data input, Data output, Buf<?> mine, Blocks<?> all) {
         Buf<?> own = ownBlock(name, all);
         checkAlike(name, mine.data, own.data);
-        boolean inPlace = mine.isSameAs(own) && mine.sizeBytes() > 0;
+        boolean inPlace = mine.isSameAs(own) && mine.sizeBytes() > 0 && !output.overlapsItself();
         return inPlace
                 ? new Invocation(call.inPlaceAt(all.packedOffset(rank())), input, output, null, false)
                 : moving(call, input, output);
@@ -119,9 +121,32 @@ sealed class Invocations permits InterInvocations {
         return moving(call.inBlocks(out.bytes, in.bytes), out.data, in.writable());
     }
 
-    static Invocation neighbors(Blocks<?> out, Blocks<?> in) {
-        Call call = Call.of(Collective.NEIGHBORS, 0, out.data.bytes(), in.data.bytes());
-        return moving(call.inBlocks(out.bytes, in.bytes), out.data, in.writable());
+    static Invocation neighbors(Blocks<?> out, Blocks<?> in, int[] sources) {
+        Call call = Call.of(Collective.NEIGHBORS, 0, out.data.bytes(), in.data.bytes())
+                .inBlocks(out.bytes, in.bytes);
+        Data output = in.writable();
+        if (output.overlapsItself() && written(in, sources).data.overlapsItself()) {
+            return overlapped(call);
+        }
+        return new Invocation(call, out.data, output, null, out.data.mayOverlap(output));
+    }
+
+    /** The blocks of neighbours that are not there are never written, and may well be one. */
+    private static Blocks<?> written(Blocks<?> in, int[] sources) {
+        return Blocks.of(IntStream.range(0, in.size())
+                .filter(edge -> sources[edge] != Comm.PROC_NULL)
+                .mapToObj(in::get)
+                .toList());
+    }
+
+    /** The rank still takes part, so that the others neither wait for it nor get out of step. */
+    private static Invocation overlapped(Call call) {
+        String sizes = call.received().length == 0 ? "" : ", which have " + Arrays.toString(call.received()) + " bytes";
+        return Invocation.doomed(
+                call,
+                Fault.of(
+                        Fault.Kind.OTHER,
+                        "two of the blocks that it receives into overlap, or one overlaps itself" + sizes));
     }
 
     Invocation reduce(Buf<?> mine, @Nullable Buf<?> result, Op<?> op, int root) {
@@ -174,7 +199,9 @@ sealed class Invocations permits InterInvocations {
     }
 
     static Invocation moving(Call call, Data input, Data output) {
-        return new Invocation(call, input, output, null, input.mayOverlap(output));
+        return output.overlapsItself()
+                ? overlapped(call)
+                : new Invocation(call, input, output, null, input.mayOverlap(output));
     }
 
     Reduction bind(String name, Op<?> op, Buf<?> data) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -38,7 +39,11 @@ public final class Job implements AutoCloseable {
     /** Null, except in strict mode. */
     final @Nullable Ledger ledger;
 
+    /** Those of the communicators that are not closed. Guarded by the progress lock. */
+    final Set<Scope> openScopes = new LinkedHashSet<>();
+
     private final Set<Port> openPorts = ConcurrentHashMap.newKeySet();
+    private final boolean detectsDeadlocks;
     private final Communicator world;
     private final Communicator self;
 
@@ -50,18 +55,31 @@ public final class Job implements AutoCloseable {
     /** Guarded by the progress lock. */
     boolean closed;
 
+    /** See {@link Membership#leftAfter}. Guarded by the progress lock. */
+    @Nullable
+    String lastSparseCall;
+
+    /** The first disagreement over a collective that only leaving can throw for. Guarded by the progress lock. */
+    private @Nullable MpjException disagreement;
+
     private Job(Membership membership, Engine engine, Settings settings, Terms own, Context worldContext) {
         this.settings = settings;
         this.spawnLimit = Duration.ofSeconds(settings.number("mpj.spawn.timeout", 120, Integer.MAX_VALUE));
         this.wide = membership.wide();
         this.membership = membership;
         this.engine = engine;
+        engine.progress()
+                .onFatalError(error -> new MpjException(
+                        "rank " + membership.rank() + " can communicate no more, since a call was cut short by "
+                                + error,
+                        error));
         this.callbacks = new Callbacks(engine::enlist);
         this.ledger = own.strict() ? new Ledger() : null;
         if (ledger != null) {
             engine.observe(ledger);
         }
-        if (membership.detectsDeadlocks(settings)) {
+        this.detectsDeadlocks = membership.detectsDeadlocks(settings);
+        if (detectsDeadlocks) {
             engine.observeCallers();
         }
 
@@ -215,38 +233,64 @@ public final class Job implements AutoCloseable {
     }
 
     /**
-     * Leaves the job ({@code MPI_Finalize}). Every message that this rank has sent is delivered first, which for a large
-     * one means waiting for its receive. If the link breaks first, this call still succeeds, and the receive fails.
+     * Leaves the job ({@code MPI_Finalize}). Every message that this rank has sent is delivered first. A receiver keeps
+     * those that it has not asked for yet in up to an eighth of its heap; for any beyond that, this call waits for the receive. If the link breaks first, this call still succeeds, and the receive fails.
      * This rank's unmatched receives fail. It is not a barrier, and a second call does nothing.
      *
+     * @throws TypeMismatchException if the ranks disagreed on a collective, and no call has thrown for that
      * @throws MpjException in strict mode, if a request was never completed or a message never received
      */
     @Override
     public void close() {
-        Fault problem = leave(Progress.FOREVER);
+        close(true);
+    }
+
+    /** @param urgent whether an exception may be on its way, which must not wait for receives that it has prevented */
+    void close(boolean urgent) {
+        MpjException problem = leave(urgent, Progress.FOREVER);
         if (problem != null) {
-            throw world.scope.failure("close", problem);
+            throw problem;
         }
     }
 
-    /** Returns why messages may have been lost, or what strict mode finds undone, on the first call. */
-    private @Nullable Fault leave(long limitNanos) {
+    /** On the first call, returns why messages may have been lost, what the ranks disagreed on, or what strict mode finds undone. */
+    private @Nullable MpjException leave(boolean urgent, long limitNanos) {
+        Progress progress = engine.progress();
         boolean left;
-        Fault problem;
-        engine.progress().enter("close", world.scope.context);
+        MpjException problem = null;
+        progress.enter("close", world.scope.context);
         try {
             boolean first = !closed;
             closed = true;
-            left = engine.leave(limitNanos);
-            problem = !first ? null : left && ledger != null ? ledger.balance() : engine.breakdown();
+            for (Scope scope : openScopes) {
+                Fault fault = scope.closeCollectives();
+                if (fault != null) {
+                    noteDisagreement(scope.failure("close", fault));
+                }
+            }
+            left = engine.leave(urgent, limitNanos);
+            Fault fault = left && ledger != null ? ledger.balance() : engine.breakdown();
+            if (first) {
+                problem = fault != null ? world.scope.failure("close", fault) : left ? disagreement : null;
+            }
+        } catch (Error e) {
+            progress.fatalError = e;
+            throw e;
         } finally {
-            engine.progress().exit();
+            progress.exit();
         }
         release();
         if (left) {
+            if (lastSparseCall != null) {
+                membership.leftAfter(lastSparseCall);
+            }
             membership.left();
         }
         return problem;
+    }
+
+    void noteDisagreement(MpjException found) {
+        disagreement = disagreement != null ? disagreement : found;
     }
 
     void fail(Throwable failure) {
@@ -274,11 +318,15 @@ public final class Job implements AutoCloseable {
 
     /** How whoever started the job ends this rank's part in it. */
     final class Remote implements Membership.Member {
+        private volatile long changesSeen;
+
         @Override
         public void leave(Duration limit) {
-            Fault problem = Job.this.leave(limit.toNanos());
-            if (problem != null && engine.breakdown() == null) {
-                LoggerFactory.getLogger(Job.class).warn("{}", world.scope.message("close", problem.text()));
+            MpjException problem = Job.this.leave(true, limit.toNanos());
+            if (problem instanceof TypeMismatchException) {
+                throw problem;
+            } else if (problem != null && engine.breakdown() == null) {
+                LoggerFactory.getLogger(Job.class).warn("{}", problem.getMessage());
             }
         }
 
@@ -289,7 +337,14 @@ public final class Job implements AutoCloseable {
 
         @Override
         public Standing standing(boolean thorough) {
-            return Survey.of(engine, thorough);
+            // A rank that is asked seldom has nearly always communicated since, and then the question must not hold it
+            // up.
+            long changes = engine.progress().changes();
+            boolean active = changes != changesSeen;
+            changesSeen = changes;
+            return active && !thorough && !detectsDeadlocks
+                    ? Standing.of(Standing.State.BUSY, List.of())
+                    : Survey.of(engine, thorough);
         }
 
         @Override

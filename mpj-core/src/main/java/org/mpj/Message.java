@@ -62,9 +62,12 @@ public final class Message {
             } else {
                 receive.start(arrival);
             }
+            return new PlainRequest(scope, label, receive, Data.EMPTY);
+        } catch (Error e) {
+            scope.progress.fatalError = e;
+            throw e;
         } finally {
             scope.progress.exit();
         }
-        return new PlainRequest(scope, label, receive, Data.EMPTY);
     }
 }

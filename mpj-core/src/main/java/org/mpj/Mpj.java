@@ -48,7 +48,7 @@ public final class Mpj {
             job.fail(failure);
             throw unchecked(failure, "rank " + job.world().rank());
         }
-        job.close();
+        job.close(false);
     }
 
     /**

@@ -1,6 +1,7 @@
 package org.mpj;
 
 import static java.util.Objects.requireNonNull;
+import static org.mpj.ObjectAgreement.NO_ROOT;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.engine.Fault;
@@ -62,16 +64,21 @@ public final class ObjectCommunicator<T> {
 
     /** Receives an object ({@code MPI_Recv}). */
     public Received<T> recv(int source, int tag) {
-        ObjectRequest<T> request = start("recv", source, tag);
         try {
-            request.settle(Progress.FOREVER, true);
-        } catch (MpjException interrupted) {
-            if (request.cancel()) {
-                throw interrupted;
+            ObjectRequest<T> request = start("recv", source, tag);
+            try {
+                request.settle(Progress.FOREVER, true);
+            } catch (MpjException interrupted) {
+                if (request.cancel()) {
+                    throw interrupted;
+                }
+                request.settle(Progress.FOREVER, false);
             }
-            request.settle(Progress.FOREVER, false);
+            return request.received();
+        } catch (Error e) {
+            scope.progress.fatalError = e; // the receive would swallow a message
+            throw e;
         }
-        return request.received();
     }
 
     /** Starts to receive an object ({@code MPI_Irecv}). */
@@ -87,9 +94,11 @@ public final class ObjectCommunicator<T> {
             return room.data;
         };
         Label label = new Label(call, "source", source, tag);
-        Receive receive = scope.pointToPoint.irecv(allocator, source, tag);
-        return new ObjectRequest<>(
+        Receive receive = scope.pointToPoint.prepareReceive(allocator, source, tag);
+        ObjectRequest<T> request = new ObjectRequest<>(
                 scope, label, receive, () -> decode(label.toString(), requireNonNull(arrived.get())));
+        scope.pointToPoint.start(receive, request);
+        return request;
     }
 
     /** Gives every rank the root's object. The root gets its own back; the others may pass null. */
@@ -99,16 +108,24 @@ public final class ObjectCommunicator<T> {
             T got = across.fromRoot("bcast", () -> Collections.singletonList(value), root);
             return root == InterCommunicator.ROOT ? value : got;
         }
-        boolean isRoot = isRoot("bcast", root);
-        Encoded own = tryEncode("bcast", isRoot ? Collections.singletonList(value) : List.of());
-        long length =
-                all().bcast(isRoot && own.failure == null ? own.parts.get(0).count() : -1, root);
+        Buf<byte[]> bytes = scope.exclusive("bcast", () -> bcastEncoded(value, root));
+        return comm.rank() == root ? value : decode("bcast", bytes);
+    }
+
+    private Buf<byte[]> bcastEncoded(@Nullable T value, int root) {
+        boolean isRoot = scope.checked("bcast", () -> isRoot("bcast", root));
+        Encoded own =
+                scope.checked("bcast", () -> tryEncode("bcast", isRoot ? Collections.singletonList(value) : List.of()));
+        long length = scope.checked(
+                "bcast",
+                () -> all().bcast(
+                                isRoot && own.failure == null ? own.parts.get(0).count() : -1, root));
         own.check("bcast", length < 0 ? root : comm.size());
         if (!isRoot) {
-            return decode("bcast", Allocating.receive(scope, Collective.BCAST, root, length));
+            return Allocating.receive(scope, Collective.BCAST, root, length);
         }
         comm.bcast(own.parts.get(0), root);
-        return value;
+        return own.parts.get(0);
     }
 
     /** Gives rank i the root's object i. The others may pass null. */
@@ -117,18 +134,23 @@ public final class ObjectCommunicator<T> {
         if (across != null) {
             return across.fromRoot("scatter", () -> onePerRank("scatter", values), root);
         }
-        boolean isRoot = isRoot("scatter", root);
-        Encoded own = tryEncode("scatter", isRoot ? onePerRank("scatter", values) : List.of());
+        return decode("scatter", scope.exclusive("scatter", () -> scatterEncoded(values, root)));
+    }
+
+    private Buf<byte[]> scatterEncoded(@Nullable List<? extends T> values, int root) {
+        boolean isRoot = scope.checked("scatter", () -> isRoot("scatter", root));
+        Encoded own = scope.checked(
+                "scatter", () -> tryEncode("scatter", isRoot ? onePerRank("scatter", values) : List.of()));
         long[] lengths = new long[isRoot ? comm.size() : 0];
         Arrays.setAll(lengths, peer -> own.failure == null ? own.parts.get(peer).count() : -1);
         long[] length = new long[1];
-        comm.scatter(Buf.of(lengths), Buf.of(length), root);
+        scope.checked("scatter", () -> scope.blocking.scatter(Buf.of(lengths), Buf.of(length), root));
         own.check("scatter", length[0] < 0 ? root : comm.size());
         if (!isRoot) {
-            return decode("scatter", Allocating.receive(scope, Collective.SCATTERV, root, length[0]));
+            return Allocating.receive(scope, Collective.SCATTERV, root, length[0]);
         }
         comm.scatterv(Blocks.of(own.parts), own.parts.get(root), root);
-        return decode("scatter", own.parts.get(root));
+        return own.parts.get(root);
     }
 
     /** Gives the root every rank's object, in rank order ({@code MPI_Gather}). */
@@ -136,29 +158,40 @@ public final class ObjectCommunicator<T> {
         if (across != null) {
             return across.toRoot("gather", value, root);
         }
-        boolean isRoot = isRoot("gather", root);
-        Blocks<byte[]> blocks =
-                all().gatherv(agreed("gather", Collections.singletonList(value)).get(0), root);
-        return isRoot ? decodeAll("gather", blocks) : List.of();
+        Blocks<byte[]> blocks = scope.exclusive("gather", () -> {
+            scope.checked("gather", () -> isRoot("gather", root));
+            return all().gatherv(
+                            agreed("gather", () -> Collections.singletonList(value), root)
+                                    .get(0),
+                            root);
+        });
+        return comm.rank() == root ? decodeAll("gather", blocks) : List.of();
     }
 
     /** Gives every rank every rank's object, in rank order ({@code MPI_Allgather}). */
     public List<T> allgather(T value) {
         if (across != null) {
-            return across.toAll("allgather", Collections.singletonList(value));
+            return across.toAll("allgather", () -> Collections.singletonList(value));
         }
         return decodeAll(
                 "allgather",
-                all().allgatherv(agreed("allgather", Collections.singletonList(value))
-                        .get(0)));
+                scope.exclusive(
+                        "allgather",
+                        () -> all().allgatherv(agreed("allgather", () -> Collections.singletonList(value), NO_ROOT)
+                                .get(0))));
     }
 
     /** Sends object j to rank j, and returns the objects that the ranks sent here, in rank order ({@code MPI_Alltoall}). */
     public List<T> alltoall(List<? extends T> values) {
         if (across != null) {
-            return across.toAll("alltoall", onePerRank("alltoall", values));
+            return across.toAll("alltoall", () -> onePerRank("alltoall", values));
         }
-        return decodeAll("alltoall", all().alltoallv(Blocks.of(agreed("alltoall", onePerRank("alltoall", values)))));
+        return decodeAll(
+                "alltoall",
+                scope.exclusive(
+                        "alltoall",
+                        () -> all().alltoallv(
+                                        Blocks.of(agreed("alltoall", () -> onePerRank("alltoall", values), NO_ROOT)))));
     }
 
     /**
@@ -169,19 +202,24 @@ public final class ObjectCommunicator<T> {
         if (across != null) {
             return across.toRoot("reduce", value, root).stream().reduce(operator);
         }
-        boolean isRoot = isRoot("reduce", root);
-        Buf<byte[]> result = new ObjectReduction<>(this, all(), "reduce", operator).toRank(value, root);
-        return isRoot ? Optional.of(decode("reduce", result)) : Optional.empty();
+        Buf<byte[]> result = scope.collective("reduce", () -> {
+            scope.checkRank("reduce", "root", root);
+            return new ObjectReduction<>(this, all(), "reduce", operator).toRank(value, root);
+        });
+        return comm.rank() == root ? Optional.of(decode("reduce", result)) : Optional.empty();
     }
 
     /** As {@link #reduce}, to every rank ({@code MPI_Allreduce}). */
     public T allreduce(T value, BinaryOperator<T> operator) {
         if (across != null) {
-            return across.toAll("allreduce", Collections.singletonList(value)).stream()
+            return across.toAll("allreduce", () -> Collections.singletonList(value)).stream()
                     .reduce(operator)
                     .orElseThrow();
         }
-        return decode("allreduce", new ObjectReduction<>(this, all(), "allreduce", operator).toAll(value));
+        return decode(
+                "allreduce",
+                scope.collective(
+                        "allreduce", () -> new ObjectReduction<>(this, all(), "allreduce", operator).toAll(value)));
     }
 
     /** Every rank that takes part in a collective. */
@@ -203,9 +241,11 @@ public final class ObjectCommunicator<T> {
     }
 
     /** Encodes this rank's objects, and makes sure that every other rank could encode its own. */
-    List<Buf<byte[]>> agreed(String call, List<? extends T> values) {
-        Encoded own = tryEncode(call, values);
-        own.check(call, all().allreduce(own.failure != null ? all().rank() : all().size(), Op.MIN));
+    List<Buf<byte[]>> agreed(String call, Supplier<List<? extends T>> values, int root) {
+        Encoded own = scope.checked(call, () -> tryEncode(call, values.get()));
+        own.check(
+                call,
+                scope.checked(call, () -> ObjectAgreement.firstFailure(all(), scope, call, root, own.failure != null)));
         return own.parts;
     }
 

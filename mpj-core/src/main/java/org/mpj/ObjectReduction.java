@@ -33,7 +33,7 @@ final class ObjectReduction<T> {
     /** The encoded result, at the root. */
     Buf<byte[]> toRank(T value, int root) {
         try (Communicator own = comm.dup()) {
-            Buf<byte[]> result = climb(own, value);
+            Buf<byte[]> result = climb(own, value, root);
             if (root != 0 && own.rank() == 0) {
                 own.send(result, root, VALUE);
             }
@@ -58,7 +58,7 @@ final class ObjectReduction<T> {
         return request.received();
     }
 
-    private Buf<byte[]> climb(Communicator own, T value) {
+    private Buf<byte[]> climb(Communicator own, T value, int root) {
         int rank = own.rank();
         List<Buf<byte[]>> children = new ArrayList<>();
         boolean sound = true;
@@ -77,7 +77,7 @@ final class ObjectReduction<T> {
         if (rank > 0) {
             own.send(result, rank - Integer.lowestOneBit(rank), sound && failure == null ? VALUE : FAILED);
         }
-        int culprit = own.allreduce(failure != null ? rank : own.size(), Op.MIN);
+        int culprit = ObjectAgreement.firstFailure(own, comm.scope, call, root, failure != null);
         if (failure != null) {
             throw failure;
         }

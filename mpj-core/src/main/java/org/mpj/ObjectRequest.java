@@ -5,7 +5,6 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.engine.Operation;
-import org.mpj.internal.memory.Data;
 
 /**
  * A request that yields an object: one that it receives, or a communicator that it makes.
@@ -20,7 +19,6 @@ public final class ObjectRequest<T> extends Handle implements Request {
     ObjectRequest(Scope scope, Label label, Operation started, Supplier<T> decoder) {
         super(scope, label, started);
         this.decoder = decoder;
-        noteStart(Data.EMPTY);
     }
 
     /**

@@ -36,6 +36,9 @@ public final class PersistentRequest extends Handle implements Request {
             checkComplete();
             restart(starter.get());
             noteStart(sent);
+        } catch (Error e) {
+            scope.progress.fatalError = e;
+            throw e;
         } finally {
             scope.exit();
         }

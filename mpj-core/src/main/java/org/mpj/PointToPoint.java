@@ -21,10 +21,7 @@ import org.mpj.internal.memory.Snapshot;
 
 /** One communicator's sends, receives and probes: from checked arguments to the engine's operations, and back. */
 final class PointToPoint {
-    /**
-     * Of a buffered message up to this size, only what cannot go at once is copied. A longer one is copied before it starts, so
-     * that a lack of memory leaves nothing half sent.
-     */
+    /** Of a buffered message up to this size, only what cannot go at once is copied. A longer one is copied before it starts. */
     private static final int COPY_LATE_BYTES = 128 << 10;
 
     private final Scope scope;
@@ -60,6 +57,9 @@ final class PointToPoint {
                 progress.await(send, Progress.FOREVER, false);
             }
             fault = send.fault();
+        } catch (Error e) {
+            progress.fatalError = e;
+            throw e;
         } finally {
             scope.exit();
         }
@@ -77,6 +77,9 @@ final class PointToPoint {
                     new Label("isend", "dest", dest, tag),
                     startNonblocking(data.data, dest, tag, mode),
                     watched(data.data, dest, mode));
+        } catch (Error e) {
+            progress.fatalError = e;
+            throw e;
         } finally {
             scope.exit();
         }
@@ -109,40 +112,39 @@ final class PointToPoint {
     }
 
     private Operation startSend(Data data, int dest, int tag, SendMode mode) {
-        boolean copyFirst = mode == SendMode.BUFFERED && data.bytes() > COPY_LATE_BYTES;
-        Operation send = startSend(data, dest, tag, mode, copyFirst);
-        if (mode == SendMode.BUFFERED && send instanceof Send pending) {
-            if (copyFirst) {
-                pending.release();
-            } else {
-                detach(pending);
-            }
-        }
-        return send;
-    }
-
-    private void detach(Send pending) {
-        try {
-            pending.detach();
-        } catch (OutOfMemoryError e) {
-            context.engine().breakDown(e); // or the rest would go from memory that the program may change
-            throw e;
-        }
-    }
-
-    /** With {@code copy}, the data may change as soon as this returns. */
-    private Operation startSend(Data data, int dest, int tag, SendMode mode, boolean copy) {
         boolean synchronous = requireNonNull(mode, "mode") == SendMode.SYNCHRONOUS || strict;
         if (!synchronous && context.trySend(dest, tag, 0, data, 0, data.bytes())) {
             return sent;
         }
+        if (mode == SendMode.BUFFERED && dest != Comm.PROC_NULL) {
+            return startBuffered(data, dest, tag);
+        }
+        return queueSend(data, dest, tag, synchronous);
+    }
+
+    private Send queueSend(Data data, int dest, int tag, boolean synchronous) {
         if (!synchronous && dest != Comm.PROC_NULL) {
             context.engine().refreshCredit(context.peer(dest), data.bytes());
         }
-        Data stable = copy && dest != Comm.PROC_NULL ? new Snapshot(data, new Scratch(data.bytes())) : data;
-        Send send = new Send(context).set(dest, tag, stable, 0, data.bytes(), synchronous);
+        Send send = new Send(context).set(dest, tag, data, 0, data.bytes(), synchronous);
         send.start();
         return send;
+    }
+
+    private Operation startBuffered(Data data, int dest, int tag) {
+        context.engine().sendBacklog().awaitRoom(context.peer(dest), data.bytes());
+        Send send = queueSend(data.bytes() > COPY_LATE_BYTES ? copy("send", data) : data, dest, tag, strict);
+        send.buffer(data.bytes() <= COPY_LATE_BYTES);
+        return send;
+    }
+
+    /** A lack of memory leaves nothing half sent, and so does not break the rank. */
+    private Data copy(String call, Data data) {
+        try {
+            return new Snapshot(data, new Scratch(data.bytes()));
+        } catch (OutOfMemoryError e) {
+            throw scope.failure(call, Fault.causedBy("there is no memory for a copy of the message", e));
+        }
     }
 
     Status recv(Buf<?> into, int source, int tag) {
@@ -159,6 +161,9 @@ final class PointToPoint {
                 progress.await(receive, Progress.FOREVER, false);
             }
             return outcome(receive, "recv", source, tag);
+        } catch (Error e) {
+            progress.fatalError = e;
+            throw e;
         } finally {
             scope.exit();
         }
@@ -182,8 +187,16 @@ final class PointToPoint {
 
     Request irecv(Buf<?> into, int source, int tag) {
         Receive receive = prepareReceive("irecv", into, source, tag);
-        start(receive);
-        return new PlainRequest(scope, new Label("irecv", "source", source, tag), receive, Data.EMPTY);
+        scope.enter("irecv");
+        try {
+            receive.start();
+            return new PlainRequest(scope, new Label("irecv", "source", source, tag), receive, Data.EMPTY);
+        } catch (Error e) {
+            progress.fatalError = e;
+            throw e;
+        } finally {
+            scope.exit();
+        }
     }
 
     PersistentRequest recvInit(Buf<?> into, int source, int tag) {
@@ -200,18 +213,20 @@ final class PointToPoint {
         return new Receive(context).set(source, tag, into.writable(), 0, into.sizeBytes(), false);
     }
 
-    /** Starts a receive of any size. */
-    Receive irecv(Receive.Allocator allocator, int source, int tag) {
+    /** A receive of any size. */
+    Receive prepareReceive(Receive.Allocator allocator, int source, int tag) {
         scope.checkSource("irecv", source, tag);
-        Receive receive = new Receive(context).set(source, tag, allocator);
-        start(receive);
-        return receive;
+        return new Receive(context).set(source, tag, allocator);
     }
 
-    private void start(Receive receive) {
+    void start(Receive receive, Handle request) {
         scope.enter("irecv");
         try {
             receive.start();
+            request.noteStart(Data.EMPTY);
+        } catch (Error e) {
+            progress.fatalError = e;
+            throw e;
         } finally {
             scope.exit();
         }
@@ -221,10 +236,12 @@ final class PointToPoint {
         scope.checkDestination("sendrecv", dest, sendTag);
         scope.checkSource("sendrecv", source, recvTag);
         Data target = into.writable();
-        boolean overlapping = source != Comm.PROC_NULL && data.data.mayOverlap(target);
+        boolean overlapping = source != Comm.PROC_NULL && dest != Comm.PROC_NULL && data.data.mayOverlap(target);
         scope.enter("sendrecv");
         try {
-            Operation send = startSend(data.data, dest, sendTag, SendMode.STANDARD, overlapping);
+            Operation send = !strict && context.trySend(dest, sendTag, 0, data.data, 0, data.sizeBytes())
+                    ? sent
+                    : queueSend(overlapping ? copy("sendrecv", data.data) : data.data, dest, sendTag, strict);
             Receive receive = startSpare(target, source, recvTag);
             progress.await(
                     send.reached() && send.fault() == null ? receive : new Exchange(send, receive),
@@ -241,6 +258,9 @@ final class PointToPoint {
                 throw scope.failure(Scope.describe("sendrecv", "dest", dest, sendTag), sendFault);
             }
             return outcome(receive, "sendrecv", source, recvTag);
+        } catch (Error e) {
+            progress.fatalError = e;
+            throw e;
         } finally {
             scope.exit();
         }
@@ -296,6 +316,9 @@ final class PointToPoint {
                 probe.reserve();
             }
             return new Message(scope, arrival);
+        } catch (Error e) {
+            progress.fatalError = e;
+            throw e;
         } finally {
             context.release();
             scope.exit();

@@ -25,6 +25,11 @@ final class Requests {
                     handle.settleLocked(Progress.FOREVER, true);
                 }
             }
+        } catch (Error e) {
+            if (locked != null) {
+                locked.fatalError = e;
+            }
+            throw e;
         } finally {
             relock(locked, null);
         }
@@ -105,6 +110,9 @@ final class Requests {
                     return found;
                 }
             }
+        } catch (Error e) {
+            progress.fatalError = e;
+            throw e;
         } finally {
             progress.exit();
         }

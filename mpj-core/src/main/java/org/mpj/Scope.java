@@ -2,6 +2,7 @@ package org.mpj;
 
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.collective.Invocation;
@@ -23,29 +24,47 @@ final class Scope {
     final PointToPoint pointToPoint;
     final Collectives<Request> blocking;
 
+    /** For an intercommunicator, the ranks of both groups, on which some of its collectives run. Else null. */
+    private final @Nullable Scope both;
+
     /** Guarded by the progress lock. */
     private boolean closed;
 
     Scope(Job job, Context context, Terms terms, String name) {
-        this(job, context, context, terms, null, name);
+        this(job, null, context, context, terms, null, name);
     }
 
     /** For an intercommunicator. Its messages name the remote ranks, and its collectives the members of both groups. */
     Scope(Scope both, Context messages, Context collectives, Sides sides, String name) {
-        this(both.job, messages, collectives, both.terms, sides, name);
+        this(both.job, both, messages, collectives, both.terms, sides, name);
     }
 
-    private Scope(Job job, Context messages, Context collectives, Terms terms, @Nullable Sides sides, String name) {
+    private Scope(
+            Job job,
+            @Nullable Scope both,
+            Context messages,
+            Context collectives,
+            Terms terms,
+            @Nullable Sides sides,
+            String name) {
         this.job = job;
+        this.both = both;
         this.context = messages;
         this.terms = terms;
 
         this.progress = job.engine.progress();
-        this.team = new Team(collectives, terms.planner(), sides, terms.strict(), job.scratchPool);
+        this.team = new Team(
+                collectives,
+                terms.planner(),
+                sides,
+                terms.strict(),
+                job.scratchPool,
+                fault -> job.noteDisagreement(failure("close", fault)));
         setName(name);
         this.invocations = sides == null ? new Invocations(this) : new InterInvocations(this, sides);
         this.pointToPoint = new PointToPoint(this);
         this.blocking = Collectives.blocking(this);
+        job.openScopes.add(this);
     }
 
     static Scope of(Comm comm) {
@@ -107,19 +126,114 @@ final class Scope {
         progress.exit();
     }
 
+    /** Runs a blocking collective call of several steps: {@link #exclusive}, and all of it {@link #checked}. */
+    <T> T collective(String call, Supplier<T> body) {
+        return exclusive(call, () -> checked(call, body));
+    }
+
+    /** Runs a blocking call that consists of any number of collectives, and keeps other threads' collectives out meanwhile. */
+    <T> T exclusive(String call, Supplier<T> body) {
+        return both == null ? exclusiveHere(call, body) : both.exclusive(call, () -> exclusiveHere(call, body));
+    }
+
+    private <T> T exclusiveHere(String call, Supplier<T> body) {
+        progress.lock();
+        try {
+            enterBlocking(call);
+        } finally {
+            progress.unlock();
+        }
+        try {
+            return body.get();
+        } finally {
+            unlessBroken(team::exitBlocking);
+        }
+    }
+
+    /**
+     * Runs what comes before a collective call's last step: the checks of its arguments, and any earlier steps. If that throws, the
+     * rank has left out a step, so later collectives fail unless it has thrown on every rank.
+     */
+    <T> T checked(String call, Supplier<T> checks) {
+        try {
+            return checks.get();
+        } catch (RuntimeException | Error e) {
+            refuse(call, e);
+            throw e;
+        }
+    }
+
+    /** Called under the lock. */
+    void enterBlocking(String call) {
+        if (!team.enterBlocking()) {
+            String problem = message(
+                    call,
+                    "another thread of this rank is in a collective on this communicator; give each thread a communicator of its own, from dup()");
+            team.refuse(problem);
+            throw new IllegalStateException(problem);
+        }
+    }
+
+    /** Tells the other ranks that a collective call has thrown before it had done its part. Called without the lock. */
+    private void refuse(String call, Throwable why) {
+        unlessBroken(() -> {
+            if (!closed) {
+                String text = String.valueOf(why.getMessage());
+                team.refuse(text.startsWith("rank ") ? text : message(call, why.toString()));
+            }
+        });
+        if (both != null) {
+            both.refuse(call, why);
+        }
+    }
+
+    /** Runs an action under the lock, on the way out of a call whose own exception must not be hidden. */
+    private void unlessBroken(Runnable action) {
+        if (progress.fatalError == null) {
+            progress.lock();
+            try {
+                action.run();
+            } catch (Error e) {
+                progress.fatalError = e;
+                throw e;
+            } finally {
+                progress.unlock();
+            }
+        }
+    }
+
     void close() {
+        Fault disagreement = null;
         progress.lock();
         try {
             if (!closed) {
                 closed = true;
+                job.openScopes.remove(this);
+                disagreement = closeCollectives();
                 context.release();
                 if (team.context != context) {
                     team.context.release();
                 }
             }
+        } catch (Error e) {
+            progress.fatalError = e;
+            throw e;
         } finally {
             progress.unlock();
         }
+        if (disagreement != null) {
+            throw failure("close", disagreement);
+        }
+    }
+
+    /** Returns a disagreement between the ranks that no call has thrown for. Called under the lock. */
+    @Nullable
+    Fault closeCollectives() {
+        String sparse = team.lastCallIfSparse();
+        if (sparse != null) {
+            job.lastSparseCall = sparse + " on \"" + name() + "\"";
+        }
+        return team.close();
     }
 
     /** What strict mode is to watch while a collective runs. */

@@ -30,12 +30,13 @@ final class Dispatch implements Planner {
             case SCATTER -> scatter(steps, Parts.equal(in, out.bytes()), out, root);
             case SCATTERV -> DirectScatter.write(steps, Parts.sized(in, call.sent()), out, root);
             case ALLGATHER -> allgather(steps, in, Parts.equal(out, in.bytes()));
-            case ALLGATHERV -> allgather(steps, in, Parts.sized(out, call.received()));
+            case ALLGATHERV -> allgather(steps.checking(call.received()), in, Parts.sized(out, call.received()));
             case ALLTOALL -> alltoall(steps, in, out);
             case ALLTOALLV -> alltoallv(steps, call.sent(), call.received());
             case REDUCE -> reduce(steps, vector, root);
             case ALLREDUCE -> allreduce(steps, vector);
-            case REDUCE_SCATTER -> reduceScatter(steps, Parts.sized(in, call.sent()), out, call.commutative());
+            case REDUCE_SCATTER ->
+                reduceScatter(steps.checking(call.sent()), Parts.sized(in, call.sent()), out, call.commutative());
             case SCAN -> DoublingScan.inclusive(steps, in, out);
             case EXSCAN -> DoublingScan.exclusive(steps, in, out);
             case NEIGHBORS, ALLGATHER_ACROSS ->

@@ -37,7 +37,8 @@ final class TwoGroups implements Planner {
             case SCATTERV ->
                 DirectScatter.write(
                         withRoot(steps, call.root()), afterRoot(steps.input(), call.sent()), steps.output(), 0);
-            case ALLGATHER_ACROSS -> allgather(steps, local, Parts.sized(steps.output(), call.received()));
+            case ALLGATHER_ACROSS ->
+                allgather(steps, local.checking(call.received()), Parts.sized(steps.output(), call.received()));
             case ALLTOALLV ->
                 PairsAlltoall.pairsWithData(
                         steps, remoteOnly(steps.input(), call.sent()), remoteOnly(steps.output(), call.received()));
@@ -49,7 +50,7 @@ final class TwoGroups implements Planner {
             case REDUCE_SCATTER -> {
                 Span whole = leadersScratch(local, call);
                 swapResults(steps, local, call, whole);
-                DirectScatter.write(local, Parts.sized(whole, call.sent()), steps.output(), 0);
+                DirectScatter.write(local.checking(call.sent()), Parts.sized(whole, call.sent()), steps.output(), 0);
             }
             default -> throw new IllegalArgumentException(call.collective() + " has no meaning between two groups");
         }

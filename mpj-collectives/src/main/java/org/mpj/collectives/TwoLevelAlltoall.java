@@ -2,6 +2,7 @@ package org.mpj.collectives;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.mpj.internal.schedule.Span;
 import org.mpj.internal.schedule.Steps;
@@ -91,19 +92,24 @@ final class TwoLevelAlltoall {
         steps.await();
 
         // Between two leaders the blocks are ordered by sender, and then by receiver.
+        IntFunction<List<Span>> toHost = host -> outgoing.stream()
+                .flatMap(ofMember -> hosts.members(host).stream().map(ofMember::get))
+                .toList();
+        IntFunction<List<Span>> fromHost = host -> hosts.members(host).stream()
+                .flatMap(peer -> incoming.stream().map(ofMember -> ofMember.get(peer)))
+                .toList();
         PairsAlltoall.pairsWithData(
-                hosts.leaders(),
-                host -> Span.join(outgoing.stream()
-                        .flatMap(ofMember -> hosts.members(host).stream().map(ofMember::get))
-                        .toList()),
-                host -> Span.join(hosts.members(host).stream()
-                        .flatMap(peer -> incoming.stream().map(ofMember -> ofMember.get(peer)))
-                        .toList()));
-
+                hosts.leaders().checking(host -> sizes(toHost.apply(host)), host -> sizes(fromHost.apply(host))),
+                host -> Span.join(toHost.apply(host)),
+                host -> Span.join(fromHost.apply(host)));
         for (int member = 1; member < local.size(); member++) {
             local.send(member, Span.join(incoming.get(member)));
         }
         exchangeTheRest();
+    }
+
+    private static long[] sizes(List<Span> blocks) {
+        return blocks.stream().mapToLong(Span::bytes).toArray();
     }
 
     /** Where the leader keeps the relayed blocks, by member and peer. */

@@ -2,11 +2,14 @@ package org.mpj.internal.bridge;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Blocks;
 import org.mpj.Buf;
 import org.mpj.Collectives;
+import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.Datatype;
 import org.mpj.ObjectRequest;
@@ -56,6 +59,20 @@ public abstract class Bridge {
     /** As {@link Communicator#idup()}, with something made from the duplicate. */
     public abstract <T> ObjectRequest<T> idup(Communicator comm, Function<Communicator, T> finish);
 
-    /** Exchanges one block for each edge, in the form that {@code mode} stands for. */
-    public abstract <R extends Request> R exchange(Collectives<R> mode, String call, Blocks<?> out, Blocks<?> in);
+    /**
+     * Runs a body as one blocking collective call, with its checks and any number of collectives. If it throws on some ranks and not on
+     * all, later collectives on the communicator throw. It refuses a second thread. Such calls may nest.
+     */
+    public abstract <T> T collective(Comm comm, String call, Supplier<T> body);
+
+    /**
+     * Starts a nonblocking collective, and another when that is complete. Each consumer calls one of the collectives that it is given,
+     * and ignores the result. The second runs under the progress lock; if it throws, the request fails.
+     */
+    public abstract Request chain(
+            Comm comm, String call, Consumer<Collectives<Request>> first, Consumer<Collectives<Request>> second);
+
+    /** Exchanges one block for each edge, in the form that {@code mode} stands for. The suppliers throw for bad arguments. */
+    public abstract <R extends Request> R exchange(
+            Collectives<R> mode, String call, Supplier<Blocks<?>> out, Supplier<Blocks<?>> in, int[] sources);
 }

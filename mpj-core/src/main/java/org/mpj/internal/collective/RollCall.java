@@ -11,9 +11,7 @@ import org.mpj.internal.engine.Need;
 import org.mpj.internal.engine.Operation;
 import org.mpj.internal.engine.Receive;
 import org.mpj.internal.engine.Send;
-import org.mpj.internal.memory.Concatenation;
 import org.mpj.internal.memory.Data;
-import org.mpj.internal.schedule.Collective;
 import org.mpj.internal.schedule.Sides;
 
 /**
@@ -21,6 +19,9 @@ import org.mpj.internal.schedule.Sides;
  * have begun, and a disagreement shows even where the algorithm would have sent no message to reveal it.
  */
 final class RollCall extends Operation {
+    /** The stamp of its messages, which no collective has. */
+    static final long STAMP = -1;
+
     /** One peer's part. */
     private final class Answer {
         final int peer;
@@ -37,9 +38,11 @@ final class RollCall extends Operation {
         void ask() {
             Data declared = Data.of(own.encode());
             new Send(context)
+                    .stamped(STAMP)
                     .set(peer, tag, declared, 0, declared.bytes(), false)
                     .start();
-            receive.set(peer, tag, bytes -> {
+            receive.expecting(STAMP)
+                    .set(peer, tag, bytes -> {
                         heard = new byte[(int) bytes];
                         return Data.of(heard);
                     })
@@ -53,24 +56,26 @@ final class RollCall extends Operation {
         }
     }
 
+    private final ConsistencyCheck check;
     private final Context context;
     private final @Nullable Sides sides;
     private final Run run;
     private final Invocation invocation;
     private final int tag;
-    private final int runTag;
+    private final CallRecord record;
     private final Site site = Site.here();
     private final List<Answer> answers = new ArrayList<>();
     private int unheard;
 
-    RollCall(Context context, @Nullable Sides sides, Run run, Invocation invocation, int tag, int runTag) {
-        super(context.engine());
-        this.context = context;
+    RollCall(Team team, @Nullable Sides sides, Run run, Invocation invocation, Team.Slot slot) {
+        super(team.context.engine());
+        this.check = team.check;
+        this.context = team.context;
         this.sides = sides;
         this.run = run;
         this.invocation = invocation;
-        this.tag = tag;
-        this.runTag = runTag;
+        this.tag = slot.rollCallTag();
+        this.record = slot.record();
         IntStream.range(0, context.size())
                 .filter(peer -> peer != context.rank())
                 .forEach(peer -> answers.add(new Answer(peer)));
@@ -84,8 +89,12 @@ final class RollCall extends Operation {
     public void start() {
         begin();
         context.hold();
-        unheard = context.size();
-        answers.forEach(Answer::ask);
+        check.begun(record);
+        boolean inStep = check.outOfStep() == null;
+        unheard = inStep ? context.size() : 1;
+        if (inStep) {
+            answers.forEach(Answer::ask);
+        }
         answered();
     }
 
@@ -97,12 +106,12 @@ final class RollCall extends Operation {
 
     /** A rank that has found a fault still plays out its part, since others may have found none. */
     private void proceed() {
-        Fault fault = firstFault();
+        Fault fault = check.outOfStep() == null ? firstFault() : null;
         run.bind(
                         fault == null || invocation.doom() != null
                                 ? invocation
                                 : Invocation.doomed(invocation.call(), fault),
-                        runTag)
+                        record)
                 .start();
     }
 
@@ -113,12 +122,7 @@ final class RollCall extends Operation {
                 return fault;
             }
         }
-        // The blocks of neighbours that are not there are never written, and may well be one.
-        return invocation.call().collective() != Collective.NEIGHBORS
-                        && invocation.output() instanceof Concatenation blocks
-                        && blocks.overlapsItself()
-                ? Fault.of(Fault.Kind.OTHER, "two of the blocks that it receives into overlap")
-                : null;
+        return null;
     }
 
     @Override

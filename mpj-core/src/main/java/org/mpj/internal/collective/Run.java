@@ -15,7 +15,9 @@ import org.mpj.internal.engine.Operation;
 import org.mpj.internal.engine.Receive;
 import org.mpj.internal.engine.Send;
 import org.mpj.internal.memory.Data;
+import org.mpj.internal.memory.Signature;
 import org.mpj.internal.schedule.Call;
+import org.mpj.internal.schedule.Collective;
 import org.mpj.internal.schedule.Schedule;
 import org.mpj.internal.schedule.Step;
 
@@ -26,6 +28,9 @@ import org.mpj.internal.schedule.Step;
  * remaining message, and throws away what it was still to receive.
  */
 final class Run extends Operation {
+    /** How long a round waits before it asks its peers whether they are in the same call. */
+    private static final long PATIENCE_NANOS = 200_000_000;
+
     final Call call;
     /** Whether a blocking call is using it. */
     boolean borrowed;
@@ -40,6 +45,7 @@ final class Run extends Operation {
     private final List<Transfer> transfers = new ArrayList<>();
 
     private @Nullable Invocation invocation;
+    private @Nullable CallRecord record;
     private int tag;
     private long stamp;
     private Schedule schedule;
@@ -49,7 +55,13 @@ final class Run extends Operation {
     /** Whether {@link #advance()} is running, or has been asked for. */
     private boolean advancing;
 
-    private @Nullable Fault dissension;
+    /** A fault that was found outside the steps. */
+    private @Nullable Fault failure;
+
+    /** When a review first saw the present round; or 0. */
+    private long waitingSince;
+
+    private boolean askedPeers;
 
     Run(Team team, Call call, Schedule schedule) {
         super(team.context.engine());
@@ -65,10 +77,15 @@ final class Run extends Operation {
         return new Run(team, call, first);
     }
 
-    Run bind(Invocation invocation, int tag) {
+    Run bind(Invocation invocation, CallRecord record) {
         this.invocation = invocation;
-        this.tag = tag;
+        this.record = record;
+        this.tag = record.tag;
         this.stamp = Stamp.of(call, invocation.reduction());
+        record.call = call;
+        record.schedule = first;
+        record.stamp = stamp;
+        record.signature = Stamp.signature(invocation);
         return this;
     }
 
@@ -83,7 +100,14 @@ final class Run extends Operation {
         context.hold();
         schedule = first;
         nextStep = 0;
-        dissension = null;
+        failure = null;
+        record().run = this;
+        record().failed = false;
+        team.check.begun(record());
+        if (team.check.outOfStep() != null) {
+            finish(team.check.outOfStep());
+            return;
+        }
         Fault fault = engine.ended() != null
                 ? engine.ended()
                 : requireNonNull(invocation).doom();
@@ -118,7 +142,7 @@ final class Run extends Operation {
                     finish(null);
                 }
             }
-        } catch (RuntimeException | Error e) {
+        } catch (RuntimeException e) {
             engine.breakDown(e); // a step is half done, so its peer can only be told by ending the link
             if (!reached()) {
                 abort(requireNonNull(engine.ended()), false);
@@ -127,25 +151,66 @@ final class Run extends Operation {
         advancing = false;
     }
 
-    /** A rank that has called something else may have sent a message that no step here is going to take. */
-    @Override
-    public void review() {
-        Arrival dissent = reached() || advancing ? null : context.findDissent(tag, stamp);
-        if (dissent != null) {
-            dissension = Stamp.disagreement(
-                    dissent.source(), dissent.stamp(), dissent.signature(), requireNonNull(invocation));
+    private CallRecord record() {
+        return requireNonNull(record);
+    }
+
+    /** Makes it fail soon. It writes to no link. */
+    void fail(Fault why) {
+        failure = failure != null ? failure : why;
+        if (!advancing) {
             advancing = true;
             engine.defer(advance);
         }
     }
 
     @Override
+    public void review() {
+        if (reached() || advancing) {
+            return;
+        }
+        Fault disagreement = findDisagreement();
+        long now = System.nanoTime();
+        if (disagreement != null) {
+            fail(disagreement);
+        } else if (waitingSince == 0) {
+            waitingSince = now;
+        } else if (!askedPeers && now - waitingSince >= PATIENCE_NANOS) {
+            askedPeers = true;
+            CallRecord own = record();
+            List<Integer> peers = awaited().stream()
+                    .distinct()
+                    .filter(peer -> peer != context.rank())
+                    .toList();
+            engine.defer(() -> peers.forEach(peer -> team.check.ask(own, peer)));
+        }
+    }
+
+    /** A rank that has called something else may have sent a message that no step here is going to take. */
+    private @Nullable Fault findDisagreement() {
+        for (Arrival message : context.collectiveArrivals()) {
+            if (message.tag() == tag
+                    && !Signature.isNotice(message.signature())
+                    && !Stamp.isSameCall(stamp, message.stamp())) {
+                return Stamp.disagreement(message.source(), Stamp.describe(message), record());
+            }
+        }
+        return null;
+    }
+
+    boolean isUnmatchedWith(int peer) {
+        return transfers.subList(0, transfersInRound).stream().anyMatch(transfer -> transfer.isUnmatchedWith(peer));
+    }
+
+    private List<Integer> awaited() {
+        return transfers.subList(0, transfersInRound).stream()
+                .flatMap(Transfer::awaited)
+                .toList();
+    }
+
+    @Override
     public List<Need> needs() {
-        return reached()
-                ? List.of()
-                : List.of(need(transfers.subList(0, transfersInRound).stream()
-                        .flatMap(Transfer::awaited)
-                        .toList()));
+        return reached() ? List.of() : List.of(need(awaited()));
     }
 
     Need need(List<Integer> from) {
@@ -155,14 +220,17 @@ final class Run extends Operation {
 
     /** Whether the present round is over and went well. If it has failed, so has the run. */
     private boolean roundSucceeded() {
-        if (dissension != null) {
-            abort(dissension, false);
+        if (failure != null) {
+            abort(failure, false);
             return false;
         }
         for (int i = 0; i < transfersInRound; i++) {
-            Fault fault = transfers.get(i).fault(requireNonNull(invocation));
+            Fault fault = transfers.get(i).fault(record());
             if (fault != null) {
-                abort(fault, transfers.get(i).wasNotice());
+                // A peer may have left only because its call was another, and shorter.
+                Fault cause = fault.kind() == Fault.Kind.PEER_FAILED ? findDisagreement() : null;
+                boolean secondHand = cause == null && transfers.get(i).wasNotice();
+                abort(cause != null ? cause : secondHand ? fault : withBlockSizes(fault), secondHand);
                 return false;
             }
         }
@@ -176,7 +244,20 @@ final class Run extends Operation {
         return true;
     }
 
+    /** A peer may have left an alltoallv without a message because it took its block for empty. */
+    private Fault withBlockSizes(Fault fault) {
+        return fault.kind() == Fault.Kind.PEER_FAILED && call.collective() == Collective.ALLTOALLV
+                ? new Fault(
+                        fault.kind(),
+                        fault.text() + "; this rank called " + record().describe(0),
+                        fault.worldRank(),
+                        fault.cause())
+                : fault;
+    }
+
     private void startRound() {
+        waitingSince = 0;
+        askedPeers = false;
         while (true) {
             Step step = schedule.steps().get(nextStep++);
             if (step.action() == Step.Action.AWAIT) {
@@ -188,7 +269,8 @@ final class Run extends Operation {
             if (step.action() == Step.Action.COPY) {
                 source.copyTo(at, areas.data(step.target()), Areas.at(step.target()), bytes);
                 areas.noteTypes(step.target(), source.signature(at, bytes));
-            } else if (!step.action().sends() || !context.trySend(step.peer(), tag, stamp, source, at, bytes)) {
+            } else if (!step.action().sends()
+                    || !context.trySend(step.peer(), tag, Stamp.withDigest(stamp, step.digest()), source, at, bytes)) {
                 unfinished++;
                 nextTransfer().start(step, tag, stamp, source, areas, requireNonNull(invocation));
             }
@@ -208,6 +290,8 @@ final class Run extends Operation {
             return false;
         }
         schedule = sequel.rest().apply(areas.numbers(sequel.numbers()));
+        record().sequel = schedule;
+        team.check.begun(record());
         nextStep = 0;
         areas.prepare(schedule);
         return true;
@@ -243,7 +327,8 @@ final class Run extends Operation {
 
     private void finish(@Nullable Fault outcome) {
         areas.close();
+        Fault reported = team.check.ended(record(), outcome);
         context.release();
-        complete(outcome);
+        complete(reported);
     }
 }

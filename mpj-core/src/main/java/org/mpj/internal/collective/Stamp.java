@@ -2,6 +2,7 @@ package org.mpj.internal.collective;
 
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.engine.Arrival;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.memory.Data;
 import org.mpj.internal.memory.Signature;
@@ -17,11 +18,14 @@ import org.mpj.internal.schedule.Collective;
  * 63       30 29     10 9         5 4          0
  * |   bytes  |  root   | operation | collective |
  * </pre>
+ *
+ * A collective without a root has the digest of its step in the place of the root.
  */
 final class Stamp {
     private static final int OPERATION_SHIFT = 5;
     private static final int ROOT_SHIFT = 10;
     private static final int BYTES_SHIFT = 30;
+    private static final long ROOT_MASK = (1L << BYTES_SHIFT) - (1L << ROOT_SHIFT);
     private static final int USERS = 1;
     private static final int USERS_COMMUTATIVE = 2;
     private static final int FIRST_BUILT_IN = 3;
@@ -34,6 +38,16 @@ final class Stamp {
                 | root << ROOT_SHIFT
                 | (long) operation(reduction) << OPERATION_SHIFT
                 | call.collective().ordinal();
+    }
+
+    /** The stamp of one step's message. */
+    static long withDigest(long stamp, int digest) {
+        return stamp | ((long) digest << ROOT_SHIFT & ROOT_MASK);
+    }
+
+    /** Whether a message's stamp is a call's, apart from a digest. */
+    static boolean isSameCall(long call, long message) {
+        return call == (collective(call).hasRoot() ? message : message & ~ROOT_MASK);
     }
 
     /** The signature of the data whose size every rank knows. */
@@ -66,13 +80,25 @@ final class Stamp {
                 : reduction.commutative() ? USERS_COMMUTATIVE : USERS;
     }
 
-    /** The fault of a rank that has got a message with another stamp than its own call's. */
-    static Fault disagreement(int peer, long stamp, long signature, Invocation own) {
+    /** The fault of a rank that has learned of a call that is not its own. */
+    static Fault disagreement(int peer, String theirs, CallRecord own) {
         return Fault.of(
                 Fault.Kind.TYPE_MISMATCH,
-                "rank " + peer + " called "
-                        + describe(stamp, Signature.isNotice(signature) ? Signature.BYTES : signature)
-                        + ", but this rank called " + describe(of(own.call(), own.reduction()), signature(own)));
+                "rank " + peer + " called " + theirs + ", but this rank called " + own.describe(peer));
+    }
+
+    static String describe(Arrival message) {
+        return describe(message.stamp(), message.signature(), message.bytes());
+    }
+
+    /** The call that has sent a message. Where its stamp has no size, the message's own is told. */
+    static String describe(long stamp, long signature, long bytes) {
+        boolean sized = switch (collective(stamp)) {
+            case GATHERV, SCATTERV, ALLGATHER_ACROSS, ALLTOALLV, NEIGHBORS -> true;
+            default -> false;
+        };
+        return describe(stamp, signature)
+                + (sized ? ", which sent this rank " + Signature.describe(signature, bytes) : "");
     }
 
     static Collective collective(long stamp) {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.engine.Context;
 import org.mpj.internal.engine.Fault;
@@ -15,38 +17,97 @@ import org.mpj.internal.schedule.Planner;
 import org.mpj.internal.schedule.Schedule;
 import org.mpj.internal.schedule.Sides;
 
-/**
- * One communicator's collectives: their tags, and the schedules of recent calls.
- *
- * <p>Ranks call collectives in the same order, so counting them gives each a tag that all ranks agree on. A persistent
- * one takes its tag when it is made, from a count of its own, since ranks may start several in different orders.
- */
+/** One communicator's collectives: their order, and the schedules of recent calls. */
 public final class Team {
     private static final int CACHED_RUNS = 64;
 
+    /** A call's place in the communicator's order. In strict mode its roll call comes first. */
+    record Slot(int rollCallTag, CallRecord record) {}
+
     public final Context context;
+    final ConsistencyCheck check;
     final ScratchPool pool;
 
+    private final CallHistory history = new CallHistory();
     private final Planner planner;
     private final @Nullable Sides sides;
     private final boolean strict;
     private @Nullable Run @Nullable [] cache;
     private int @Nullable [] hosts;
     private @Nullable Planner neighbors;
-    private int transientCalls;
-    private int persistentCalls;
 
-    /** {@code sides} is null, except between two groups. */
-    public Team(Context context, Planner planner, @Nullable Sides sides, boolean strict, ScratchPool pool) {
+    /** The thread that is in a blocking collective, and how many such calls it has nested. */
+    private @Nullable Thread caller;
+
+    private int depth;
+
+    /** Why a call was refused while that thread was in its own. */
+    private @Nullable String pendingRefusal;
+
+    /**
+     * @param sides null, except between two groups
+     * @param afterClose takes a disagreement between the ranks that is found after {@link #close}
+     */
+    public Team(
+            Context context,
+            Planner planner,
+            @Nullable Sides sides,
+            boolean strict,
+            ScratchPool pool,
+            Consumer<Fault> afterClose) {
         this.context = context;
+        this.check = new ConsistencyCheck(context, history, afterClose);
         this.planner = sides == null ? planner : planner.between(sides);
         this.sides = sides;
         this.strict = strict;
         this.pool = pool;
+        context.monitor(check);
     }
 
     public void planNeighbors(Planner topology) {
         neighbors = topology;
+    }
+
+    /** Begins a blocking call, which may consist of several collectives. Returns false if another thread is in one. */
+    public boolean enterBlocking() {
+        if (context.size() == 1) {
+            return true;
+        }
+        if (depth > 0 && caller != Thread.currentThread()) {
+            return false;
+        }
+        caller = Thread.currentThread();
+        depth++;
+        return true;
+    }
+
+    public void exitBlocking() {
+        if (context.size() > 1 && --depth == 0 && pendingRefusal != null) {
+            check.refuse(pendingRefusal);
+            pendingRefusal = null;
+        }
+    }
+
+    /** Notes that this rank has not made a call, or not all of it. Unless every rank does the same, later collectives fail. */
+    public void refuse(String reason) {
+        if (depth == 0) {
+            check.refuse(reason);
+        } else if (pendingRefusal == null) {
+            pendingRefusal = reason;
+        }
+    }
+
+    /** The last call, if it is an alltoallv. That alone can end with no message to a rank that expects one, and none from it. */
+    public @Nullable String lastCallIfSparse() {
+        CallRecord last = history.last();
+        return last != null && last.call != null && last.call.collective() == Collective.ALLTOALLV
+                ? last.describe(0)
+                : null;
+    }
+
+    /** Notes that no more calls will come. Returns a disagreement between the ranks that none has failed for. */
+    public @Nullable Fault close() {
+        return check.close();
     }
 
     /** Runs a collective to its end, and returns its fault. A repeated call builds nothing new. */
@@ -60,7 +121,7 @@ public final class Team {
         }
         run.borrowed = true;
         try {
-            run.bind(invocation, tag(transientCalls++, 0)).start();
+            run.bind(invocation, history.add(false)).start();
             context.engine().progress().await(run, Progress.FOREVER, false);
             return run.fault();
         } finally {
@@ -78,18 +139,21 @@ public final class Team {
 
     /** An operation that runs the collective, once started; a persistent one may be started again and again. */
     public Operation prepare(Invocation invocation, boolean persistent) {
+        return prepare(invocation, nextSlot(persistent));
+    }
+
+    Operation prepare(Invocation invocation, Slot slot) {
         Run run = cached(invocation.call()).twin();
-        return strict
-                ? new RollCall(context, sides, run, invocation, nextTag(persistent), nextTag(persistent))
-                : run.bind(invocation, nextTag(persistent));
+        return strict ? new RollCall(this, sides, run, invocation, slot) : run.bind(invocation, slot.record);
     }
 
-    private int nextTag(boolean persistent) {
-        return persistent ? tag(persistentCalls++, 1) : tag(transientCalls++, 0);
+    /** An operation that runs one collective, and then another that is made when the first is complete. */
+    public Operation chain(Invocation first, Supplier<Invocation> second) {
+        return new Chain(this, prepare(first, false), nextSlot(false), second);
     }
 
-    private static int tag(int count, int parity) {
-        return Integer.MIN_VALUE + ((count << 1 | parity) & (Context.COLLECTIVE_TAGS - 1));
+    private Slot nextSlot(boolean persistent) {
+        return new Slot(strict ? history.nextTag(persistent) : 0, history.add(persistent));
     }
 
     private Run cached(Call call) {

@@ -39,14 +39,14 @@ final class Transfer {
     /** The listener hears of the step's end. */
     void start(Step step, int tag, long stamp, Data source, Areas areas, Invocation invocation) {
         long sourceAt = Areas.at(step.source());
-        this.stamp = stamp;
+        this.stamp = Stamp.withDigest(stamp, step.digest());
         operation = null;
         target = step.target();
         reducing = !step.action().sends() && step.action() != Step.Action.RECEIVE;
         if (step.action().sends()) {
             Send next = send();
             operation = next;
-            next.stamped(stamp)
+            next.stamped(this.stamp)
                     .set(step.peer(), tag, source, sourceAt, step.source().bytes(), false)
                     .start();
             if (step.action() == Step.Action.SEND_VOLATILE) {
@@ -88,16 +88,34 @@ final class Transfer {
     }
 
     @Nullable
-    Fault fault(Invocation invocation) {
+    Fault fault(CallRecord own) {
         Throwable thrown = reducing && combiner != null ? combiner.thrown() : null;
         if (thrown != null) {
             return Fault.causedBy("the reduction operation threw", thrown);
         }
         Fault fault = operation == null ? null : operation.fault();
-        if (fault != null && fault.equals(Receive.OTHER_CALL) && operation instanceof Receive received) {
-            return Stamp.disagreement(received.source(), received.stamp(), received.signature(), invocation);
+        if (fault == null
+                || fault.kind() != Fault.Kind.TYPE_MISMATCH
+                || !(operation instanceof Receive received)
+                || wasNotice()) {
+            return fault;
         }
-        return fault;
+        int peer = received.source();
+        String theirs = Stamp.describe(received.stamp(), received.signature(), received.bytes());
+        if (fault.equals(Receive.OTHER_CALL)) {
+            return Stamp.disagreement(
+                    peer,
+                    Stamp.isSameCall(own.stamp, received.stamp()) ? theirs + " with other block sizes" : theirs,
+                    own);
+        }
+        return Fault.of(
+                fault.kind(),
+                fault.text() + "; " + Stamp.disagreement(peer, theirs, own).text());
+    }
+
+    /** Whether it still waits for the peer to send or to take its message. */
+    boolean isUnmatchedWith(int peer) {
+        return operation != null && operation.isUnmatched() && awaited().anyMatch(awaited -> awaited == peer);
     }
 
     /** The peer, until the step is done. */

@@ -27,6 +27,11 @@ public final class Detector {
     private Map<Who, Standing> last = Map.of();
     private int alike;
 
+    /** For how many surveys in a row the ranks have been stuck, and unchanged. */
+    public int surveysAlike() {
+        return alike;
+    }
+
     /** Notes that a process is, or was, a rank of this job. Safe from any thread. */
     public void introduce(UUID member) {
         members.add(member.toString());

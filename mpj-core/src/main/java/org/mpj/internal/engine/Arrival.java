@@ -1,11 +1,14 @@
 package org.mpj.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.diagnosis.Line;
+import org.mpj.internal.memory.Scratch;
 import org.mpj.internal.memory.Signature;
 
 /** A message that came before any receive for it. */
@@ -120,10 +123,17 @@ public abstract class Arrival {
         }
     }
 
-    /** Its bytes wait at the sender. */
+    /** Its bytes wait at the sender, unless they are fetched. */
     static final class Offer extends Arrival {
-        private final Inbound from;
+        /** Fetched messages take up no more than this part of the heap. */
+        private static final int HEAP_DIVISOR = 8;
+
+        /** What a fetched message takes up beside its data. */
+        private static final int BYTES_PER_COPY = 192;
+
+        final Inbound from;
         private final long id;
+        private @Nullable Copy copy;
 
         Offer(Inbound from, long id, int source, int tag, long signature, long stamp, long bytes) {
             super(source, tag, signature, stamp, bytes);
@@ -131,14 +141,88 @@ public abstract class Arrival {
             this.id = id;
         }
 
+        /** Takes the bytes before any receive has asked for them, if there is room. */
+        void fetch(Engine engine) {
+            if (copy != null
+                    || bytes > Runtime.getRuntime().maxMemory() / HEAP_DIVISOR - engine.fetchedBytes - BYTES_PER_COPY) {
+                return;
+            }
+            try {
+                copy = new Copy(engine);
+            } catch (OutOfMemoryError e) {
+                return; // the sender waits for the receive, then
+            }
+            engine.fetchedBytes += bytes + BYTES_PER_COPY;
+            from.acceptEarly(id, copy);
+        }
+
         @Override
         void transfer(Receive receive) {
-            from.accept(id, receive);
+            if (copy == null) {
+                from.accept(id, receive);
+            } else {
+                copy.handOver(receive);
+            }
         }
 
         @Override
         void discard() {
-            from.decline(id);
+            if (copy == null) {
+                from.decline(id);
+            } else {
+                copy.release();
+            }
+        }
+
+        /** Keeps the bytes that come before the receive, and passes on those that come after it. */
+        private final class Copy implements Sink {
+            private final Engine engine;
+            private @Nullable Scratch kept = new Scratch(bytes);
+            private @Nullable Receive receive;
+            private @Nullable Fault broken;
+            private long filled;
+
+            Copy(Engine engine) {
+                this.engine = engine;
+            }
+
+            @Override
+            public long missing() {
+                return bytes - filled;
+            }
+
+            @Override
+            public void put(ByteBuffer in, int index, int length) {
+                if (receive != null) {
+                    receive.put(in, index, length);
+                } else if (kept != null) {
+                    kept.write(filled, in, index, length);
+                }
+                filled += length;
+            }
+
+            @Override
+            public void fail(Fault fault) {
+                broken = fault;
+                if (receive != null) {
+                    receive.fail(fault);
+                }
+            }
+
+            void handOver(Receive matched) {
+                receive = matched;
+                if (broken != null) {
+                    matched.fail(broken);
+                } else if (filled > 0) {
+                    matched.copy(requireNonNull(kept), 0, filled);
+                }
+                release();
+            }
+
+            void release() {
+                kept = null;
+                engine.fetchedBytes -= bytes + BYTES_PER_COPY;
+            }
         }
     }
 

@@ -1,11 +1,11 @@
 package org.mpj.internal.engine;
 
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.memory.Data;
-import org.mpj.internal.memory.Signature;
 
 /**
  * One rank's end of a communicator: who the members are, and the queues of their messages.
@@ -24,6 +24,9 @@ public final class Context {
     /** After those come this many for making a communicator of a group alone. */
     private static final int GROUP_TAGS = 1 << 29;
 
+    /** The tag of the {@link ControlMessages}, after both. */
+    static final int CONTROL_TAG = Integer.MIN_VALUE + COLLECTIVE_TAGS + GROUP_TAGS;
+
     static final Fault EVERYONE_GONE =
             Fault.of(Fault.Kind.PEER_FAILED, "every other rank of the communicator has left the job");
 
@@ -33,6 +36,11 @@ public final class Context {
     private final Matcher collective = new Matcher();
     /** The messages that matched probes have taken out of the queues. */
     private final Set<Arrival> reserved = new HashSet<>();
+
+    final ControlMessages controlMessages = new ControlMessages(this);
+
+    @Nullable
+    CollectiveMonitor monitor;
 
     private Peer[] peers = {};
     private long[] remoteIds = {};
@@ -53,6 +61,23 @@ public final class Context {
         this.peers = peers;
         this.remoteIds = remoteIds;
         this.rank = rank;
+    }
+
+    /** Sets the monitor, which gets the control messages that have come so far. */
+    public void monitor(CollectiveMonitor added) {
+        monitor = added;
+        controlMessages.deliver();
+    }
+
+    /** Sends a short message to a member's monitor, after all earlier messages. One that cannot be delivered is dropped. */
+    public void sendControl(int dest, byte[] message) {
+        new Send(this)
+                .set(dest, CONTROL_TAG, Data.of(message), 0, message.length, false)
+                .start();
+    }
+
+    public static boolean isCollectiveTag(int tag) {
+        return tag < Integer.MIN_VALUE + COLLECTIVE_TAGS;
     }
 
     public static int groupTag(int usersTag) {
@@ -123,7 +148,7 @@ public final class Context {
     }
 
     Matcher matcher(int tag) {
-        return tag < Integer.MIN_VALUE + COLLECTIVE_TAGS + GROUP_TAGS ? collective : user;
+        return tag <= CONTROL_TAG ? collective : user;
     }
 
     void addArrival(Arrival arrival) {
@@ -173,13 +198,21 @@ public final class Context {
         return firstLive == peers.length && (peers.length > 1 || peers[0] != engine.self());
     }
 
-    /** A message of a collective that waits here under this tag, but with another stamp. */
-    public @Nullable Arrival findDissent(int tag, long stamp) {
-        return collective.arrivals().stream()
-                .filter(arrival ->
-                        arrival.tag == tag && arrival.stamp != stamp && !Signature.isNotice(arrival.signature))
-                .findFirst()
-                .orElse(null);
+    /** The messages of collectives that no receive has taken, the oldest first. */
+    public List<Arrival> collectiveArrivals() {
+        return collective.arrivals();
+    }
+
+    /** The first of {@link #collectiveArrivals()}, in constant time. */
+    public @Nullable Arrival oldestCollectiveArrival() {
+        return collective.oldestArrival();
+    }
+
+    /** Fails the unmatched receives of all collectives. */
+    public void failCollectiveReceives(Fault fault) {
+        collective.receives().stream()
+                .filter(receive -> isCollectiveTag(receive.wantedTag))
+                .forEach(receive -> receive.withdraw(fault));
     }
 
     /** Whether a receive from any source is pending, although every other member is gone. */
@@ -216,6 +249,16 @@ public final class Context {
                         gone.cause());
     }
 
+    void fetchOffers(Inbound from) {
+        for (Collection<Arrival> messages : List.of(user.arrivals(), collective.arrivals(), reserved)) {
+            for (Arrival message : messages) {
+                if (message instanceof Arrival.Offer offer && offer.from == from) {
+                    offer.fetch(engine);
+                }
+            }
+        }
+    }
+
     void discardArrivals() {
         for (Matcher matcher : List.of(user, collective)) {
             for (Arrival arrival : matcher.arrivals()) {
@@ -231,6 +274,13 @@ public final class Context {
         if (engine.observer != null && arrival.tag >= 0) {
             engine.observer.lost(() -> arrival.describe(this, "").absolute());
         }
+        reportDiscarded(arrival);
         arrival.discard();
+    }
+
+    void reportDiscarded(Arrival arrival) {
+        if (monitor != null && isCollectiveTag(arrival.tag)) {
+            monitor.discarded(arrival);
+        }
     }
 }

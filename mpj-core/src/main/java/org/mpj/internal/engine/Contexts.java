@@ -10,6 +10,10 @@ import org.jspecify.annotations.Nullable;
 final class Contexts {
     private static final long NEXT_USE = 1L << Integer.SIZE;
 
+    /** How many closed contexts are remembered, so that a message that comes late can still be checked. */
+    private static final int CLOSED_KEPT = 64;
+
+    private final ArrayDeque<Context> closed = new ArrayDeque<>();
     private final ArrayDeque<Long> freeIds = new ArrayDeque<>();
     private @Nullable Context[] slots = new Context[4];
     private int slotsUsed;
@@ -32,9 +36,27 @@ final class Contexts {
         return context != null && context.id() == id ? context : null;
     }
 
+    /** As {@link #find}, but also one that was closed lately. */
+    @Nullable
+    Context findEvenIfClosed(long id) {
+        Context open = find(id);
+        return open != null
+                ? open
+                : closed.stream()
+                        .filter(context -> context.id() == id)
+                        .findFirst()
+                        .orElse(null);
+    }
+
     void remove(Context context) {
         if (find(context.id()) == context) {
             slots[(int) context.id()] = null;
+            if (context.monitor != null) {
+                closed.addFirst(context);
+                if (closed.size() > CLOSED_KEPT) {
+                    closed.removeLast();
+                }
+            }
             if (context.id() + NEXT_USE > 0) {
                 freeIds.push(context.id() + NEXT_USE);
             }

@@ -40,20 +40,45 @@ final class Departure implements Goal {
     public void review() {
         if (!warned && System.nanoTime() - start > QUIET_NANOS) {
             warned = true;
-            LoggerFactory.getLogger(Engine.class)
-                    .warn(
-                            "{} cannot leave yet, which hides any exception that it is leaving by: {}",
-                            engine.self(),
-                            reasons());
+            LoggerFactory.getLogger(Engine.class).warn("{} cannot leave yet: {}", engine.self(), reasons());
         }
     }
 
     @Override
     public List<Need> needs() {
+        return undelivered(peers);
+    }
+
+    static List<Need> undelivered(Collection<Peer> peers) {
         return peers.stream()
                 .flatMap(peer -> peer.outbound == null ? Stream.empty() : peer.outbound.undelivered().stream())
                 .map(Send::need)
                 .toList();
+    }
+
+    /** The first part of this goal: no message of the program's is left to send. */
+    Goal delivery() {
+        return new Goal() {
+            @Override
+            public boolean reached() {
+                for (Peer peer : peers) {
+                    if (peer.outbound != null && peer.outbound.hasUndelivered()) {
+                        return false;
+                    }
+                }
+                return true;
+            }
+
+            @Override
+            public void review() {
+                Departure.this.review();
+            }
+
+            @Override
+            public List<Need> needs() {
+                return Departure.this.needs();
+            }
+        };
     }
 
     private String reasons() {

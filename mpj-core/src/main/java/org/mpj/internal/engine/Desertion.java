@@ -32,6 +32,11 @@ final class Desertion {
             return;
         }
         lastWatch = now;
+        for (Context context : engine.contexts.all()) {
+            if (context.monitor != null) {
+                context.monitor.review();
+            }
+        }
         boolean deserted = engine.contexts.all().stream().anyMatch(Context::hasDesertedReceive)
                 || engine.progress.waiters().stream().anyMatch(waiter -> waiter.goal.deserted());
         desertedWatches = deserted ? desertedWatches + 1 : 0;

@@ -25,6 +25,7 @@ public final class Engine {
     final WorkLoop loop = new WorkLoop(this);
     final Contexts contexts = new Contexts();
     final Crew crew = new Crew();
+    final SendBacklog sendBacklog = new SendBacklog(this);
 
     /** The operations that a future stands for. */
     final Set<Operation> promised = new LinkedHashSet<>();
@@ -43,6 +44,12 @@ public final class Engine {
     private boolean stopped;
 
     int pendingOperations;
+
+    /** The memory that the messages of ranks that have left take up here. See {@link Arrival.Offer#fetch}. */
+    long fetchedBytes;
+
+    /** See {@link #leave}. */
+    boolean leavesUrgently;
 
     /** The longest frame that every rank of this world allows. */
     int fragmentBytes;
@@ -102,6 +109,10 @@ public final class Engine {
             peer.contact = contact;
         }
         return peer;
+    }
+
+    public SendBacklog sendBacklog() {
+        return sendBacklog;
     }
 
     public boolean hasTransports() {
@@ -211,17 +222,23 @@ public final class Engine {
      * Leaves the job. Unmatched receives fail; every message that was sent is delivered, which for a large one means
      * waiting for its receiver. Then the engine stops.
      *
+     * @param urgent whether the rank may be leaving because it has failed. Its receivers then take its messages into their own memory, as
+     * far as they have room, since their receives may never come
+     * @param limitNanos how long to wait for the links to end, once every message has been delivered
      * @return false if the limit came first, or the engine had been stopped
      */
-    public boolean leave(long limitNanos) {
+    public boolean leave(boolean urgent, long limitNanos) {
         if (stopped) {
             return false;
         }
         if (ended == null) {
+            leavesUrgently = urgent;
             endOperations(Fault.of(Fault.Kind.OTHER, "this rank has left the job"));
         }
         Fault leaving = requireNonNull(ended);
-        boolean settled = progress.await(new Departure(this), limitNanos, false);
+        Departure departure = new Departure(this);
+        progress.await(departure.delivery(), Progress.FOREVER, false);
+        boolean settled = progress.await(departure, limitNanos, false);
         @SuppressWarnings("ReferenceEquality") // a record's equals takes 50 ms to link, and every rank comes here
         boolean undisturbed = leaving == ended;
         stop(leaving);

@@ -16,7 +16,7 @@ import java.nio.ByteBuffer;
  * SKIP     kind                 offer id
  * DECLINE  kind                 offer id
  * CREDIT   kind                 bytes
- * BYE      kind                 0
+ * BYE      kind                 1 if urgent, else 0
  * </pre>
  *
  * The stamp is 0, except in a collective, where it says what the sender has called.
@@ -40,7 +40,7 @@ final class Frames {
     static final int DATA = 8;
     /** This much of the eager budget is free again. */
     static final int CREDIT = 9;
-    /** No new message will be sent or received. The sender's own offers still stand. */
+    /** No new message will be sent or received. The sender's own offers still stand; if urgent, it asks that they be accepted now. */
     static final int BYE = 10;
 
     static final int KIND_MASK = 0xFF;

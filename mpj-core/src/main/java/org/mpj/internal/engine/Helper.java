@@ -39,9 +39,31 @@ final class Helper extends Thread {
 
     @Override
     public void run() {
+        try {
+            serve();
+        } catch (Error e) {
+            progress.fatalError = e;
+        }
+        Error error = progress.fatalError;
+        while (error != null && !brokeDown(error)) {
+            LockSupport.parkNanos(this, Progress.LONGEST_SLEEP_NANOS);
+        }
+    }
+
+    /** Returns false while the heap is too full even for that. */
+    private boolean brokeDown(Error error) {
+        try {
+            progress.breakDownAfter(error);
+            return true;
+        } catch (OutOfMemoryError e) {
+            return false;
+        }
+    }
+
+    private void serve() {
         long usual = progress.idling.crowded ? CROWDED_FACTOR * TICK_NANOS : TICK_NANOS;
         long tick = usual;
-        while (!dismissed) {
+        while (!dismissed && progress.fatalError == null) {
             int polls = progress.polls();
             LockSupport.parkNanos(this, tick);
             Thread.interrupted(); // a program may interrupt its whole thread group
@@ -62,7 +84,7 @@ final class Helper extends Thread {
         }
         try {
             long before = engine.loop.work();
-            while (!dismissed && !progress.contended() && !isInterrupted()) {
+            while (!dismissed && progress.fatalError == null && !progress.contended() && !isInterrupted()) {
                 if (engine.loop.poll(true) == 0) {
                     if (engine.pendingOperations == 0) {
                         break;
@@ -72,6 +94,9 @@ final class Helper extends Thread {
                 }
             }
             return engine.loop.work() != before;
+        } catch (Error e) {
+            progress.fatalError = e;
+            throw e;
         } finally {
             progress.unlock();
         }

@@ -12,8 +12,8 @@ final class Inbound implements Link.Receiver {
     private final Peer peer;
     private final Outbound outbound;
     private final long creditPortion;
-    /** The receives that accepted an offer. The peer streams to them in this order. */
-    private final ArrayDeque<Receive> accepted = new ArrayDeque<>();
+    /** What has accepted an offer. The peer streams to them in this order. */
+    private final ArrayDeque<Sink> accepted = new ArrayDeque<>();
 
     /** Where the rest of an eager message goes. */
     private @Nullable Sink eager;
@@ -33,9 +33,18 @@ final class Inbound implements Link.Receiver {
 
     @Override
     public void frame(ByteBuffer in, int index, int bytes) throws ProtocolException {
-        if (ended != null) {
+        if (ended != null || engine.progress.fatalError != null) {
             return;
         }
+        try {
+            decode(in, index, bytes);
+        } catch (Error e) {
+            engine.progress.fatalError = e; // a transport may catch it
+            throw e;
+        }
+    }
+
+    private void decode(ByteBuffer in, int index, int bytes) throws ProtocolException {
         frames++;
         require(bytes >= Frames.DATA_HEADER, "a frame is too short");
         int kind = in.getInt(index) & Frames.KIND_MASK;
@@ -79,7 +88,7 @@ final class Inbound implements Link.Receiver {
         switch (kind) {
             case Frames.ACCEPT, Frames.SKIP, Frames.DECLINE -> outbound.answered(kind, value);
             case Frames.CREDIT -> outbound.credited(value);
-            case Frames.BYE -> peer.left();
+            case Frames.BYE -> peer.left(value != 0);
             default -> throw new ProtocolException("a frame is of the unknown kind " + kind);
         }
     }
@@ -93,7 +102,7 @@ final class Inbound implements Link.Receiver {
         require(total >= length && total <= engine.limits().eagerBytes(), "a message has an absurd length");
 
         Context context = context(in, index);
-        Receive receive = context == null ? null : context.matcher(tag).takeReceive(source, tag);
+        Receive receive = takeReceive(context, in, index, source, tag, total);
         Sink sink;
         if (receive != null) {
             consumed(total);
@@ -103,7 +112,7 @@ final class Inbound implements Link.Receiver {
         } else {
             Arrival.Eager arrival = new Arrival.Eager(this, source, tag, signature, stamp, (int) total);
             arrival.serial = frames;
-            keep(context, arrival);
+            keep(context, in, index, arrival);
             sink = arrival;
         }
         if (length < total) {
@@ -129,11 +138,11 @@ final class Inbound implements Link.Receiver {
                 total);
         offer.serial = frames;
         Context context = context(in, index);
-        Receive receive = context == null ? null : context.matcher(tag).takeReceive(source, tag);
+        Receive receive = takeReceive(context, in, index, source, tag, total);
         if (receive != null) {
             offer.deliverTo(receive);
         } else {
-            keep(context, offer);
+            keep(context, in, index, offer);
         }
     }
 
@@ -141,12 +150,29 @@ final class Inbound implements Link.Receiver {
         return engine.ended != null ? null : engine.contexts.find(in.getLong(index + Frames.CONTEXT));
     }
 
-    private static void keep(@Nullable Context context, Arrival arrival) {
+    private @Nullable Receive takeReceive(
+            @Nullable Context context, ByteBuffer in, int index, int source, int tag, long bytes) {
+        if (tag != Context.CONTROL_TAG) {
+            return context == null ? null : context.matcher(tag).takeReceive(source, tag);
+        }
+        Context home = engine.ended != null ? null : contextEvenIfClosed(in, index);
+        return home == null ? null : home.controlMessages.receive(source, bytes);
+    }
+
+    private @Nullable Context contextEvenIfClosed(ByteBuffer in, int index) {
+        return engine.contexts.findEvenIfClosed(in.getLong(index + Frames.CONTEXT));
+    }
+
+    private void keep(@Nullable Context context, ByteBuffer in, int index, Arrival arrival) {
         if (context != null) {
             context.addArrival(arrival);
-        } else {
-            arrival.discard();
+            return;
         }
+        Context closed = contextEvenIfClosed(in, index);
+        if (closed != null) {
+            closed.reportDiscarded(arrival);
+        }
+        arrival.discard();
     }
 
     /** Hands a fragment on, and says whether it was the last. */
@@ -184,6 +210,14 @@ final class Inbound implements Link.Receiver {
         } else {
             outbound.answer(Frames.ACCEPT, offerId);
             accepted.add(receive);
+        }
+    }
+
+    /** Accepts an offer that no receive has matched. */
+    void acceptEarly(long offerId, Sink sink) {
+        outbound.answer(sink.missing() == 0 ? Frames.SKIP : Frames.ACCEPT, offerId);
+        if (sink.missing() > 0) {
+            accepted.add(sink);
         }
     }
 

@@ -95,6 +95,13 @@ final class Matcher {
         return wildcardReceives > 0;
     }
 
+    /** The message that has waited longest. */
+    @Nullable
+    Arrival oldestArrival() {
+        KeyedQueues.Entry<Arrival> entry = arrivals.isEmpty() ? null : arrivals.first(EVERYTHING);
+        return entry == null ? null : entry.value;
+    }
+
     List<Arrival> arrivals() {
         return arrivals.values(EVERYTHING);
     }

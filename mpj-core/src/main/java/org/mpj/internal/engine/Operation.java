@@ -37,6 +37,11 @@ public abstract class Operation implements Goal {
         return false;
     }
 
+    /** Whether it is a message that has yet to meet its other end. */
+    public boolean isUnmatched() {
+        return false;
+    }
+
     public final boolean done() {
         return (boolean) DONE.getAcquire(this);
     }

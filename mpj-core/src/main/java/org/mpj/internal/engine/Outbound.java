@@ -89,7 +89,7 @@ final class Outbound {
             Frames.putEnvelope(out, Frames.WHOLE, source, tag, context, signature, stamp);
             data.read(at, out, index + Frames.WHOLE_HEADER, (int) bytes);
             commit(link);
-        } catch (RuntimeException | Error e) {
+        } catch (RuntimeException e) {
             engine.breakDown(e);
             return false;
         }
@@ -100,7 +100,7 @@ final class Outbound {
 
     /** Called before the first frame of a message is committed, and so before anything can come of it. */
     private void announce(int tag, long bytes) {
-        if (engine.observer != null) {
+        if (engine.observer != null && tag != Context.CONTROL_TAG) {
             engine.observer.sent(peer, frames + 1, tag, bytes);
         }
     }
@@ -160,6 +160,7 @@ final class Outbound {
         if (send == null) {
             throw new ProtocolException("it answered an offer that was never made");
         }
+        send.offered = false;
         if (kind == Frames.ACCEPT) {
             accepted.add(send);
         } else if (kind == Frames.SKIP) {
@@ -210,7 +211,10 @@ final class Outbound {
     /** Says goodbye after the last new message, and shuts the link once every transfer on it is over. */
     private int takeLeave(Link link) {
         int steps = 0;
-        if (!saidBye && answers.isEmpty() && unsent.isEmpty() && writeControl(link, new Answer(Frames.BYE, 0))) {
+        if (!saidBye
+                && answers.isEmpty()
+                && unsent.isEmpty()
+                && writeControl(link, new Answer(Frames.BYE, engine.leavesUrgently ? 1 : 0))) {
             saidBye = true;
             steps++;
         }
@@ -268,6 +272,7 @@ final class Outbound {
         putEnvelope(out, Frames.OFFER, send);
         out.putLong(out.position() + Frames.BYTES, send.bytes).putLong(out.position() + Frames.OFFER_ID, offers);
         commit(link);
+        send.offered = true;
         offered.put(offers++, unsent.remove());
         return true;
     }
@@ -342,6 +347,10 @@ final class Outbound {
     /** Whether something will happen on it with no help from either program: it connects, writes or ends. */
     boolean isInMotion() {
         return !ended && (link == null || hasWork());
+    }
+
+    boolean hasUndelivered() {
+        return !accepted.isEmpty() || !offered.isEmpty() || !unsent.isEmpty();
     }
 
     /** The messages that the peer has yet to receive. */

@@ -109,10 +109,13 @@ public final class Peer {
         return inbound;
     }
 
-    /** It said goodbye. Its offers can still be accepted. */
-    void left() {
+    /** It said goodbye. Its offers can still be accepted. If it is {@code urgent} they are now, as far as there is room. */
+    void left(boolean urgent) {
         Fault fault = goneFor(fault(Fault.Kind.PEER_FAILED, "has left the job"));
         requireNonNull(outbound).refused(fault);
+        if (urgent) {
+            engine.contexts.all().forEach(context -> context.fetchOffers(requireNonNull(inbound)));
+        }
     }
 
     void neverAnswered(String why) {

@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,9 @@ public final class Progress {
     private static final int POLLS_PER_LOOK_AT_CLOCK = 64;
     private static final int POLLS_PER_TEST = 64;
 
+    /** How long a thread waits for the lock before it looks whether an Error has kept the holder from letting go. */
+    private static final Duration LOCK_CHECK = Duration.ofMillis(500);
+
     /** A thread in a long wait. */
     static final class Waiter {
         final Thread thread;
@@ -45,6 +49,12 @@ public final class Progress {
             this.limited = limitNanos != FOREVER;
         }
     }
+
+    /**
+     * An {@link Error} that has left the engine's state half changed. Whoever holds the lock sets it before letting go, and with no
+     * call, since the stack or the heap may be used up. From then on {@link #lock()} throws, and the helper ends the links.
+     */
+    public volatile @Nullable Error fatalError;
 
     final Sleeper sleeper = new Sleeper();
     final Desertion desertion = new Desertion();
@@ -67,6 +77,7 @@ public final class Progress {
     private long pollersLimit;
     private long pollersLastWork;
 
+    private Function<Error, RuntimeException> refusal = IllegalStateException::new;
     private long changes;
     private long changesSeenByParked;
 
@@ -75,16 +86,29 @@ public final class Progress {
         this.idling = new Idling(crowded);
     }
 
+    /** Says what {@link #lock()} throws after a {@link #fatalError}. */
+    public void onFatalError(Function<Error, RuntimeException> exception) {
+        refusal = exception;
+    }
+
     /** Safe from any thread. */
     public void lock() {
-        if (lock.isHeldByCurrentThread()) {
+        if (lock.isHeldByCurrentThread() && fatalError == null) {
             throw new IllegalStateException("a reduction operation must not communicate");
         }
-        if (contenders.get() != 0 || !lock.tryLock()) {
-            contenders.incrementAndGet();
-            sleeper.wakeUp();
-            lock.lock();
-            contenders.decrementAndGet();
+        try {
+            boolean locked = contenders.get() == 0 && lock.tryLock();
+            while (!locked && fatalError == null) {
+                locked = awaitLock(LOCK_CHECK);
+            }
+        } catch (Error e) {
+            fatalError = e; // this thread may hold the lock, or be in its queue
+            throw e;
+        }
+        Error error = fatalError;
+        if (error != null) {
+            releaseIfHeld();
+            throw refusal.apply(error);
         }
     }
 
@@ -92,23 +116,26 @@ public final class Progress {
     public void enter(String call, Context context) {
         lock();
         if (engine.observer != null) {
-            engine.observer.entered(call, context);
+            try {
+                engine.observer.entered(call, context);
+            } catch (Error e) {
+                fatalError = e;
+                releaseIfHeld();
+                throw e;
+            }
         }
     }
 
     /** Ends what {@link #enter} has begun. */
     public void exit() {
-        if (engine.observer == null) {
-            unlock();
-        } else {
-            exitObserved(engine.observer);
-        }
-    }
-
-    private void exitObserved(Observer observer) {
         try {
-            engine.loop.settle();
-            observer.exited();
+            if (engine.observer != null && fatalError == null) {
+                engine.loop.settle();
+                engine.observer.exited();
+            }
+        } catch (Error e) {
+            fatalError = e;
+            throw e;
         } finally {
             unlock();
         }
@@ -116,6 +143,15 @@ public final class Progress {
 
     /** For an outsider, who must not be held up by a rank that computes under the lock. Safe from any thread. */
     public boolean tryLock(Duration limit) {
+        boolean locked = fatalError == null && awaitLock(limit);
+        if (locked && fatalError != null) {
+            lock.unlock();
+            return false;
+        }
+        return locked;
+    }
+
+    private boolean awaitLock(Duration limit) {
         long deadline = System.nanoTime() + limit.toNanos();
         boolean interrupted = false;
         contenders.incrementAndGet();
@@ -139,10 +175,37 @@ public final class Progress {
     /** Finishes what the caller has set off, wakes whoever that concerns, and lets go of the lock. */
     public void unlock() {
         try {
-            engine.loop.settle();
-            wakeSatisfied();
-        } finally {
+            if (fatalError == null) {
+                engine.loop.settle();
+                wakeSatisfied();
+                lock.unlock();
+                return;
+            }
+        } catch (Error e) {
+            fatalError = e;
+            releaseIfHeld();
+            throw e;
+        }
+        releaseIfHeld();
+    }
+
+    /** After a fatal error, a call may come to its end without the lock. */
+    private void releaseIfHeld() {
+        while (lock.isHeldByCurrentThread()) {
             lock.unlock();
+        }
+    }
+
+    /** Ends the links and wakes the waiting threads, with the lock if its holder lets go. Called by the helper, which has a whole stack. */
+    void breakDownAfter(Error error) {
+        awaitLock(LOCK_CHECK);
+        try {
+            for (Waiter waiter : List.copyOf(parked)) {
+                LockSupport.unpark(waiter.thread);
+            }
+            engine.breakDown(error);
+        } finally {
+            releaseIfHeld();
         }
     }
 
@@ -155,7 +218,7 @@ public final class Progress {
         changes++;
     }
 
-    /** Grows whenever a goal may have been reached. */
+    /** Grows whenever a goal may have been reached. Without the lock it may be stale. */
     public long changes() {
         return changes;
     }
@@ -174,6 +237,10 @@ public final class Progress {
             desertion.watch(engine);
         }
         int work = engine.loop.poll(select);
+        Error error = fatalError;
+        if (error != null) {
+            throw refusal.apply(error);
+        }
         wakeSatisfied();
         return work;
     }
@@ -336,7 +403,7 @@ public final class Progress {
         if (contended() || !lock.tryLock()) {
             return false;
         }
-        if (poller != null || !parked.isEmpty()) {
+        if (poller != null || !parked.isEmpty() || fatalError != null) {
             lock.unlock();
             return false;
         }

@@ -104,6 +104,11 @@ public final class Receive extends Operation implements Sink {
         }
     }
 
+    /** Starts without a place in the queue, for a message that the caller hands over. */
+    void startUnposted() {
+        reset();
+    }
+
     private void reset() {
         begin();
         context.hold();
@@ -140,6 +145,11 @@ public final class Receive extends Operation implements Sink {
         cancelled = true;
         withdraw(null);
         return true;
+    }
+
+    @Override
+    public boolean isUnmatched() {
+        return entry.isQueued();
     }
 
     /** Lets go of the receiver's memory. The message is still taken when it comes, and thrown away. */
@@ -246,7 +256,7 @@ public final class Receive extends Operation implements Sink {
     }
 
     private void announce(Observer observer) {
-        if (serial != 0) {
+        if (serial != 0 && tag != Context.CONTROL_TAG) {
             observer.received(context.peer(source), serial, tag, bytes);
         }
     }

@@ -16,8 +16,14 @@ public final class Send extends Operation {
     private boolean synchronous;
     private boolean detached;
 
+    /** Whether it counts in the {@link SendBacklog}. */
+    private boolean buffered;
+
     /** Whether it may wait for the next poll. */
     boolean patient;
+
+    /** Whether it has been offered, and has no answer yet. */
+    boolean offered;
 
     int tag;
     Data data = Data.EMPTY;
@@ -69,6 +75,7 @@ public final class Send extends Operation {
     public void start() {
         begin();
         written = 0;
+        offered = false;
         if (dest == Context.PROC_NULL) {
             finish(null);
             return;
@@ -98,13 +105,30 @@ public final class Send extends Operation {
         }
     }
 
-    /** As {@link #detach()}, for data that nobody will change. */
-    public void release() {
+    /** Completes a pending send as a buffered one: with {@code copy} as {@link #detach()} does, and else with data that is a copy already. */
+    public void buffer(boolean copy) {
+        if (!reached() && context.peer(dest) != engine.self()) {
+            buffered = true;
+            engine.sendBacklog.add(bytes);
+        }
+        if (copy) {
+            detach();
+        } else {
+            release();
+        }
+    }
+
+    private void release() {
         if (!reached()) {
             detached = true;
             engine.pendingOperations++; // until finish
             complete(null);
         }
+    }
+
+    @Override
+    public boolean isUnmatched() {
+        return !reached() && offered;
     }
 
     public boolean detached() {
@@ -149,7 +173,12 @@ public final class Send extends Operation {
     /** The message has gone, or never will. */
     void finish(@Nullable Fault outcome) {
         data = Data.EMPTY;
+        if (buffered) {
+            buffered = false;
+            engine.sendBacklog.remove(bytes);
+        }
         if (detached) {
+            engine.progress.changed();
             engine.pendingOperations--;
             if (outcome != null && engine.observer != null && tag >= 0) {
                 engine.observer.lost(() -> need().describe(new Site("send", "")).absolute());

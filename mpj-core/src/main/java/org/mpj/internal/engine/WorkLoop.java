@@ -2,7 +2,7 @@ package org.mpj.internal.engine;
 
 import java.util.ArrayDeque;
 
-/** The work that whoever holds the progress lock does: reading frames, running what they set off, and writing. A throw from any of it breaks the engine down. */
+/** The work that whoever holds the progress lock does: reading frames, running what they set off, and writing. An exception from any of it breaks the engine down; for an Error, see {@link Progress#fatalError}. */
 final class WorkLoop {
     private final Engine engine;
 
@@ -47,7 +47,7 @@ final class WorkLoop {
                 schedule(outbound);
             }
             return frames;
-        } catch (RuntimeException | Error e) {
+        } catch (RuntimeException e) {
             engine.breakDown(e);
             return 0;
         }
@@ -66,7 +66,7 @@ final class WorkLoop {
                     + settle();
             work += done;
             return done;
-        } catch (RuntimeException | Error e) {
+        } catch (RuntimeException e) {
             engine.breakDown(e);
             return 1;
         }
@@ -107,7 +107,7 @@ final class WorkLoop {
                     done += pump(outbound);
                 }
             } while (!deferred.isEmpty());
-        } catch (RuntimeException | Error e) {
+        } catch (RuntimeException e) {
             engine.breakDown(e);
         }
         return done;
@@ -123,7 +123,7 @@ final class WorkLoop {
             } else {
                 Idling.giveWay(); // the work may be a frame that a peer without a core has half written
             }
-        } catch (RuntimeException | Error e) {
+        } catch (RuntimeException e) {
             engine.breakDown(e);
         } finally {
             sleeper.retract();

@@ -12,7 +12,7 @@ import org.mpj.spi.TransportProvider;
 
 /** One rank's place in a job, and its line to whoever started it.  */
 public interface Membership {
-    /** How long a rank serves the sends of a job that its program has left open. */
+    /** How long a rank whose program has left its job open waits for the links to end, once its messages are delivered. */
     Duration LEAVE_LIMIT = Duration.ofSeconds(2);
 
     /** The property that says whether somebody looks for deadlocks. */
@@ -72,6 +72,9 @@ public interface Membership {
     /** Takes the next part of this rank's trace. Called under the progress lock. */
     default void traced(Chunk chunk) {}
 
+    /** Reports this rank's last collective, just before {@link #left}, if another rank may wait in vain for a message of that call. */
+    default void leftAfter(String call) {}
+
     /** Reports that this rank has left in good order: everything that it sent was taken or refused. */
     void left();
 
@@ -96,7 +99,7 @@ public interface Membership {
 
     /** A rank that has joined. Safe from any thread. */
     interface Member {
-        /** Leaves as {@code Job.close()} does, but gives up after {@code limit}. Does nothing once it has left. */
+        /** Leaves as {@code Job.close()} does, but waits only for {@code limit} once its messages are delivered. Does nothing once it has left. */
         void leave(Duration limit);
 
         /** Drops every connection, and makes every pending and later operation fail with {@code reason}. */

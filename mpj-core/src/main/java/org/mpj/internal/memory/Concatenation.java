@@ -3,8 +3,6 @@ package org.mpj.internal.memory;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Ranges of other data, one after the other: the blocks of a collective, or the parts of one of its messages. */
 public final class Concatenation extends Data {
@@ -13,6 +11,9 @@ public final class Concatenation extends Data {
 
     private final Part[] parts;
     private final Partition partition;
+
+    /** Whether it is known not to overlap itself. Threads that race find the same. */
+    private boolean disjoint;
 
     public Concatenation(List<Part> given) {
         List<Part> kept = new ArrayList<>(given.size());
@@ -79,14 +80,18 @@ public final class Concatenation extends Data {
         return false;
     }
 
-    /** Whether two of its parts, each a whole run of values side by side, share a byte. */
+    /** Only for the blocks of a collective, each of which is the whole of its data. */
+    @Override
     public boolean overlapsItself() {
-        List<Data> runs = Stream.of(parts)
-                .map(Part::data)
-                .filter(data -> data instanceof Contiguous)
-                .toList();
-        return IntStream.range(0, runs.size())
-                .anyMatch(i -> runs.subList(0, i).stream().anyMatch(runs.get(i)::mayOverlap));
+        disjoint = disjoint || !SelfOverlap.isIn(this);
+        return !disjoint;
+    }
+
+    @Override
+    void addTo(SelfOverlap search) {
+        for (Part part : parts) {
+            part.data.addTo(search);
+        }
     }
 
     @Override

@@ -90,14 +90,22 @@ final class Contiguous extends Data {
     @Override
     public boolean mayOverlap(Data other) {
         if (other instanceof Contiguous run) {
-            return run.storage.identity() == storage.identity()
-                    && Math.max(run.start, start) < Math.min(run.start + run.size, start + size);
+            long distance = Aliasing.distance(storage, run.storage);
+            if (distance == Aliasing.SEPARATE || distance == Aliasing.UNKNOWN) {
+                return distance == Aliasing.UNKNOWN && size > 0 && run.size > 0;
+            }
+            return Math.max(run.start + distance, start) < Math.min(run.start + distance + run.size, start + size);
         }
         return other.mayOverlap(this);
     }
 
     @Override
     boolean mayTouch(Storage other, long origin, Layout layout) {
-        return other.identity() == storage.identity() && Overlap.isPossible(new Run(type, start, size), layout, origin);
+        return Overlap.isPossible(storage, 0, new Run(type, start, size), other, origin, layout);
+    }
+
+    @Override
+    void addTo(SelfOverlap search) {
+        search.add(storage, start, new Run(type, 0, size));
     }
 }

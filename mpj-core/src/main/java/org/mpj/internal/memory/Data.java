@@ -64,6 +64,14 @@ public abstract class Data {
         return false;
     }
 
+    /** Whether it certainly covers some byte of the user's memory twice. */
+    public boolean overlapsItself() {
+        return false;
+    }
+
+    /** Tells a search which bytes of the user's memory it covers. */
+    void addTo(SelfOverlap search) {}
+
     /** Whether this may touch what a layout covers in a storage. */
     boolean mayTouch(Storage storage, long origin, Layout layout) {
         return false;

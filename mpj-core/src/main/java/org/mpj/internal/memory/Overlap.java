@@ -1,17 +1,67 @@
 package org.mpj.internal.memory;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
 /**
  * Finds out whether two layouts share a byte, even where they interleave as a grid's edge and its halo do. Layouts of one
  * stride take a few steps, whatever their counts. Past a budget of steps it gives up, and says that they may.
  */
 final class Overlap {
-    private int budget = 20_000;
+    private static final int BUDGET = 20_000;
+
+    private long budget = BUDGET;
 
     private Overlap() {}
+
+    /** Whether two layouts may share a byte, each from its origin in its storage. */
+    static boolean isPossible(Storage one, long origin, Layout first, Storage other, long otherOrigin, Layout second) {
+        long distance = Aliasing.distance(one, other);
+        if (distance == Aliasing.SEPARATE || distance == Aliasing.UNKNOWN) {
+            return distance == Aliasing.UNKNOWN && first.size > 0 && second.size > 0;
+        }
+        return isPossible(first, second, distance + otherOrigin - origin);
+    }
 
     /** @param distance from the first layout's origin to the second's */
     static boolean isPossible(Layout first, Layout second, long distance) {
         return new Overlap().test(first, second, distance);
+    }
+
+    /** Whether layouts from one origin cover a byte twice; empty if it gives up. Its budget grows with their size. */
+    static Optional<Boolean> isWithin(List<Layout> parts) {
+        Overlap overlap = new Overlap();
+        for (Layout part : parts) {
+            overlap.budget += part.size / Long.BYTES;
+        }
+        boolean found = overlap.within(parts);
+        return overlap.budget < 0 ? Optional.empty() : Optional.of(found);
+    }
+
+    private boolean within(List<Layout> parts) {
+        List<Layout> sorted = new ArrayList<>(parts);
+        sorted.sort(Comparator.comparingLong(Layout::low));
+        for (int i = 0; i < sorted.size(); i++) {
+            Layout part = sorted.get(i);
+            if (within(part)) {
+                return true;
+            }
+            for (int j = i + 1; j < sorted.size() && sorted.get(j).low < part.high; j++) {
+                if (test(part, sorted.get(j), 0)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private boolean within(Layout layout) {
+        if (layout instanceof Repeat repeat) {
+            return within(repeat.item) || anyCopy(repeat.item, repeat.item, 0, repeat.stride, 1, repeat.count - 1);
+        }
+        return layout instanceof Sequence sequence && !sequence.isAscending() && within(sequence.parts());
     }
 
     private boolean test(Layout a, Layout b, long distance) {

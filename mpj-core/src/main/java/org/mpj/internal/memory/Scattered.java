@@ -8,6 +8,9 @@ final class Scattered extends Data {
     private final long origin;
     private final Layout layout;
 
+    /** Whether it is known not to overlap itself. Threads that race find the same. */
+    private boolean disjoint;
+
     Scattered(Storage storage, long origin, Layout layout) {
         this.storage = storage;
         this.origin = origin;
@@ -45,7 +48,18 @@ final class Scattered extends Data {
 
     @Override
     boolean mayTouch(Storage other, long otherOrigin, Layout otherLayout) {
-        return other.identity() == storage.identity() && Overlap.isPossible(layout, otherLayout, otherOrigin - origin);
+        return Overlap.isPossible(storage, origin, layout, other, otherOrigin, otherLayout);
+    }
+
+    @Override
+    public boolean overlapsItself() {
+        disjoint = disjoint || !SelfOverlap.isIn(this);
+        return !disjoint;
+    }
+
+    @Override
+    void addTo(SelfOverlap search) {
+        search.add(storage, origin, layout);
     }
 
     /** Packs or unpacks what it visits. */

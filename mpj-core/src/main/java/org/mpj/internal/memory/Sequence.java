@@ -78,6 +78,11 @@ final class Sequence extends Layout {
                 offsetBits | bytes);
     }
 
+    /** From an origin of their own. */
+    List<Layout> parts() {
+        return Arrays.asList(parts);
+    }
+
     boolean anyPart(BiPredicate<Layout, Long> test) {
         return Arrays.stream(parts).anyMatch(part -> test.test(part, offset));
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A schedule while it is being written. */
 final class Draft {
-    private static final Step AWAIT = new Step(Step.Action.AWAIT, 0, Span.EMPTY, Span.EMPTY);
+    private static final Step AWAIT = new Step(Step.Action.AWAIT, 0, Span.EMPTY, Span.EMPTY, 0);
 
     final Call call;
     final Span input;
@@ -61,7 +61,8 @@ final class Draft {
         for (int i = steps.size() - 1; i >= roundStart; i--) {
             Step step = steps.get(i);
             if (step.action().sends() && later.overlaps(step.source())) {
-                steps.set(i, new Step(Step.Action.SEND_VOLATILE, step.peer(), step.source(), Span.EMPTY));
+                steps.set(
+                        i, new Step(Step.Action.SEND_VOLATILE, step.peer(), step.source(), Span.EMPTY, step.digest()));
             }
             later.add(step.target());
         }

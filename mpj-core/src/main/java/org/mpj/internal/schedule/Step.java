@@ -6,8 +6,9 @@ package org.mpj.internal.schedule;
  * @param peer the rank that a message goes to or comes from
  * @param source what is sent or copied; in a reduction, this rank's operand
  * @param target what is written
+ * @param digest stands for how the message is cut into blocks, where its length does not tell; else 0. Both sides need the same
  */
-public record Step(Action action, int peer, Span source, Span target) {
+public record Step(Action action, int peer, Span source, Span target, int digest) {
     public enum Action {
         SEND,
         /** A send whose source a later step of the round overwrites. What cannot go at once is copied first. */

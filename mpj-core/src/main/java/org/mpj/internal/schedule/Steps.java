@@ -2,6 +2,7 @@ package org.mpj.internal.schedule;
 
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 
 /**
@@ -12,6 +13,8 @@ import java.util.function.IntUnaryOperator;
  * Messages between two ranks pair up in the order of their steps, and must have the same length on both sides.
  */
 public final class Steps {
+    private static final IntUnaryOperator NO_DIGEST = peer -> 0;
+
     final Draft draft;
 
     private final int rank;
@@ -20,16 +23,30 @@ public final class Steps {
     /** From the ranks of this view to those of the communicator. */
     private final IntUnaryOperator actual;
 
+    /** The {@link Step#digest} of the messages to each rank of this view, and of those from it. */
+    private final IntUnaryOperator sentDigest;
+
+    private final IntUnaryOperator receivedDigest;
+
     Steps(Draft draft, int rank, int[] hosts) {
-        this(draft, rank, hosts.length, hosts, IntUnaryOperator.identity());
+        this(draft, rank, hosts.length, hosts, IntUnaryOperator.identity(), NO_DIGEST, NO_DIGEST);
     }
 
-    private Steps(Draft draft, int rank, int size, int[] hosts, IntUnaryOperator actual) {
+    private Steps(
+            Draft draft,
+            int rank,
+            int size,
+            int[] hosts,
+            IntUnaryOperator actual,
+            IntUnaryOperator sentDigest,
+            IntUnaryOperator receivedDigest) {
         this.draft = draft;
         this.rank = rank;
         this.size = size;
         this.hosts = hosts;
         this.actual = actual;
+        this.sentDigest = sentDigest;
+        this.receivedDigest = receivedDigest;
     }
 
     public int rank() {
@@ -47,7 +64,41 @@ public final class Steps {
 
     /** A view for some of the ranks, in which they are numbered from 0. {@code myIndex} is this rank's number there. */
     public Steps among(int count, int myIndex, IntUnaryOperator member) {
-        return new Steps(draft, myIndex, count, hosts, actual.compose(member));
+        return new Steps(
+                draft,
+                myIndex,
+                count,
+                hosts,
+                actual.compose(member),
+                sentDigest.compose(member),
+                receivedDigest.compose(member));
+    }
+
+    /** A view for messages that carry several blocks: a rank fails if one comes from a rank that has other sizes than these. */
+    public Steps checking(long[] blockBytes) {
+        int digest = digest(blockBytes);
+        return new Steps(draft, rank, size, hosts, actual, peer -> digest, peer -> digest);
+    }
+
+    /** As {@link #checking(long[])}, with the sizes of the blocks in the messages to each peer, and in those from it. */
+    public Steps checking(IntFunction<long[]> sent, IntFunction<long[]> received) {
+        return new Steps(
+                draft,
+                rank,
+                size,
+                hosts,
+                actual,
+                peer -> digest(sent.apply(peer)),
+                peer -> digest(received.apply(peer)));
+    }
+
+    private static int digest(long[] blockBytes) {
+        long hash = 0;
+        for (long bytes : blockBytes) {
+            hash = (hash + bytes + 1) * 0x9E3779B97F4A7C15L;
+            hash ^= hash >>> Integer.SIZE;
+        }
+        return (int) hash;
     }
 
     /** A view in which the root is rank 0, and the others follow in a ring. */
@@ -104,7 +155,7 @@ public final class Steps {
     /** Does nothing if both are the same bytes. */
     public void copy(Span source, Span target) {
         if (!source.isSameAs(sameLength(source, target))) {
-            draft.add(new Step(Step.Action.COPY, 0, source, target));
+            draft.add(new Step(Step.Action.COPY, 0, source, target, 0));
         }
     }
 
@@ -119,14 +170,16 @@ public final class Steps {
      */
     public void thenPlan(Span numbers, BiConsumer<long[], Steps> rest) {
         draft.endWith(new Schedule.Sequel(numbers, received -> {
-            Steps steps = new Steps(new Draft(draft.call), rank, size, hosts, actual);
+            Steps steps = new Steps(new Draft(draft.call), rank, size, hosts, actual, sentDigest, receivedDigest);
             rest.accept(received, steps);
             return steps.draft.finish();
         }));
     }
 
     private void add(Step.Action action, int peer, Span source, Span target) {
-        draft.add(new Step(action, actual.applyAsInt(Objects.checkIndex(peer, size)), source, target));
+        int member = actual.applyAsInt(Objects.checkIndex(peer, size));
+        int digest = (action.sends() ? sentDigest : receivedDigest).applyAsInt(peer);
+        draft.add(new Step(action, member, source, target, digest));
     }
 
     private static Span sameLength(Span model, Span span) {

@@ -92,6 +92,19 @@ public final class ControlConnection implements AutoCloseable {
         return records.read(type, in);
     }
 
+    /** Waits for the next value, and marks its start for {@link #reset}. Returns false if the connection has ended. It needs no memory. */
+    public boolean markNext() throws IOException {
+        in.mark(Records.MAX_FRAME_BYTES);
+        boolean more = in.read() >= 0;
+        in.reset();
+        return more;
+    }
+
+    /** Makes the marked value the next again. */
+    public void reset() throws IOException {
+        in.reset();
+    }
+
     /** Makes each later read give up after this long. */
     void limitReads(Duration limit) throws IOException {
         socket.setSoTimeout((int) Math.max(1, Math.min(Integer.MAX_VALUE, TimeUnit.MILLISECONDS.convert(limit))));

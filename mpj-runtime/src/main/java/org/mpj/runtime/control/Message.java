@@ -59,6 +59,9 @@ public sealed interface Message {
     /** The next part of the rank's trace. */
     record Traced(Who who, String host, Chunk chunk) implements Message {}
 
+    /** The rank is leaving after this collective, in which another may wait for it in vain. */
+    record LeftAfter(String call) implements Message {}
+
     /** The rank has left in good order. */
     record Left() implements Message {}
 

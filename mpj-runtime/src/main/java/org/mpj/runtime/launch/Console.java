@@ -55,7 +55,7 @@ final class Console implements Output {
         }
     }
 
-    /** Prints the launcher's last words on a fresh line. Takes no lock, since standard output may be stuck. */
+    /** Prints the launcher's own words on a fresh line. Takes no lock, since standard output may be stuck. */
     void conclude(String message) {
         boolean midLine = out.unfinishedBy != NOBODY || err.unfinishedBy != NOBODY;
         try {

@@ -30,7 +30,7 @@ public final class Coordinator {
 
     /** The outcome after {@link #interrupt()}. */
     public static final Outcome INTERRUPTED =
-            new Outcome(130, "interrupted; the job was ended. If it hung, --detect-deadlocks or --timeout says where");
+            new Outcome(130, "interrupted; the job was ended. If it hung, --timeout says where");
 
     /** From the first sign of failure to the kill: time for the culprit to give its own reason, and to exit. */
     private static final Duration GRACE = Duration.ofSeconds(1);
@@ -97,6 +97,7 @@ public final class Coordinator {
         if (client == null) {
             begin(new Talk.Begin(0, worlds.places(parts)));
         } else {
+            inquiry.stop(); // it would see only some of the ranks
             client.join(Part.hosts(parts), inbox::add, console::note);
         }
         Outcome outcome = runToEnd();
@@ -203,13 +204,21 @@ public final class Coordinator {
                 orphaned = true;
             }
             if (overruled == null && !worlds.failed()) {
-                overruled = inquiry.verdict(now())
-                        .map(report -> new Outcome(1, report))
-                        .orElse(null);
+                inquiry.verdict(now()).ifPresent(this::deadlocked);
             }
             if (worlds.failed() || orphaned) {
                 deadline = Math.min(deadline, now() + GRACE.toNanos());
             }
+        }
+    }
+
+    private void deadlocked(String report) {
+        if (inquiry.isFatal()) {
+            overruled = new Outcome(1, report);
+        } else {
+            console.conclude(
+                    report
+                            + "\nthe job goes on, in case a thread that MPJ cannot see is at work; --detect-deadlocks ends such a job");
         }
     }
 

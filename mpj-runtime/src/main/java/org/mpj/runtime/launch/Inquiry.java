@@ -1,5 +1,6 @@
 package org.mpj.runtime.launch;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -15,9 +16,20 @@ import org.mpj.runtime.agent.Order;
 import org.mpj.runtime.control.Message;
 import org.mpj.runtime.hosts.Host;
 
-/** Asks the ranks what they are doing, in rounds. Only the coordinator's thread calls it. */
+/**
+ * Asks the ranks what they are doing, in rounds. Only the coordinator's thread calls it.
+ *
+ * <p>Unless a deadlock is to end the job, the rounds are far apart. And since one busy rank rules a deadlock out, they then ask only the
+ * rank that was last found so, until it is no longer.
+ */
 final class Inquiry {
     private static final long NEVER = Long.MAX_VALUE;
+    private static final int NOBODY = -1;
+
+    /** The time between rounds, and how many in a row must show the same, if a deadlock is only reported. */
+    private static final Duration SLOW_INTERVAL = Duration.ofSeconds(2);
+
+    private static final int SLOW_SURVEYS = 4;
     private static final Standing SILENT = Standing.busy("does not answer; it may be computing or collecting garbage");
 
     private final Worlds worlds;
@@ -29,15 +41,33 @@ final class Inquiry {
 
     private final Set<Integer> unanswered = new HashSet<>();
     private final Map<Integer, Standing> answers = new HashMap<>();
-    private final boolean detecting;
+    /** Whether a deadlock ends the job. */
+    private final boolean fatal;
+
+    /** The process that the next round asks alone. */
+    private int lastBusy;
+
+    private boolean askedAll;
+    private boolean stopped;
     private int round;
     private long nextRoundAt;
 
-    Inquiry(Worlds worlds, Fleet fleet, boolean detecting) {
+    Inquiry(Worlds worlds, Fleet fleet, boolean fatal) {
         this.worlds = worlds;
         this.fleet = fleet;
-        this.detecting = detecting;
-        this.nextRoundAt = detecting ? 0 : NEVER;
+        this.fatal = fatal;
+        this.lastBusy = fatal ? NOBODY : 0;
+        this.nextRoundAt = fatal ? 0 : SLOW_INTERVAL.toNanos();
+    }
+
+    /** Starts no round by itself. */
+    void stop() {
+        stopped = true;
+        nextRoundAt = NEVER;
+    }
+
+    boolean isFatal() {
+        return fatal;
     }
 
     /** On the coordinator's clock. */
@@ -50,6 +80,10 @@ final class Inquiry {
         Map<Integer, Host> asked = new TreeMap<>();
         worlds.all().forEach(world -> asked.putAll(world.running));
         asked.keySet().retainAll(listening);
+        askedAll = thorough || !asked.containsKey(lastBusy);
+        if (!askedAll) {
+            asked.keySet().retainAll(Set.of(lastBusy));
+        }
         nextRoundAt = NEVER;
         answers.clear();
         unanswered.clear();
@@ -78,13 +112,23 @@ final class Inquiry {
         return unanswered.isEmpty();
     }
 
-    /** Ends a round if all have answered, and returns the report if that proves a deadlock. */
+    /** Ends a round if all have answered, and returns the report if that proves a deadlock. One that is not fatal is reported once. */
     Optional<String> verdict(long now) {
-        if (!detecting || nextRoundAt != NEVER || !isComplete()) {
+        if (stopped || nextRoundAt != NEVER || !isComplete()) {
             return Optional.empty();
         }
-        nextRoundAt = now + Detector.INTERVAL.toNanos();
-        return detector.judge(survey());
+        if (fatal) {
+            nextRoundAt = now + Detector.INTERVAL.toNanos();
+            return detector.judge(survey());
+        }
+        lastBusy = answers.keySet().stream()
+                .filter(process -> answers.get(process).state() == Standing.State.BUSY)
+                .findFirst()
+                .orElse(NOBODY);
+        nextRoundAt = askedAll || lastBusy != NOBODY ? now + SLOW_INTERVAL.toNanos() : now;
+        return askedAll
+                ? detector.judge(survey()).filter(report -> detector.surveysAlike() == SLOW_SURVEYS)
+                : Optional.empty();
     }
 
     String report() {

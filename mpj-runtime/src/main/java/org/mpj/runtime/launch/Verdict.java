@@ -43,6 +43,7 @@ final class Verdict {
     private final Roster roster;
     private final Map<Integer, Fault> faults = new LinkedHashMap<>();
     private final Map<Integer, Integer> exitCodes = new HashMap<>();
+    private final Map<Integer, String> lastCalls = new HashMap<>();
     private final Set<Integer> inJob = new HashSet<>();
     private final Set<Integer> waitingToMeet = new HashSet<>();
 
@@ -53,11 +54,14 @@ final class Verdict {
     void said(int rank, Message message) {
         if (message instanceof Message.Meet) {
             inJob.add(rank);
+            lastCalls.remove(rank);
             waitingToMeet.add(rank);
             if (waitingToMeet.size() == roster.size()) {
                 waitingToMeet.clear();
             }
             blameAbsentees();
+        } else if (message instanceof Message.LeftAfter leftAfter) {
+            lastCalls.put(rank, leftAfter.call());
         } else if (message instanceof Message.Left) {
             inJob.remove(rank);
         } else if (message instanceof Message.CannotStart cannotStart) {
@@ -137,10 +141,11 @@ final class Verdict {
                 .findFirst()
                 .orElseThrow();
         String what = inJob.contains(culprit) ? "could not be reached" : "left the job";
+        String lastCall = lastCalls.containsKey(culprit) ? "; its last collective was " + lastCalls.get(culprit) : "";
         return new Outcome(
                 1,
-                subject(culprit) + what + " while " + complaint.subject() + "needed it\n" + complaint.subject()
-                        + complaint.text());
+                subject(culprit) + what + " while " + complaint.subject() + "needed it" + lastCall + "\n"
+                        + complaint.subject() + complaint.text());
     }
 
     private int culprit() {

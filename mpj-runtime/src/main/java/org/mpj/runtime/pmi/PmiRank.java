@@ -45,6 +45,7 @@ public final class PmiRank extends JvmRank {
     private int meetings;
 
     private PmiRank(PmiClient pmi) throws IOException {
+        super(Integer.toString(pmi.rank));
         this.pmi = pmi;
         Whereabouts here = new Whereabouts(new Network(Settings.fromSystemProperties()).stack(), cpus());
         List<Whereabouts> all = allgather(pmi, "place", Whereabouts.class, here);
@@ -62,7 +63,7 @@ public final class PmiRank extends JvmRank {
         ProcessHandle.current()
                 .parent()
                 .ifPresent(launcher -> Daemons.start("mpj-orphan", () -> {
-                    awaitEndOfParent(launcher.pid());
+                    rank.awaitEndOfParent(launcher.pid());
                     rank.endAsOrphan();
                 }));
         if (Thread.getDefaultUncaughtExceptionHandler() == null) {
@@ -128,7 +129,7 @@ public final class PmiRank extends JvmRank {
     }
 
     @Override
-    public void failed(Throwable failure) {
+    protected void report(Throwable failure) {
         Message.Threw threw = Failures.describe(failure);
         if (threw.missingPeer() != Message.Threw.NO_PEER) {
             LockSupport.parkNanos(GRACE.toNanos());

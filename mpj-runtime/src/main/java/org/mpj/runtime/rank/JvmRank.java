@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+import org.mpj.MpjException;
 import org.mpj.internal.diagnosis.Standing;
 import org.mpj.internal.job.Membership;
 import org.mpj.internal.trace.Recorder;
@@ -28,6 +29,15 @@ public abstract class JvmRank implements Membership {
     private final AtomicBoolean inJob = new AtomicBoolean();
     private volatile @Nullable Member member;
     private volatile boolean hasLeft;
+    private final FullHeap fullHeap;
+
+    /** @param label this rank, as messages name it */
+    protected JvmRank(String label) {
+        fullHeap = new FullHeap(label);
+    }
+
+    /** Tells whoever started this rank that it has failed, unless it is {@link #ending} already. */
+    protected abstract void report(Throwable failure);
 
     /** Gives this rank's contact to the others, and returns all of theirs. */
     protected abstract List<Contact> exchange(Contact mine) throws IOException;
@@ -65,6 +75,21 @@ public abstract class JvmRank implements Membership {
         inJob.set(false);
     }
 
+    @Override
+    public final void failed(Throwable failure) {
+        fullHeap.releaseReserve();
+        try {
+            report(failure);
+        } catch (OutOfMemoryError e) {
+            fullHeap.halt(true);
+        }
+    }
+
+    /** Frees some memory, for a thread that must go on although the heap is full. */
+    protected final void releaseReserve() {
+        fullHeap.releaseReserve();
+    }
+
     protected final Standing standing(boolean thorough) {
         Member present = member;
         return present != null
@@ -85,7 +110,13 @@ public abstract class JvmRank implements Membership {
         }
         boolean sound = !ending.getAndSet(true);
         if (sound) {
-            open.leave(LEAVE_LIMIT);
+            try {
+                open.leave(LEAVE_LIMIT);
+            } catch (MpjException | OutOfMemoryError e) {
+                ending.set(false);
+                failed(e);
+                return false;
+            }
         } else if (System.getProperty(Recorder.PROPERTY) != null) {
             open.flushTrace();
         }
@@ -97,25 +128,50 @@ public abstract class JvmRank implements Membership {
         if (shuttingDown) {
             return;
         }
-        Thread exit = new Thread(() -> System.exit(exitCode), "mpj-exit");
-        exit.setDaemon(false); // so that the JVM cannot end with code 0 first
-        exit.start();
+        try {
+            Thread exit = new Thread(() -> exitNow(exitCode), "mpj-exit");
+            exit.setDaemon(false); // so that the JVM cannot end with code 0 first
+            exit.start();
+        } catch (OutOfMemoryError e) {
+            fullHeap.halt(false);
+        }
+    }
+
+    private void exitNow(int exitCode) {
+        try {
+            System.exit(exitCode);
+        } catch (OutOfMemoryError e) {
+            fullHeap.halt(false);
+        }
     }
 
     /** A process that dies hands its children to another at once, even while nobody has reaped it. */
-    protected static void awaitEndOfParent(long pid) throws InterruptedException {
-        while (ProcessHandle.current().parent().map(ProcessHandle::pid).equals(Optional.of(pid))) {
+    protected final void awaitEndOfParent(long pid) throws InterruptedException {
+        while (isParent(pid)) {
             Thread.sleep(PARENT_CHECK_MILLIS);
+        }
+    }
+
+    private boolean isParent(long pid) {
+        try {
+            return ProcessHandle.current().parent().map(ProcessHandle::pid).equals(Optional.of(pid));
+        } catch (OutOfMemoryError e) {
+            fullHeap.releaseReserve();
+            return true;
         }
     }
 
     /** Ends this JVM and what it has started, since the launcher is gone. */
     protected final void endAsOrphan() throws InterruptedException {
-        ending.set(true);
-        ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
-        exit(1);
-        Thread.sleep(ORPHAN_LIMIT.toMillis());
-        Runtime.getRuntime().halt(1);
+        fullHeap.releaseReserve();
+        try {
+            ending.set(true);
+            ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+            exit(1);
+            Thread.sleep(ORPHAN_LIMIT.toMillis());
+        } finally {
+            fullHeap.halt(false);
+        }
     }
 
     private IllegalStateException alreadyJoined() {

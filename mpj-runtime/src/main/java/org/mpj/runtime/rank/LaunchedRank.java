@@ -32,6 +32,8 @@ import org.mpj.spi.TransportProvider;
 final class LaunchedRank extends JvmRank {
     private static final String SHUTTING_DOWN = "this JVM is shutting down";
 
+    private static final int FULL_HEAP_PAUSE_MILLIS = 100;
+
     private final Ticket ticket;
     private final ControlConnection connection;
     private final Message.Place place;
@@ -43,6 +45,7 @@ final class LaunchedRank extends JvmRank {
     private volatile boolean deaf;
 
     private LaunchedRank(Ticket ticket, ControlConnection connection, Message.Place place) {
+        super(place.surroundings().label(ticket.rank()));
         this.ticket = ticket;
         this.connection = connection;
         this.place = place;
@@ -165,6 +168,11 @@ final class LaunchedRank extends JvmRank {
     }
 
     @Override
+    public void leftAfter(String call) {
+        tell(new Message.LeftAfter(call));
+    }
+
+    @Override
     public void left() {
         tell(new Message.Left());
         super.left();
@@ -176,7 +184,7 @@ final class LaunchedRank extends JvmRank {
     }
 
     @Override
-    public void failed(Throwable failure) {
+    protected void report(Throwable failure) {
         reportFailure(Failures.describe(failure));
     }
 
@@ -208,39 +216,73 @@ final class LaunchedRank extends JvmRank {
     }
 
     private void listen() throws InterruptedException {
+        while (takeMessage()) {
+            // until the connection ends
+        }
+        deaf = true;
+        releaseReserve();
         try {
-            while (true) {
-                Message message = connection.receive(Message.class);
-                if (message instanceof Message.Reply reply) {
-                    requireNonNull(replies.remove(reply.id())).complete(reply.text());
-                } else if (message instanceof Message.Ask ask) {
-                    tell(new Message.Stands(ask.round(), standing(ask.thorough())));
-                } else {
-                    meetings.add(Optional.of((Message.Met) message));
-                }
-            }
-        } catch (IOException e) {
-            deaf = true;
             replies.values().forEach(reply -> reply.cancel(false));
             if (shuttingDown) {
                 meetings.add(Optional.empty());
                 awaitEndOfParent(place.agentPid());
             }
+        } finally {
             endAsOrphan();
         }
     }
 
+    /** Returns false once the connection has ended. A full heap, which the program may survive, only delays a message. */
+    private boolean takeMessage() throws InterruptedException {
+        try {
+            if (!connection.markNext()) {
+                return false;
+            }
+            try {
+                take(connection.receive(Message.class));
+            } catch (OutOfMemoryError e) {
+                connection.reset();
+                throw e;
+            }
+        } catch (IOException e) {
+            return false;
+        } catch (OutOfMemoryError e) {
+            releaseReserve();
+            Thread.sleep(FULL_HEAP_PAUSE_MILLIS);
+        }
+        return true;
+    }
+
+    private void take(Message message) {
+        if (message instanceof Message.Reply reply) {
+            requireNonNull(replies.get(reply.id())).complete(reply.text());
+            replies.remove(reply.id());
+        } else if (message instanceof Message.Ask ask) {
+            tell(new Message.Stands(ask.round(), standing(ask.thorough())));
+        } else {
+            meetings.add(Optional.of((Message.Met) message));
+        }
+    }
+
     private void shutDown() {
-        // HotSpot delays its exit by 300 ms for a thread that is blocked in a read. So from here on the listening
-        // thread watches the launcher's process instead.
         shuttingDown = true;
+        try {
+            tell(new Message.Exiting(ProcessHandle.current()
+                    .descendants()
+                    .map(ProcessHandle::pid)
+                    .toList()));
+            leaveAtShutdown();
+        } finally {
+            stopListening();
+        }
+    }
+
+    /** HotSpot delays its exit by 300 ms for a thread that is blocked in a read. So the listening thread watches the launcher's process instead. */
+    private void stopListening() {
         try {
             connection.stopReceiving();
         } catch (IOException e) {
             // The connection has ended already, and the read with it.
         }
-        tell(new Message.Exiting(
-                ProcessHandle.current().descendants().map(ProcessHandle::pid).toList()));
-        leaveAtShutdown();
     }
 }

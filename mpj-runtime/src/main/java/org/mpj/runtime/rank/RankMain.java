@@ -55,7 +55,7 @@ public final class RankMain {
 
     private static void fail(LaunchedRank rank, Throwable failure) {
         try {
-            rank.reportFailure(Failures.describe(failure));
+            rank.failed(failure);
         } finally {
             rank.exit(1);
         }

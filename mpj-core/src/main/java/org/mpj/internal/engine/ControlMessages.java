@@ -1,0 +1,41 @@
+package org.mpj.internal.engine;
+
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.memory.Data;
+
+/** The control messages of one context. They need no posted receive, and wait here until the context has a monitor. */
+final class ControlMessages {
+    /** No control message is longer. */
+    private static final int MAX_BYTES = 1 << 16;
+
+    private record Message(int source, byte[] bytes) {}
+
+    private final Context context;
+    private final ArrayDeque<Message> undelivered = new ArrayDeque<>(0);
+
+    ControlMessages(Context context) {
+        this.context = context;
+    }
+
+    /** A receive for the control message that is coming in. */
+    Receive receive(int source, long bytes) {
+        byte[] room = new byte[(int) Math.min(bytes, MAX_BYTES)];
+        Receive receive = new Receive(context).set(source, Context.CONTROL_TAG, Data.of(room), 0, room.length, false);
+        receive.listen(done -> {
+            if (done.fault() == null) {
+                undelivered.add(new Message(source, room));
+                context.engine.defer(this::deliver);
+            }
+        });
+        receive.startUnposted();
+        return receive;
+    }
+
+    void deliver() {
+        CollectiveMonitor monitor = context.monitor;
+        for (@Nullable Message next; monitor != null && (next = undelivered.poll()) != null; ) {
+            monitor.control(next.source, next.bytes);
+        }
+    }
+}
