@@ -1,6 +1,6 @@
 package org.mpj;
 
-import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.collective.Invocation;
@@ -87,7 +87,7 @@ sealed class Invocations permits InterInvocations {
     private Invocation gathering(String name, Collective collective, int root, Buf<?> mine, Blocks<?> all) {
         Call call =
                 Call.of(collective, root, mine.sizeBytes(), all.data.bytes()).inBlocks(Call.EQUAL, all.bytes);
-        return withOwnBlock(name, call, mine.data, all.writable(), mine, all);
+        return intoBlocks(withOwnBlock(name, call, mine.data, all.writable(), mine, all), all);
     }
 
     Invocation scatterv(@Nullable Blocks<?> all, Buf<?> mine, int root) {
@@ -118,7 +118,7 @@ sealed class Invocations permits InterInvocations {
     Invocation alltoallv(Blocks<?> out, Blocks<?> in) {
         checkAlike("alltoallv", ownBlock("alltoallv", out).data, ownBlock("alltoallv", in).data);
         Call call = Call.of(Collective.ALLTOALLV, 0, out.data.bytes(), in.data.bytes());
-        return moving(call.inBlocks(out.bytes, in.bytes), out.data, in.writable());
+        return intoBlocks(moving(call.inBlocks(out.bytes, in.bytes), out.data, in.writable()), in);
     }
 
     static Invocation neighbors(Blocks<?> out, Blocks<?> in, int[] sources) {
@@ -126,7 +126,7 @@ sealed class Invocations permits InterInvocations {
                 .inBlocks(out.bytes, in.bytes);
         Data output = in.writable();
         if (output.overlapsItself() && written(in, sources).data.overlapsItself()) {
-            return overlapped(call);
+            return overlapped(call, "");
         }
         return new Invocation(call, out.data, output, null, out.data.mayOverlap(output));
     }
@@ -139,14 +139,28 @@ sealed class Invocations permits InterInvocations {
                 .toList());
     }
 
+    /** Names the first two blocks that overlap, if that has doomed a call. */
+    private static Invocation intoBlocks(Invocation invocation, Blocks<?> in) {
+        for (int second = 1; invocation.doom() != null && second < in.size(); second++) {
+            for (int first = 0; first < second; first++) {
+                if (Blocks.of(List.<Buf<?>>of(in.get(first), in.get(second)))
+                        .data
+                        .overlapsItself()) {
+                    return overlapped(invocation.call(), ": " + describe(in, first) + ", and " + describe(in, second));
+                }
+            }
+        }
+        return invocation;
+    }
+
+    private static String describe(Blocks<?> blocks, int peer) {
+        return "that of rank " + peer + ", " + describe(blocks.get(peer).data) + " at index " + blocks.offset(peer);
+    }
+
     /** The rank still takes part, so that the others neither wait for it nor get out of step. */
-    private static Invocation overlapped(Call call) {
-        String sizes = call.received().length == 0 ? "" : ", which have " + Arrays.toString(call.received()) + " bytes";
+    private static Invocation overlapped(Call call, String which) {
         return Invocation.doomed(
-                call,
-                Fault.of(
-                        Fault.Kind.OTHER,
-                        "two of the blocks that it receives into overlap, or one overlaps itself" + sizes));
+                call, Fault.of(Fault.Kind.OTHER, "two of the blocks that it receives into overlap" + which));
     }
 
     Invocation reduce(Buf<?> mine, @Nullable Buf<?> result, Op<?> op, int root) {
@@ -200,7 +214,7 @@ sealed class Invocations permits InterInvocations {
 
     static Invocation moving(Call call, Data input, Data output) {
         return output.overlapsItself()
-                ? overlapped(call)
+                ? overlapped(call, ", or one overlaps itself")
                 : new Invocation(call, input, output, null, input.mayOverlap(output));
     }
 

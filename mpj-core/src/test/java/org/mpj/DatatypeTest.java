@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
@@ -106,6 +107,44 @@ class DatatypeTest {
         assertThat(views.get(0).data.mayOverlap(views.get(1).data))
                 .as("%s", both)
                 .isEqualTo(covered.get(0).intersects(covered.get(1)));
+    }
+
+    @Property(tries = 1500, seed = "4")
+    void blocksOverlapOnlyIfTheyCoverAByteTwice(@ForAll long seed, @ForAll @IntRange(max = 3) int depth) {
+        Random random = new Random(seed);
+        int middle = 1 << 15;
+        byte[] memory = new byte[2 * middle];
+        List<Buf<?>> blocks = new ArrayList<>();
+        BitSet covered = new BitSet();
+        long bytes = 0;
+        for (int block = random.nextInt(3); block >= 0; block--) {
+            NaiveType type = NaiveType.random(random, depth, true);
+            int origin = middle + random.nextInt(100);
+            int skipped = random.nextInt(50);
+            blocks.add(Buf.of(ByteBuffer.wrap(memory).position(skipped).slice())
+                    .asOne(type.type().hindexed(new long[] {1}, new long[] {origin - skipped})));
+            for (NaiveType.Value value : type.values()) {
+                covered.set(origin + (int) value.offset(), origin + (int) value.offset() + value.bytes());
+                bytes += value.bytes();
+            }
+        }
+        assertThat(Blocks.of(blocks).data.overlapsItself()).isEqualTo(covered.cardinality() < bytes);
+    }
+
+    @Test
+    void largeIrregularBlocksAreJudgedExactly() {
+        Buf<int[]> memory = Buf.of(new int[20_002]);
+        long[] ones = new long[10_000];
+        Arrays.fill(ones, 1);
+        long[] even = new long[ones.length];
+        Arrays.setAll(even, i -> 2 * (i * 7919L % even.length));
+        Datatype<int[]> shuffled = Datatype.INT.indexed(ones, even);
+        IntFunction<Boolean> overlapsAt = shift -> Blocks.of(
+                        List.of(memory.asOne(shuffled), memory.from(shift).asOne(shuffled)))
+                .data
+                .overlapsItself();
+        assertThat(overlapsAt.apply(1)).isFalse();
+        assertThat(overlapsAt.apply(2)).isTrue();
     }
 
     @Test

@@ -1,5 +1,6 @@
 package org.mpj.runtime;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Scanner;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -60,6 +62,46 @@ class WatchTest {
                         "rank 2: barrier on \"world\"",
                         "0 -> 1 -> 0",
                         "near miss");
+    }
+
+    /** Rank 0 waits for a thread that no survey sees, and that waits for a line of input. */
+    static final class SeemsStuck {
+        public static void main(String[] args) {
+            Mpj.run(world -> {
+                Buf<int[]> cell = Buf.of(new int[1]);
+                if (world.rank() == 1) {
+                    world.recv(cell, 0, 5);
+                    world.send(cell, 0, 6);
+                    return;
+                }
+                Thread.sleep(4000);
+                System.err.println("awake");
+                ThreadGroup outside = Thread.currentThread().getThreadGroup().getParent();
+                new Thread(outside, () -> {
+                            new Scanner(System.in, UTF_8).nextLine();
+                            world.send(cell, 1, 5);
+                        })
+                        .start();
+                world.recv(cell, 1, 6);
+            });
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void byDefaultADeadlockIsReportedAndTheJobGoesOn() throws Exception {
+        try (Run run = Run.start(2, SeemsStuck.class)) {
+            run.await("the report", () -> run.err().contains("the job goes on"));
+            assertThat(run.err())
+                    .startsWith("awake\nmpjrun: deadlock")
+                    .contains(
+                            "rank 0: recv(source 1, tag 6)",
+                            "rank 1: recv(source 0, tag 5) on \"world\" at WatchTest.java:");
+            run.process.getOutputStream().write('\n');
+            run.process.getOutputStream().close();
+            assertThat(run.exitCode()).as(run.err()).isZero();
+            assertThat(run.err()).containsOnlyOnce("mpjrun:");
+        }
     }
 
     @Test

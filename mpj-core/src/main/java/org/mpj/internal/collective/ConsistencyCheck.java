@@ -26,6 +26,8 @@ import org.mpj.internal.memory.Signature;
  * </ul>
  */
 final class ConsistencyCheck implements CollectiveMonitor {
+    private static final String EARLIER = "the ranks disagreed on an earlier collective: ";
+
     private record Heard(int source, CallSummary summary) {}
 
     private final Context context;
@@ -38,10 +40,11 @@ final class ConsistencyCheck implements CollectiveMonitor {
     /** For each call that this rank has refused, how many other ranks have yet to refuse it. */
     private final Map<Long, Integer> refusals = new HashMap<>();
 
+    private String lastRefusal = "";
     private @Nullable Fault outOfStep;
 
     /** A disagreement over a call that had ended well, until a later call throws for it. */
-    private @Nullable Fault unreported;
+    private @Nullable String unreported;
 
     private boolean anyCallFailed;
     private boolean closed;
@@ -77,11 +80,18 @@ final class ConsistencyCheck implements CollectiveMonitor {
             answerEarly();
         }
         history.deactivate(record);
+        boolean clean = !record.failed && unreported == null;
         Arrival oldest = context.oldestCollectiveArrival();
         if (oldest != null && history.isOver(oldest.tag())) {
             dropUnmatched();
         }
-        return outcome != null ? outcome : takeUnreported();
+        if (outcome != null && outcome.kind() == Fault.Kind.PEER_FAILED && !refusals.isEmpty()) {
+            String text =
+                    outcome.text() + "; the ranks may be out of step, since this one has not made a collective call ("
+                            + lastRefusal + ")";
+            return new Fault(outcome.kind(), text, outcome.worldRank(), outcome.cause());
+        }
+        return outcome != null ? outcome : takeUnreported(!(clean && record.failed));
     }
 
     /** Returns a disagreement that no call has thrown for. Any that is found later goes to {@code afterClose}. */
@@ -93,13 +103,13 @@ final class ConsistencyCheck implements CollectiveMonitor {
                     .forEach(this::discarded);
         }
         closed = true;
-        return takeUnreported();
+        return takeUnreported(true);
     }
 
-    private @Nullable Fault takeUnreported() {
-        Fault fault = unreported;
+    private @Nullable Fault takeUnreported(boolean earlier) {
+        String text = unreported;
         unreported = null;
-        return fault;
+        return text == null ? null : Fault.of(Fault.Kind.TYPE_MISMATCH, earlier ? EARLIER + text : text);
     }
 
     private void dropUnmatched() {
@@ -156,6 +166,7 @@ final class ConsistencyCheck implements CollectiveMonitor {
         }
         long number = history.nextNumber();
         history.skip();
+        lastRefusal = reason;
         refusals.put(number, context.size() - 1);
         byte[] summary = CallSummary.of(Kind.REFUSED, number, reason).encode();
         for (int peer = 0; peer < context.size(); peer++) {
@@ -272,12 +283,10 @@ final class ConsistencyCheck implements CollectiveMonitor {
     }
 
     private void report(String disagreement) {
-        Fault fault =
-                Fault.of(Fault.Kind.TYPE_MISMATCH, "the ranks disagreed on an earlier collective: " + disagreement);
         if (closed) {
-            afterClose.accept(fault);
+            afterClose.accept(Fault.of(Fault.Kind.TYPE_MISMATCH, EARLIER + disagreement));
         } else if (unreported == null) {
-            unreported = fault;
+            unreported = disagreement;
         }
     }
 }

@@ -40,7 +40,12 @@ final class Departure implements Goal {
     public void review() {
         if (!warned && System.nanoTime() - start > QUIET_NANOS) {
             warned = true;
-            LoggerFactory.getLogger(Engine.class).warn("{} cannot leave yet: {}", engine.self(), reasons());
+            LoggerFactory.getLogger(Engine.class)
+                    .warn(
+                            "{} cannot leave yet{}: {}",
+                            engine.self(),
+                            engine.leavesUrgently ? ", which holds back any exception or exit code" : "",
+                            reasons());
         }
     }
 

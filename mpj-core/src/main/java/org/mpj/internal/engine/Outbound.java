@@ -51,6 +51,12 @@ final class Outbound {
     /** Whether it is in the list of those that wait for the next poll. */
     boolean held;
 
+    /** How often the peer has returned credit or answered an offer: it grows while the peer receives. */
+    long replies;
+
+    /** The number of {@link #replies} at which a buffered send last gave up waiting for credit. */
+    long stalledAt = -1;
+
     /** How many frames have gone. */
     long frames;
 
@@ -119,6 +125,13 @@ final class Outbound {
         return bytes <= limits.eagerBytes() && !mayBeEager(bytes);
     }
 
+    /** Whether a message of this size lacks credit that is sure to come, once the peer has received what it has. */
+    boolean expectsCredit(long bytes) {
+        return lacksCredit(bytes)
+                && Limits.charge(bytes) <= limits.budgetBytes() - limits.creditPortion()
+                && peer.gone == null;
+    }
+
     private boolean mayBeEager(long bytes) {
         return bytes <= limits.eagerBytes() && Limits.charge(bytes) <= credit;
     }
@@ -152,6 +165,12 @@ final class Outbound {
 
     void credited(long bytes) {
         credit += bytes;
+        noteReply();
+    }
+
+    private void noteReply() {
+        replies++;
+        engine.progress.changed();
     }
 
     /** Takes the peer's answer to an offer. */
@@ -161,6 +180,7 @@ final class Outbound {
             throw new ProtocolException("it answered an offer that was never made");
         }
         send.offered = false;
+        noteReply();
         if (kind == Frames.ACCEPT) {
             accepted.add(send);
         } else if (kind == Frames.SKIP) {

@@ -1,6 +1,7 @@
 package org.mpj.internal.engine;
 
 import java.util.List;
+import java.util.function.LongSupplier;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -20,6 +21,7 @@ public final class SendBacklog {
     /** A receiver remembers each pending message of each sender. So the more peers there are, up to these, the less is small. */
     private static final int MOST_SENDERS = 8;
 
+    private static final long CREDIT_PAUSE_NANOS = 10_000_000;
     private static final long SHORT_PAUSE_NANOS = 50_000_000;
     private static final long FIRST_LONG_PAUSE_NANOS = 1_000_000_000;
     private static final long WARNING_NANOS = 8_000_000_000L;
@@ -36,12 +38,29 @@ public final class SendBacklog {
 
     /** Waits until a message of this size may be buffered. Only this rank can take a message to itself, so that never waits. */
     public void awaitRoom(Peer dest, long messageBytes) {
-        while (dest != engine.self() && bytes > 0 && bytes + messageBytes + BYTES_PER_MESSAGE > limit) {
+        if (dest != engine.self()) {
+            awaitCredit(dest.outbound(), messageBytes);
+            awaitLimit(messageBytes);
+        }
+    }
+
+    /** A message that goes without credit costs a round trip, so waiting is faster for as long as the peer receives. */
+    private void awaitCredit(Outbound outbound, long messageBytes) {
+        while (outbound.expectsCredit(messageBytes) && outbound.replies != outbound.stalledAt) {
+            long replies = outbound.replies;
+            if (!awaitChange(() -> outbound.replies, CREDIT_PAUSE_NANOS)) {
+                outbound.stalledAt = replies;
+            }
+        }
+    }
+
+    private void awaitLimit(long messageBytes) {
+        while (bytes > 0 && bytes + messageBytes + BYTES_PER_MESSAGE > limit) {
             Runtime runtime = Runtime.getRuntime();
             long small = runtime.maxMemory() / 4 / Math.min(engine.peers().size() - 1, MOST_SENDERS);
             boolean soon = limit < small;
             long before = limit;
-            if (engine.progress.await(new Delivery(), soon ? SHORT_PAUSE_NANOS : longPause, false) || limit != before) {
+            if (awaitChange(() -> delivered, soon ? SHORT_PAUSE_NANOS : longPause) || limit != before) {
                 continue;
             }
             long free = runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
@@ -73,13 +92,22 @@ public final class SendBacklog {
         engine.progress.changed();
     }
 
-    /** One more buffered message has gone. */
-    private final class Delivery implements Goal {
-        private final long before = delivered;
+    private boolean awaitChange(LongSupplier count, long limitNanos) {
+        return engine.progress.await(new Change(count), limitNanos, false);
+    }
+
+    private final class Change implements Goal {
+        private final LongSupplier count;
+        private final long before;
+
+        Change(LongSupplier count) {
+            this.count = count;
+            this.before = count.getAsLong();
+        }
 
         @Override
         public boolean reached() {
-            return delivered != before;
+            return count.getAsLong() != before;
         }
 
         @Override
