@@ -14,11 +14,16 @@ import org.mpj.internal.engine.Context;
  * bytes match anything. A message may be shorter than the buffer that receives it.
  *
  * <p><b>Collectives.</b> All ranks call the same collectives in the same order, with matching sizes. An argument that only
- * the root uses may be null elsewhere. The sending and the receiving side may be the same array, or the same NIO buffer
- * object: the result is as if the sending side had been read first.
+ * the root uses may be null elsewhere. The sending and the receiving side may share memory, also through different views of
+ * one buffer or array: the result is as if the sending side had been read first. Two mappings of one file count as separate
+ * memory. The blocks that a rank receives must not overlap each other. One thread of a rank at a time may be in a blocking
+ * collective on a communicator; a second gets an {@link IllegalStateException}.
  *
- * <p><b>Errors.</b> A bad argument throws one of the JDK's usual exceptions before anything is sent, so the call may be made again. Any
- * other failure is an {@link MpjException}. After one in a collective, which not every rank need see, the ranks may be out of step.
+ * <p><b>Errors.</b> A bad argument throws one of the JDK's usual exceptions before any data is sent. If a collective refuses its
+ * arguments on some ranks and not on all, or refuses a second thread, every later collective on that communicator throws. Any other
+ * failure is an {@link MpjException}; in a collective, not every rank need see it. Ranks that disagree on a collective, its root or
+ * its counts get a {@link TypeMismatchException}: from that call, from a later collective, from {@link #close()}, or from leaving the
+ * job. An {@link Error} that cuts a call short, such as a stack overflow, may break the rank; all its later calls then throw.
  *
  * <p><b>Interrupts.</b> An interrupt ends an unmatched receive or a probe with an {@link MpjException}; any other call
  * finishes. The thread's flag stays set.
@@ -73,7 +78,9 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
      * Frees this rank's end ({@code MPI_Comm_free}). It is local, and a second call does nothing. Pending operations
      * finish; messages that no receive was posted for are dropped. Later calls throw, on the world too. Communicators that were made
      * from this one live on.
-     */
+ *
+ * @throws TypeMismatchException if the ranks disagreed on a collective, and no call has thrown for that
+ */
     @Override
     default void close() {
         Scope.of(this).close();

@@ -6,6 +6,10 @@ public enum SendMode {
     STANDARD,
     /** Not before a receive has matched the message ({@code MPI_Ssend}). */
     SYNCHRONOUS,
-    /** At once, by copying the data to the heap if need be ({@code MPI_Bsend}). There is no buffer to attach. */
+    /**
+     * With no receive, by copying the data to the heap if need be ({@code MPI_Bsend}). There is no buffer to attach. A sender that is
+     * far ahead is slowed to its receiver's pace, in a nonblocking send too. If the receiver takes nothing, the sender pauses and then
+     * goes on, with longer pauses as its heap fills.
+     */
     BUFFERED
 }

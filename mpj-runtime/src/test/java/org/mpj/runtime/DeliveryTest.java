@@ -71,9 +71,9 @@ class DeliveryTest {
     @ParameterizedTest
     @CsvSource({"2, 1000, 100000, close", "4, 300000, 1, return", "2, 10, 100000, return", "2, 30, 100000, exit"})
     void everyBufferedMessageReachesALateReceiver(int ranks, String count, String length, String end) throws Exception {
-        assertThat(Run.finish(ranks, Producers.class, "-Xmx96m", count, length, "4", end)
-                        .succeeds())
-                .containsExactly("ok");
+        Run run = Run.finish(ranks, Producers.class, "-Xmx96m", count, length, "4", end);
+        assertThat(run.exitCode()).as(run.err()).isZero();
+        assertThat(run.out()).isEqualToIgnoringNewLines("ok");
     }
 
     /** Each rank buffers half its heap before it receives anything. */
