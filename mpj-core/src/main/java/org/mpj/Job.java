@@ -305,13 +305,12 @@ public final class Job implements AutoCloseable {
 
     /** A rank whose reduction operation never returns holds the lock for ever, and must not hold up the caller. */
     void stop(String reason) {
-        if (!engine.progress().tryLock(Membership.LEAVE_LIMIT)) {
-            return;
-        }
-        try {
-            engine.stop(Fault.of(Fault.Kind.OTHER, reason));
-        } finally {
-            engine.progress().unlock();
+        if (engine.progress().tryLock(Membership.LEAVE_LIMIT)) {
+            try {
+                engine.stop(Fault.of(Fault.Kind.OTHER, reason));
+            } finally {
+                engine.progress().unlock();
+            }
         }
         release();
     }

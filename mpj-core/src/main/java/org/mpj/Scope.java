@@ -158,8 +158,12 @@ final class Scope {
         try {
             return checks.get();
         } catch (RuntimeException | Error e) {
-            refuse(call, e);
-            throw e;
+            try {
+ refuse(call, e);
+ } catch (Error again) {
+ progress.fatalError = again; // the other ranks would never learn of it
+ }
+ throw e;
         }
     }
 

@@ -107,7 +107,8 @@ public final class Team {
 
     /** Notes that no more calls will come. Returns a disagreement between the ranks that none has failed for. */
     public @Nullable Fault close() {
-        return check.close();
+        cache = null;
+ return check.close();
     }
 
     /** Runs a collective to its end, and returns its fault. A repeated call builds nothing new. */
