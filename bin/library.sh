@@ -24,8 +24,8 @@ lock=$cache/mpjrun.lock
 record_classes() {
     lists=$cache/class-lists
     rm -rf "$lists" "$classes" && mkdir "$lists"
-    # The recording stays on this host, whatever a scheduler has granted.
-    unset SLURM_JOB_NODELIST PBS_NODEFILE
+    # The recording stays on this host, whatever a scheduler has granted. Later runs may have other JVM options.
+    unset SLURM_JOB_NODELIST PBS_NODEFILE JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
     for transport in auto tcp; do
         "$java" "-XX:DumpLoadedClassList=$lists/%p" -cp "$classpath" org.mpj.runtime.Mpjrun -np 2 --timeout 60 \
             --transport $transport "-XX:DumpLoadedClassList=$lists/%p" org.mpj.examples.SampleSort 100000 || :
@@ -70,10 +70,15 @@ build() (
 java=$(command -v "${JAVA_HOME:+$JAVA_HOME/bin/}java") ||
     fail "cannot find ${JAVA_HOME:+$JAVA_HOME/bin/}java; install JDK 17 or later, or correct JAVA_HOME"
 
-# Stored classes suit one build of one JDK, which the inode of its java stands for, and one place of the jars.
+# Stored classes suit one build of one JDK, and one place of the jars. The JVM is asked for its build, since $java may be
+# a shim that chooses a JDK. It answers before it starts up.
 classes=
 if [ -n "${wants_classes:-}" ]; then
-    key=$({ ls -Li -- "$java" && echo "$root"; } | cksum)
+    key=$({
+        unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+        "$java" -Xinternalversion </dev/null 2>/dev/null || :
+        ls -Li -- "$java" && echo "$root"
+    } | cksum)
     classes=$cache/classes-${key%% *}.jsa
 fi
 
