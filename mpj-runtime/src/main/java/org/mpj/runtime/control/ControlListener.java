@@ -41,6 +41,9 @@ public final class ControlListener implements Closeable {
     /** Oldest first, and guarded by itself. Whoever removes an entry decides that connection's fate. */
     private final Deque<Unproven> unproven = new ArrayDeque<>();
 
+    /** Whether a failure has been reported since the last connection. Only the accepting thread uses it. */
+    private boolean failing;
+
     /** Takes over a socket that is bound. Connections wait there until {@link #start}. */
     public ControlListener(ServerSocket server, Secret secret, int maxUnproven, Duration timeToProve)
             throws IOException {
@@ -51,11 +54,24 @@ public final class ControlListener implements Closeable {
         server.setSoTimeout(DEADLINE_CHECK_MILLIS);
     }
 
-    /** Starts to accept. Each connection that is turned away costs one line of {@code log}. */
+    /** Starts to accept. Each connection that is turned away costs one line of {@code log}, as does a run of failures. */
     public void start(Handler handler, Consumer<String> log) {
+        start(handler, log, cause -> {
+            if (!failing) {
+                log.accept(cause);
+            }
+        });
+    }
+
+    /**
+     * Starts to accept, and leaves failures to the caller.
+     *
+     * @param onFailure hears why, each time that accepting fails and no unproven connection is left to make room
+     */
+    public void start(Handler handler, Consumer<String> log, Consumer<String> onFailure) {
         Daemons.start("mpj-control-listener", () -> {
             while (!server.isClosed()) {
-                accept(handler, log);
+                accept(handler, log, onFailure);
                 evict(log);
             }
         });
@@ -70,21 +86,38 @@ public final class ControlListener implements Closeable {
         }
     }
 
-    private void accept(Handler handler, Consumer<String> log) throws InterruptedException {
+    private void accept(Handler handler, Consumer<String> log, Consumer<String> onFailure) throws InterruptedException {
         try {
             Unproven caller = new Unproven(server.accept());
             synchronized (unproven) {
                 unproven.add(caller);
             }
-            Daemons.start("mpj-control", () -> serve(caller, handler, log));
+            try {
+                Daemons.start("mpj-control", () -> serve(caller, handler, log));
+                failing = false;
+            } catch (OutOfMemoryError e) { // how the JVM says that it gets no more threads
+                claim(caller);
+                fail(e, onFailure);
+                caller.socket.close();
+            }
         } catch (SocketTimeoutException e) {
             // Nobody called; it is time to look at the deadlines.
         } catch (IOException e) {
             if (!server.isClosed()) {
-                log.accept("cannot accept a control connection: " + e.getMessage());
+                fail(e, onFailure);
                 Thread.sleep(DEADLINE_CHECK_MILLIS);
             }
         }
+    }
+
+    private void fail(Throwable cause, Consumer<String> onFailure) {
+        synchronized (unproven) {
+            if (!unproven.isEmpty()) {
+                return;
+            }
+        }
+        onFailure.accept("cannot accept a control connection: " + cause.getMessage());
+        failing = true;
     }
 
     private void serve(Unproven caller, Handler handler, Consumer<String> log) {
