@@ -33,7 +33,7 @@ final class DryRun {
             List<String> command = new ArrayList<>();
             new TreeMap<>(program.environment()).forEach((name, value) -> command.add(name + "=" + value));
             command.add(access.java());
-            command.addAll(JvmCommand.tail(program, program.classPath()));
+            command.addAll(JvmCommand.tail(program));
             String ranks = Ranks.describe(
                     IntStream.range(first, first + part.hosts().size()).boxed().toList());
             out.println("program of " + ranks + ": cd "

@@ -11,8 +11,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.mpj.runtime.agent.Encoding;
 import org.mpj.runtime.agent.JvmCommand;
 import org.mpj.runtime.agent.Program;
 import org.mpj.runtime.control.Version;
@@ -34,6 +37,7 @@ public final class Mpjrun {
         Mpjrun mpjrun = new Mpjrun();
         int exitCode;
         try {
+            checkDecoded(Stream.of(args));
             exitCode = mpjrun.run(Options.parse(args));
         } catch (UsageException e) {
             System.err.println("mpjrun: " + e.getMessage());
@@ -69,6 +73,7 @@ public final class Mpjrun {
     }
 
     private int launch(Options options) throws UsageException, LaunchException, IOException, InterruptedException {
+        checkDecoded(Stream.of(System.getProperty("user.dir")));
         HostPlan plan = HostPlan.of(options, System.getenv());
 
         List<Part> parts = new ArrayList<>();
@@ -79,6 +84,14 @@ public final class Mpjrun {
                             options,
                             plan.hosts.stream().map(List::size).toList()),
                     plan.hosts.get(i)));
+        }
+        for (Part part : parts) {
+            checkDecoded(part.program().texts()); // for the values of -x, and the jars that a wildcard has found
+            Optional<String> misread = Encoding.forProcesses()
+                    .obstacle(part.program().environment().values().stream(), Encoding.own(), "the launcher's host");
+            if (misread.isPresent()) {
+                throw new UsageException(misread.get());
+            }
         }
         parts = options.watch.withDebuggers(
                 parts, options.join.isClient(), note -> System.err.println("mpjrun: " + note));
@@ -95,6 +108,13 @@ public final class Mpjrun {
         Client client = options.join.call(options.network(), Duration.ofSeconds(options.startSeconds));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> endOnSignal(coordinator), "mpj-shutdown"));
         return coordinator.run(parts, client);
+    }
+
+    private static void checkDecoded(Stream<String> texts) throws UsageException {
+        Optional<String> problem = Encoding.own().damaged(texts);
+        if (problem.isPresent()) {
+            throw new UsageException(problem.get());
+        }
     }
 
     private static Program program(ProgramOptions own, Options job, List<Integer> ranks)

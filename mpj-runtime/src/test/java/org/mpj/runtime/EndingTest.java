@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -138,6 +140,20 @@ class EndingTest {
             run.process.getOutputStream().close();
 
             assertThat(run.exitCodeWithin(Run.PROMISE)).isEqualTo(3);
+            run.awaitNoProcess(Run.PROMISE);
+        }
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void theChildOfARankThatWasKilledOutrightIsEnded() throws Exception {
+        try (Run run = Run.start(1, Parent.class)) {
+            run.awaitLines("ready", 1);
+            assertThat(run.noteProcesses()).hasSize(2);
+
+            run.process.children().forEach(ProcessHandle::destroyForcibly);
+
+            assertThat(run.exitCodeWithin(Run.PROMISE)).isEqualTo(137);
             run.awaitNoProcess(Run.PROMISE);
         }
     }

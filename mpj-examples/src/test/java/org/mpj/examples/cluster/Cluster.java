@@ -125,7 +125,7 @@ final class Cluster implements AutoCloseable {
         return "10.77.0." + (HOSTS.indexOf(host) + 1);
     }
 
-    /** Starts a controller on the head, and a node with 4 CPUs on each other host. */
+    /** Starts a controller on the head, and a node with 4 CPUs and 4 mock GPUs on each other host. */
     void startSlurm() throws Exception {
         Files.writeString(folder.resolve("slurm.conf"), """
                 ClusterName=test
@@ -137,14 +137,16 @@ final class Cluster implements AutoCloseable {
                 SelectType=select/cons_tres
                 SelectTypeParameters=CR_CPU
                 SlurmdParameters=config_overrides
-                SchedulerParameters=batch_sched_delay=0
+                SchedulerParameters=batch_sched_delay=0,bf_interval=1
+                GresTypes=gpu
                 MailProg=/bin/true
                 StateSaveLocation=/run/slurm
                 SlurmdSpoolDir=/run/slurm
                 SlurmctldLogFile=%1$s/slurmctld.log
-                NodeName=a,b,c NodeAddr=10.77.0.2,10.77.0.3,10.77.0.4 CPUs=4
+                NodeName=a,b,c NodeAddr=10.77.0.2,10.77.0.3,10.77.0.4 CPUs=4 Gres=gpu:4
                 PartitionName=all Nodes=a,b,c Default=YES
                 """.formatted(folder));
+        Files.writeString(folder.resolve("gres.conf"), "Name=gpu File=/run/gpu[0-3]\n");
         run("head", """
                 mungekey --keyfile $PWD/munge.key
                 munged --force --key-file $PWD/munge.key --socket $PWD/munge.socket --pid-file /run/munged.pid \
@@ -152,7 +154,7 @@ final class Cluster implements AutoCloseable {
                 mkdir /run/slurm; slurmctld
                 """);
         for (String node : NODES) {
-            run(node, "mkdir /run/slurm; slurmd");
+            run(node, "mkdir /run/slurm; for i in 0 1 2 3; do mknod /run/gpu$i c 1 3; done; slurmd");
         }
         await(
                 "idle nodes",

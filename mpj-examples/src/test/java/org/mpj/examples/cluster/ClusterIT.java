@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs on several hosts, through real sshd, Slurm and mpiexec. */
@@ -225,6 +226,26 @@ class ClusterIT {
                                 "head",
                                 "sbatch --quiet --wait --nodelist a,b --nodes 2 --ntasks-per-node 2 --output batch.out batch || true; cat batch.out"))
                 .isEqualTo("a:2 a:2 b:2 b:2\na:0\n");
+    }
+
+    /** SRUN_CPUS_PER_TASK does to Slurm 22.05 what sbatch's own variables do to later versions. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            -w a -n 2 --cpus-per-task 2 --gpus-per-task 1 | a:4:0,1 a:4:0,1
+            -w a -n 2 --ntasks-per-gpu 1                  | a:2:0,1 a:2:0,1
+            -w a,b -N 2 -n 2 --gpus 8                     | a:1:0,1,2,3 b:1:0,1,2,3
+            -w a -n 1 -c 2 : -w b -n 2 --gpus-per-task 1  | a:2:none b:2:0,1 b:2:0,1
+            """)
+    void theRanksOfANodeGetAllThatTheJobHasThere(String request, String granted) throws Exception {
+        Files.writeString(
+                cluster.folder.resolve("batch"), """
+                #!/bin/sh
+                export SRUN_CPUS_PER_TASK=1 SLURM_EXACT=1 SLURM_DEBUG=2 SLURM_STDOUTMODE=lost SRUN_OUTPUT=lost
+                """ + MPJRUN + Programs.command(Programs.Granted.class) + "\n");
+        assertThat(cluster.run(
+                        "head",
+                        "sbatch --quiet --wait --output batch.out " + request + " batch || true; cat batch.out"))
+                .isEqualTo(granted + "\n");
     }
 
     @ParameterizedTest

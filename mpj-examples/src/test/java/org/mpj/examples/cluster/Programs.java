@@ -44,6 +44,20 @@ final class Programs {
         }
     }
 
+    /** Prints each rank's host, and the CPUs and GPUs of its Slurm step. */
+    static final class Granted {
+        public static void main(String[] args) {
+            Mpj.run(world -> {
+                String own = world.job().hostName() + ":" + System.getenv("SLURM_CPUS_ON_NODE") + ":"
+                        + System.getenv().getOrDefault("CUDA_VISIBLE_DEVICES", "none");
+                List<String> all = world.objects(Codec.utf8()).gather(own, 0);
+                if (world.rank() == 0) {
+                    System.out.println(String.join(" ", all));
+                }
+            });
+        }
+    }
+
     /** Talks without a break, until the file that the argument names exists. */
     static final class Chatter {
         public static void main(String[] args) {

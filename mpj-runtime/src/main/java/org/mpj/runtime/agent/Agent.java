@@ -1,15 +1,11 @@
 package org.mpj.runtime.agent;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.ServerSocket;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -49,12 +45,14 @@ public final class Agent {
     private final @Nullable Consumer<OutputStream> input;
     private final ServerSocket server = new ServerSocket(0, MAX_UNPROVEN, InetAddress.getLoopbackAddress());
     private final ControlListener listener;
+    private final Descendants descendants = new Descendants();
+    private final TemporaryFiles files =
+            new TemporaryFiles(Path.of(System.getProperty("java.io.tmpdir")), Path.of("/proc/self/fd"));
 
     // All guarded by this, which is held while a rank starts: no rank can call, or be missed, before it is listed.
     private final Map<Integer, RankProcess> ranks = new HashMap<>();
     private final Set<Integer> cancelled = new HashSet<>();
     private final List<ProcessHandle> strays = new ArrayList<>();
-    private final Map<ByteBuffer, Path> jars = new HashMap<>();
     private boolean stopping;
 
     private volatile boolean stopped;
@@ -67,7 +65,7 @@ public final class Agent {
         this.output = output;
         this.input = input;
         this.listener = new ControlListener(server, secret, MAX_UNPROVEN, TIME_TO_PROVE);
-        listener.start(this::serve, this::log);
+        listener.start(this::serve, this::log, this::cannotAccept);
         Daemons.start("mpj-output-timer", this::flushOverdueOutput);
     }
 
@@ -91,11 +89,15 @@ public final class Agent {
         Deque<Order.Seat> waiting = new ArrayDeque<>(order.seats());
         Optional<String> problem = program.obstacle(order.host());
         try {
+            ProcessBuilder builder =
+                    new ProcessBuilder().directory(program.directory().toFile());
+            builder.environment().putAll(program.environment());
+            if (problem.isEmpty()) {
+                problem = textObstacle(program, builder.environment(), "host " + order.host());
+            }
             if (problem.isEmpty()) {
                 int cores = Runtime.getRuntime().availableProcessors();
-                ProcessBuilder builder =
-                        new ProcessBuilder(JvmCommand.of(program, unpack(program), order.load(), cores));
-                builder.directory(program.directory().toFile()).environment().putAll(program.environment());
+                builder.command(JvmCommand.of(program, builder.environment(), order.load(), cores, files));
                 Message.Place place = new Message.Place(
                         order.host(),
                         order.load() > cores,
@@ -112,28 +114,20 @@ public final class Agent {
             problem = Optional.of("cannot start the ranks on " + order.host() + ": " + e.getMessage());
         }
         for (Order.Seat seat : waiting) {
-            events.accept(new Event.Said(seat.process(), new Message.CannotStart(problem.orElse("the job is ending"))));
-            events.accept(new Event.Exited(seat.process(), 1));
-            events.accept(new Event.Drained(seat.process()));
+            seat.refuse(problem.orElse("the job is ending"), events);
         }
     }
 
-    /** The program's class path on this host. */
-    private synchronized List<Path> unpack(Program program) throws IOException {
-        if (program.compiled().length == 0 || stopping) {
-            return program.classPath();
+    /** Why a rank with these variables would not get the program's text as it is, if it would not. */
+    private static Optional<String> textObstacle(Program program, Map<String, String> environment, String host)
+            throws IOException {
+        if (program.texts().allMatch(Encoding::isAscii)) {
+            return Optional.empty();
         }
-        ByteBuffer content = ByteBuffer.wrap(program.compiled());
-        if (!jars.containsKey(content)) {
-            Path made = Files.createTempFile("mpjrun", ".jar").toAbsolutePath();
-            made.toFile().deleteOnExit();
-            jars.put(content, made);
-            Files.write(made, program.compiled());
-        }
-        Path jar = requireNonNull(jars.get(content));
-        return program.classPath().stream()
-                .map(entry -> entry.equals(Program.COMPILED) ? jar : entry)
-                .toList();
+        Encoding own = Encoding.own();
+        return Stream.of(own, Encoding.forProcesses(), Encoding.under(environment))
+                .flatMap(encoding -> encoding.obstacle(program.texts(), own, host).stream())
+                .findFirst();
     }
 
     private synchronized boolean startRank(Order.Seat seat, ProcessBuilder builder, Message.Place place)
@@ -143,9 +137,10 @@ public final class Agent {
         }
         InetSocketAddress address = (InetSocketAddress) server.getLocalSocketAddress();
         builder.environment().putAll(new Ticket(seat.process(), seat.rank(), address, secret).toEnvironment());
+        descendants.mark(builder.environment(), seat.process());
         boolean reads = seat.process() == 0;
         builder.redirectInput(reads && input == null ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.PIPE);
-        Process process = builder.start();
+        Process process = OpenFiles.start(builder);
         ranks.put(seat.process(), new RankProcess(seat.process(), process, place, events, output, this::retire));
         if (reads && input != null) {
             input.accept(process.getOutputStream());
@@ -164,16 +159,27 @@ public final class Agent {
         connection.close();
     }
 
+    /** Ranks that have yet to connect would wait for ever. They exit once the listener has closed. */
+    private void cannotAccept(String cause) {
+        List<RankProcess> waiting = started(any -> true).stream()
+                .filter(rank -> !rank.hasConnected())
+                .toList();
+        for (RankProcess rank : waiting) {
+            rank.cannotStart(cause + "; check ulimit -n and ulimit -u");
+        }
+        if (!waiting.isEmpty()) {
+            listener.close();
+        }
+    }
+
     private void stop(boolean kill) throws InterruptedException {
         synchronized (this) {
             stopping = true;
         }
         if (kill) {
-            Termination.end(this::everything, TIME_TO_EXIT);
+            Termination.end(() -> Stream.concat(everything(), descendants.ofAll()), TIME_TO_EXIT);
         }
-        synchronized (this) {
-            jars.values().forEach(jar -> jar.toFile().delete());
-        }
+        files.close();
         for (RankProcess rank : started(any -> true)) {
             rank.awaitEnd();
         }
@@ -187,7 +193,9 @@ public final class Agent {
             cancelled.addAll(processes);
         }
         List<RankProcess> doomed = started(processes::contains);
-        Termination.end(() -> doomed.stream().flatMap(RankProcess::family), TIME_TO_EXIT);
+        Termination.end(
+                () -> Stream.concat(doomed.stream().flatMap(RankProcess::family), descendants.of(processes)),
+                TIME_TO_EXIT);
     }
 
     private synchronized Stream<ProcessHandle> everything() {

@@ -24,7 +24,7 @@ import org.mpj.spi.Secret;
  *
  * <pre>
  * launcher                          agent
- *                           &lt;--     a line with GREETING and the version
+ *                           &lt;--     a line with GREETING, the version and the encoding
  *   a line with the secret  --&gt;
  *   orders                  &lt;-&gt;     events
  * </pre>
@@ -42,6 +42,7 @@ public final class AgentMain {
     private final BlockingQueue<byte[]> input = new LinkedBlockingQueue<>();
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final CountDownLatch hungUp = new CountDownLatch(1);
+    private final OpenFiles openFiles = new OpenFiles();
     private final Agent agent;
 
     private AgentMain(Secret secret) throws IOException {
@@ -53,7 +54,8 @@ public final class AgentMain {
     public static void main(String[] args) throws IOException, InterruptedException {
         Duration silence = Duration.ofSeconds(Long.parseLong(args[0]));
         OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out));
-        out.write(("\n" + GREETING + Version.current() + "\n").getBytes(StandardCharsets.UTF_8));
+        out.write(("\n" + GREETING + Version.current() + " " + Encoding.own().format() + "\n")
+                .getBytes(StandardCharsets.UTF_8));
         out.flush();
         Thread patience = Daemons.start("mpj-patience", () -> {
             Thread.sleep(silence.toMillis());
@@ -99,6 +101,16 @@ public final class AgentMain {
             tracesAllowed.release();
         } else if (order instanceof Order.Input more) {
             input.add(more.bytes());
+        } else if (order instanceof Order.Start start) {
+            openFiles
+                    .shortage(
+                            "host " + start.host(),
+                            start.load(),
+                            0,
+                            start.surroundings().size())
+                    .ifPresentOrElse(
+                            reason -> start.seats().forEach(seat -> seat.refuse(reason, this::report)),
+                            () -> agent.obey(start));
         } else {
             agent.obey(order);
         }

@@ -1,9 +1,12 @@
 package org.mpj.runtime.agent;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 import org.mpj.runtime.rank.RankMain;
 
 /** The command lines of the JVMs that a job starts. */
@@ -15,6 +18,9 @@ public final class JvmCommand {
     /** The part of the host's memory that the ranks' heaps may take together. */
     private static final double HEAP_PERCENT = 75;
 
+    /** A longer option goes into a file. Linux allows 128 KiB for a word, and Windows 32,767 characters for all. */
+    private static final int MAX_OPTION_CHARS = 12_000;
+
     private JvmCommand() {}
 
     /** The {@code java} of this JVM. */
@@ -22,28 +28,83 @@ public final class JvmCommand {
         return Path.of(System.getProperty("java.home"), "bin", "java").toString();
     }
 
-    /** A rank's command. The defaults come first: of two options that disagree, the JVM obeys the later. */
-    static List<String> of(Program program, List<Path> classPath, int ranksOnHost, int cores) {
+    /**
+     * A rank's command. The defaults come first: of two options that disagree, the JVM obeys the later.
+     *
+     * @param environment all of the rank's variables
+     */
+    static List<String> of(
+            Program program, Map<String, String> environment, int ranksOnHost, int cores, TemporaryFiles files)
+            throws IOException {
         List<String> command = new ArrayList<>(List.of(java()));
-        command.add("-XX:ActiveProcessorCount=" + Math.max(1, cores / ranksOnHost));
-        command.add("-XX:MaxRAMPercentage=" + HEAP_PERCENT / ranksOnHost);
-        // JVMs that start together race for each other's files in /tmp/hsperfdata, and warn. A killed one leaves its
-        // own.
-        command.add("-XX:+PerfDisableSharedMem");
-        command.addAll(QUIET);
-        command.addAll(CompilerHints.options());
-        if (Runtime.version().feature() >= 24) {
-            // Without these Netty warns, or takes slower paths.
-            command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
+        command.addAll(defaults(
+                new UserOptions(environment, program.jvmOptions(), program.directory()),
+                ranksOnHost,
+                cores,
+                Runtime.version().feature() < 25 ? MemoryLimit.read(Path.of("/proc")) : OptionalLong.empty()));
+        List<Path> classPath = new ArrayList<>();
+        for (Path entry : program.classPath()) {
+            classPath.add(entry.equals(Program.COMPILED) ? files.with(program.compiled()) : entry);
         }
-        command.addAll(tail(program, classPath));
+        for (String option : options(program, classPath)) {
+            command.add(option.length() > MAX_OPTION_CHARS ? "@" + files.with(argumentFile(option)) : option);
+        }
+        command.addAll(mainAndArguments(program));
         return command;
     }
 
+    /** @param memoryLimit in bytes, if the JVM would overlook it */
+    static List<String> defaults(UserOptions user, int ranksOnHost, int cores, OptionalLong memoryLimit) {
+        List<String> options = new ArrayList<>();
+        if (!user.has("-XX:ActiveProcessorCount=")) {
+            options.add("-XX:ActiveProcessorCount=" + Math.max(1, cores / ranksOnHost));
+        }
+        // The JVM itself ranks -Xmx above these two, wherever it is given.
+        if (!user.has("-XX:MaxRAMPercentage=", "-XX:MaxRAMFraction=", "-XX:DefaultMaxRAMFraction=")) {
+            options.add("-XX:MaxRAMPercentage=" + HEAP_PERCENT / ranksOnHost);
+        }
+        if (memoryLimit.isPresent() && !user.has("-XX:MaxRAM=", "-XX:-UseContainerSupport")) {
+            options.add("-XX:MaxRAM=" + memoryLimit.getAsLong());
+        }
+        // JVMs that start together race for each other's files in /tmp/hsperfdata, and warn. A killed one leaves its
+        // own.
+        if (!user.has("-XX:-PerfDisableSharedMem")) {
+            options.add("-XX:+PerfDisableSharedMem");
+        }
+        if (!user.has("-Xlog", "-verbose", "-XX:-DisplayVMOutputToStderr", "-XX:+DisplayVMOutputToStdout")) {
+            options.addAll(QUIET);
+        }
+        options.addAll(CompilerHints.options());
+        if (Runtime.version().feature() >= 24) {
+            options.add("--enable-native-access=ALL-UNNAMED"); // Without it Netty takes slower paths.
+        }
+        return options;
+    }
+
+    /** The content of an {@code @file} that stands for this word. */
+    static byte[] argumentFile(String word) {
+        String escaped = word.replace("\\", "\\\\")
+                .replace("\"", "\\\"")
+                .replace("\n", "\\n")
+                .replace("\r", "\\r");
+        return ("\"" + escaped + "\"\n").getBytes(Encoding.own().charset());
+    }
+
     /** The part of a rank's command that is the same on every host. */
-    public static List<String> tail(Program program, List<Path> classPath) {
+    public static List<String> tail(Program program) {
+        List<String> words = options(program, program.classPath());
+        words.addAll(mainAndArguments(program));
+        return words;
+    }
+
+    private static List<String> options(Program program, List<Path> classPath) {
         List<String> words = new ArrayList<>(program.jvmOptions());
-        words.addAll(List.of("-cp", join(classPath), RankMain.class.getName(), program.mainClass()));
+        words.addAll(List.of("-cp", join(classPath)));
+        return words;
+    }
+
+    private static List<String> mainAndArguments(Program program) {
+        List<String> words = new ArrayList<>(List.of(RankMain.class.getName(), program.mainClass()));
         words.addAll(program.arguments());
         return words;
     }

@@ -1,6 +1,7 @@
 package org.mpj.runtime.agent;
 
 import java.util.List;
+import java.util.function.Consumer;
 import org.mpj.runtime.control.Message;
 import org.mpj.runtime.control.Surroundings;
 
@@ -11,7 +12,14 @@ public sealed interface Order {
      *
      * @param process its number among all processes of the job
      */
-    record Seat(int process, int rank) {}
+    record Seat(int process, int rank) {
+        /** Reports that this process will never run. */
+        public void refuse(String reason, Consumer<Event> events) {
+            events.accept(new Event.Said(process, new Message.CannotStart(reason)));
+            events.accept(new Event.Exited(process, 1));
+            events.accept(new Event.Drained(process));
+        }
+    }
 
     /**
      * Start these processes. Each is answered by an {@link Event.Exited}, even if it never ran.

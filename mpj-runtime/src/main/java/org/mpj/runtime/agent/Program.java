@@ -1,7 +1,5 @@
 package org.mpj.runtime.agent;
 
-import java.nio.charset.Charset;
-import java.nio.charset.CharsetEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -41,19 +39,23 @@ public record Program(
             return Optional.of("host " + host + " lacks the working directory " + directory
                     + "; name another with --wdir or Launch.directory");
         }
-        // Java turns what the locale cannot express into question marks when it starts a process.
-        CharsetEncoder locale =
-                Charset.forName(System.getProperty("sun.jnu.encoding")).newEncoder();
         return expected.stream()
                 .filter(Files::notExists)
                 .map(entry -> "host " + host + " lacks " + entry + ", which is on the class path")
-                .findFirst()
-                .or(() -> Stream.of(arguments, jvmOptions, environment.values())
-                        .flatMap(Collection::stream)
-                        .filter(text -> !text.contains("\uFFFD") && !locale.canEncode(text))
-                        .map(text -> "the locale of host " + host + " (" + locale.charset() + ") cannot express \""
-                                + text + "\"; set LC_ALL=C.UTF-8")
-                        .findFirst());
+                .findFirst();
+    }
+
+    /** All the text that goes into a rank's command, variables and working directory. */
+    public Stream<String> texts() {
+        return Stream.of(
+                        List.of(mainClass, directory),
+                        arguments,
+                        classPath,
+                        jvmOptions,
+                        environment.keySet(),
+                        environment.values())
+                .flatMap(Collection::stream)
+                .map(Object::toString);
     }
 
     /** This program, once a debugger has come to a port on loopback. */
@@ -71,8 +73,16 @@ public record Program(
                 transport);
     }
 
-    /** What a rank of this program spawns. A debugger's port is taken, and so not passed on. */
+    /**
+     * What a rank of this program spawns. A debugger's port is taken, and so not passed on.
+     *
+     * @throws IllegalArgumentException if this JVM's locale cannot express the recipe's directory
+     */
     public Program child(Recipe recipe) {
+        Encoding own = Encoding.own();
+        own.obstacle(Stream.of(recipe.directory()), own, "the launcher's host").ifPresent(problem -> {
+            throw new IllegalArgumentException(problem);
+        });
         Map<String, String> variables = new HashMap<>(environment);
         variables.putAll(recipe.environment());
         return new Program(

@@ -72,6 +72,16 @@ final class RankProcess {
         }
     }
 
+    boolean hasConnected() {
+        return connection.get() != null;
+    }
+
+    /** Reports on the rank's behalf why it cannot run. */
+    void cannotStart(String cause) {
+        events.accept(new Event.Said(
+                number, new Message.CannotStart("cannot start the ranks on " + place.host() + ": " + cause)));
+    }
+
     void send(Message message) {
         ControlConnection control = connection.get();
         try {
@@ -104,7 +114,7 @@ final class RankProcess {
         int exitCode = process.waitFor();
         long exitedNanos = System.nanoTime();
         // A rank says nothing before it has its place, so one that is not connected by now has said nothing.
-        if (connection.get() != null) {
+        if (hasConnected()) {
             hungUp.await();
         }
         events.accept(new Event.Exited(number, exitCode));

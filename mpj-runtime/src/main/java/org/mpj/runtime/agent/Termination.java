@@ -13,7 +13,7 @@ public final class Termination {
 
     /** Asks the processes to end, and kills those that are left after {@code patience}, with any that are new. */
     public static void end(Supplier<Stream<ProcessHandle>> processes, Duration patience) throws InterruptedException {
-        List<ProcessHandle> doomed = processes.get().toList();
+        List<ProcessHandle> doomed = processes.get().distinct().toList();
         doomed.forEach(ProcessHandle::destroy);
         long deadline = System.nanoTime() + patience.toNanos();
         while (doomed.stream().anyMatch(ProcessHandle::isAlive) && System.nanoTime() - deadline < 0) {

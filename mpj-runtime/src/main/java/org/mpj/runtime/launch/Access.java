@@ -1,23 +1,29 @@
 package org.mpj.runtime.launch;
 
+import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.mpj.runtime.agent.AgentMain;
+import org.mpj.runtime.agent.Encoding;
 import org.mpj.runtime.agent.JvmCommand;
 import org.mpj.runtime.hosts.Host;
 import org.mpj.runtime.hosts.LocalHost;
 import org.mpj.runtime.hosts.Slots;
+import org.mpj.spi.Secret;
 
 /** How the launcher gets an agent onto each host. */
 public final class Access {
-    private static final List<String> LOCALE = List.of("LANG", "LC_ALL", "LC_CTYPE");
+    /** A class from each jar that an agent uses. */
+    private static final List<Class<?>> AGENT_CLASSES = List.of(AgentMain.class, Secret.class);
 
     /** The time for an agent to start and to greet. */
     final Duration startLimit;
@@ -28,8 +34,10 @@ public final class Access {
     private final LocalHost local = new LocalHost();
     private final List<String> ssh;
     private final Set<String> slurmHosts;
+    private final Srun srun;
     private final @Nullable String java;
     private final List<Path> library;
+    private @Nullable String agentClassPath;
 
     /**
      * @param ssh the remote shell; if empty, {@code srun} for the hosts of a Slurm allocation and {@code ssh} for others
@@ -43,10 +51,11 @@ public final class Access {
             Duration startLimit,
             Duration silence) {
         this.java = java;
-        this.library = library.stream().filter(Files::exists).toList();
+        this.library = library;
         this.startLimit = startLimit;
         this.silence = silence;
         this.slurmHosts = ssh.isEmpty() ? slurmHosts.stream().map(Host::key).collect(Collectors.toSet()) : Set.of();
+        this.srun = new Srun(this.slurmHosts.isEmpty() ? Map.of() : System.getenv());
         // Nobody could answer a prompt. The last option ends an ssh whose launcher and link are both gone.
         this.ssh = ssh.isEmpty()
                 ? List.of("ssh", "-T", "-x", "-o", "BatchMode=yes", "-o", "ServerAliveInterval=" + silence.toSeconds())
@@ -71,17 +80,14 @@ public final class Access {
     public List<String> command(Host host) {
         List<String> command = new ArrayList<>();
         if (slurmHosts.contains(host.key())) {
-            // One task stands for all of the node's ranks, so it gets every CPU that the job has there.
-            command.addAll(
-                    List.of("srun", "--nodelist=" + host.name(), "--nodes=1", "--ntasks=1", "--ntasks-per-node=1"));
-            command.addAll(List.of("--whole", "--overlap", "--cpu-bind=none", "--mpi=none", "--export=ALL", "--quiet"));
+            command.addAll(srun.command(host));
             command.addAll(agent());
         } else if (!host.key().equals(local().key())) {
             command.addAll(ssh);
             command.addAll(host.sshPort() == 0 ? List.of() : List.of("-p", Integer.toString(host.sshPort())));
             // The locale decides how a JVM encodes file names and arguments, and ssh need not pass it on.
             List<String> remote = new ArrayList<>(List.of("exec", "/usr/bin/env"));
-            LOCALE.stream()
+            Encoding.VARIABLES.stream()
                     .filter(System.getenv()::containsKey)
                     .forEach(name -> remote.add(name + "=" + System.getenv(name)));
             remote.addAll(agent());
@@ -97,12 +103,42 @@ public final class Access {
         return Objects.requireNonNullElseGet(java, JvmCommand::java);
     }
 
+    /** The variables with which that command runs, given this JVM's. */
+    void prepare(Host host, Map<String, String> environment) {
+        if (slurmHosts.contains(host.key())) {
+            environment.keySet().removeIf(Srun::isWithheld);
+        }
+    }
+
+    /** It names no collector and no heap size, which could contradict those in the host's JAVA_TOOL_OPTIONS. */
     private List<String> agent() {
         List<String> command = new ArrayList<>(
-                List.of(java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xms8m"));
+                List.of(java(), "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-XX:InitialRAMPercentage=0"));
         command.addAll(JvmCommand.QUIET);
-        command.addAll(List.of(
-                "-cp", JvmCommand.join(library), AgentMain.class.getName(), Long.toString(silence.toSeconds())));
+        if (agentClassPath == null) {
+            // The whole library may be too long for a command, since it can include a program's own jars.
+            agentClassPath = JvmCommand.join(
+                    AGENT_CLASSES.stream().map(this::entryOf).distinct().toList());
+        }
+        command.addAll(List.of("-cp", agentClassPath, AgentMain.class.getName(), Long.toString(silence.toSeconds())));
         return command;
+    }
+
+    /** As the library spells it, since a symbolic link may lead elsewhere on another host. */
+    private Path entryOf(Class<?> type) {
+        Path source = Path.of(URI.create(
+                type.getProtectionDomain().getCodeSource().getLocation().toString()));
+        return library.stream()
+                .filter(entry -> isSameFile(entry, source))
+                .findFirst()
+                .orElse(source);
+    }
+
+    private static boolean isSameFile(Path one, Path other) {
+        try {
+            return Files.isSameFile(one, other);
+        } catch (IOException e) {
+            return false; // A class path may name what does not exist.
+        }
     }
 }

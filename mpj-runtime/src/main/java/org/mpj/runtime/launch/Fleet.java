@@ -3,13 +3,18 @@ package org.mpj.runtime.launch;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.mpj.runtime.agent.Agent;
+import org.mpj.runtime.agent.Event;
+import org.mpj.runtime.agent.OpenFiles;
 import org.mpj.runtime.agent.Order;
 import org.mpj.runtime.control.Surroundings;
 import org.mpj.runtime.hosts.Host;
@@ -19,6 +24,7 @@ import org.mpj.spi.Secret;
 /** The agents of a job, one for each host, started when a host is first needed. Only the coordinator's thread calls it. */
 final class Fleet {
     private final Secret secret = Secret.random();
+    private final OpenFiles openFiles = new OpenFiles();
     private final Access access;
     private final Placement pool;
     private final Consumer<News> news;
@@ -47,6 +53,7 @@ final class Fleet {
                 shared || areSeveral(hosts.stream()),
                 areSeveral(Stream.concat(hosts.stream(), pool.hosts())),
                 parentPort);
+        Optional<String> shortage = shortage(hosts, load, surroundings.size());
         int rank = world.firstOwn;
         for (Part part : world.parts) {
             Map<Host, List<Order.Seat>> seats = new LinkedHashMap<>();
@@ -55,10 +62,29 @@ final class Fleet {
                 seats.computeIfAbsent(host, any -> new ArrayList<>()).add(new Order.Seat(world.process(rank), rank));
                 rank++;
             }
+            if (shortage.isPresent()) {
+                seats.values().stream()
+                        .flatMap(List::stream)
+                        .forEach(seat -> seat.refuse(shortage.get(), this::report));
+                continue;
+            }
             seats.forEach((host, own) -> start(
                     host,
                     new Order.Start(part.program(), own, host.name(), load.getOrDefault(host.key(), 1), surroundings)));
         }
+    }
+
+    /** Why this JVM cannot have ranks on these hosts too, if its limit of open files is too low. */
+    private Optional<String> shortage(List<Host> hosts, Map<String, Integer> load, int worldSize) {
+        Set<String> remote = new HashSet<>(agents.keySet());
+        hosts.forEach(host -> remote.add(host.key()));
+        String here = access.local().key();
+        boolean hasRanks = access.command(access.local()).isEmpty() && remote.remove(here);
+        return openFiles.shortage("the launcher", hasRanks ? load.getOrDefault(here, 0) : 0, remote.size(), worldSize);
+    }
+
+    private void report(Event event) {
+        news.accept(new News.FromAgent(event));
     }
 
     private static boolean areSeveral(Stream<Host> hosts) {
@@ -103,7 +129,7 @@ final class Fleet {
         if (agent == null) {
             List<String> command = access.command(host);
             if (command.isEmpty()) {
-                agent = new Agent(secret, event -> news.accept(new News.FromAgent(event)), console, null)::obey;
+                agent = new Agent(secret, this::report, console, null)::obey;
             } else {
                 RemoteAgent remote = new RemoteAgent(host, command, access, secret, news, console);
                 remote.start();

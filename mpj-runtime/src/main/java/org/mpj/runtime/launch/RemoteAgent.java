@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
@@ -21,7 +22,9 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.mpj.runtime.agent.AgentMain;
+import org.mpj.runtime.agent.Encoding;
 import org.mpj.runtime.agent.Event;
+import org.mpj.runtime.agent.OpenFiles;
 import org.mpj.runtime.agent.Order;
 import org.mpj.runtime.agent.Output;
 import org.mpj.runtime.agent.Termination;
@@ -60,7 +63,11 @@ final class RemoteAgent {
     /** Completes with why the agent is lost, or with nothing if it has stopped or was no longer wanted. */
     private final CompletableFuture<String> end = new CompletableFuture<>();
 
-    private final CompletableFuture<String> version = new CompletableFuture<>();
+    /** What follows {@link AgentMain#GREETING}. */
+    private final CompletableFuture<String> greeting = new CompletableFuture<>();
+
+    /** Completes once an agent of this version has greeted. */
+    private final CompletableFuture<Encoding> encoding = new CompletableFuture<>();
 
     /** The processes that have exited, and whose last output is yet to come. */
     private final Set<Integer> undrained = ConcurrentHashMap.newKeySet();
@@ -80,23 +87,34 @@ final class RemoteAgent {
     }
 
     void obey(Order order) {
-        if (order instanceof Order.Stop && version.cancel(false)) {
+        if (order instanceof Order.Stop && greeting.cancel(false)) {
+            return;
+        }
+        if (order instanceof Order.Start start) {
+            var unused = encoding.thenAccept(theirs -> startRanks(start, theirs));
+        } else {
+            line.send(order);
+        }
+    }
+
+    /** The agent could not even read an order with a path that its locale cannot express. */
+    private void startRanks(Order.Start order, Encoding theirs) {
+        Optional<String> problem = theirs.obstacle(order.program().texts(), Encoding.own(), "host " + host.name());
+        if (problem.isPresent()) {
+            order.seats().forEach(seat -> seat.refuse(problem.get(), event -> news.accept(new News.FromAgent(event))));
             return;
         }
         line.send(order);
-        if (order instanceof Order.Start start && start.seats().get(0).process() == 0) {
+        if (order.seats().get(0).process() == 0) {
             Daemons.start("mpj-input", this::forwardInput);
         }
     }
 
     private void run() throws InterruptedException {
         ProcessBuilder builder = new ProcessBuilder(command);
-        // With these, srun would label or divert the agent's streams.
-        builder.environment()
-                .keySet()
-                .removeAll(List.of("SLURM_LABELIO", "SLURM_UNBUFFEREDIO", "SLURM_STDINMODE", "SLURM_STDOUTMODE"));
+        access.prepare(host, builder.environment());
         try {
-            supervise(builder.start());
+            supervise(OpenFiles.start(builder));
         } catch (IOException e) {
             news.accept(new News.Lost(host, "cannot start on host " + host.name() + ": " + e.getMessage(), false));
         }
@@ -108,7 +126,7 @@ final class RemoteAgent {
         Thread printer = Daemons.start("mpj-host-output", () -> deliver(toPrint, new Order.PrintTaken()));
         Thread tracer = Daemons.start("mpj-host-trace", () -> deliver(toTrace, new Order.TraceTaken()));
         String trouble = greet(process);
-        boolean started = trouble.isEmpty() && !version.isCancelled();
+        boolean started = trouble.isEmpty() && !greeting.isCancelled();
         if (started) {
             trouble = end.join();
         }
@@ -136,24 +154,29 @@ final class RemoteAgent {
     private String greet(Process process) throws InterruptedException {
         Daemons.start(
                 "mpj-host-greeting",
-                () -> version.complete(readLines(process.getInputStream(), text -> text.startsWith(AgentMain.GREETING))
+                () -> greeting.complete(readLines(process.getInputStream(), text -> text.startsWith(AgentMain.GREETING))
                         .replace(AgentMain.GREETING, "")
                         .strip()));
         try {
-            String theirs = version.get(access.startLimit.toMillis(), TimeUnit.MILLISECONDS);
-            if (!theirs.equals(Version.current())) {
+            String[] words = greeting.get(access.startLimit.toMillis(), TimeUnit.MILLISECONDS)
+                    .split(" ", 2);
+            String theirs = words[0];
+            if (!theirs.equals(Version.current()) || words.length < 2) {
                 return theirs.isEmpty()
                         ? "no agent answered; it needs a login with no prompt, and the JDK (or --java) and MPJ at the launcher's paths"
                         : "it has MPJ " + theirs + ", but the launcher has " + Version.current();
             }
             process.getOutputStream().write((secret.reveal() + "\n").getBytes(StandardCharsets.US_ASCII));
             process.getOutputStream().flush();
+            encoding.complete(Encoding.parse(words[1]));
         } catch (CancellationException e) {
             return "";
         } catch (TimeoutException e) {
             return "no answer in " + access.startLimit.toSeconds() + " s (--start-timeout)";
         } catch (ExecutionException | IOException e) {
             return "its agent has ended";
+        } catch (IllegalArgumentException e) {
+            return "its locale has an encoding that the launcher's JVM lacks: " + e.getMessage();
         }
         line.start(process.getInputStream(), process.getOutputStream(), access.silence, this::take, end::complete);
         return "";
@@ -192,7 +215,7 @@ final class RemoteAgent {
     private void forwardInput() throws InterruptedException {
         byte[] bytes = new byte[INPUT_BYTES];
         try {
-            for (int length; (length = System.in.read(bytes)) > 0; ) {
+            for (int length; (length = readInput(bytes)) > 0; ) {
                 inputAllowed.acquire();
                 line.send(new Order.Input(Arrays.copyOf(bytes, length)));
             }
@@ -200,6 +223,11 @@ final class RemoteAgent {
             output.note("cannot read standard input: " + e.getMessage());
         }
         line.send(new Order.Input(new byte[0]));
+    }
+
+    private static int readInput(byte[] bytes) throws IOException, InterruptedException {
+        Terminal.awaitForeground();
+        return System.in.read(bytes);
     }
 
     /** Keeps the lines before the wanted one as remarks. Returns that one, or nothing at the stream's end. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,6 +57,31 @@ class AllocationTest {
         assertThatThrownBy(() -> Allocation.slots(slurm(nodes, tasks)))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining(cause);
+    }
+
+    @Test
+    void aHeterogeneousJobGivesTheSlotsOfAllItsComponents() {
+        assertThat(Allocation.slots(heterogeneous("n[2-3]")).orElseThrow())
+                .map(slots -> slots.host().name() + ":" + slots.count())
+                .containsExactly("n1:1", "n2:4", "n3:4");
+        assertThat(Allocation.slurmHosts(heterogeneous("n[2-3]")))
+                .map(Host::name)
+                .containsExactly("n1", "n2", "n3");
+    }
+
+    @Test
+    void aNodeInTwoComponentsIsRefused() {
+        assertThatThrownBy(() -> Allocation.slurmHosts(heterogeneous("n[1-2]")))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("n1 is in two components");
+    }
+
+    private static Map<String, String> heterogeneous(String secondNodes) {
+        Map<String, String> variables = new HashMap<>(slurm("n1", "1"));
+        variables.put("SLURM_HET_SIZE", "2");
+        slurm("n1", "1").forEach((name, value) -> variables.put(name + "_HET_GROUP_0", value));
+        slurm(secondNodes, "4(x2)").forEach((name, value) -> variables.put(name + "_HET_GROUP_1", value));
+        return variables;
     }
 
     @Test

@@ -1,0 +1,70 @@
+package org.mpj.runtime.agent;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The options that a rank's JVM will take from variables and files. The command line overrules most of those, so a
+ * default of ours must stay off it if they have a value of their own.
+ */
+final class UserOptions {
+    static final List<String> VARIABLES = List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+
+    /** A comment, or a word with any quoted parts. */
+    private static final Pattern PIECE = Pattern.compile("#.*|(?:[^\\s'\"]++|\"[^\"\n]*+\"|'[^'\n]*+')++");
+
+    private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"|'([^']*)'");
+
+    private final Path directory;
+    private final List<String> options;
+
+    /** @param commandLine of these only the -XX options count, since they may name files */
+    UserOptions(Map<String, String> environment, List<String> commandLine, Path directory) {
+        this.directory = directory;
+        // Each kind of file can name only the kinds after it.
+        this.options = Stream.concat(
+                        VARIABLES.stream().flatMap(name -> words(environment.getOrDefault(name, ""))),
+                        commandLine.stream().filter(option -> option.startsWith("-XX:")))
+                .flatMap(option -> expand(option, "@", ""))
+                .flatMap(option -> expand(option, "-XX:VMOptionsFile=", ""))
+                .flatMap(option -> expand(option, "-XX:Flags=", "-XX:"))
+                .toList();
+    }
+
+    /** Whether an option starts with one of these. */
+    boolean has(String... prefixes) {
+        return Stream.of(prefixes).anyMatch(prefix -> options.stream().anyMatch(option -> option.startsWith(prefix)));
+    }
+
+    /** @param implied what each word of such a file leaves out */
+    private Stream<String> expand(String option, String marker, String implied) {
+        if (!option.startsWith(marker)) {
+            return Stream.of(option);
+        }
+        try {
+            Path file = directory.resolve(option.substring(marker.length()));
+            // Reading a pipe would take its content from the rank.
+            return Files.isRegularFile(file)
+                    ? words(new String(Files.readAllBytes(file), Encoding.own().charset()))
+                            .map(word -> implied + word)
+                    : Stream.empty();
+        } catch (IOException | InvalidPathException e) {
+            return Stream.empty(); // The rank's JVM reports it.
+        }
+    }
+
+    private static Stream<String> words(String text) {
+        return PIECE.matcher(text)
+                .results()
+                .map(MatchResult::group)
+                .filter(piece -> !piece.startsWith("#"))
+                .map(word -> QUOTED.matcher(word).replaceAll("$1$2"));
+    }
+}
