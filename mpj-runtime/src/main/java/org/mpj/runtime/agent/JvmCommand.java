@@ -75,6 +75,10 @@ public final class JvmCommand {
             options.addAll(QUIET);
         }
         options.addAll(CompilerHints.options());
+        if (Runtime.version().feature() < 22) {
+            // For the addresses of direct buffers. Without them, a call copies its sending side in case the two overlap.
+            options.add("--add-opens=java.base/java.nio=ALL-UNNAMED");
+        }
         if (Runtime.version().feature() >= 24) {
             options.add("--enable-native-access=ALL-UNNAMED"); // Without it Netty takes slower paths.
         }
