@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ToLongFunction;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +22,10 @@ public final class Datatype implements Freeable, Cloneable {
     /** The number of values in so many bytes of packed items; negative if those end within one. */
     final LongUnaryOperator values;
 
-    private final int alignment;
-    private final boolean resized;
+    /** Whether every value of every item starts at a multiple of the element's size. */
+    final boolean aligned;
+
+    private final Bounds bounds;
     private org.mpj.@Nullable Datatype<?> layout;
     private boolean predefined;
 
@@ -32,27 +34,32 @@ public final class Datatype implements Freeable, Cloneable {
 
     private String name = "";
 
+    /** The layout's own bounds are replaced, since the library pads nothing. */
     private Datatype(
-            org.mpj.@Nullable Datatype<?> layout,
+            org.mpj.Datatype<?> layout,
             org.mpj.Datatype<?> element,
             LongUnaryOperator values,
-            int alignment,
-            boolean resized) {
-        this.layout = layout;
+            Bounds bounds,
+            boolean aligned) {
+        this.layout = layout.lowerBoundBytes() == bounds.lower() && layout.extentBytes() == bounds.extent()
+                ? layout
+                : layout.resized(bounds.lower(), bounds.extent());
         this.element = element;
-
         this.values = values;
-        this.alignment = alignment;
-        this.resized = resized;
+        this.bounds = bounds.kind() == Bounds.Kind.NONE ? Bounds.EMPTY : bounds;
+        this.aligned = aligned && bounds.extent() % element.sizeBytes() == 0;
     }
 
     static Datatype none() {
-        return new Datatype(null, org.mpj.Datatype.BYTE, bytes -> bytes, 1, false).predefine("DATATYPE_NULL");
+        Datatype none = basic(org.mpj.Datatype.BYTE, "DATATYPE_NULL");
+        none.layout = null;
+        return none;
     }
 
     static Datatype basic(org.mpj.Datatype<?> type, String name) {
         int size = (int) type.sizeBytes();
-        return new Datatype(type, type, bytes -> bytes % size == 0 ? bytes / size : -1, size, false).predefine(name);
+        return new Datatype(type, type, bytes -> bytes % size == 0 ? bytes / size : -1, Bounds.ofValue(size), true)
+                .predefine(name);
     }
 
     Datatype predefine(String ownName) {
@@ -62,7 +69,7 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     Datatype asComplex() {
-        Datatype pair = derive(layout().contiguous(2), false);
+        Datatype pair = vector(1, 2, 0);
         pair.complex = true;
         return pair;
     }
@@ -74,71 +81,95 @@ public final class Datatype implements Freeable, Cloneable {
         return layout;
     }
 
-    private Datatype derive(org.mpj.Datatype<?> derived, boolean setsBounds) {
-        Datatype made = new Datatype(derived, element, values, alignment, resized || setsBounds);
+    /** {@code offsetsBytes} are the distances by which the new type moves this one's items. */
+    private Datatype derive(org.mpj.Datatype<?> derived, Bounds newBounds, long... offsetsBytes) {
+        boolean stillAligned =
+                aligned && LongStream.of(offsetsBytes).allMatch(offset -> offset % element.sizeBytes() == 0);
+        Datatype made = new Datatype(derived, element, values, newBounds, stillAligned);
         made.complex = complex;
         return made;
     }
 
-    private Datatype derive(UnaryOperator<org.mpj.Datatype<?>> how) throws MPIException {
-        return Errhandler.ofTheWorld().call(() -> derive(how.apply(layout()), false));
+    private Datatype vector(int count, int blockLength, long strideBytes) {
+        return derive(
+                layout().hvector(count, blockLength, strideBytes),
+                blockLength == 0
+                        ? Bounds.NONE
+                        : bounds.repeat(blockLength, bounds.extent()).repeat(count, strideBytes),
+                strideBytes);
+    }
+
+    /** The displacements count units of so many bytes. As in Open MPI, a type without data loses its bounds here. */
+    private Datatype indexed(int[] blockLengths, int[] displacements, long unitBytes) {
+        long[] lengths = IntStream.of(blockLengths).asLongStream().toArray();
+        long[] offsets = IntStream.range(0, lengths.length)
+                .mapToLong(i -> Math.multiplyExact(displacements[i], unitBytes))
+                .toArray();
+        Bounds all = Bounds.NONE;
+        for (int i = 0; i < lengths.length && layout().sizeBytes() > 0; i++) {
+            all = all.plus(bounds, lengths[i], offsets[i], bounds.extent());
+        }
+        return derive(layout().hindexed(lengths, offsets), all, offsets);
+    }
+
+    private static Datatype create(Errhandler.Call<Datatype> how) throws MPIException {
+        return Errhandler.ofTheWorld().call(how);
     }
 
     public static Datatype createContiguous(int count, Datatype oldType) throws MPIException {
-        return oldType.derive(old -> old.contiguous(count));
+        return create(() -> oldType.indexed(new int[] {count}, new int[] {0}, 0));
     }
 
     public static Datatype createVector(int count, int blockLength, int stride, Datatype oldType) throws MPIException {
-        return oldType.derive(old -> old.vector(count, blockLength, stride));
+        return create(() -> oldType.vector(count, blockLength, Math.multiplyExact(stride, oldType.bounds.extent())));
     }
 
     public static Datatype createHVector(int count, int blockLength, int stride, Datatype oldType) throws MPIException {
-        return oldType.derive(old -> old.hvector(count, blockLength, stride));
+        return create(() -> oldType.vector(count, blockLength, stride));
     }
 
     public static Datatype createIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
             throws MPIException {
-        return oldType.derive(old -> old.indexed(blockLengths, displacements));
+        return create(() -> oldType.indexed(blockLengths, displacements, oldType.bounds.extent()));
     }
 
     public static Datatype createHIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
             throws MPIException {
-        return oldType.derive(old -> old.hindexed(blockLengths, displacements));
+        return create(() -> oldType.indexed(blockLengths, displacements, 1));
     }
 
     public static Datatype createResized(Datatype oldType, int lb, int extent) throws MPIException {
-        return Errhandler.ofTheWorld()
-                .call(() -> oldType.derive(oldType.layout().resized(lb, extent), true));
+        return create(() -> oldType.derive(oldType.layout(), oldType.bounds.resized(lb, extent)));
     }
 
     public static Datatype createStruct(int[] blockLengths, int[] displacements, Datatype[] types) throws MPIException {
-        return Errhandler.ofTheWorld()
-                .call(() -> struct(
-                        blockLengths.clone(),
-                        Arrays.copyOf(displacements, blockLengths.length),
-                        List.of(Arrays.copyOf(types, blockLengths.length))));
+        return create(() -> struct(
+                blockLengths.clone(),
+                Arrays.copyOf(displacements, blockLengths.length),
+                List.of(Arrays.copyOf(types, blockLengths.length))));
     }
 
-    /** Its extent is padded as a C compiler would, unless a part has set its own bounds. */
     static Datatype struct(int[] lengths, int[] offsets, List<Datatype> parts) {
         org.mpj.Datatype<?> layout = org.mpj.Datatype.struct(
                 lengths, offsets, parts.stream().map(Datatype::layout).toArray(org.mpj.Datatype<?>[]::new));
-        int alignment = parts.stream().mapToInt(part -> part.alignment).max().orElse(1);
-        boolean resized = parts.stream().anyMatch(part -> part.resized);
-        long padding = resized ? 0 : Math.floorMod(-layout.extentBytes(), alignment);
+        Bounds all = Bounds.NONE;
+        for (int i = 0; i < lengths.length; i++) {
+            Bounds part = parts.get(i).bounds;
+            all = all.plus(part, lengths[i], offsets[i], part.extent());
+        }
         long size = layout.sizeBytes();
         long[] blockBytes = IntStream.range(0, lengths.length)
                 .mapToLong(i -> lengths[i] * parts.get(i).layout().sizeBytes())
                 .toArray();
         return new Datatype(
-                padding == 0 ? layout : layout.resized(layout.lowerBoundBytes(), layout.extentBytes() + padding),
+                layout,
                 org.mpj.Datatype.BYTE,
                 bytes -> {
                     long rest = size == 0 ? 0 : valuesInOne(bytes % size, blockBytes, parts);
                     return size == 0 || rest < 0 ? rest : bytes / size * valuesInOne(size, blockBytes, parts) + rest;
                 },
-                alignment,
-                resized);
+                all,
+                true);
     }
 
     private static long valuesInOne(long bytes, long[] blockBytes, List<Datatype> parts) {
@@ -198,7 +229,7 @@ public final class Datatype implements Freeable, Cloneable {
 
     @Override
     public Datatype clone() {
-        Datatype copy = derive(layout(), false);
+        Datatype copy = derive(layout(), bounds);
         copy.attributes.copyFrom(attributes);
         return copy;
     }

@@ -87,9 +87,7 @@ final class Memory {
             return reachingBack(slice, offsetBytes, layout, count);
         }
         Buf<?> all = whole(buffer);
-        boolean typed = all.type() == type.element
-                && type.layout().extentBytes() % all.type().sizeBytes() == 0
-                && offsetBytes == 0;
+        boolean typed = all.type() == type.element && type.aligned && offsetBytes == 0;
         return (typed ? all : all.asBytes().from(offsetBytes)).as(layout, count);
     }
 
