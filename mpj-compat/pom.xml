@@ -24,8 +24,42 @@
     </dependency>
   </dependencies>
 
-  <!-- bin/mpjrun finds the jars by these names. -->
   <build>
+    <!-- bin/mpjrun finds the jars by these names. -->
     <finalName>${project.artifactId}</finalName>
+    <pluginManagement>
+      <plugins>
+        <!-- Both APIs compile this folder's src with their own, so that each stays one jar. -->
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>build-helper-maven-plugin</artifactId>
+          <version>3.6.1</version>
+          <executions>
+            <execution>
+              <id>shared-source</id>
+              <goals>
+                <goal>add-source</goal>
+              </goals>
+              <configuration>
+                <sources>
+                  <source>../src/main/java</source>
+                </sources>
+              </configuration>
+            </execution>
+            <execution>
+              <id>shared-tests</id>
+              <goals>
+                <goal>add-test-source</goal>
+              </goals>
+              <configuration>
+                <sources>
+                  <source>../src/test/java</source>
+                </sources>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
   </build>
 </project>

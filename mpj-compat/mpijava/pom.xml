@@ -10,4 +10,13 @@
   </parent>
   <artifactId>mpj-compat-mpijava</artifactId>
   <description>The mpiJava 1.2 API, as MPJ Express 0.44 offers it</description>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

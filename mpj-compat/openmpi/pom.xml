@@ -10,4 +10,13 @@
   </parent>
   <artifactId>mpj-compat-openmpi</artifactId>
   <description>The Java API of Open MPI 5.0</description>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

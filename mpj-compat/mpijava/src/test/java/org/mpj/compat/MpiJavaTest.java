@@ -1,12 +1,10 @@
 package org.mpj.compat;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import mpi.Cartcomm;
@@ -23,37 +21,13 @@ import mpi.Status;
 import mpi.User_function;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.mpj.runtime.Mpjrun;
 
 /** Programs for MPJ Express, each in real JVMs, since the API has one world for each. */
 class MpiJavaTest {
-    private static final class Result {
-        final int exitCode;
-        final String output;
-
-        Result(String... args) throws Exception {
-            List<String> command = new ArrayList<>(List.of(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                    "-cp",
-                    System.getProperty("java.class.path"),
-                    Mpjrun.class.getName(),
-                    "--timeout",
-                    "60",
-                    "-XX:TieredStopAtLevel=1"));
-            command.addAll(List.of(args));
-            Process process =
-                    new ProcessBuilder(command).redirectErrorStream(true).start();
-            output = new String(process.getInputStream().readAllBytes(), UTF_8);
-            exitCode = process.waitFor();
-        }
-    }
-
     private static void assertPasses(int ranks, Class<?> main, String... options) throws Exception {
-        Result result =
-                new Result(Stream.concat(Stream.of(options), Stream.of("-np", "" + ranks, main.getName(), "a b", "c"))
-                        .toArray(String[]::new));
-        assertThat(result.output).isEmpty();
-        assertThat(result.exitCode).isZero();
+        String[] args = Stream.concat(Stream.of(options), Stream.of("-np", "" + ranks, main.getName(), "a b", "c"))
+                .toArray(String[]::new);
+        assertThat(Jobs.run(Path.of("."), args)).isEqualTo("0");
     }
 
     static final class Arguments {
