@@ -1,6 +1,5 @@
 package org.mpj.compat;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -25,7 +24,6 @@ import mpi.UserFunction;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.mpj.runtime.Mpjrun;
 
 /** Programs for Open MPI's Java API, each in real JVMs, since the API has one world for each. */
 class OpenMpiTest {
@@ -34,29 +32,10 @@ class OpenMpiTest {
 
     /** Returns the exit code, and then the output. */
     private String run(int ranks, Class<?> main) throws Exception {
-        Process process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Mpjrun.class.getName(),
-                        "--timeout",
-                        "60",
-                        "--interface",
-                        "127.0.0.0/8",
-                        "-XX:TieredStopAtLevel=1",
-                        "--api",
-                        "openmpi",
-                        "-np",
-                        "" + ranks,
-                        main.getName())
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        return process.waitFor() + output;
+        return Jobs.run(folder, "--api", "openmpi", "-np", "" + ranks, main.getName());
     }
 
-    private static void assertFails(int errorClass, ThrowingCallable call) {
+    static void assertFails(int errorClass, ThrowingCallable call) {
         assertThatThrownBy(call)
                 .isInstanceOfSatisfying(
                         MPIException.class, e -> assertThat(e.getErrorClass()).isEqualTo(errorClass));
@@ -75,6 +54,7 @@ class OpenMpiTest {
                     communicators(world, world.getRank());
                     files(world, world.getRank());
                     errors(world);
+                    failedRequests(world, world.getRank());
                     return null;
                 });
                 new Thread(all).start();
@@ -189,6 +169,39 @@ class OpenMpiTest {
                     () -> world.sendRecv(new int[2], 2, MPI.INT, rank, 0, new int[2], 1, MPI.INT, rank, 0));
             assertFails(MPI.ERR_KEYVAL, () -> world.getAttr(MPI.KEYVAL_INVALID));
             assertFails(MPI.ERR_SPAWN, () -> world.spawn("python", new String[0], 1, MPI.INFO_NULL, 0, null));
+        }
+
+        /** A receive that succeeds, one that is truncated, and another that succeeds. All are complete. */
+        private static Request[] oneTruncated(Intracomm world, int rank) throws MPIException {
+            Request[] requests = new Request[3];
+            for (int i = 0; i < 3; i++) {
+                requests[i] = world.iRecv(MPI.newIntBuffer(1), 1, MPI.INT, rank, 7);
+                world.sSend(new int[2], 1 + i % 2, MPI.INT, rank, 7);
+            }
+            return requests;
+        }
+
+        private interface OnSeveral {
+            void call(Request[] requests) throws MPIException;
+        }
+
+        private static void failedRequests(Intracomm world, int rank) throws MPIException {
+            for (OnSeveral all : List.<OnSeveral>of(
+                    Request::waitAll, Request::waitAllStatus, Request::testAll, Request::testAllStatus)) {
+                Request[] requests = oneTruncated(world, rank);
+                assertFails(MPI.ERR_IN_STATUS, () -> all.call(requests));
+                assertThat(requests).allMatch(Request::isNull);
+            }
+            for (OnSeveral some : List.<OnSeveral>of(
+                    Request::waitSome, Request::waitSomeStatus, Request::testSome, Request::testSomeStatus)) {
+                Request[] requests = oneTruncated(world, rank);
+                assertFails(MPI.ERR_IN_STATUS, () -> some.call(requests));
+                assertThat(Request.waitSome(requests)).containsExactly(0, 2);
+            }
+            Request[] requests = oneTruncated(world, rank);
+            assertThat(Request.waitAny(requests)).isZero();
+            assertFails(MPI.ERR_TRUNCATE, () -> Request.waitAny(requests));
+            assertThat(Request.waitAny(requests)).isEqualTo(2);
         }
     }
 
