@@ -142,6 +142,14 @@ class OpenMpiTest {
             copy.neighborAllGather(new int[] {rank}, 1, MPI.INT, neighbors, 1, MPI.INT);
             assertThat(neighbors).containsExactly((rank + 2) % 3, (rank + 1) % 3);
             assertThat(copy.getAttr(key)).isEqualTo("kept");
+            int[] changed = {1};
+            ring.setAttr(key, changed);
+            changed[0] = 2;
+            ((int[]) ring.getAttr(key))[0] = 3;
+            assertThat((int[]) ring.getAttr(key)).containsExactly(1);
+            Object unserializable = new Object();
+            ring.setAttr(key, unserializable);
+            assertThat(ring.getAttr(key)).isSameAs(unserializable);
             assertThat(world.split(rank == 0 ? MPI.UNDEFINED : 1, 0).isNull()).isEqualTo(rank == 0);
             assertThat(MPI.INFO_ENV.get("command")).isEqualTo(Habits.class.getName());
         }
