@@ -12,6 +12,8 @@ module org.mpj.core {
     exports org.mpj.io;
     exports org.mpj.spi;
     exports org.mpj.internal.bridge to
+            mpj.compat.mpijava,
+            mpj.compat.openmpi,
             org.mpj.topology;
     exports org.mpj.internal.diagnosis to
             org.mpj.runtime;
@@ -20,6 +22,9 @@ module org.mpj.core {
     exports org.mpj.internal.job to
             org.mpj.runtime,
             org.mpj.testing;
+    exports org.mpj.internal.memory to
+            mpj.compat.mpijava,
+            mpj.compat.openmpi;
     exports org.mpj.internal.trace to
             org.mpj.runtime;
     exports org.mpj.internal.schedule to

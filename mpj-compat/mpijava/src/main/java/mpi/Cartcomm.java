@@ -58,7 +58,7 @@ public class Cartcomm extends Intracomm {
     }
 
     public Cartcomm Sub(boolean[] remainDims) {
-        return new Cartcomm(Calls.get(() -> grid.sub(Arrays.copyOf(remainDims, grid.dims().length))));
+        return new Cartcomm(collective("Sub", () -> grid.sub(Arrays.copyOf(remainDims, grid.dims().length))));
     }
 
     /** The rank that {@link #Create_cart} would give this one. */

@@ -1,6 +1,8 @@
 package mpi;
 
 import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Buf;
 import org.mpj.Communicator;
@@ -10,11 +12,18 @@ import org.mpj.SendMode;
 import org.mpj.compat.mpijava.Calls;
 import org.mpj.compat.mpijava.ObjectMessages;
 import org.mpj.compat.mpijava.Part;
+import org.mpj.internal.bridge.Bridge;
 
 /** Messages between two ranks. Every send reads its buffer before it returns. */
 public class Comm {
     /** Programs count on it that a send of this size does not wait for its receiver. */
     private static final int NEVER_WAITS_BYTES = 128 << 10;
+
+    /** Beyond this, a program is taken not to wait for its {@link #Isend}s, and they are buffered so that it is slowed down. */
+    private static final long MAX_UNAWAITED_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
+    /** In the copies of long {@link #Isend}s that the program has not waited for. */
+    private static final AtomicLong UNAWAITED_BYTES = new AtomicLong();
 
     public Group group;
 
@@ -23,6 +32,14 @@ public class Comm {
     Comm(org.mpj.Comm comm) {
         this.comm = comm;
         this.group = new Group(comm.group());
+    }
+
+    /**
+     * Runs a collective call, with all checks of its arguments. If it fails on some ranks only, the others are told, so that no
+     * later call takes this one's data.
+     */
+    final <T> T collective(String method, Supplier<T> body) {
+        return Calls.get(() -> Bridge.get().collective(comm, method, body));
     }
 
     public int Size() {
@@ -69,8 +86,10 @@ public class Comm {
 
     /** This communicator is the bridge between the leaders. */
     public Intercomm Create_intercomm(Comm localComm, int localLeader, int remoteLeader, int tag) {
-        return new Intercomm(Calls.get(() -> InterCommunicator.create(
-                (Communicator) localComm.comm, localLeader, comm, remoteLeader, Calls.sendTag(tag))));
+        return new Intercomm(localComm.collective(
+                "Create_intercomm",
+                () -> InterCommunicator.create(
+                        (Communicator) localComm.comm, localLeader, comm, remoteLeader, Calls.sendTag(tag))));
     }
 
     /** Only the keys {@link MPI#TAG_UB}, {@link MPI#HOST} and {@link MPI#IO} exist. */
@@ -108,14 +127,23 @@ public class Comm {
     public void Bsend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
         Calls.run(() -> {
             Buf<?> data = type.at(buf, offset, count).message();
-            MPI.SEND_BUFFER.send(data.sizeBytes(), () -> startCopy(data, type, dest, tag, SendMode.STANDARD));
+            MPI.SEND_BUFFER.send(data.sizeBytes(), mode -> startCopy(data, type, dest, tag, mode));
         });
     }
 
     public Request Isend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
         return Calls.get(() -> {
             Buf<?> data = type.at(buf, offset, count).message();
-            return sending(startCopy(data, type, dest, tag, standard(data)));
+            long bytes = data.sizeBytes();
+            if (bytes <= NEVER_WAITS_BYTES || UNAWAITED_BYTES.get() > MAX_UNAWAITED_BYTES) {
+                return sending(startCopy(data, type, dest, tag, SendMode.BUFFERED));
+            }
+            org.mpj.Request started = startCopy(data, type, dest, tag, SendMode.STANDARD);
+            UNAWAITED_BYTES.addAndGet(bytes);
+            return new Request(started, done -> {
+                UNAWAITED_BYTES.addAndGet(-bytes);
+                return new Status();
+            });
         });
     }
 

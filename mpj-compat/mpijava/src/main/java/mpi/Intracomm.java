@@ -2,26 +2,34 @@ package mpi;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Communicator;
 import org.mpj.compat.mpijava.Calls;
-import org.mpj.compat.mpijava.ObjectCollectives;
+import org.mpj.compat.mpijava.Moves;
+import org.mpj.compat.mpijava.ObjectReductions;
 import org.mpj.compat.mpijava.Part;
 import org.mpj.topology.Cartesian;
 
-/** The collectives, and the making of communicators. What only the root uses may be null elsewhere. */
+/**
+ * The collectives, and the making of communicators. What only the root uses may be null elsewhere. Except in a reduction, a
+ * receiver may name more room than is sent, and the rest is left as it is.
+ */
 public class Intracomm extends Comm {
     final Communicator all;
 
-    private final ObjectCollectives objects;
+    private final Moves moves;
+    private final ObjectReductions objects;
 
     Intracomm(Communicator comm) {
         super(comm);
         this.all = comm;
-        this.objects = new ObjectCollectives(comm);
+        this.moves = new Moves(comm);
+        this.objects = new ObjectReductions(comm);
     }
 
     /** Null for a negative colour, such as {@link MPI#UNDEFINED}. */
@@ -40,27 +48,37 @@ public class Intracomm extends Comm {
 
     /** Null on a rank that the grid has no place for. Ranks keep their numbers, as in MPJ Express. */
     public @Nullable Cartcomm Create_cart(int[] dims, boolean[] periods, boolean reorder) {
-        return onFirst(
-                Cartcomm.cells(dims),
-                first -> new Cartcomm(Cartesian.over(first)
-                        .dims(dims)
-                        .periodic(Arrays.copyOf(periods, dims.length))
-                        .create()));
+        return collective("Create_cart", () -> {
+                    boolean[] periodic = Arrays.copyOf(periods, dims.length);
+                    return onFirst(
+                            Cartcomm.cells(dims),
+                            first -> new Cartcomm(Cartesian.over(first)
+                                    .dims(dims)
+                                    .periodic(periodic)
+                                    .create()));
+                })
+                .orElse(null);
     }
 
     /** As {@link #Create_cart}. This API has no collectives on neighbours, so the graph is only kept. */
     public @Nullable Graphcomm Create_graph(int[] index, int[] edges, boolean reorder) {
-        return onFirst(index.length, first -> new Graphcomm(first.dup(), index.clone(), edges.clone()));
+        return collective("Create_graph", () -> {
+                    int[] ownEdges = edges.clone();
+                    return onFirst(index.length, first -> new Graphcomm(first.dup(), index.clone(), ownEdges));
+                })
+                .orElse(null);
     }
 
-    private <T> @Nullable T onFirst(int ranks, Function<Communicator, T> make) {
+    private <T> Optional<T> onFirst(int ranks, Function<Communicator, T> make) {
         if (ranks > Size()) {
             throw new MPIException("the topology needs " + ranks + " ranks, but the communicator has " + Size());
         }
-        Intracomm first = Split(Rank() < ranks ? 0 : MPI.UNDEFINED, 0);
-        try (Communicator parent = first == null ? null : first.all) {
-            return parent == null ? null : Calls.get(() -> make.apply(parent));
-        }
+        return all.split(Rank() < ranks ? OptionalInt.of(0) : OptionalInt.empty(), 0)
+                .map(first -> {
+                    try (first) {
+                        return make.apply(first);
+                    }
+                });
     }
 
     public void Barrier() {
@@ -68,12 +86,19 @@ public class Intracomm extends Comm {
     }
 
     public void Bcast(@Nullable Object buf, int offset, int count, Datatype type, int root) {
-        Part data = type.at(buf, offset, count);
-        run(type, () -> objects.bcast(data, root), () -> all.bcast(data.view(), root));
+        move("Bcast", () -> moves.bcast(type.at(buf, offset, count), root));
     }
 
-    private static void run(Datatype type, Runnable forObjects, Runnable forValues) {
-        Calls.run(type.shape.holdsObjects() ? forObjects : forValues);
+    /** The last step that {@code call} returns is local, so its failure leaves the ranks in step. */
+    private void move(String method, Supplier<Runnable> call) {
+        Calls.run(collective(method, call));
+    }
+
+    private void reduce(String method, Runnable call) {
+        collective(method, () -> {
+            call.run();
+            return this;
+        });
     }
 
     public void Gather(
@@ -86,12 +111,14 @@ public class Intracomm extends Comm {
             int recvcount,
             Datatype recvtype,
             int root) {
-        Part mine = sendtype.at(sendbuf, sendoffset, sendcount);
-        Part first = Rank() == root ? recvtype.at(recvbuf, recvoffset, recvcount) : null;
-        run(
-                sendtype,
-                () -> objects.gather(mine, first == null ? List.of() : first.repeated(Size()), root),
-                () -> all.gather(mine.view(), first == null ? null : first.receiving(mine, Size()), root));
+        move(
+                "Gather",
+                () -> moves.gather(
+                        sendtype.at(sendbuf, sendoffset, sendcount),
+                        Rank() == root
+                                ? recvtype.at(recvbuf, recvoffset, recvcount).repeated(Size())
+                                : List.of(),
+                        root));
     }
 
     public void Gatherv(
@@ -105,13 +132,16 @@ public class Intracomm extends Comm {
             int[] displs,
             Datatype recvtype,
             int root) {
-        Part mine = sendtype.at(sendbuf, sendoffset, sendcount);
-        List<Part> each = Rank() == root ? each(recvbuf, recvoffset, recvcount, displs, recvtype) : List.of();
-        run(sendtype, () -> objects.gather(mine, each, root), () -> all.gatherv(mine.view(), Part.blocks(each), root));
+        move(
+                "Gatherv",
+                () -> moves.gather(
+                        sendtype.at(sendbuf, sendoffset, sendcount),
+                        Rank() == root ? each(recvbuf, recvoffset, recvcount, displs, recvtype) : List.of(),
+                        root));
     }
 
     private List<Part> each(@Nullable Object buf, int offset, int[] counts, int[] displs, Datatype type) {
-        return Calls.get(() -> Part.each(Size(), buf, offset, counts, displs, type.shape));
+        return Part.each(Size(), buf, offset, counts, displs, type.shape);
     }
 
     public void Scatter(
@@ -124,12 +154,14 @@ public class Intracomm extends Comm {
             int recvcount,
             Datatype recvtype,
             int root) {
-        Part first = Rank() == root ? sendtype.at(sendbuf, sendoffset, sendcount) : null;
-        Part mine = recvtype.at(recvbuf, recvoffset, recvcount);
-        run(
-                recvtype,
-                () -> objects.scatter(first == null ? List.of() : first.repeated(Size()), mine, root),
-                () -> all.scatter(first == null ? null : first.times(Size()), mine.room(), root));
+        move(
+                "Scatter",
+                () -> moves.scatter(
+                        Rank() == root
+                                ? sendtype.at(sendbuf, sendoffset, sendcount).repeated(Size())
+                                : List.of(),
+                        recvtype.at(recvbuf, recvoffset, recvcount),
+                        root));
     }
 
     public void Scatterv(
@@ -143,12 +175,12 @@ public class Intracomm extends Comm {
             int recvcount,
             Datatype recvtype,
             int root) {
-        List<Part> each = Rank() == root ? each(sendbuf, sendoffset, sendcount, displs, sendtype) : List.of();
-        Part mine = recvtype.at(recvbuf, recvoffset, recvcount);
-        run(
-                recvtype,
-                () -> objects.scatter(each, mine, root),
-                () -> all.scatterv(Part.blocks(each), mine.room(), root));
+        move(
+                "Scatterv",
+                () -> moves.scatter(
+                        Rank() == root ? each(sendbuf, sendoffset, sendcount, displs, sendtype) : List.of(),
+                        recvtype.at(recvbuf, recvoffset, recvcount),
+                        root));
     }
 
     public void Allgather(
@@ -160,12 +192,11 @@ public class Intracomm extends Comm {
             int recvoffset,
             int recvcount,
             Datatype recvtype) {
-        Part mine = sendtype.at(sendbuf, sendoffset, sendcount);
-        Part first = recvtype.at(recvbuf, recvoffset, recvcount);
-        run(
-                sendtype,
-                () -> objects.allgather(mine, first.repeated(Size())),
-                () -> all.allgather(mine.view(), first.receiving(mine, Size())));
+        move(
+                "Allgather",
+                () -> moves.allgather(
+                        sendtype.at(sendbuf, sendoffset, sendcount),
+                        recvtype.at(recvbuf, recvoffset, recvcount).repeated(Size())));
     }
 
     public void Allgatherv(
@@ -178,9 +209,11 @@ public class Intracomm extends Comm {
             int[] recvcount,
             int[] displs,
             Datatype recvtype) {
-        Part mine = sendtype.at(sendbuf, sendoffset, sendcount);
-        List<Part> each = each(recvbuf, recvoffset, recvcount, displs, recvtype);
-        run(sendtype, () -> objects.allgather(mine, each), () -> all.allgatherv(mine.view(), Part.blocks(each)));
+        move(
+                "Allgatherv",
+                () -> moves.allgather(
+                        sendtype.at(sendbuf, sendoffset, sendcount),
+                        each(recvbuf, recvoffset, recvcount, displs, recvtype)));
     }
 
     public void Alltoall(
@@ -192,12 +225,11 @@ public class Intracomm extends Comm {
             int recvoffset,
             int recvcount,
             Datatype recvtype) {
-        Part out = sendtype.at(sendbuf, sendoffset, sendcount);
-        Part in = recvtype.at(recvbuf, recvoffset, recvcount);
-        run(
-                sendtype,
-                () -> objects.alltoall(out.repeated(Size()), in.repeated(Size())),
-                () -> all.alltoall(out.times(Size()), in.receiving(out, Size())));
+        move(
+                "Alltoall",
+                () -> moves.alltoall(
+                        sendtype.at(sendbuf, sendoffset, sendcount).repeated(Size()),
+                        recvtype.at(recvbuf, recvoffset, recvcount).repeated(Size())));
     }
 
     public void Alltoallv(
@@ -211,9 +243,11 @@ public class Intracomm extends Comm {
             int[] recvcount,
             int[] rdispls,
             Datatype recvtype) {
-        List<Part> out = each(sendbuf, sendoffset, sendcount, sdispls, sendtype);
-        List<Part> in = each(recvbuf, recvoffset, recvcount, rdispls, recvtype);
-        run(sendtype, () -> objects.alltoall(out, in), () -> all.alltoallv(Part.blocks(out), Part.blocks(in)));
+        move(
+                "Alltoallv",
+                () -> moves.alltoall(
+                        each(sendbuf, sendoffset, sendcount, sdispls, sendtype),
+                        each(recvbuf, recvoffset, recvcount, rdispls, recvtype)));
     }
 
     public void Reduce(
@@ -225,12 +259,15 @@ public class Intracomm extends Comm {
             Datatype type,
             Op op,
             int root) {
-        Part mine = type.at(sendbuf, sendoffset, count);
-        Part result = type.at(recvbuf, recvoffset, count);
-        run(
-                type,
-                () -> objects.reduce(mine, result, op.onObjects(type, count), root),
-                () -> all.reduce(mine.view(), Rank() == root ? result.view() : null, op.on(type, count), root));
+        reduce("Reduce", () -> {
+            Part mine = type.at(sendbuf, sendoffset, count);
+            Part result = type.at(recvbuf, recvoffset, count);
+            if (mine.holdsObjects()) {
+                objects.reduce(mine, result, op.onObjects(type, count), root);
+            } else {
+                all.reduce(mine.view(), Rank() == root ? result.view() : null, op.on(type, count), root);
+            }
+        });
     }
 
     public void Allreduce(
@@ -241,12 +278,15 @@ public class Intracomm extends Comm {
             int count,
             Datatype type,
             Op op) {
-        Part mine = type.at(sendbuf, sendoffset, count);
-        Part result = type.at(recvbuf, recvoffset, count);
-        run(
-                type,
-                () -> objects.allreduce(mine, result, op.onObjects(type, count)),
-                () -> all.allreduce(mine.view(), result.view(), op.on(type, count)));
+        reduce("Allreduce", () -> {
+            Part mine = type.at(sendbuf, sendoffset, count);
+            Part result = type.at(recvbuf, recvoffset, count);
+            if (mine.holdsObjects()) {
+                objects.allreduce(mine, result, op.onObjects(type, count));
+            } else {
+                all.allreduce(mine.view(), result.view(), op.on(type, count));
+            }
+        });
     }
 
     public void Reduce_scatter(
@@ -257,14 +297,17 @@ public class Intracomm extends Comm {
             int[] recvcounts,
             Datatype type,
             Op op) {
-        int[] counts = Arrays.copyOf(recvcounts, Size());
-        Part mine = type.at(sendbuf, sendoffset, IntStream.of(counts).sum());
-        Part result = type.at(recvbuf, recvoffset, counts[Rank()]);
-        run(
-                type,
-                () -> objects.reduceScatter(
-                        mine, result, IntStream.of(counts).limit(Rank()).sum(), op.onObjects(type, mine.count())),
-                () -> all.reduceScatter(mine.view().blocks(counts), result.view(), op.on(type, 1)));
+        reduce("Reduce_scatter", () -> {
+            int[] counts = Arrays.copyOf(recvcounts, Size());
+            Part mine = type.at(sendbuf, sendoffset, IntStream.of(counts).sum());
+            Part result = type.at(recvbuf, recvoffset, counts[Rank()]);
+            if (mine.holdsObjects()) {
+                objects.reduceScatter(
+                        mine, result, IntStream.of(counts).limit(Rank()).sum(), op.onObjects(type, mine.count()));
+            } else {
+                all.reduceScatter(mine.view().blocks(counts), result.view(), op.on(type, 1));
+            }
+        });
     }
 
     public void Scan(
@@ -275,11 +318,14 @@ public class Intracomm extends Comm {
             int count,
             Datatype type,
             Op op) {
-        Part mine = type.at(sendbuf, sendoffset, count);
-        Part result = type.at(recvbuf, recvoffset, count);
-        run(
-                type,
-                () -> objects.scan(mine, result, op.onObjects(type, count)),
-                () -> all.scan(mine.view(), result.view(), op.on(type, count)));
+        reduce("Scan", () -> {
+            Part mine = type.at(sendbuf, sendoffset, count);
+            Part result = type.at(recvbuf, recvoffset, count);
+            if (mine.holdsObjects()) {
+                objects.scan(mine, result, op.onObjects(type, count));
+            } else {
+                all.scan(mine.view(), result.view(), op.on(type, count));
+            }
+        });
     }
 }

@@ -7,6 +7,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.mpj.MpjException;
 import org.mpj.compat.mpijava.Calls;
 
 /** A send or a receive that is under way. It becomes null once a wait or a test has told of its end. */
@@ -48,7 +49,11 @@ public class Request {
 
     private boolean isComplete() {
         org.mpj.Request request = active;
-        return request == null || Calls.get(request::test);
+        try {
+            return request == null || request.test();
+        } catch (MpjException e) {
+            return true; // the wait that follows throws it again, and ends the request
+        }
     }
 
     public boolean Is_null() {

@@ -79,7 +79,8 @@ public final class CartComm extends Intracomm {
     }
 
     public CartComm sub(boolean[] remainDims) throws MPIException {
-        return child(new CartComm(call(() -> grid().sub(Arrays.copyOf(remainDims, grid().dims().length)))));
+        return child(new CartComm(
+                collective("sub", () -> grid().sub(Arrays.copyOf(remainDims, grid().dims().length)))));
     }
 
     /** A rank that this one could have in such a grid. */

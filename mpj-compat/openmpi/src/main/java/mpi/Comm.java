@@ -9,7 +9,10 @@ import org.mpj.InterCommunicator;
 import org.mpj.ObjectRequest;
 import org.mpj.topology.Topology;
 
-/** A communicator: its messages, its collectives, and what is known of it. */
+/**
+ * A communicator: its messages, its collectives, and what is known of it. Except in a reduction, a receiver may name more room than
+ * is sent, and the rest is left as it is. Where received blocks overlap, the later one wins.
+ */
 public class Comm extends CommNeighbors implements Freeable, Cloneable {
     public static final int TYPE_SHARED = 0;
 
@@ -115,8 +118,10 @@ public class Comm extends CommNeighbors implements Freeable, Cloneable {
     /** This communicator is the bridge between the leaders. */
     public final Intercomm createIntercomm(Comm localComm, int localLeader, int remoteLeader, int tag)
             throws MPIException {
-        return localComm.child(new Intercomm(localComm.call(() -> InterCommunicator.create(
-                (Communicator) localComm.comm(), localLeader, isNull() ? null : comm(), remoteLeader, tag))));
+        return localComm.child(new Intercomm(localComm.collective(
+                "createIntercomm",
+                () -> InterCommunicator.create(
+                        (Communicator) localComm.comm(), localLeader, isNull() ? null : comm(), remoteLeader, tag))));
     }
 
     public final int getTopology() throws MPIException {

@@ -1,8 +1,10 @@
 package mpi;
 
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.mpj.InterCommunicator;
 import org.mpj.ObjectRequest;
+import org.mpj.internal.bridge.Bridge;
 import org.mpj.topology.Topology;
 
 /**
@@ -64,6 +66,42 @@ abstract class CommBase {
 
     final void run(Errhandler.Action action) throws MPIException {
         errhandler.run(action);
+    }
+
+    /**
+     * Runs a collective call, with all checks of its arguments. If it fails on some ranks only, the others are told, so that no
+     * later call takes this one's data.
+     */
+    final <T> T collective(String method, Errhandler.Call<T> body) throws MPIException {
+        return call(() -> {
+            try {
+                return Bridge.get().collective(comm(), method, () -> Unchecked.call(body));
+            } catch (Unchecked e) {
+                throw e.failure;
+            }
+        });
+    }
+
+    /** Carries a checked exception through the library. */
+    private static final class Unchecked extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        final MPIException failure;
+
+        Unchecked(MPIException failure) {
+            super(failure.getMessage(), failure);
+            this.failure = failure;
+        }
+
+        static <T> T call(Errhandler.Call<T> body) {
+            try {
+                return body.make();
+            } catch (MPIException e) {
+                throw new Unchecked(e);
+            } catch (IOException e) {
+                throw new Unchecked(new MPIException(e));
+            }
+        }
     }
 
     final Request start(Errhandler.Call<org.mpj.Request> call) throws MPIException {

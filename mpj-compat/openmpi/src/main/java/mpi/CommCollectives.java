@@ -5,6 +5,7 @@ import static mpi.Plans.many;
 import java.nio.Buffer;
 import mpi.Plans.One;
 import org.jspecify.annotations.Nullable;
+import org.mpj.compat.shared.Exchange;
 
 /** The collectives of a {@link Comm} that only move data. */
 abstract class CommCollectives extends CommMessages {
@@ -14,28 +15,40 @@ abstract class CommCollectives extends CommMessages {
         super(target);
     }
 
-    final void block(Plans.Plan plan) throws MPIException {
-        call(() -> plan.submit(comm().blocking()));
+    final void block(String name, Plans.Plan plan) throws MPIException {
+        collective(name, () -> plan.submit(comm().blocking()));
     }
 
-    final Request begin(Plans.Plan plan) throws MPIException {
-        return start(() -> plan.submit(comm().async()));
+    final Request begin(String name, Plans.Plan plan) throws MPIException {
+        return new Request(new Request.Run(collective(name, () -> plan.submit(comm().async())), errhandler));
+    }
+
+    final void move(String name, Plans.Move move) throws MPIException {
+        Exchange exchange = collective(name, () -> move.prepare().run());
+        run(exchange::deliver);
+    }
+
+    final Request beginMove(String name, Plans.Move move) throws MPIException {
+        return collective(name, () -> {
+            Exchange exchange = move.prepare();
+            return new Request(new Request.Run(exchange.start(), exchange::deliver, errhandler));
+        });
     }
 
     public void barrier() throws MPIException {
-        block(form -> form.barrier());
+        block("barrier", form -> form.barrier());
     }
 
     public Request iBarrier() throws MPIException {
-        return begin(form -> form.barrier());
+        return begin("iBarrier", form -> form.barrier());
     }
 
     public void bcast(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        block(plans.bcast(new One(buf, count, type), root));
+        move("bcast", plans.bcast(new One(buf, count, type), root));
     }
 
     public Request iBcast(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return begin(plans.bcast(new One(buf, count, type), root));
+        return beginMove("iBcast", plans.bcast(new One(buf, count, type), root));
     }
 
     public void gather(
@@ -47,7 +60,9 @@ abstract class CommCollectives extends CommMessages {
             Datatype recvtype,
             int root)
             throws MPIException {
-        block(plans.gather(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype), root));
+        move(
+                "gather",
+                plans.gather(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype), root));
     }
 
     public Request iGather(
@@ -59,15 +74,17 @@ abstract class CommCollectives extends CommMessages {
             Datatype recvtype,
             int root)
             throws MPIException {
-        return begin(plans.gather(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype), root));
+        return beginMove(
+                "iGather",
+                plans.gather(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype), root));
     }
 
     public void gather(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        block(plans.gather(new One(buf, count, type), root));
+        move("gather", plans.gather(new One(buf, count, type), root));
     }
 
     public Request iGather(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return begin(plans.gather(new One(buf, count, type), root));
+        return beginMove("iGather", plans.gather(new One(buf, count, type), root));
     }
 
     public void gatherv(
@@ -80,8 +97,10 @@ abstract class CommCollectives extends CommMessages {
             Datatype recvtype,
             int root)
             throws MPIException {
-        block(plans.gatherv(
-                new One(sendbuf, sendcount, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype), root));
+        move(
+                "gatherv",
+                plans.gather(
+                        new One(sendbuf, sendcount, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype), root));
     }
 
     public Request iGatherv(
@@ -94,26 +113,28 @@ abstract class CommCollectives extends CommMessages {
             Datatype recvtype,
             int root)
             throws MPIException {
-        return begin(plans.gatherv(
-                new One(sendbuf, sendcount, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype), root));
+        return beginMove(
+                "iGatherv",
+                plans.gather(
+                        new One(sendbuf, sendcount, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype), root));
     }
 
     public void gatherv(@Nullable Object recvbuf, int[] recvcounts, int[] recvdispls, Datatype recvtype, int root)
             throws MPIException {
-        block(plans.gatherv(many(recvbuf, recvcounts, recvdispls, recvtype), root));
+        move("gatherv", plans.gatherv(many(recvbuf, recvcounts, recvdispls, recvtype), root));
     }
 
     public Request iGatherv(@Nullable Buffer recvbuf, int[] recvcounts, int[] recvdispls, Datatype recvtype, int root)
             throws MPIException {
-        return begin(plans.gatherv(many(recvbuf, recvcounts, recvdispls, recvtype), root));
+        return beginMove("iGatherv", plans.gatherv(many(recvbuf, recvcounts, recvdispls, recvtype), root));
     }
 
     public void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root) throws MPIException {
-        block(plans.gatherv(new One(sendbuf, sendcount, sendtype), null, root));
+        move("gatherv", plans.gathervToRoot(new One(sendbuf, sendcount, sendtype), root));
     }
 
     public Request iGatherv(@Nullable Buffer sendbuf, int sendcount, Datatype sendtype, int root) throws MPIException {
-        return begin(plans.gatherv(new One(sendbuf, sendcount, sendtype), null, root));
+        return beginMove("iGatherv", plans.gathervToRoot(new One(sendbuf, sendcount, sendtype), root));
     }
 
     public void scatter(
@@ -125,7 +146,9 @@ abstract class CommCollectives extends CommMessages {
             Datatype recvtype,
             int root)
             throws MPIException {
-        block(plans.scatter(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype), root));
+        move(
+                "scatter",
+                plans.scatter(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype), root));
     }
 
     public Request iScatter(
@@ -137,15 +160,17 @@ abstract class CommCollectives extends CommMessages {
             Datatype recvtype,
             int root)
             throws MPIException {
-        return begin(plans.scatter(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype), root));
+        return beginMove(
+                "iScatter",
+                plans.scatter(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype), root));
     }
 
     public void scatter(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        block(plans.scatter(new One(buf, count, type), root));
+        move("scatter", plans.scatter(new One(buf, count, type), root));
     }
 
     public Request iScatter(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return begin(plans.scatter(new One(buf, count, type), root));
+        return beginMove("iScatter", plans.scatter(new One(buf, count, type), root));
     }
 
     public void scatterv(
@@ -158,8 +183,10 @@ abstract class CommCollectives extends CommMessages {
             Datatype recvtype,
             int root)
             throws MPIException {
-        block(plans.scatterv(
-                many(sendbuf, sendcounts, senddispls, sendtype), new One(recvbuf, recvcount, recvtype), root));
+        move(
+                "scatterv",
+                plans.scatter(
+                        many(sendbuf, sendcounts, senddispls, sendtype), new One(recvbuf, recvcount, recvtype), root));
     }
 
     public Request iScatterv(
@@ -172,26 +199,28 @@ abstract class CommCollectives extends CommMessages {
             Datatype recvtype,
             int root)
             throws MPIException {
-        return begin(plans.scatterv(
-                many(sendbuf, sendcounts, senddispls, sendtype), new One(recvbuf, recvcount, recvtype), root));
+        return beginMove(
+                "iScatterv",
+                plans.scatter(
+                        many(sendbuf, sendcounts, senddispls, sendtype), new One(recvbuf, recvcount, recvtype), root));
     }
 
     public void scatterv(@Nullable Object sendbuf, int[] sendcounts, int[] senddispls, Datatype sendtype, int root)
             throws MPIException {
-        block(plans.scatterv(many(sendbuf, sendcounts, senddispls, sendtype), root));
+        move("scatterv", plans.scatterv(many(sendbuf, sendcounts, senddispls, sendtype), root));
     }
 
     public Request iScatterv(@Nullable Buffer sendbuf, int[] sendcounts, int[] senddispls, Datatype sendtype, int root)
             throws MPIException {
-        return begin(plans.scatterv(many(sendbuf, sendcounts, senddispls, sendtype), root));
+        return beginMove("iScatterv", plans.scatterv(many(sendbuf, sendcounts, senddispls, sendtype), root));
     }
 
     public void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
-        block(plans.scatterv(null, new One(recvbuf, recvcount, recvtype), root));
+        move("scatterv", plans.scattervFromRoot(new One(recvbuf, recvcount, recvtype), root));
     }
 
     public Request iScatterv(@Nullable Buffer recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
-        return begin(plans.scatterv(null, new One(recvbuf, recvcount, recvtype), root));
+        return beginMove("iScatterv", plans.scattervFromRoot(new One(recvbuf, recvcount, recvtype), root));
     }
 
     public void allGather(
@@ -202,7 +231,9 @@ abstract class CommCollectives extends CommMessages {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        block(plans.allGather(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
+        move(
+                "allGather",
+                plans.allGather(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
     }
 
     public Request iAllGather(
@@ -213,15 +244,17 @@ abstract class CommCollectives extends CommMessages {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        return begin(plans.allGather(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
+        return beginMove(
+                "iAllGather",
+                plans.allGather(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
     }
 
     public void allGather(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        block(plans.allGather(new One(buf, count, type)));
+        move("allGather", plans.allGather(new One(buf, count, type)));
     }
 
     public Request iAllGather(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return begin(plans.allGather(new One(buf, count, type)));
+        return beginMove("iAllGather", plans.allGather(new One(buf, count, type)));
     }
 
     public void allGatherv(
@@ -233,7 +266,10 @@ abstract class CommCollectives extends CommMessages {
             int[] recvdispls,
             Datatype recvtype)
             throws MPIException {
-        block(plans.allGatherv(new One(sendbuf, sendcount, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype)));
+        move(
+                "allGatherv",
+                plans.allGather(
+                        new One(sendbuf, sendcount, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public Request iAllGatherv(
@@ -245,18 +281,20 @@ abstract class CommCollectives extends CommMessages {
             int[] recvdispls,
             Datatype recvtype)
             throws MPIException {
-        return begin(plans.allGatherv(
-                new One(sendbuf, sendcount, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype)));
+        return beginMove(
+                "iAllGatherv",
+                plans.allGather(
+                        new One(sendbuf, sendcount, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public void allGatherv(@Nullable Object recvbuf, int[] recvcounts, int[] recvdispls, Datatype recvtype)
             throws MPIException {
-        block(plans.allGatherv(many(recvbuf, recvcounts, recvdispls, recvtype)));
+        move("allGatherv", plans.allGather(many(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public Request iAllGatherv(@Nullable Buffer recvbuf, int[] recvcounts, int[] recvdispls, Datatype recvtype)
             throws MPIException {
-        return begin(plans.allGatherv(many(recvbuf, recvcounts, recvdispls, recvtype)));
+        return beginMove("iAllGatherv", plans.allGather(many(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public void allToAll(
@@ -267,7 +305,7 @@ abstract class CommCollectives extends CommMessages {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        block(plans.allToAll(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
+        move("allToAll", plans.allToAll(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
     }
 
     public Request iAllToAll(
@@ -278,7 +316,9 @@ abstract class CommCollectives extends CommMessages {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        return begin(plans.allToAll(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
+        return beginMove(
+                "iAllToAll",
+                plans.allToAll(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
     }
 
     public void allToAllv(
@@ -291,8 +331,11 @@ abstract class CommCollectives extends CommMessages {
             int[] recvdispls,
             Datatype recvtype)
             throws MPIException {
-        block(plans.allToAll(
-                many(sendbuf, sendcounts, senddispls, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype)));
+        move(
+                "allToAllv",
+                plans.allToAll(
+                        many(sendbuf, sendcounts, senddispls, sendtype),
+                        many(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public Request iAllToAllv(
@@ -305,8 +348,11 @@ abstract class CommCollectives extends CommMessages {
             int[] recvdispls,
             Datatype recvtype)
             throws MPIException {
-        return begin(plans.allToAll(
-                many(sendbuf, sendcounts, senddispls, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype)));
+        return beginMove(
+                "iAllToAllv",
+                plans.allToAll(
+                        many(sendbuf, sendcounts, senddispls, sendtype),
+                        many(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public void allToAllw(
@@ -319,8 +365,11 @@ abstract class CommCollectives extends CommMessages {
             int[] recvdispls,
             Datatype[] recvtype)
             throws MPIException {
-        block(plans.allToAll(
-                many(sendbuf, sendcounts, senddispls, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype)));
+        move(
+                "allToAllw",
+                plans.allToAll(
+                        many(sendbuf, sendcounts, senddispls, sendtype),
+                        many(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public Request iAllToAllw(
@@ -333,7 +382,10 @@ abstract class CommCollectives extends CommMessages {
             int[] recvdispls,
             Datatype[] recvtype)
             throws MPIException {
-        return begin(plans.allToAll(
-                many(sendbuf, sendcounts, senddispls, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype)));
+        return beginMove(
+                "iAllToAllw",
+                plans.allToAll(
+                        many(sendbuf, sendcounts, senddispls, sendtype),
+                        many(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 }

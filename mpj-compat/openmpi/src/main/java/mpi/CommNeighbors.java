@@ -3,33 +3,13 @@ package mpi;
 import static mpi.Plans.many;
 
 import java.nio.Buffer;
-import java.util.function.Function;
 import mpi.Plans.One;
 import org.jspecify.annotations.Nullable;
-import org.mpj.topology.NeighborCollectives;
-import org.mpj.topology.Topology;
 
 /** The neighbour collectives of a {@link Comm}. */
 abstract class CommNeighbors extends CommReductions {
     CommNeighbors(@Nullable Object target) {
         super(target);
-    }
-
-    private void block(Plans.NeighborPlan plan) throws MPIException {
-        call(() -> submit(plan, Topology::blocking));
-    }
-
-    private Request begin(Plans.NeighborPlan plan) throws MPIException {
-        return start(() -> submit(plan, Topology::async));
-    }
-
-    private org.mpj.Request submit(
-            Plans.NeighborPlan plan, Function<Topology, NeighborCollectives<org.mpj.Request>> form)
-            throws MPIException {
-        if (!(target() instanceof Topology topology)) {
-            throw new MPIException(MPI.ERR_TOPOLOGY, "the communicator has no topology");
-        }
-        return plan.submit(form.apply(topology), topology.destinations().length, topology.sources().length);
     }
 
     public void neighborAllGather(
@@ -40,7 +20,9 @@ abstract class CommNeighbors extends CommReductions {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        block(Plans.neighborAllGather(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
+        move(
+                "neighborAllGather",
+                plans.neighborAllGather(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
     }
 
     public Request iNeighborAllGather(
@@ -51,8 +33,9 @@ abstract class CommNeighbors extends CommReductions {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        return begin(
-                Plans.neighborAllGather(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
+        return beginMove(
+                "iNeighborAllGather",
+                plans.neighborAllGather(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
     }
 
     public void neighborAllGatherv(
@@ -64,8 +47,10 @@ abstract class CommNeighbors extends CommReductions {
             int[] recvdispls,
             Datatype recvtype)
             throws MPIException {
-        block(Plans.neighborAllGather(
-                new One(sendbuf, sendcount, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype)));
+        move(
+                "neighborAllGatherv",
+                plans.neighborAllGather(
+                        new One(sendbuf, sendcount, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public Request iNeighborAllGatherv(
@@ -77,8 +62,10 @@ abstract class CommNeighbors extends CommReductions {
             int[] recvdispls,
             Datatype recvtype)
             throws MPIException {
-        return begin(Plans.neighborAllGather(
-                new One(sendbuf, sendcount, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype)));
+        return beginMove(
+                "iNeighborAllGatherv",
+                plans.neighborAllGather(
+                        new One(sendbuf, sendcount, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public void neighborAllToAll(
@@ -89,7 +76,9 @@ abstract class CommNeighbors extends CommReductions {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        block(Plans.neighborAllToAll(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
+        move(
+                "neighborAllToAll",
+                plans.neighborAllToAll(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
     }
 
     public Request iNeighborAllToAll(
@@ -100,8 +89,9 @@ abstract class CommNeighbors extends CommReductions {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        return begin(
-                Plans.neighborAllToAll(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
+        return beginMove(
+                "iNeighborAllToAll",
+                plans.neighborAllToAll(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
     }
 
     public void neighborAllToAllv(
@@ -114,8 +104,11 @@ abstract class CommNeighbors extends CommReductions {
             int[] recvdispls,
             Datatype recvtype)
             throws MPIException {
-        block(Plans.neighborAllToAll(
-                many(sendbuf, sendcounts, senddispls, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype)));
+        move(
+                "neighborAllToAllv",
+                plans.neighborAllToAll(
+                        many(sendbuf, sendcounts, senddispls, sendtype),
+                        many(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public Request iNeighborAllToAllv(
@@ -128,7 +121,10 @@ abstract class CommNeighbors extends CommReductions {
             int[] recvdispls,
             Datatype recvtype)
             throws MPIException {
-        return begin(Plans.neighborAllToAll(
-                many(sendbuf, sendcounts, senddispls, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype)));
+        return beginMove(
+                "iNeighborAllToAllv",
+                plans.neighborAllToAll(
+                        many(sendbuf, sendcounts, senddispls, sendtype),
+                        many(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 }

@@ -13,76 +13,79 @@ abstract class CommReductions extends CommCollectives {
 
     public void reduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root)
             throws MPIException {
-        block(plans.reduce(new One(sendbuf, count, type), new One(recvbuf, count, type), op, root));
+        block("reduce", plans.reduce(new One(sendbuf, count, type), new One(recvbuf, count, type), op, root));
     }
 
     public Request iReduce(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op, int root)
             throws MPIException {
-        return begin(plans.reduce(new One(sendbuf, count, type), new One(recvbuf, count, type), op, root));
+        return begin("iReduce", plans.reduce(new One(sendbuf, count, type), new One(recvbuf, count, type), op, root));
     }
 
     public void reduce(@Nullable Object buf, int count, Datatype type, Op op, int root) throws MPIException {
-        block(plans.reduce(null, new One(buf, count, type), op, root));
+        block("reduce", plans.reduce(null, new One(buf, count, type), op, root));
     }
 
     public Request iReduce(@Nullable Buffer buf, int count, Datatype type, Op op, int root) throws MPIException {
-        return begin(plans.reduce(null, new One(buf, count, type), op, root));
+        return begin("iReduce", plans.reduce(null, new One(buf, count, type), op, root));
     }
 
     public void allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
             throws MPIException {
-        block(Plans.reduce(Collectives::allreduce, new One(sendbuf, count, type), new One(recvbuf, count, type), op));
+        block(
+                "allReduce",
+                Plans.reduce(Collectives::allreduce, new One(sendbuf, count, type), new One(recvbuf, count, type), op));
     }
 
     public Request iAllReduce(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
             throws MPIException {
         return begin(
+                "iAllReduce",
                 Plans.reduce(Collectives::allreduce, new One(sendbuf, count, type), new One(recvbuf, count, type), op));
     }
 
     public void allReduce(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        block(Plans.reduce(Collectives::allreduce, null, new One(buf, count, type), op));
+        block("allReduce", Plans.reduce(Collectives::allreduce, null, new One(buf, count, type), op));
     }
 
     public Request iAllReduce(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return begin(Plans.reduce(Collectives::allreduce, null, new One(buf, count, type), op));
+        return begin("iAllReduce", Plans.reduce(Collectives::allreduce, null, new One(buf, count, type), op));
     }
 
     public void reduceScatter(@Nullable Object sendbuf, @Nullable Object recvbuf, int[] counts, Datatype type, Op op)
             throws MPIException {
-        block(plans.reduceScatter(false, sendbuf, recvbuf, rank -> counts[rank], type, op));
+        block("reduceScatter", plans.reduceScatter(false, sendbuf, recvbuf, rank -> counts[rank], type, op));
     }
 
     public Request iReduceScatter(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int[] counts, Datatype type, Op op)
             throws MPIException {
-        return begin(plans.reduceScatter(false, sendbuf, recvbuf, rank -> counts[rank], type, op));
+        return begin("iReduceScatter", plans.reduceScatter(false, sendbuf, recvbuf, rank -> counts[rank], type, op));
     }
 
     public void reduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op) throws MPIException {
-        block(plans.reduceScatter(true, null, buf, rank -> counts[rank], type, op));
+        block("reduceScatter", plans.reduceScatter(true, null, buf, rank -> counts[rank], type, op));
     }
 
     public Request iReduceScatter(@Nullable Buffer buf, int[] counts, Datatype type, Op op) throws MPIException {
-        return begin(plans.reduceScatter(true, null, buf, rank -> counts[rank], type, op));
+        return begin("iReduceScatter", plans.reduceScatter(true, null, buf, rank -> counts[rank], type, op));
     }
 
     public void reduceScatterBlock(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
             throws MPIException {
-        block(plans.reduceScatter(false, sendbuf, recvbuf, rank -> count, type, op));
+        block("reduceScatterBlock", plans.reduceScatter(false, sendbuf, recvbuf, rank -> count, type, op));
     }
 
     public Request iReduceScatterBlock(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op) throws MPIException {
-        return begin(plans.reduceScatter(false, sendbuf, recvbuf, rank -> count, type, op));
+        return begin("iReduceScatterBlock", plans.reduceScatter(false, sendbuf, recvbuf, rank -> count, type, op));
     }
 
     public void reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        block(plans.reduceScatter(true, null, buf, rank -> count, type, op));
+        block("reduceScatterBlock", plans.reduceScatter(true, null, buf, rank -> count, type, op));
     }
 
     public Request iReduceScatterBlock(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return begin(plans.reduceScatter(true, null, buf, rank -> count, type, op));
+        return begin("iReduceScatterBlock", plans.reduceScatter(true, null, buf, rank -> count, type, op));
     }
 }

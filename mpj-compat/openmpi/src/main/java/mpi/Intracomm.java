@@ -61,16 +61,18 @@ public class Intracomm extends Comm {
         return (Communicator) comm();
     }
 
-    private Intracomm derive(Errhandler.Call<Optional<Communicator>> how) throws MPIException {
-        return child(new Intracomm(call(how).orElse(null)));
+    private Intracomm derive(String method, Errhandler.Call<Optional<Communicator>> how) throws MPIException {
+        return child(new Intracomm(collective(method, how).orElse(null)));
     }
 
     public final Intracomm split(int colour, int key) throws MPIException {
-        return derive(() -> all().split(colour == MPI.UNDEFINED ? OptionalInt.empty() : OptionalInt.of(colour), key));
+        return derive(
+                "split",
+                () -> all().split(colour == MPI.UNDEFINED ? OptionalInt.empty() : OptionalInt.of(colour), key));
     }
 
     public final Intracomm splitType(int splitType, int key, Info info) throws MPIException {
-        return derive(() -> {
+        return derive("splitType", () -> {
             try (Communicator host = all().splitByHost()) {
                 return host.split(splitType == TYPE_SHARED ? OptionalInt.of(0) : OptionalInt.empty(), key);
             }
@@ -78,51 +80,48 @@ public class Intracomm extends Comm {
     }
 
     public final Intracomm create(Group group) throws MPIException {
-        return derive(() -> all().create(group.members()));
+        return derive("create", () -> all().create(group.members()));
     }
 
     public final Intracomm createGroup(Group group, int tag) throws MPIException {
-        return derive(() -> group.members().rank().isEmpty()
+        Optional<Communicator> made = call(() -> group.members().rank().isEmpty()
                 ? Optional.empty()
                 : Optional.of(all().createGroup(group.members(), tag)));
+        return child(new Intracomm(made.orElse(null)));
     }
 
     public final CartComm createCart(int[] dims, boolean[] periods, boolean reorder) throws MPIException {
-        return child(new CartComm(onFirst(CartComm.cells(dims, this), first -> {
-            Cartesian.Builder grid = Cartesian.over(first).dims(dims).periodic(Arrays.copyOf(periods, dims.length));
-            return (reorder ? grid.reorder() : grid).create();
-        })));
+        return child(collective("createCart", () -> {
+            boolean[] periodic = Arrays.copyOf(periods, dims.length);
+            return new CartComm(onFirst(CartComm.cells(dims, this), first -> {
+                Cartesian.Builder grid = Cartesian.over(first).dims(dims).periodic(periodic);
+                return (reorder ? grid.reorder() : grid).create();
+            }));
+        }));
     }
 
     public final GraphComm createGraph(int[] index, int[] edges, boolean reorder) throws MPIException {
-        GraphParms table =
-                new GraphParms(index.clone(), Arrays.copyOf(edges, index.length == 0 ? 0 : index[index.length - 1]));
-        return child(new GraphComm(
-                onFirst(
-                        index.length,
-                        first -> create(
-                                Graph.over(first)
-                                        .table(IntStream.range(0, index.length)
-                                                .mapToObj(table::neighbors)
-                                                .toArray(int[][]::new)),
-                                reorder)),
-                table,
-                false));
+        return child(collective("createGraph", () -> {
+            GraphParms table = new GraphParms(
+                    index.clone(), Arrays.copyOf(edges, index.length == 0 ? 0 : index[index.length - 1]));
+            int[][] neighbors =
+                    IntStream.range(0, index.length).mapToObj(table::neighbors).toArray(int[][]::new);
+            return new GraphComm(
+                    onFirst(index.length, first -> create(Graph.over(first).table(neighbors), reorder)), table, false);
+        }));
     }
 
     /** A topology may leave out the last ranks. */
     private @Nullable Topology onFirst(int ranks, Function<Communicator, Topology> make) throws MPIException {
-        return call(() -> {
-                    MPIException.require(
-                            ranks >= 0 && ranks <= all().size(),
-                            MPI.ERR_ARG,
-                            "the topology needs " + ranks + " ranks, but there are " + all().size());
-                    return all().split(all().rank() < ranks ? OptionalInt.of(0) : OptionalInt.empty(), 0)
-                            .map(first -> {
-                                try (first) {
-                                    return make.apply(first);
-                                }
-                            });
+        MPIException.require(
+                ranks >= 0 && ranks <= all().size(),
+                MPI.ERR_ARG,
+                "the topology needs " + ranks + " ranks, but there are " + all().size());
+        return all().split(all().rank() < ranks ? OptionalInt.of(0) : OptionalInt.empty(), 0)
+                .map(first -> {
+                    try (first) {
+                        return make.apply(first);
+                    }
                 })
                 .orElse(null);
     }
@@ -139,7 +138,7 @@ public class Intracomm extends Comm {
     public final GraphComm createDistGraph(
             int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights, Info info, boolean reorder)
             throws MPIException {
-        Graph made = call(() -> {
+        Graph made = collective("createDistGraph", () -> {
             Graph.Builder graph = Graph.over(all());
             int edge = 0;
             for (int i = 0; i < sources.length; i++) {
@@ -155,7 +154,9 @@ public class Intracomm extends Comm {
     public final GraphComm createDistGraphAdjacent(int[] sources, int[] destinations, Info info, boolean reorder)
             throws MPIException {
         return child(new GraphComm(
-                call(() -> create(Graph.over(all()).sources(sources).destinations(destinations), reorder)),
+                collective(
+                        "createDistGraphAdjacent",
+                        () -> create(Graph.over(all()).sources(sources).destinations(destinations), reorder)),
                 null,
                 false));
     }
@@ -163,52 +164,61 @@ public class Intracomm extends Comm {
     public final GraphComm createDistGraphAdjacent(
             int[] sources, int[] sourceWeights, int[] destinations, int[] destWeights, Info info, boolean reorder)
             throws MPIException {
-        Graph made = call(() -> create(
-                Graph.over(all())
-                        .sources(sources)
-                        .destinations(destinations)
-                        .weights(
-                                Arrays.copyOf(sourceWeights, sources.length),
-                                Arrays.copyOf(destWeights, destinations.length)),
-                reorder));
+        Graph made = collective(
+                "createDistGraphAdjacent",
+                () -> create(
+                        Graph.over(all())
+                                .sources(sources)
+                                .destinations(destinations)
+                                .weights(
+                                        Arrays.copyOf(sourceWeights, sources.length),
+                                        Arrays.copyOf(destWeights, destinations.length)),
+                        reorder));
         return child(new GraphComm(made, null, true));
     }
 
     public final void scan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
             throws MPIException {
-        block(Plans.reduce(Collectives::scan, new One(sendbuf, count, type), new One(recvbuf, count, type), op));
+        block(
+                "scan",
+                Plans.reduce(Collectives::scan, new One(sendbuf, count, type), new One(recvbuf, count, type), op));
     }
 
     public final Request iScan(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
             throws MPIException {
-        return begin(Plans.reduce(Collectives::scan, new One(sendbuf, count, type), new One(recvbuf, count, type), op));
+        return begin(
+                "iScan",
+                Plans.reduce(Collectives::scan, new One(sendbuf, count, type), new One(recvbuf, count, type), op));
     }
 
     public final void scan(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        block(Plans.reduce(Collectives::scan, null, new One(buf, count, type), op));
+        block("scan", Plans.reduce(Collectives::scan, null, new One(buf, count, type), op));
     }
 
     public final Request iScan(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return begin(Plans.reduce(Collectives::scan, null, new One(buf, count, type), op));
+        return begin("iScan", Plans.reduce(Collectives::scan, null, new One(buf, count, type), op));
     }
 
     public final void exScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
             throws MPIException {
-        block(Plans.reduce(Collectives::exscan, new One(sendbuf, count, type), new One(recvbuf, count, type), op));
+        block(
+                "exScan",
+                Plans.reduce(Collectives::exscan, new One(sendbuf, count, type), new One(recvbuf, count, type), op));
     }
 
     public final Request iExScan(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
             throws MPIException {
         return begin(
+                "iExScan",
                 Plans.reduce(Collectives::exscan, new One(sendbuf, count, type), new One(recvbuf, count, type), op));
     }
 
     public final void exScan(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        block(Plans.reduce(Collectives::exscan, null, new One(buf, count, type), op));
+        block("exScan", Plans.reduce(Collectives::exscan, null, new One(buf, count, type), op));
     }
 
     public final Request iExScan(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return begin(Plans.reduce(Collectives::exscan, null, new One(buf, count, type), op));
+        return begin("iExScan", Plans.reduce(Collectives::exscan, null, new One(buf, count, type), op));
     }
 
     public static String openPort() throws MPIException {
@@ -231,7 +241,7 @@ public class Intracomm extends Comm {
 
     public final Intercomm accept(@Nullable String port, int root) throws MPIException {
         Port own = port == null ? null : Session.current().ports.get(port);
-        return meet(MPI.ERR_PORT, all -> all.accept(own, root, NO_LIMIT));
+        return meet("accept", MPI.ERR_PORT, all -> all.accept(own, root, NO_LIMIT));
     }
 
     public final Intercomm accept(@Nullable String port, Info info, int root) throws MPIException {
@@ -239,16 +249,17 @@ public class Intracomm extends Comm {
     }
 
     public final Intercomm connect(@Nullable String port, int root) throws MPIException {
-        return meet(MPI.ERR_PORT, all -> all.connect(port, root, NO_LIMIT));
+        return meet("connect", MPI.ERR_PORT, all -> all.connect(port, root, NO_LIMIT));
     }
 
     public final Intercomm connect(@Nullable String port, Info info, int root) throws MPIException {
         return connect(port, root);
     }
 
-    private Intercomm meet(int errorClass, Function<Communicator, InterCommunicator> how) throws MPIException {
+    private Intercomm meet(String method, int errorClass, Function<Communicator, InterCommunicator> how)
+            throws MPIException {
         Communicator all = call(this::all);
-        return child(new Intercomm(errhandler.call(errorClass, () -> how.apply(all))));
+        return child(new Intercomm(collective(method, () -> errhandler.call(errorClass, () -> how.apply(all)))));
     }
 
     public static void publishName(String service, String port) throws MPIException {
@@ -294,6 +305,7 @@ public class Intracomm extends Comm {
         int[] codes = errcodes == null ? new int[0] : errcodes;
         Arrays.fill(codes, MPI.ERR_SPAWN);
         Intercomm children = meet(
+                "spawn",
                 MPI.ERR_SPAWN,
                 all -> JavaCommands.spawn(all, root, () -> JavaCommands.launch(commands, argv, maxprocs, info)));
         Arrays.fill(codes, MPI.SUCCESS);

@@ -138,7 +138,7 @@ public final class MPI {
         return Session.current().job.hostName();
     }
 
-    /** Only keeps the array: buffered sends have no limit. */
+    /** Only keeps the array: buffered sends are kept on the heap. */
     public static void attachBuffer(byte[] buffer) throws MPIException {
         attached = buffer;
     }

@@ -9,6 +9,7 @@ import org.mpj.MpjException;
 import org.mpj.PeerFailedException;
 import org.mpj.TruncationException;
 import org.mpj.TypeMismatchException;
+import org.mpj.compat.shared.MismatchException;
 
 /** A call has failed, and its error handler has let it return. */
 public final class MPIException extends Exception {
@@ -36,7 +37,9 @@ public final class MPIException extends Exception {
     }
 
     private static int classify(Throwable failure) {
-        if (failure instanceof TruncationException) {
+        if (failure instanceof MismatchException mismatch) {
+            return mismatch.tooLong() ? MPI.ERR_TRUNCATE : MPI.ERR_TYPE;
+        } else if (failure instanceof TruncationException) {
             return MPI.ERR_TRUNCATE;
         } else if (failure instanceof TypeMismatchException) {
             return MPI.ERR_TYPE;

@@ -10,12 +10,9 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.mpj.Blocks;
 import org.mpj.Buf;
 
 /**
@@ -28,81 +25,79 @@ final class Memory {
 
     private static final Buf<byte[]> NOTHING = Buf.of(new byte[0]);
 
-    private Memory() {}
+    private final @Nullable Object buffer;
+
+    /** Kept so that the views of one buffer have one storage, by which the library joins them. */
+    private @Nullable Buf<?> all;
+
+    Memory(@Nullable Object buffer) {
+        this.buffer = buffer;
+    }
 
     static Buf<Object> view(@Nullable Object buffer, long count, Datatype type) throws MPIException {
-        return view(buffer, 0, count, type);
+        return new Memory(buffer).viewAt(0, count, type);
+    }
+
+    static Buf<Object> room(@Nullable Object buffer, int count, Datatype type) throws MPIException {
+        return new Memory(buffer).roomAt(0, count, type);
+    }
+
+    static org.mpj.Datatype<?> layout(Datatype type) throws MPIException {
+        MPIException.require(!type.isNull(), MPI.ERR_TYPE, "the datatype is null, or has been freed");
+        return type.layout();
     }
 
     /** What a receive writes. A program may name more items than the buffer holds, if the message has no more. */
-    static Buf<Object> room(@Nullable Object buffer, int count, Datatype type) throws MPIException {
-        if (buffer == null || count <= 0 || type.isNull() || type.layout().extentBytes() <= 0) {
-            return view(buffer, count, type);
+    Buf<Object> roomAt(long offsetBytes, int count, Datatype type) throws MPIException {
+        org.mpj.Datatype<?> layout = layout(type);
+        if (count <= 0 || layout.sizeBytes() == 0 || layout.extentBytes() <= 0) {
+            return viewAt(offsetBytes, count, type);
         }
-        long spare = whole(buffer).sizeBytes()
-                - type.layout().trueLowerBoundBytes()
-                - type.layout().trueExtentBytes();
-        return view(
-                buffer, Math.min(count, spare < 0 ? 0 : spare / type.layout().extentBytes() + 1), type);
-    }
-
-    /** The displacements count items. The arrays may be longer than there are peers. */
-    static Blocks<Object> blocks(@Nullable Object buffer, int[] counts, int[] displacements, Datatype type, int peers)
-            throws MPIException {
-        int[] starts = new int[peers];
-        long end = 0;
-        for (int peer = 0; peer < peers; peer++) {
-            MPIException.require(counts[peer] >= 0, MPI.ERR_COUNT, "a count is negative");
-            starts[peer] = counts[peer] == 0 ? 0 : displacements[peer];
-            end = Math.max(end, (long) starts[peer] + counts[peer]);
-        }
-        return view(buffer, 0, end, type).blocks(Arrays.copyOf(counts, peers), starts);
-    }
-
-    /** The displacements count bytes. */
-    static Blocks<Object> blocks(
-            @Nullable Object buffer, int[] counts, int[] displacements, Datatype[] types, int peers)
-            throws MPIException {
-        List<Buf<Object>> blocks = new ArrayList<>();
-        for (int peer = 0; peer < peers; peer++) {
-            blocks.add(view(buffer, displacements[peer], counts[peer], types[peer]));
-        }
-        return Blocks.of(blocks);
+        long spare = all().sizeBytes() - offsetBytes - layout.trueLowerBoundBytes() - layout.trueExtentBytes();
+        return viewAt(offsetBytes, Math.min(count, spare < 0 ? 0 : spare / layout.extentBytes() + 1), type);
     }
 
     @SuppressWarnings("unchecked")
-    private static Buf<Object> view(@Nullable Object buffer, long offsetBytes, long count, Datatype type)
-            throws MPIException {
-        MPIException.require(!type.isNull(), MPI.ERR_TYPE, "the datatype is null, or has been freed");
+    Buf<Object> viewAt(long offsetBytes, long count, Datatype type) throws MPIException {
+        org.mpj.Datatype<Object> layout = (org.mpj.Datatype<Object>) layout(type);
         MPIException.require(count >= 0, MPI.ERR_COUNT, "the count is negative");
-        org.mpj.Datatype<Object> layout = (org.mpj.Datatype<Object>) type.layout();
         if (count == 0 || layout.sizeBytes() == 0) {
             return NOTHING.as(layout, count);
         }
+        long lowest = layout.trueLowerBoundBytes() + Math.min(0, (count - 1) * layout.extentBytes());
+        if (offsetBytes + lowest < 0 && buffer instanceof Buffer slice) {
+            Slices.Origin origin = Slices.origin(slice);
+            Buf<?> outer = whole(slice.hasArray() ? slice.array() : origin.whole());
+            long start = (slice.hasArray() ? slice.arrayOffset() : origin.offset())
+                    * outer.type().sizeBytes();
+            return shifted(outer, start + offsetBytes, layout, count);
+        } else if (lowest < 0 || offsetBytes < 0) {
+            return shifted(all(), offsetBytes, layout, count);
+        }
+        long unit = all().type().sizeBytes();
+        Buf<?> rest = all().type() == type.element && type.aligned && offsetBytes % unit == 0
+                ? all().from(offsetBytes / unit)
+                : all().asBytes().from(offsetBytes);
+        return rest.as(layout, count);
+    }
+
+    /** For items that reach back before their origin, which a view cannot start at. */
+    private static Buf<Object> shifted(Buf<?> memory, long originBytes, org.mpj.Datatype<Object> layout, long count) {
+        return memory.asBytes()
+                .as(
+                        org.mpj.Datatype.struct(new long[] {1}, new long[] {originBytes}, List.of(layout))
+                                .resized(0, layout.extentBytes()),
+                        count);
+    }
+
+    private Buf<?> all() throws MPIException {
         if (buffer == null) {
             throw new MPIException(MPI.ERR_BUFFER, "the buffer is null");
         }
-        if (buffer instanceof Buffer slice
-                && offsetBytes + layout.trueLowerBoundBytes() + Math.min(0, (count - 1) * layout.extentBytes()) < 0) {
-            return reachingBack(slice, offsetBytes, layout, count);
+        if (all == null) {
+            all = whole(buffer);
         }
-        Buf<?> all = whole(buffer);
-        boolean typed = all.type() == type.element && type.aligned && offsetBytes == 0;
-        return (typed ? all : all.asBytes().from(offsetBytes)).as(layout, count);
-    }
-
-    private static Buf<Object> reachingBack(Buffer slice, long offsetBytes, org.mpj.Datatype<Object> layout, long count)
-            throws MPIException {
-        Slices.Origin origin = Slices.origin(slice);
-        Buf<?> all = whole(slice.hasArray() ? slice.array() : origin.whole());
-        long start = (slice.hasArray() ? slice.arrayOffset() : origin.offset())
-                        * all.type().sizeBytes()
-                + offsetBytes;
-        return all.asBytes()
-                .as(
-                        org.mpj.Datatype.struct(new long[] {1}, new long[] {start}, List.of(layout))
-                                .resized(0, layout.extentBytes()),
-                        count);
+        return all;
     }
 
     private static Buf<?> whole(Object buffer) throws MPIException {

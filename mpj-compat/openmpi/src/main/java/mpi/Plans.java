@@ -1,40 +1,110 @@
 package mpi;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.mpj.Blocks;
 import org.mpj.Buf;
 import org.mpj.Collectives;
 import org.mpj.InterCommunicator;
-import org.mpj.topology.NeighborCollectives;
+import org.mpj.compat.shared.Exchange;
+import org.mpj.compat.shared.Pattern;
+import org.mpj.compat.shared.Room;
+import org.mpj.topology.Topology;
 
 /**
  * The collectives of one communicator, each written once for both forms. The methods that take fewer buffers are MPI's
  * "in place".
  */
 final class Plans {
-    /** A collective with its arguments. */
+    /** A barrier or a reduction, with its arguments. */
     interface Plan {
         org.mpj.Request submit(Collectives<org.mpj.Request> form) throws MPIException;
     }
 
-    /** The same for the neighbours of a topology. */
-    interface NeighborPlan {
-        org.mpj.Request submit(NeighborCollectives<org.mpj.Request> form, int destinations, int sources)
-                throws MPIException;
-    }
-
-    /** The arguments that name one block. */
-    record One(@Nullable Object buffer, int count, Datatype type) {
-        Buf<Object> view(int times) throws MPIException {
-            return Memory.view(buffer, (long) count * times, type);
-        }
+    /** A collective that only moves data, with its arguments. */
+    interface Move {
+        Exchange prepare() throws MPIException;
     }
 
     /** The arguments that name a block for each peer. */
     interface Many {
-        Blocks<Object> blocks(int peers) throws MPIException;
+        @Nullable
+        Object buffer();
+
+        int count(int peer);
+
+        Datatype type(int peer);
+
+        long offsetBytes(int peer) throws MPIException;
+
+        default List<Buf<?>> blocks(int peers) throws MPIException {
+            Memory memory = new Memory(buffer());
+            List<Buf<?>> blocks = new ArrayList<>(peers);
+            for (int peer = 0; peer < peers; peer++) {
+                blocks.add(memory.viewAt(offsetBytes(peer), count(peer), type(peer)));
+            }
+            return blocks;
+        }
+
+        default List<Room> rooms(int peers) throws MPIException {
+            Memory memory = new Memory(buffer());
+            List<Room> rooms = new ArrayList<>(peers);
+            for (int peer = 0; peer < peers; peer++) {
+                Buf<?> view = memory.roomAt(offsetBytes(peer), count(peer), type(peer));
+                rooms.add(Room.at(offsetBytes(peer), type(peer).layout(), view));
+            }
+            return rooms;
+        }
+    }
+
+    /** The arguments that name one block, or equal ones back to back. */
+    record One(@Nullable Object buffer, int count, Datatype type) implements Many {
+        Buf<Object> view() throws MPIException {
+            return Memory.view(buffer, count, type);
+        }
+
+        @Override
+        public int count(int peer) {
+            return count;
+        }
+
+        @Override
+        public Datatype type(int peer) {
+            return type;
+        }
+
+        @Override
+        public long offsetBytes(int peer) throws MPIException {
+            return (long) peer * count * Memory.layout(type).extentBytes();
+        }
+    }
+
+    /** The arrays may be longer than there are peers. */
+    @SuppressWarnings("ArrayRecordComponent") // it is never compared
+    private record Listed(
+            @Nullable Object buffer, int[] counts, int[] displacements, IntFunction<Datatype> types, boolean inBytes)
+            implements Many {
+        @Override
+        public int count(int peer) {
+            return counts[peer];
+        }
+
+        @Override
+        public Datatype type(int peer) {
+            return types.apply(peer);
+        }
+
+        @Override
+        public long offsetBytes(int peer) throws MPIException {
+            return counts[peer] == 0
+                    ? 0
+                    : displacements[peer]
+                            * (inBytes ? 1 : Memory.layout(type(peer)).extentBytes());
+        }
     }
 
     private static final Buf<Object> UNUSED = unused();
@@ -50,12 +120,14 @@ final class Plans {
         return (Buf<Object>) (Buf<?>) Buf.of(new byte[0]);
     }
 
+    /** The displacements count items. */
     static Many many(@Nullable Object buffer, int[] counts, int[] displacements, Datatype type) {
-        return peers -> Memory.blocks(buffer, counts, displacements, type, peers);
+        return new Listed(buffer, counts, displacements, peer -> type, false);
     }
 
+    /** The displacements count bytes. */
     static Many many(@Nullable Object buffer, int[] counts, int[] displacements, Datatype[] types) {
-        return peers -> Memory.blocks(buffer, counts, displacements, types, peers);
+        return new Listed(buffer, counts, displacements, peer -> types[peer], true);
     }
 
     private boolean isRoot(int root) throws MPIException {
@@ -72,97 +144,136 @@ final class Plans {
 
     /** In the root's group of an intercommunicator, nobody has a block of its own. */
     private static Buf<Object> own(One mine, int root) throws MPIException {
-        return root < 0 ? UNUSED : mine.view(1);
+        return root < 0 ? UNUSED : mine.view();
     }
 
-    private Buf<Object> ownIn(Buf<Object> all, One block) throws MPIException {
-        return all.slice((long) rank() * block.count, block.count);
+    /** What a root sends itself when its block is in place. */
+    private static One noBlock() {
+        return new One(null, 0, MPI.BYTE);
     }
 
-    Plan bcast(One data, int root) {
-        return form -> form.bcast(isRoot(root) ? data.view(1) : own(data, root), root);
+    private Exchange exchange(Pattern pattern, List<Buf<?>> out, List<Room> in) throws MPIException {
+        return new Exchange(comm.comm(), pattern, out, in);
     }
 
-    Plan gather(One mine, One all, int root) {
-        return form -> form.gather(own(mine, root), isRoot(root) ? all.view(comm.peers()) : null, root);
+    /** The number of ranks that the root has a block for, at the root, and 0 elsewhere. */
+    private int peersAtRoot(int root) throws MPIException {
+        return isRoot(root) ? comm.peers() : 0;
     }
 
-    Plan gather(One data, int root) {
-        return form -> {
-            Buf<Object> all = isRoot(root) ? data.view(comm.peers()) : null;
-            return form.gather(all == null ? data.view(1) : ownIn(all, data), all, root);
+    /** The number of blocks that this rank exchanges with the root: in the root's group of an intercommunicator, none. */
+    private static int withRoot(int root) {
+        return root < 0 ? 0 : 1;
+    }
+
+    Move bcast(One data, int root) {
+        return () -> isRoot(root)
+                ? exchange(Pattern.bcast(root), data.blocks(1), List.of())
+                : exchange(Pattern.bcast(root), List.of(), data.rooms(withRoot(root)));
+    }
+
+    Move gather(One mine, Many all, int root) {
+        return () -> {
+            List<Room> rooms = all.rooms(peersAtRoot(root));
+            return exchange(Pattern.gather(root), mine.blocks(withRoot(root)), rooms);
         };
     }
 
-    Plan gatherv(One mine, @Nullable Many all, int root) {
-        return form ->
-                form.gatherv(own(mine, root), isRoot(root) && all != null ? all.blocks(comm.peers()) : null, root);
+    Move gather(One data, int root) {
+        return () -> gather(isRoot(root) ? noBlock() : data, data, root).prepare();
     }
 
-    Plan gatherv(Many all, int root) {
-        return form -> {
-            Blocks<Object> blocks = all.blocks(comm.peers());
-            return form.gatherv(blocks.get(rank()), blocks, root);
+    Move gatherv(Many all, int root) {
+        return () -> isRoot(root)
+                ? gather(noBlock(), all, root).prepare()
+                : exchange(
+                        Pattern.gather(root), List.of(all.blocks(comm.peers()).get(rank())), List.of());
+    }
+
+    Move gathervToRoot(One mine, int root) {
+        return () -> {
+            MPIException.require(!isRoot(root), MPI.ERR_ARG, "the root needs a receive buffer");
+            return gather(mine, noBlock(), root).prepare();
         };
     }
 
-    Plan scatter(One all, One mine, int root) {
-        return form -> form.scatter(isRoot(root) ? all.view(comm.peers()) : null, own(mine, root), root);
+    Move scatter(Many all, One mine, int root) {
+        return () -> exchange(Pattern.scatter(root), all.blocks(peersAtRoot(root)), mine.rooms(withRoot(root)));
     }
 
-    Plan scatter(One data, int root) {
-        return form -> {
-            Buf<Object> all = isRoot(root) ? data.view(comm.peers()) : null;
-            return form.scatter(all, all == null ? data.view(1) : ownIn(all, data), root);
+    Move scatter(One data, int root) {
+        return () -> isRoot(root)
+                ? scatterInPlace(data, root)
+                : scatter(data, data, root).prepare();
+    }
+
+    Move scatterv(Many all, int root) {
+        return () -> isRoot(root)
+                ? scatterInPlace(all, root)
+                : exchange(
+                        Pattern.scatter(root),
+                        List.of(),
+                        List.of(all.rooms(comm.peers()).get(rank())));
+    }
+
+    Move scattervFromRoot(One mine, int root) {
+        return () -> {
+            MPIException.require(!isRoot(root), MPI.ERR_ARG, "the root needs a send buffer");
+            return scatter(noBlock(), mine, root).prepare();
         };
     }
 
-    Plan scatterv(@Nullable Many all, One mine, int root) {
-        return form ->
-                form.scatterv(isRoot(root) && all != null ? all.blocks(comm.peers()) : null, own(mine, root), root);
+    private Exchange scatterInPlace(Many all, int root) throws MPIException {
+        List<Buf<?>> blocks = all.blocks(comm.peers());
+        if (root != MPI.ROOT) {
+            blocks.set(root, UNUSED);
+        }
+        return exchange(Pattern.scatter(root), blocks, noBlock().rooms(withRoot(root)));
     }
 
-    Plan scatterv(Many all, int root) {
-        return form -> {
-            Blocks<Object> blocks = all.blocks(comm.peers());
-            return form.scatterv(blocks, blocks.get(rank()), root);
+    Move allGather(One mine, Many all) {
+        return () -> exchange(Pattern.ALLGATHER, mine.blocks(1), all.rooms(comm.peers()));
+    }
+
+    Move allGather(Many all) {
+        return () -> {
+            List<Room> rooms = all.rooms(comm.peers());
+            Buf<?> mine = rooms.get(rank()).view();
+            MPIException.require(
+                    mine.count() == all.count(rank()), MPI.ERR_BUFFER, "this rank's block ends beyond the buffer");
+            return exchange(Pattern.ALLGATHER, List.of(mine), rooms);
         };
     }
 
-    Plan allGather(One mine, One all) {
-        return form -> form.allgather(mine.view(1), all.view(comm.peers()));
+    Move allToAll(Many out, Many in) {
+        return () -> exchange(Pattern.ALLTOALL, out.blocks(comm.peers()), in.rooms(comm.peers()));
     }
 
-    Plan allGather(One data) {
-        return form -> {
-            Buf<Object> all = data.view(comm.peers());
-            return form.allgather(ownIn(all, data), all);
-        };
+    Move neighborAllGather(One mine, Many all) {
+        return () -> exchange(
+                Pattern.neighbors("neighborAllgather", topology()),
+                Collections.nCopies(topology().destinations().length, mine.view()),
+                all.rooms(topology().sources().length));
     }
 
-    Plan allGatherv(One mine, Many all) {
-        return form -> form.allgatherv(mine.view(1), all.blocks(comm.peers()));
+    Move neighborAllToAll(Many out, Many in) {
+        return () -> exchange(
+                Pattern.neighbors("neighborAlltoall", topology()),
+                out.blocks(topology().destinations().length),
+                in.rooms(topology().sources().length));
     }
 
-    Plan allGatherv(Many all) {
-        return form -> {
-            Blocks<Object> blocks = all.blocks(comm.peers());
-            return form.allgatherv(blocks.get(rank()), blocks);
-        };
-    }
-
-    Plan allToAll(One out, One in) {
-        return form -> form.alltoall(out.view(comm.peers()), in.view(comm.peers()));
-    }
-
-    Plan allToAll(Many out, Many in) {
-        return form -> form.alltoallv(out.blocks(comm.peers()), in.blocks(comm.peers()));
+    private Topology topology() throws MPIException {
+        if (!(comm.target() instanceof Topology topology)) {
+            throw new MPIException(MPI.ERR_TOPOLOGY, "the communicator has no topology");
+        }
+        return topology;
     }
 
     /** Without {@code mine}, it is in place. */
     Plan reduce(@Nullable One mine, One result, Op op, int root) {
         return form -> {
-            Buf<Object> target = isRoot(root) ? result.view(1) : null;
+            Buf<Object> target = isRoot(root) ? result.view() : null;
             Buf<Object> source = mine == null && target != null ? target : own(mine != null ? mine : result, root);
             return form.reduce(source, target, op.on(result.type, result.count), root);
         };
@@ -176,9 +287,9 @@ final class Plans {
 
     static Plan reduce(Reduction reduction, @Nullable One mine, One result, Op op) {
         return form -> {
-            Buf<Object> target = result.view(1);
+            Buf<Object> target = result.view();
             return reduction.submit(
-                    form, mine == null ? target : mine.view(1), target, op.on(result.type, result.count));
+                    form, mine == null ? target : mine.view(), target, op.on(result.type, result.count));
         };
     }
 
@@ -197,21 +308,5 @@ final class Plans {
             Buf<Object> result = inPlace ? whole.slice(0, sizes[rank()]) : Memory.view(recvbuf, sizes[rank()], type);
             return form.reduceScatter(whole.blocks(sizes), result, op.on(type, 1));
         };
-    }
-
-    static NeighborPlan neighborAllGather(One mine, One all) {
-        return (form, destinations, sources) -> form.neighborAllgather(mine.view(1), all.view(sources));
-    }
-
-    static NeighborPlan neighborAllGather(One mine, Many all) {
-        return (form, destinations, sources) -> form.neighborAllgatherv(mine.view(1), all.blocks(sources));
-    }
-
-    static NeighborPlan neighborAllToAll(One out, One in) {
-        return (form, destinations, sources) -> form.neighborAlltoall(out.view(destinations), in.view(sources));
-    }
-
-    static NeighborPlan neighborAllToAll(Many out, Many in) {
-        return (form, destinations, sources) -> form.neighborAlltoallv(out.blocks(destinations), in.blocks(sources));
     }
 }

@@ -123,6 +123,11 @@ class MpiJavaTest {
             assertThat(Request.Waitsome(requests)[0].Test_cancelled()).isTrue();
             assertThat(Request.Waitany(requests).index).isEqualTo(MPI.UNDEFINED);
             assertThat(cells).containsExactly(5, 0);
+
+            Request truncated = world.Irecv(cells, 0, 1, MPI.INT, rank, 3);
+            world.Ssend(cells, 0, 2, MPI.INT, rank, 3);
+            assertThatThrownBy(truncated::Test).isInstanceOf(MPIException.class);
+            assertThat(truncated.Is_null()).isTrue();
         }
 
         private static void objects(Intracomm world) {
@@ -178,6 +183,48 @@ class MpiJavaTest {
     @Test
     void whatProgramsRelyOnHolds() throws Exception {
         assertPasses(2, Habits.class, "--api", "mpijava");
+    }
+
+    /** Each loop sends more than the heap holds to a slower receiver, and the last sends outlast their rank's main method. */
+    static final class Floods {
+        private static final int LONG_MESSAGES = 400;
+        private static final int SHORT_MESSAGES = 250_000;
+
+        public static void main(String[] args) throws InterruptedException {
+            MPI.Init(args);
+            Intracomm world = MPI.COMM_WORLD;
+            int[] data = new int[1 << 16];
+            MPI.Buffer_attach(new byte[4 * SHORT_MESSAGES]);
+            for (int i = 0; i < LONG_MESSAGES + SHORT_MESSAGES; i++) {
+                if (world.Rank() == 0) {
+                    data[0] = i;
+                    if (i < LONG_MESSAGES) {
+                        world.Isend(data, 0, data.length, MPI.INT, 1, 0);
+                    } else {
+                        world.Bsend(data, 0, 1, MPI.INT, 1, 0);
+                    }
+                } else {
+                    if (i < LONG_MESSAGES || i % 500 == 0) {
+                        Thread.sleep(1);
+                    }
+                    world.Recv(data, 0, data.length, MPI.INT, 0, 0);
+                    assertThat(data[0]).isEqualTo(i);
+                }
+            }
+            if (world.Rank() == 0) {
+                world.Bsend(data, 0, data.length, MPI.INT, 1, 1);
+            } else {
+                Thread.sleep(3000);
+                assertThat(world.Recv(data, 0, data.length, MPI.INT, 0, 1).count)
+                        .isEqualTo(data.length);
+            }
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void sendsThatNobodyWaitsForAreSlowedDownAndDelivered() throws Exception {
+        assertPasses(2, Floods.class, "--api", "mpijava", "-Xmx64m");
     }
 
     static final class Together {

@@ -2,12 +2,16 @@ package org.mpj.compat.mpijava;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.mpj.MpjException;
+import org.mpj.SendMode;
 
 /** The buffer behind {@code Bsend}. It only counts the bytes of pending sends, and waits for the oldest when it is full. */
 public final class SendBuffer {
     private record Pending(org.mpj.Request request, long bytes) {}
+
+    /** A short message takes far more memory than its bytes. Those after so many are buffered, which slows the sender down. */
+    private static final int MAX_STANDARD_SENDS = 1000;
 
     private final Deque<Pending> pending = new ArrayDeque<>();
     private long capacity;
@@ -23,9 +27,10 @@ public final class SendBuffer {
     }
 
     /** A message that is larger than the buffer goes once the buffer is empty. */
-    public synchronized void send(long bytes, Supplier<org.mpj.Request> start) {
+    public synchronized void send(long bytes, Function<SendMode, org.mpj.Request> start) {
         makeRoom(bytes);
-        pending.add(new Pending(start.get(), bytes));
+        pending.add(new Pending(
+                start.apply(pending.size() < MAX_STANDARD_SENDS ? SendMode.STANDARD : SendMode.BUFFERED), bytes));
         used += bytes;
     }
 

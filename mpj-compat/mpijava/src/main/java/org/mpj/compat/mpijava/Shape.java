@@ -141,10 +141,12 @@ public record Shape(Base base, org.mpj.Datatype<Object> layout, Bound lower, Bou
 
     /** How many of so many items the array has room for. A program may name more than its message can fill. */
     public long fitting(@Nullable Object array, long offset, long count) {
-        if (array == null || !array.getClass().isArray() || extent() <= 0) {
+        if (array == null
+                || extent() <= 0
+                || !(array instanceof ByteBuffer || array.getClass().isArray())) {
             return array == null ? 0 : count;
         }
-        long spare = Array.getLength(array)
+        long spare = (array instanceof ByteBuffer bytes ? bytes.capacity() : Array.getLength(array))
                 - offset
                 - (layout.trueLowerBoundBytes() + layout.trueExtentBytes()) / base.bytes;
         return Math.min(count, spare < 0 ? 0 : spare / extent() + 1);

@@ -1,0 +1,158 @@
+package org.mpj.compat.shared;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.mpj.Buf;
+import org.mpj.Collectives;
+import org.mpj.Comm;
+import org.mpj.Communicator;
+import org.mpj.Request;
+import org.mpj.internal.bridge.Bridge;
+import org.mpj.internal.memory.Data;
+import org.mpj.internal.memory.Signature;
+
+/**
+ * One rank's part in a collective that moves data, on the old libraries' terms: a receiver may name more room than is sent,
+ * and its rooms may overlap. The library's collectives allow neither, so it takes three steps.
+ *
+ * <ol>
+ *   <li>The {@link Headers} tell each receiver the true lengths, and carry short blocks.
+ *   <li>The other blocks go straight into their rooms. One that cannot goes to a staging buffer: it overlaps another, ends
+ *       within an item, or does not fit.
+ *   <li>{@link #deliver} copies the inline and the staged blocks into their rooms.
+ * </ol>
+ *
+ * A block that does not fit fails only the last step, which is local, so the ranks stay in step.
+ */
+public final class Exchange {
+    private final Comm comm;
+    private final Pattern pattern;
+    private final List<Buf<?>> out;
+    private final List<Room> rooms;
+    private final Headers sent;
+    private final Headers received;
+    private final @Nullable Buf<?>[] staged;
+
+    /** Short blocks are read now. */
+    public Exchange(Comm comm, Pattern pattern, List<Buf<?>> out, List<Room> rooms) {
+        this.comm = comm;
+        this.pattern = pattern;
+        this.out = out;
+        this.rooms = rooms;
+        this.sent = Headers.of(out);
+        this.received = new Headers(rooms.size());
+        this.staged = new Buf<?>[rooms.size()];
+    }
+
+    /** Takes the first two steps. The second is left out if every rank knows that all blocks were inline. */
+    public Exchange run() {
+        Collectives<Request> form = comm.blocking();
+        moveHeaders(form);
+        if (!(pattern.allHearEachSender()
+                && comm instanceof Communicator
+                && sent.allInline()
+                && received.allInline())) {
+            moveBlocks(form);
+        }
+        return this;
+    }
+
+    /** Starts the first two steps. */
+    public Request start() {
+        return Bridge.get().chain(comm, pattern.name(), this::moveHeaders, this::moveBlocks);
+    }
+
+    private void moveHeaders(Collectives<Request> form) {
+        pattern.headers().submit(form, sent, received);
+    }
+
+    private void moveBlocks(Collectives<Request> form) {
+        boolean overlap = !received.allInline() && blocksOverlap();
+        List<Buf<?>> in = new ArrayList<>(rooms.size());
+        for (int block = 0; block < rooms.size(); block++) {
+            long bytes = received.lengthBytes(block);
+            Buf<?> target = received.isInline(block) ? Pattern.EMPTY : filled(block);
+            if (!received.isInline(block) && (overlap || target.sizeBytes() != bytes || !fits(block))) {
+                target = Buf.of(new byte[Math.toIntExact(bytes)]);
+                staged[block] = target;
+            }
+            in.add(target);
+        }
+        pattern.blocks().submit(form, sent.allInline() ? Collections.nCopies(out.size(), Pattern.EMPTY) : out, in);
+    }
+
+    private Buf<?> filled(int block) {
+        return rooms.get(block).first(received.lengthBytes(block));
+    }
+
+    private boolean blocksOverlap() {
+        if (Room.lieApart(rooms)) {
+            return false;
+        }
+        List<Data> earlier = new ArrayList<>();
+        for (int block = 0; block < rooms.size(); block++) {
+            Data data = Bridge.get().data(filled(block), false);
+            if (earlier.stream().anyMatch(data::mayOverlap)) {
+                return true;
+            }
+            earlier.add(data);
+        }
+        return false;
+    }
+
+    private boolean fits(int block) {
+        long bytes = received.lengthBytes(block);
+        Data room = Bridge.get().data(rooms.get(block).view(), false);
+        return bytes == 0
+                || (bytes <= room.bytes() && Signature.fits(received.signature(block), room.expected(0, bytes)));
+    }
+
+    /** Takes the last step, in the order of the rooms. */
+    public void deliver() {
+        deliver(IntUnaryOperator.identity());
+    }
+
+    /**
+     * Takes the last step. {@code order} gives the block to copy first, second and so on; where blocks overlap, the later wins.
+     *
+     * @throws MismatchException if a block does not fit its room
+     */
+    public void deliver(IntUnaryOperator order) {
+        for (int turn = 0; turn < rooms.size(); turn++) {
+            int block = order.applyAsInt(turn);
+            if (!fits(block)) {
+                throw mismatch(block);
+            }
+            Buf<?> copy = staged[block];
+            if (copy != null) {
+                Bridge.get().data(copy, false).copyTo(0, writable(block), 0, copy.sizeBytes());
+            } else if (received.isInline(block) && received.lengthBytes(block) > 0) {
+                received.copy(block, writable(block));
+            }
+        }
+    }
+
+    private Data writable(int block) {
+        return Bridge.get().data(rooms.get(block).view(), true);
+    }
+
+    private MismatchException mismatch(int block) {
+        long bytes = received.lengthBytes(block);
+        Data room = Bridge.get().data(rooms.get(block).view(), false);
+        boolean tooLong = bytes > room.bytes();
+        return new MismatchException(
+                "rank " + comm.rank() + ": " + pattern.name() + " on \"" + comm.name() + "\": "
+                        + (rooms.size() == 1 ? "the message" : "block " + block) + " holds "
+                        + Signature.describe(received.signature(block), bytes) + " but its buffer holds "
+                        + (room.bytes() == 0
+                                ? "nothing"
+                                : Signature.describe(room.signature(0, room.bytes()), room.bytes()))
+                        + (tooLong && rooms.size() > 1
+                                ? "; a count is that of one block, and a block ends where the array does"
+                                : ""),
+                tooLong);
+    }
+}
