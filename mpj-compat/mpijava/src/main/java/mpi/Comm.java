@@ -32,6 +32,7 @@ public class Comm {
     Comm(org.mpj.Comm comm) {
         this.comm = comm;
         this.group = new Group(comm.group());
+        Bridge.get().allowNegativeTags(comm);
     }
 
     /**
@@ -97,7 +98,7 @@ public class Comm {
         if (keyval != MPI.TAG_UB && keyval != MPI.HOST && keyval != MPI.IO) {
             throw new MPIException("no attribute has the key " + keyval);
         }
-        return keyval == MPI.TAG_UB ? Calls.TAG_UB : keyval == MPI.HOST ? Calls.PROC_NULL : Calls.ANY;
+        return keyval == MPI.TAG_UB ? Integer.MAX_VALUE : keyval == MPI.HOST ? Calls.PROC_NULL : Calls.ANY;
     }
 
     public void Abort(int errorcode) {

@@ -13,6 +13,7 @@ import org.mpj.compat.mpijava.Calls;
 import org.mpj.compat.mpijava.Moves;
 import org.mpj.compat.mpijava.ObjectReductions;
 import org.mpj.compat.mpijava.Part;
+import org.mpj.internal.bridge.Bridge;
 import org.mpj.topology.Cartesian;
 
 /**
@@ -41,9 +42,9 @@ public class Intracomm extends Comm {
 
     /** Null on a rank outside the group. As in MPJ Express, such a rank need not call it. */
     public @Nullable Intracomm Create(Group group) {
-        return group.members.rank().isEmpty()
-                ? null
-                : new Intracomm(Calls.get(() -> all.createGroup(group.members, 0)));
+        boolean outside = Calls.get(
+                () -> Bridge.get().checkGroup(all, 0, () -> group.members.rank().isEmpty()));
+        return outside ? null : new Intracomm(Calls.get(() -> all.createGroup(group.members, 0)));
     }
 
     /** Null on a rank that the grid has no place for. Ranks keep their numbers, as in MPJ Express. */

@@ -1,6 +1,7 @@
 package mpi;
 
 import java.io.IOException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mpj.InterCommunicator;
 import org.mpj.ObjectRequest;
@@ -73,9 +74,18 @@ abstract class CommBase {
      * later call takes this one's data.
      */
     final <T> T collective(String method, Errhandler.Call<T> body) throws MPIException {
+        return through(supplier -> Bridge.get().collective(comm(), method, supplier), body);
+    }
+
+    /** A method of the library's that runs a body. */
+    interface Runner<T> {
+        T run(Supplier<T> body) throws MPIException;
+    }
+
+    final <T> T through(Runner<T> runner, Errhandler.Call<T> body) throws MPIException {
         return call(() -> {
             try {
-                return Bridge.get().collective(comm(), method, () -> Unchecked.call(body));
+                return runner.run(() -> Unchecked.call(body));
             } catch (Unchecked e) {
                 throw e.failure;
             }

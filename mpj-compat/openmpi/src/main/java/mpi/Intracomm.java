@@ -16,6 +16,7 @@ import org.mpj.Collectives;
 import org.mpj.Communicator;
 import org.mpj.InterCommunicator;
 import org.mpj.Port;
+import org.mpj.internal.bridge.Bridge;
 import org.mpj.topology.Cartesian;
 import org.mpj.topology.Graph;
 import org.mpj.topology.Topology;
@@ -84,10 +85,8 @@ public class Intracomm extends Comm {
     }
 
     public final Intracomm createGroup(Group group, int tag) throws MPIException {
-        Optional<Communicator> made = call(() -> group.members().rank().isEmpty()
-                ? Optional.empty()
-                : Optional.of(all().createGroup(group.members(), tag)));
-        return child(new Intracomm(made.orElse(null)));
+        org.mpj.Group members = through(checks -> Bridge.get().checkGroup(all(), tag, checks), () -> group.members());
+        return child(new Intracomm(members.rank().isEmpty() ? null : call(() -> all().createGroup(members, tag))));
     }
 
     public final CartComm createCart(int[] dims, boolean[] periods, boolean reorder) throws MPIException {

@@ -182,6 +182,7 @@ class CollectivesTest {
                 (comm, ints) -> comm.Gatherv(ONES, 0, 1, MPI.INT, new int[RANKS], 0, ints, BY_RANK, MPI.INT, 1),
                 (comm, ints) -> comm.Reduce(ints, 0, new int[1], 0, 1, MPI.INT, MPI.SUM, 0),
                 (comm, ints) -> comm.Reduce_scatter(ONES, 0, new int[1], 0, ints, MPI.INT, MPI.SUM),
+                (comm, ints) -> comm.Create(ints == null ? null : comm.Group()),
                 (comm, ints) -> comm.Create_cart(ints, new boolean[RANKS], false),
                 (comm, ints) -> comm.Create_graph(ONES, ints, false));
         for (BiConsumer<Intracomm, int[]> call : calls) {

@@ -58,6 +58,8 @@ class MpiJavaTest {
             rank = MPI.COMM_WORLD.Rank();
             other = 1 - rank;
             sends(MPI.COMM_WORLD);
+            tags(MPI.COMM_WORLD);
+            tags((Comm) MPI.COMM_WORLD.clone());
             requests(MPI.COMM_WORLD);
             objects(MPI.COMM_WORLD);
             layouts(MPI.COMM_WORLD);
@@ -102,6 +104,23 @@ class MpiJavaTest {
                 }
             }
             MPI.Buffer_detach();
+        }
+
+        /** Each is received by name out of order, and then by a wildcard in order. */
+        private static void tags(Comm comm) {
+            int[] tags = {Integer.MAX_VALUE, -1, Integer.MAX_VALUE - 2, -3, -4, 0, -65_536, 0x7FFF0000, -500_000_000};
+            for (int i = 0; i < 2 * tags.length; i++) {
+                comm.Send(tags, i % tags.length, 1, MPI.INT, other, tags[i % tags.length]);
+            }
+            int[] value = new int[1];
+            for (int i = -tags.length; i < tags.length; i++) {
+                int tag = tags[i < 0 ? -i - 1 : i];
+                Status status = comm.Recv(value, 0, 1, MPI.INT, other, i < 0 ? tag : MPI.ANY_TAG);
+                assertThat(List.of(value[0], status.tag)).containsOnly(tag);
+            }
+            assertThat(comm.Attr_get(MPI.TAG_UB)).isEqualTo(Integer.MAX_VALUE);
+            assertThatThrownBy(() -> comm.Send(value, 0, 1, MPI.INT, other, Integer.MIN_VALUE))
+                    .hasMessageContaining("the lowest is -500000000");
         }
 
         private static void requests(Intracomm world) {

@@ -284,6 +284,7 @@ class CollectivesTest {
                 (comm, ints) -> comm.iScan(ints == null ? null : IntBuffer.wrap(ints), 1, MPI.INT, MPI.SUM)
                         .waitFor(),
                 (comm, ints) -> comm.create(ints == null ? null : comm.getGroup()),
+                (comm, ints) -> comm.createGroup(ints == null ? null : comm.getGroup(), 4),
                 (comm, ints) -> comm.createCart(ints, new boolean[3], false),
                 (comm, ints) -> comm.createGraph(ints, new int[] {1}, false),
                 (comm, ints) -> comm.createDistGraph(new int[1], ints, new int[1], MPI.INFO_NULL, false));

@@ -8,8 +8,11 @@ public final class Calls {
     public static final int PROC_NULL = -3;
     public static final int UNDEFINED = -1;
 
-    /** Programs send with negative tags, and with ANY_TAG. Those travel as the tags above this one. */
-    public static final int TAG_UB = Integer.MAX_VALUE - 0x10000;
+    /** Programs send with negative tags, and with ANY_TAG. The library keeps the lowest ints for its collectives. */
+    private static final int LOWEST_TAG = -500_000_000;
+
+    /** How the tag travels that the library takes for its own wildcard. */
+    private static final int IN_PLACE_OF_WILDCARD = LOWEST_TAG - 1;
 
     private Calls() {}
 
@@ -49,10 +52,10 @@ public final class Calls {
     }
 
     public static int sendTag(int tag) {
-        if (tag > TAG_UB) {
-            throw new IllegalArgumentException("the tag is " + tag + ", but the largest is " + TAG_UB);
+        if (tag < LOWEST_TAG) {
+            throw new IllegalArgumentException("the tag is " + tag + ", but the lowest is " + LOWEST_TAG);
         }
-        return tag < 0 && (tag & Integer.MAX_VALUE) > TAG_UB ? tag & Integer.MAX_VALUE : tag;
+        return tag == org.mpj.Comm.ANY_TAG ? IN_PLACE_OF_WILDCARD : tag;
     }
 
     public static int receiveTag(int tag) {
@@ -60,6 +63,6 @@ public final class Calls {
     }
 
     public static int theirTag(int tag) {
-        return tag == org.mpj.Comm.ANY_TAG ? ANY : tag > TAG_UB ? tag | Integer.MIN_VALUE : tag;
+        return tag == org.mpj.Comm.ANY_TAG ? ANY : tag == IN_PLACE_OF_WILDCARD ? org.mpj.Comm.ANY_TAG : tag;
     }
 }
