@@ -12,7 +12,6 @@ import org.mpj.Collectives;
 import org.mpj.InterCommunicator;
 import org.mpj.compat.shared.Exchange;
 import org.mpj.compat.shared.Pattern;
-import org.mpj.compat.shared.Room;
 import org.mpj.topology.Topology;
 
 /**
@@ -50,12 +49,11 @@ final class Plans {
             return blocks;
         }
 
-        default List<Room> rooms(int peers) throws MPIException {
+        default List<Buf<?>> rooms(int peers) throws MPIException {
             Memory memory = new Memory(buffer());
-            List<Room> rooms = new ArrayList<>(peers);
+            List<Buf<?>> rooms = new ArrayList<>(peers);
             for (int peer = 0; peer < peers; peer++) {
-                Buf<?> view = memory.roomAt(offsetBytes(peer), count(peer), type(peer));
-                rooms.add(Room.at(offsetBytes(peer), type(peer).layout(), view));
+                rooms.add(memory.roomAt(offsetBytes(peer), count(peer), type(peer)));
             }
             return rooms;
         }
@@ -152,7 +150,7 @@ final class Plans {
         return new One(null, 0, MPI.BYTE);
     }
 
-    private Exchange exchange(Pattern pattern, List<Buf<?>> out, List<Room> in) throws MPIException {
+    private Exchange exchange(Pattern pattern, List<Buf<?>> out, List<Buf<?>> in) throws MPIException {
         return new Exchange(comm.comm(), pattern, out, in);
     }
 
@@ -174,7 +172,7 @@ final class Plans {
 
     Move gather(One mine, Many all, int root) {
         return () -> {
-            List<Room> rooms = all.rooms(peersAtRoot(root));
+            List<Buf<?>> rooms = all.rooms(peersAtRoot(root));
             return exchange(Pattern.gather(root), mine.blocks(withRoot(root)), rooms);
         };
     }
@@ -237,8 +235,8 @@ final class Plans {
 
     Move allGather(Many all) {
         return () -> {
-            List<Room> rooms = all.rooms(comm.peers());
-            Buf<?> mine = rooms.get(rank()).view();
+            List<Buf<?>> rooms = all.rooms(comm.peers());
+            Buf<?> mine = rooms.get(rank());
             MPIException.require(
                     mine.count() == all.count(rank()), MPI.ERR_BUFFER, "this rank's block ends beyond the buffer");
             return exchange(Pattern.ALLGATHER, List.of(mine), rooms);

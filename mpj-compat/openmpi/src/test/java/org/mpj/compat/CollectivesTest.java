@@ -223,7 +223,7 @@ class CollectivesTest {
         round.expect(new int[] {0, 1, 2}, round.stride, i -> 0, true);
     }
 
-    /** Each rank's block fills a column of a matrix, but for its last row. */
+    /** Each rank's block fills a column of a matrix, without and with its last row. */
     private static void derivedTypes(Intracomm world, int rank, int length) throws MPIException {
         Datatype column = Datatype.createResized(Datatype.createVector(length + 1, 1, RANKS, MPI.INT), 0, 4);
         for (int rows : new int[] {length, length + 1}) {
@@ -235,6 +235,11 @@ class CollectivesTest {
             }
             assertThat(Arrays.mismatch(matrix, expected)).isEqualTo(-1);
         }
+        // Items that all lie in one place: the last one wins.
+        int[] cell = {UNTOUCHED};
+        world.scatter(
+                values(0, 0, RANKS * length), length, MPI.INT, cell, length, Datatype.createResized(MPI.INT, 0, 0), 0);
+        assertThat(cell).containsExactly((rank + 1) * length - 1);
     }
 
     /** A block that does not fit fails its receiver alone, and the communicator goes on. */

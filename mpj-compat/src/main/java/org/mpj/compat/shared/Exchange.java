@@ -11,6 +11,7 @@ import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.Request;
 import org.mpj.internal.bridge.Bridge;
+import org.mpj.internal.memory.Concatenation;
 import org.mpj.internal.memory.Data;
 import org.mpj.internal.memory.Signature;
 
@@ -31,13 +32,13 @@ public final class Exchange {
     private final Comm comm;
     private final Pattern pattern;
     private final List<Buf<?>> out;
-    private final List<Room> rooms;
+    private final List<Buf<?>> rooms;
     private final Headers sent;
     private final Headers received;
     private final @Nullable Buf<?>[] staged;
 
-    /** Short blocks are read now. */
-    public Exchange(Comm comm, Pattern pattern, List<Buf<?>> out, List<Room> rooms) {
+    /** {@code rooms} has the memory that the program names for each block that it receives. Short blocks are read now. */
+    public Exchange(Comm comm, Pattern pattern, List<Buf<?>> out, List<Buf<?>> rooms) {
         this.comm = comm;
         this.pattern = pattern;
         this.out = out;
@@ -84,28 +85,26 @@ public final class Exchange {
         pattern.blocks().submit(form, sent.allInline() ? Collections.nCopies(out.size(), Pattern.EMPTY) : out, in);
     }
 
+    /** The fewest items of a room that hold its block, or all if there are too few. */
     private Buf<?> filled(int block) {
-        return rooms.get(block).first(received.lengthBytes(block));
+        Buf<?> room = rooms.get(block);
+        long bytes = received.lengthBytes(block);
+        long itemBytes = room.type().sizeBytes();
+        return bytes >= room.sizeBytes() ? room : room.slice(0, (bytes + itemBytes - 1) / itemBytes);
     }
 
     private boolean blocksOverlap() {
-        if (Room.lieApart(rooms)) {
-            return false;
-        }
-        List<Data> earlier = new ArrayList<>();
+        List<Concatenation.Part> parts = new ArrayList<>(rooms.size());
         for (int block = 0; block < rooms.size(); block++) {
             Data data = Bridge.get().data(filled(block), false);
-            if (earlier.stream().anyMatch(data::mayOverlap)) {
-                return true;
-            }
-            earlier.add(data);
+            parts.add(new Concatenation.Part(data, 0, data.bytes()));
         }
-        return false;
+        return (parts.size() == 1 ? parts.get(0).data() : new Concatenation(parts)).overlapsItself();
     }
 
     private boolean fits(int block) {
         long bytes = received.lengthBytes(block);
-        Data room = Bridge.get().data(rooms.get(block).view(), false);
+        Data room = Bridge.get().data(rooms.get(block), false);
         return bytes == 0
                 || (bytes <= room.bytes() && Signature.fits(received.signature(block), room.expected(0, bytes)));
     }
@@ -136,12 +135,12 @@ public final class Exchange {
     }
 
     private Data writable(int block) {
-        return Bridge.get().data(rooms.get(block).view(), true);
+        return Bridge.get().data(rooms.get(block), true);
     }
 
     private MismatchException mismatch(int block) {
         long bytes = received.lengthBytes(block);
-        Data room = Bridge.get().data(rooms.get(block).view(), false);
+        Data room = Bridge.get().data(rooms.get(block), false);
         boolean tooLong = bytes > room.bytes();
         return new MismatchException(
                 "rank " + comm.rank() + ": " + pattern.name() + " on \"" + comm.name() + "\": "

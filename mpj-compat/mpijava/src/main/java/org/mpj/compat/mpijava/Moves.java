@@ -8,7 +8,6 @@ import org.mpj.Communicator;
 import org.mpj.ObjectCommunicator;
 import org.mpj.compat.shared.Exchange;
 import org.mpj.compat.shared.Pattern;
-import org.mpj.compat.shared.Room;
 
 /**
  * The collectives that only move data, of values or of objects. A list of parts is empty where only the root has one. Each
@@ -74,9 +73,8 @@ public final class Moves {
     private Runnable values(Pattern pattern, List<Part> out, List<Part> in, IntUnaryOperator order) {
         List<Buf<?>> blocks = new ArrayList<>(out.size());
         out.forEach(part -> blocks.add(part.view()));
-        List<Room> rooms = new ArrayList<>(in.size());
-        in.forEach(part -> rooms.add(
-                Room.at(part.offset() * part.shape().base().bytes, part.shape().layout(), part.room())));
+        List<Buf<?>> rooms = new ArrayList<>(in.size());
+        in.forEach(part -> rooms.add(part.room()));
         Exchange exchange = new Exchange(comm, pattern, blocks, rooms).run();
         return () -> exchange.deliver(order);
     }
