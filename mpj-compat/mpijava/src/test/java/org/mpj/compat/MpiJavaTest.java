@@ -1,12 +1,10 @@
 package org.mpj.compat;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import mpi.Cartcomm;
@@ -23,37 +21,13 @@ import mpi.Status;
 import mpi.User_function;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.mpj.runtime.Mpjrun;
 
 /** Programs for MPJ Express, each in real JVMs, since the API has one world for each. */
 class MpiJavaTest {
-    private static final class Result {
-        final int exitCode;
-        final String output;
-
-        Result(String... args) throws Exception {
-            List<String> command = new ArrayList<>(List.of(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                    "-cp",
-                    System.getProperty("java.class.path"),
-                    Mpjrun.class.getName(),
-                    "--timeout",
-                    "60",
-                    "-XX:TieredStopAtLevel=1"));
-            command.addAll(List.of(args));
-            Process process =
-                    new ProcessBuilder(command).redirectErrorStream(true).start();
-            output = new String(process.getInputStream().readAllBytes(), UTF_8);
-            exitCode = process.waitFor();
-        }
-    }
-
     private static void assertPasses(int ranks, Class<?> main, String... options) throws Exception {
-        Result result =
-                new Result(Stream.concat(Stream.of(options), Stream.of("-np", "" + ranks, main.getName(), "a b", "c"))
-                        .toArray(String[]::new));
-        assertThat(result.output).isEmpty();
-        assertThat(result.exitCode).isZero();
+        String[] args = Stream.concat(Stream.of(options), Stream.of("-np", "" + ranks, main.getName(), "a b", "c"))
+                .toArray(String[]::new);
+        assertThat(Jobs.run(Path.of("."), args)).isEqualTo("0");
     }
 
     static final class Arguments {
@@ -84,6 +58,8 @@ class MpiJavaTest {
             rank = MPI.COMM_WORLD.Rank();
             other = 1 - rank;
             sends(MPI.COMM_WORLD);
+            tags(MPI.COMM_WORLD);
+            tags((Comm) MPI.COMM_WORLD.clone());
             requests(MPI.COMM_WORLD);
             objects(MPI.COMM_WORLD);
             layouts(MPI.COMM_WORLD);
@@ -130,6 +106,23 @@ class MpiJavaTest {
             MPI.Buffer_detach();
         }
 
+        /** Each is received by name out of order, and then by a wildcard in order. */
+        private static void tags(Comm comm) {
+            int[] tags = {Integer.MAX_VALUE, -1, Integer.MAX_VALUE - 2, -3, -4, 0, -65_536, 0x7FFF0000, -500_000_000};
+            for (int i = 0; i < 2 * tags.length; i++) {
+                comm.Send(tags, i % tags.length, 1, MPI.INT, other, tags[i % tags.length]);
+            }
+            int[] value = new int[1];
+            for (int i = -tags.length; i < tags.length; i++) {
+                int tag = tags[i < 0 ? -i - 1 : i];
+                Status status = comm.Recv(value, 0, 1, MPI.INT, other, i < 0 ? tag : MPI.ANY_TAG);
+                assertThat(List.of(value[0], status.tag)).containsOnly(tag);
+            }
+            assertThat(comm.Attr_get(MPI.TAG_UB)).isEqualTo(Integer.MAX_VALUE);
+            assertThatThrownBy(() -> comm.Send(value, 0, 1, MPI.INT, other, Integer.MIN_VALUE))
+                    .hasMessageContaining("the lowest is -500000000");
+        }
+
         private static void requests(Intracomm world) {
             int[] cells = new int[2];
             Request[] requests = {
@@ -149,6 +142,11 @@ class MpiJavaTest {
             assertThat(Request.Waitsome(requests)[0].Test_cancelled()).isTrue();
             assertThat(Request.Waitany(requests).index).isEqualTo(MPI.UNDEFINED);
             assertThat(cells).containsExactly(5, 0);
+
+            Request truncated = world.Irecv(cells, 0, 1, MPI.INT, rank, 3);
+            world.Ssend(cells, 0, 2, MPI.INT, rank, 3);
+            assertThatThrownBy(truncated::Test).isInstanceOf(MPIException.class);
+            assertThat(truncated.Is_null()).isTrue();
         }
 
         private static void objects(Intracomm world) {
@@ -204,6 +202,48 @@ class MpiJavaTest {
     @Test
     void whatProgramsRelyOnHolds() throws Exception {
         assertPasses(2, Habits.class, "--api", "mpijava");
+    }
+
+    /** Each loop sends more than the heap holds to a slower receiver, and the last sends outlast their rank's main method. */
+    static final class Floods {
+        private static final int LONG_MESSAGES = 400;
+        private static final int SHORT_MESSAGES = 250_000;
+
+        public static void main(String[] args) throws InterruptedException {
+            MPI.Init(args);
+            Intracomm world = MPI.COMM_WORLD;
+            int[] data = new int[1 << 16];
+            MPI.Buffer_attach(new byte[4 * SHORT_MESSAGES]);
+            for (int i = 0; i < LONG_MESSAGES + SHORT_MESSAGES; i++) {
+                if (world.Rank() == 0) {
+                    data[0] = i;
+                    if (i < LONG_MESSAGES) {
+                        world.Isend(data, 0, data.length, MPI.INT, 1, 0);
+                    } else {
+                        world.Bsend(data, 0, 1, MPI.INT, 1, 0);
+                    }
+                } else {
+                    if (i < LONG_MESSAGES || i % 500 == 0) {
+                        Thread.sleep(1);
+                    }
+                    world.Recv(data, 0, data.length, MPI.INT, 0, 0);
+                    assertThat(data[0]).isEqualTo(i);
+                }
+            }
+            if (world.Rank() == 0) {
+                world.Bsend(data, 0, data.length, MPI.INT, 1, 1);
+            } else {
+                Thread.sleep(3000);
+                assertThat(world.Recv(data, 0, data.length, MPI.INT, 0, 1).count)
+                        .isEqualTo(data.length);
+            }
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void sendsThatNobodyWaitsForAreSlowedDownAndDelivered() throws Exception {
+        assertPasses(2, Floods.class, "--api", "mpijava", "-Xmx64m");
     }
 
     static final class Together {
