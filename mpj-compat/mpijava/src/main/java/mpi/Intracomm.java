@@ -43,7 +43,7 @@ public class Intracomm extends Comm {
     /** Null on a rank outside the group. As in MPJ Express, such a rank need not call it. */
     public @Nullable Intracomm Create(Group group) {
         boolean outside = Calls.get(
-                () -> Bridge.get().checkGroup(all, 0, () -> group.members.rank().isEmpty()));
+                () -> Bridge.get().checkGroup(all, () -> group.members.rank().isEmpty()));
         return outside ? null : new Intracomm(Calls.get(() -> all.createGroup(group.members, 0)));
     }
 

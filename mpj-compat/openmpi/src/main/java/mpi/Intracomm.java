@@ -85,7 +85,7 @@ public class Intracomm extends Comm {
     }
 
     public final Intracomm createGroup(Group group, int tag) throws MPIException {
-        org.mpj.Group members = through(checks -> Bridge.get().checkGroup(all(), tag, checks), () -> group.members());
+        org.mpj.Group members = through(checks -> Bridge.get().checkGroup(all(), checks), () -> group.members());
         return child(new Intracomm(members.rank().isEmpty() ? null : call(() -> all().createGroup(members, tag))));
     }
 

@@ -82,4 +82,14 @@ final class Backstage extends Bridge {
             Comm comm, String call, Consumer<Collectives<Request>> first, Consumer<Collectives<Request>> second) {
         return Collectives.chain(Scope.of(comm), call, first, second);
     }
+
+    @Override
+    public void allowNegativeTags(Comm comm) {
+        Scope.of(comm).negativeTags = true;
+    }
+
+    @Override
+    public <T> T checkGroup(Communicator comm, Supplier<T> checks) {
+        return GroupCreation.checked(comm.scope, checks);
+    }
 }

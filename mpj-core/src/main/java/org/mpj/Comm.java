@@ -78,9 +78,9 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
      * Frees this rank's end ({@code MPI_Comm_free}). It is local, and a second call does nothing. Pending operations
      * finish; messages that no receive was posted for are dropped. Later calls throw, on the world too. Communicators that were made
      * from this one live on.
- *
- * @throws TypeMismatchException if the ranks disagreed on a collective, and no call has thrown for that
- */
+     *
+     * @throws TypeMismatchException if the ranks disagreed on a collective, and no call has thrown for that
+     */
     @Override
     default void close() {
         Scope.of(this).close();

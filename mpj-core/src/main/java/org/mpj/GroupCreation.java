@@ -1,5 +1,6 @@
 package org.mpj;
 
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.engine.Context;
@@ -11,16 +12,17 @@ import org.mpj.internal.engine.Send;
 
 /** Makes a communicator among the members of a group, without the parent's other ranks. */
 final class GroupCreation {
+    private static final String PROBLEM = "the group must have this rank, and only ranks of the communicator";
+
     private GroupCreation() {}
 
     static Communicator create(Communicator parent, Group group, int tag) {
         Scope scope = parent.scope;
-        int[] members = group.translateRanks(IntStream.range(0, group.size()).toArray(), parent.group());
-        int self = group.rankOf(scope.job.engine.self().id());
-        if (self == Group.UNDEFINED || IntStream.of(members).anyMatch(rank -> rank == Group.UNDEFINED)) {
-            throw scope.badArgument("createGroup", "the group must have this rank, and only ranks of the communicator");
+        if (checked(scope, () -> group.rank().isEmpty())) { // then no member waits for this rank
+            throw scope.badArgument("createGroup", PROBLEM);
         }
-        scope.checkDestination("createGroup", members[0], tag);
+        int[] members = checked(scope, () -> members(parent, group, tag));
+        int self = group.rankOf(scope.job.engine.self().id());
         Context context = scope.newContext();
         long[] ids = new long[members.length];
         ids[self] = context.id();
@@ -34,24 +36,57 @@ final class GroupCreation {
         return Derivation.bind(parent, context, members, rank -> ids[inGroup[rank]], "group");
     }
 
+    private static int[] members(Communicator parent, Group group, int tag) {
+        int[] members = group.translateRanks(IntStream.range(0, group.size()).toArray(), parent.group());
+        if (IntStream.of(members).anyMatch(rank -> rank == Group.UNDEFINED)) {
+            throw parent.scope.badArgument("createGroup", PROBLEM);
+        }
+        parent.scope.checkDestination("createGroup", members[0], tag);
+        return members;
+    }
+
+    /** Counts a refusal. The count stamps the messages of later calls, which so cannot meet those of a member that has another. */
+    static <T> T checked(Scope scope, Supplier<T> checks) {
+        try {
+            return checks.get();
+        } catch (RuntimeException e) {
+            scope.groupRefusals.incrementAndGet();
+            throw e;
+        }
+    }
+
     /** Through the first member, since no collective of the parent's can leave ranks out. A fault goes to all in place of the ids. */
     private static @Nullable Fault shareIds(Scope scope, int[] members, int self, Buf<long[]> ids, int tag) {
+        long stamp = scope.groupRefusals.get();
         if (self > 0) {
             finish(
                     scope,
                     new Send(scope.context)
+                            .stamped(stamp)
                             .set(members[0], tag, ids.data, (long) self * Long.BYTES, Long.BYTES, false));
-            return finish(scope, new Receive(scope.context).set(members[0], tag, ids.data, 0, ids.sizeBytes(), true));
+            return finish(
+                    scope,
+                    new Receive(scope.context)
+                            .expecting(stamp)
+                            .set(members[0], tag, ids.data, 0, ids.sizeBytes(), true));
         }
         Fault fault = null;
         for (int i = 1; i < members.length; i++) {
             Fault own = finish(
                     scope,
-                    new Receive(scope.context).set(members[i], tag, ids.data, (long) i * Long.BYTES, Long.BYTES, true));
+                    new Receive(scope.context)
+                            .expecting(stamp)
+                            .set(members[i], tag, ids.data, (long) i * Long.BYTES, Long.BYTES, true));
+            if (Receive.OTHER_CALL.equals(own)) {
+                own = Fault.of(
+                        Fault.Kind.OTHER,
+                        "ranks " + members[0] + " and " + members[i]
+                                + " are out of step, since only one of them has refused an earlier such call");
+            }
             fault = fault != null ? fault : own;
         }
         for (int i = 1; i < members.length; i++) {
-            Send answer = new Send(scope.context);
+            Send answer = new Send(scope.context).stamped(stamp);
             finish(
                     scope,
                     fault == null

@@ -23,8 +23,9 @@ final class InterInvocations extends Invocations {
         if (root == Comm.PROC_NULL) {
             return idle(Collective.BCAST);
         }
-        Data output = root == InterCommunicator.ROOT ? data.data : data.writable();
-        return moving(Call.of(Collective.BCAST, member("bcast", root), 0, output.bytes()), Data.EMPTY, output);
+        Call call = Call.of(Collective.BCAST, member("bcast", root), 0, data.sizeBytes());
+        return new Invocation(
+                call, Data.EMPTY, root == InterCommunicator.ROOT ? data.data : data.writable(), null, false);
     }
 
     @Override

@@ -2,6 +2,7 @@ package org.mpj;
 
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,12 @@ final class Scope {
 
     /** For an intercommunicator, the ranks of both groups, on which some of its collectives run. Else null. */
     private final @Nullable Scope both;
+
+    /** Whether messages may have tags below 0, as in MPJ Express. Set before the program gets the communicator. */
+    boolean negativeTags;
+
+    /** How many calls of {@code createGroup} this rank has refused. */
+    final AtomicInteger groupRefusals = new AtomicInteger();
 
     /** Guarded by the progress lock. */
     private boolean closed;
@@ -159,11 +166,11 @@ final class Scope {
             return checks.get();
         } catch (RuntimeException | Error e) {
             try {
- refuse(call, e);
- } catch (Error again) {
- progress.fatalError = again; // the other ranks would never learn of it
- }
- throw e;
+                refuse(call, e);
+            } catch (Error again) {
+                progress.fatalError = again; // the other ranks would never learn of it
+            }
+            throw e;
         }
     }
 
@@ -276,7 +283,7 @@ final class Scope {
     }
 
     private void checkTag(String call, int tag) {
-        if (tag < 0) {
+        if (tag < 0 && !negativeTags) {
             throw badArgument(call, "the tag is " + show(tag) + ", but it must be 0 or more");
         }
     }

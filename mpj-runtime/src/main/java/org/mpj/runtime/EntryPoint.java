@@ -67,7 +67,8 @@ record EntryPoint(String mainClass, List<Path> classPath, List<String> jvmOption
                 : module.mainClass()
                         .orElseThrow(() -> new LaunchException(
                                 "the module " + name + " names no main class; write -m " + name + "/CLASS"));
-        List<String> options = new ArrayList<>(List.of("--add-modules=org.mpj.runtime," + module.name(), "--add-opens=java.base/java.nio=org.mpj.core"));
+        List<String> options = new ArrayList<>(List.of(
+                "--add-modules=org.mpj.runtime," + module.name(), "--add-opens=java.base/java.nio=org.mpj.core"));
         // A rank calls main by reflection, and may spawn that of any other package.
         module.packages().stream()
                 .sorted()

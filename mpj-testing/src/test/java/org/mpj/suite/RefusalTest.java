@@ -184,6 +184,21 @@ class RefusalTest {
     }
 
     @Test
+    void makingACommunicatorOfAGroupGoesOnOnlyIfAllMembersHaveRefused() {
+        Wire.MEMORY.world().run(RANKS, world -> {
+            assertThatThrownBy(() -> world.createGroup(world.group(), -1)).isInstanceOf(IllegalArgumentException.class);
+            assertThat(world.createGroup(world.group(), 0).allreduce(1, Op.SUM)).isEqualTo(RANKS);
+            if (world.rank() == 1) {
+                assertThatThrownBy(() -> world.createGroup(world.group(), -1))
+                        .isInstanceOf(IllegalArgumentException.class);
+            }
+            assertThatThrownBy(() -> world.createGroup(world.group(), 0))
+                    .isInstanceOf(MpjException.class)
+                    .hasMessageContaining("out of step");
+        });
+    }
+
+    @Test
     void aSecondThreadIsRefusedAndTheFirstFinishes() {
         CountDownLatch refused = new CountDownLatch(1);
         Wire.MEMORY.world().run(2, world -> {

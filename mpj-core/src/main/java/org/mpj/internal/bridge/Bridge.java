@@ -72,6 +72,12 @@ public abstract class Bridge {
     public abstract Request chain(
             Comm comm, String call, Consumer<Collectives<Request>> first, Consumer<Collectives<Request>> second);
 
+    /** Lets messages have negative tags, down to -500,000,001. The caller checks that, and sends none with {@link Comm#ANY_TAG}. */
+    public abstract void allowNegativeTags(Comm comm);
+
+    /** Runs the checks of a {@link Communicator#createGroup}. If they throw on some members and not on all, later such calls among those fail. */
+    public abstract <T> T checkGroup(Communicator comm, Supplier<T> checks);
+
     /** Exchanges one block for each edge, in the form that {@code mode} stands for. The suppliers throw for bad arguments. */
     public abstract <R extends Request> R exchange(
             Collectives<R> mode, String call, Supplier<Blocks<?>> out, Supplier<Blocks<?>> in, int[] sources);

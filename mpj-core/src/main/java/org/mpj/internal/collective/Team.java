@@ -108,7 +108,7 @@ public final class Team {
     /** Notes that no more calls will come. Returns a disagreement between the ranks that none has failed for. */
     public @Nullable Fault close() {
         cache = null;
- return check.close();
+        return check.close();
     }
 
     /** Runs a collective to its end, and returns its fault. A repeated call builds nothing new. */

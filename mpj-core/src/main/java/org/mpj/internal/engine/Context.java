@@ -103,7 +103,7 @@ public final class Context {
     }
 
     static String describeTag(int tag) {
-        return tag == ANY_TAG ? "tag ANY_TAG" : tag < 0 ? "in a collective" : "tag " + tag;
+        return tag == ANY_TAG ? "tag ANY_TAG" : tag <= CONTROL_TAG ? "in a collective" : "tag " + tag;
     }
 
     public int rank() {
@@ -271,7 +271,7 @@ public final class Context {
     }
 
     private void discard(Arrival arrival) {
-        if (engine.observer != null && arrival.tag >= 0) {
+        if (engine.observer != null && arrival.tag > CONTROL_TAG) {
             engine.observer.lost(() -> arrival.describe(this, "").absolute());
         }
         reportDiscarded(arrival);

@@ -204,7 +204,7 @@ public final class Progress {
                 LockSupport.unpark(waiter.thread);
             }
             engine.breakDown(error);
- engine.transports.close(); // a full heap may have cut an earlier attempt short
+            engine.transports.close(); // a full heap may have cut an earlier attempt short
         } finally {
             releaseIfHeld();
         }

@@ -180,7 +180,7 @@ public final class Send extends Operation {
         if (detached) {
             engine.progress.changed();
             engine.pendingOperations--;
-            if (outcome != null && engine.observer != null && tag >= 0) {
+            if (outcome != null && engine.observer != null && tag > Context.CONTROL_TAG) {
                 engine.observer.lost(() -> need().describe(new Site("send", "")).absolute());
             }
         } else if (outcome != null && synchronous && outcome.kind() == Fault.Kind.PEER_FAILED) {

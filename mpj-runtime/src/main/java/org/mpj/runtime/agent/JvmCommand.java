@@ -76,7 +76,8 @@ public final class JvmCommand {
         }
         options.addAll(CompilerHints.options());
         if (Runtime.version().feature() < 22) {
-            // For the addresses of direct buffers. Without them, a call copies its sending side in case the two overlap.
+            // For the addresses of direct buffers. Without them, a call copies its sending side in case the two
+            // overlap.
             options.add("--add-opens=java.base/java.nio=ALL-UNNAMED");
         }
         if (Runtime.version().feature() >= 24) {
