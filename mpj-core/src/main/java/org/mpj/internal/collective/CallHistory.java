@@ -48,7 +48,7 @@ final class CallHistory {
 
     /** Moves to tags that only a rank has which has skipped at the same number. So no later message meets a receive of any other. */
     void skip() {
-        long distance = FAR + new SplittableRandom(nextNumber).nextInt(FAR);
+        int distance = FAR + new SplittableRandom(nextNumber).nextInt(FAR);
         nextNumber += distance;
         persistentCalls += distance;
     }

@@ -9,7 +9,8 @@ final class ControlMessages {
     /** No control message is longer. */
     private static final int MAX_BYTES = 1 << 16;
 
-    private record Message(int source, byte[] bytes) {}
+    @SuppressWarnings("ArrayRecordComponent") // it is never compared
+ private record Message(int source, byte[] bytes) {}
 
     private final Context context;
     private final ArrayDeque<Message> undelivered = new ArrayDeque<>(0);

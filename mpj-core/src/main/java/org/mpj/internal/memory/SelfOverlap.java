@@ -13,7 +13,7 @@ final class SelfOverlap {
     private record Memory(Storage storage, List<Layout> parts) {}
 
     /** By {@link Aliasing#memory}. */
-    private final Map<Object, Memory> memories = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Memory> memories = new IdentityHashMap<>();
 
     private SelfOverlap() {}
 

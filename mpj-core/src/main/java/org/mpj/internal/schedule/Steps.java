@@ -13,7 +13,7 @@ import java.util.function.IntUnaryOperator;
  * Messages between two ranks pair up in the order of their steps, and must have the same length on both sides.
  */
 public final class Steps {
-    private static final IntUnaryOperator NO_DIGEST = peer -> 0;
+    
 
     final Draft draft;
 
@@ -29,7 +29,7 @@ public final class Steps {
     private final IntUnaryOperator receivedDigest;
 
     Steps(Draft draft, int rank, int[] hosts) {
-        this(draft, rank, hosts.length, hosts, IntUnaryOperator.identity(), NO_DIGEST, NO_DIGEST);
+        this(draft, rank, hosts.length, hosts, IntUnaryOperator.identity(), peer -> 0, peer -> 0);
     }
 
     private Steps(
