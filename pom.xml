@@ -19,6 +19,7 @@
 
   <modules>
     <module>mpj-core</module>
+    <module>mpj-netty</module>
     <module>mpj-transport-tcp</module>
     <module>mpj-transport-shm</module>
     <module>mpj-collectives</module>
@@ -79,9 +80,9 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
-        <groupId>io.netty</groupId>
-        <artifactId>netty-transport</artifactId>
-        <version>${netty.version}</version>
+        <groupId>org.mpj</groupId>
+        <artifactId>mpj-netty</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

@@ -17,8 +17,8 @@
       <artifactId>mpj-core</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-transport</artifactId>
+      <groupId>org.mpj</groupId>
+      <artifactId>mpj-netty</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -5,10 +5,8 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings("module") // mpj-runtime is built after this module
 module org.mpj.transport.tcp {
     requires transitive org.mpj.core;
-    requires io.netty.buffer;
-    requires io.netty.common;
-    requires io.netty.transport;
     requires jdk.net;
+    requires org.mpj.netty;
     requires org.slf4j;
 
     exports org.mpj.tcp to

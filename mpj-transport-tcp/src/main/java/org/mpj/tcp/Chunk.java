@@ -1,7 +1,7 @@
 package org.mpj.tcp;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
+import org.mpj.internal.io.netty.buffer.ByteBuf;
+import org.mpj.internal.io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;

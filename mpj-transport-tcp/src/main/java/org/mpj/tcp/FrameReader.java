@@ -2,13 +2,13 @@ package org.mpj.tcp;
 
 import static java.util.Objects.requireNonNull;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
-import io.netty.channel.RecvByteBufAllocator;
-import io.netty.channel.socket.ChannelOutputShutdownException;
+import org.mpj.internal.io.netty.buffer.ByteBuf;
+import org.mpj.internal.io.netty.buffer.ByteBufAllocator;
+import org.mpj.internal.io.netty.channel.ChannelHandlerContext;
+import org.mpj.internal.io.netty.channel.ChannelInboundHandlerAdapter;
+import org.mpj.internal.io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
+import org.mpj.internal.io.netty.channel.RecvByteBufAllocator;
+import org.mpj.internal.io.netty.channel.socket.ChannelOutputShutdownException;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;

@@ -2,13 +2,13 @@ package org.mpj.tcp;
 
 import static java.util.Objects.requireNonNull;
 
-import io.netty.buffer.Unpooled;
-import io.netty.channel.ChannelConfig;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelId;
-import io.netty.channel.ChannelOption;
-import io.netty.channel.WriteBufferWaterMark;
-import io.netty.channel.socket.nio.NioSocketChannel;
+import org.mpj.internal.io.netty.buffer.Unpooled;
+import org.mpj.internal.io.netty.channel.ChannelConfig;
+import org.mpj.internal.io.netty.channel.ChannelFuture;
+import org.mpj.internal.io.netty.channel.ChannelId;
+import org.mpj.internal.io.netty.channel.ChannelOption;
+import org.mpj.internal.io.netty.channel.WriteBufferWaterMark;
+import org.mpj.internal.io.netty.channel.socket.nio.NioSocketChannel;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.util.UUID;
