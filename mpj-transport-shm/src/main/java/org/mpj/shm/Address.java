@@ -2,6 +2,7 @@ package org.mpj.shm;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -10,7 +11,8 @@ import java.nio.file.Path;
  *
  * @param domain equal for processes that can reach each other's files and bells
  * @param descriptor the owner's link to the file, under {@code /proc}
- * @param file what that link says while the owner has the file open. No other file ever has this name
+ * @param file how that link ends while the owner has the file open. No other file ever has this name. The folders before
+ *     it depend on the reader's root directory
  */
 record Address(String domain, String descriptor, String file, int bellPort) {
     private static final String SEPARATOR = "\0";
@@ -28,7 +30,28 @@ record Address(String domain, String descriptor, String file, int bellPort) {
     /** Whether the owner still has the file open. A process that has died has not, even before it is reaped. */
     boolean isLive() {
         try {
-            return Files.readSymbolicLink(Path.of(descriptor)).toString().equals(file);
+            return Files.readSymbolicLink(Path.of(descriptor)).endsWith(file);
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /** Whether the owner runs, and Linux forbids this process to follow its link. */
+    boolean isForbidden() {
+        Path link = Path.of(descriptor);
+        try {
+            Files.readSymbolicLink(link);
+            return false;
+        } catch (IOException e) {
+            // The links of a process that has exited are forbidden too, until it is reaped.
+            return e instanceof AccessDeniedException
+                    && hasMemory(link.resolve("../../statm").normalize());
+        }
+    }
+
+    private static boolean hasMemory(Path statm) {
+        try {
+            return !Files.readString(statm).startsWith("0 ");
         } catch (IOException e) {
             return false;
         }

@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,16 +21,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.mpj.spi.Machine;
 
 /**
  * The file behind a ring. It is deleted as it is made, so no kind of exit leaves it behind; peers reach it through the
- * owner's descriptor under {@code /proc}, which only the same user may follow.
+ * owner's descriptor under {@code /proc}, which only a process with the same credentials may follow.
  */
 final class Segment implements Closeable {
     static final Path OWN_PROCESS = Path.of("/proc/self");
 
     private static final int ZEROS_BYTES = 64 << 10;
+
+    /** Lines of a process's status. A sandbox such as Landlock shows only in NoNewPrivs. */
+    private static final Pattern CREDENTIAL = Pattern.compile("^(Uid|Gid|CapPrm|CapEff|NoNewPrivs):");
 
     final ByteBuffer memory;
     final Address address;
@@ -45,7 +51,7 @@ final class Segment implements Closeable {
         try {
             reserve(bytes);
             memory = channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes);
-            address = locate(path + " (deleted)", bellPort);
+            address = locate(path.getFileName() + " (deleted)", bellPort);
         } catch (IOException e) {
             channel.close();
             throw e;
@@ -79,6 +85,8 @@ final class Segment implements Closeable {
                     if (!Files.getOwner(descriptor.getParent()).equals(Files.getOwner(descriptor))) {
                         throw new IOException("other processes may not follow " + descriptor);
                     }
+                    // A security module or the umask may forbid what every peer has to do.
+                    FileChannel.open(descriptor, READ, WRITE).close();
                     return address;
                 }
             }
@@ -86,11 +94,18 @@ final class Segment implements Closeable {
         throw new IOException("it does not show under " + OWN_PROCESS);
     }
 
-    /** The running kernel, the user, and the namespaces that decide what a process id and the loopback address mean. */
+    /**
+     * The running kernel, the namespaces that decide what a process id and the loopback address mean, and the credentials.
+     * Where those differ, Linux may refuse access in one direction only (see "Ptrace access mode checking" in ptrace(2)),
+     * and the other process could not tell.
+     */
     private static String domain() throws IOException {
         StringJoiner domain = new StringJoiner(" ");
         domain.add(Machine.ID);
-        domain.add(Files.getOwner(OWN_PROCESS).getName());
+        Files.readAllLines(OWN_PROCESS.resolve("status"), StandardCharsets.ISO_8859_1).stream()
+                .filter(CREDENTIAL.asPredicate())
+                .forEach(domain::add);
+        domain.add(securityLabel());
         for (String namespace : List.of("pid", "net", "user")) {
             domain.add(Files.readSymbolicLink(OWN_PROCESS.resolve("ns").resolve(namespace))
                     .toString());
@@ -98,10 +113,22 @@ final class Segment implements Closeable {
         return domain.toString();
     }
 
+    private static String securityLabel() {
+        try {
+            return Files.readString(OWN_PROCESS.resolve("attr/current"), StandardCharsets.ISO_8859_1)
+                    .trim();
+        } catch (IOException e) {
+            return ""; // Neither SELinux nor AppArmor is in use.
+        }
+    }
+
     /** Maps another process's file. Empty if its owner has closed it or died. */
     static Optional<ByteBuffer> map(Address address) throws IOException {
         return despiteInterrupts(() -> {
             if (!address.isLive()) {
+                if (address.isForbidden()) {
+                    throw new AccessDeniedException(address.descriptor());
+                }
                 return Optional.empty();
             }
             try (FileChannel file = FileChannel.open(Path.of(address.descriptor()), READ, WRITE)) {

@@ -102,7 +102,7 @@ final class ShmLink implements Link {
     /** Takes what the peer has written. */
     void read(int kind, ByteBuffer memory, int index, int length) {
         heard = true;
-        if (ended || closing != null) {
+        if (ended || closing != null || unmappable != null) {
             return;
         }
         try {

@@ -80,7 +80,8 @@ final class ShmTransport implements Transport, Inbox.Reader {
 
     @Override
     public boolean reaches(Contact peer) {
-        return addressOf(peer).domain().equals(segment.address.domain());
+        Address address = addressOf(peer);
+        return address.domain().equals(segment.address.domain()) && !address.isForbidden();
     }
 
     private static Address addressOf(Contact peer) {
