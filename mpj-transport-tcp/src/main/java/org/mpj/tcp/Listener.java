@@ -7,7 +7,9 @@ import java.net.SocketAddress;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import org.mpj.spi.Endpoint;
@@ -33,9 +35,9 @@ final class Listener {
     private final Endpoint endpoint;
     private final Runnable onCall;
     private final Admission admission;
-    private final ServerSocketChannel server;
+    private final List<ServerSocketChannel> servers;
     private final Addresses addresses;
-    private final SelectionKey key;
+    private final List<SelectionKey> keys = new ArrayList<>();
     /** The oldest first. */
     private final Set<Greeting> unproven = new LinkedHashSet<>();
 
@@ -45,13 +47,15 @@ final class Listener {
         this.endpoint = endpoint;
         this.admission = admission;
         Network.Listening listening = network.listen(wide);
-        server = listening.server();
+        servers = listening.servers();
         addresses = listening.addresses();
         try {
-            server.configureBlocking(false);
-            key = endpoint.register(server, SelectionKey.OP_ACCEPT, readyOps -> accept());
+            for (ServerSocketChannel server : servers) {
+                server.configureBlocking(false);
+                keys.add(endpoint.register(server, SelectionKey.OP_ACCEPT, readyOps -> accept(server)));
+            }
         } catch (IOException e) {
-            server.close();
+            servers.forEach(Greeting::closeQuietly);
             throw e;
         }
     }
@@ -64,7 +68,7 @@ final class Listener {
         return !unproven.isEmpty();
     }
 
-    private void accept() {
+    private void accept(ServerSocketChannel server) {
         try {
             for (SocketChannel socket; unproven.size() < MAX_UNPROVEN && (socket = server.accept()) != null; ) {
                 socket.configureBlocking(false);
@@ -73,7 +77,13 @@ final class Listener {
         } catch (IOException e) {
             throw new UncheckedIOException("cannot accept a connection: " + e.getMessage(), e);
         }
-        key.interestOps(unproven.size() < MAX_UNPROVEN ? SelectionKey.OP_ACCEPT : 0);
+        acceptWhileThereIsRoom();
+    }
+
+    private void acceptWhileThereIsRoom() {
+        for (SelectionKey key : keys) {
+            key.interestOps(unproven.size() < MAX_UNPROVEN ? SelectionKey.OP_ACCEPT : 0);
+        }
     }
 
     private void challenge(Greeting greeting) {
@@ -118,11 +128,11 @@ final class Listener {
 
     private void forget(Greeting greeting) {
         unproven.remove(greeting);
-        key.interestOps(SelectionKey.OP_ACCEPT);
+        acceptWhileThereIsRoom();
     }
 
     void close() {
-        Greeting.closeQuietly(server);
+        servers.forEach(Greeting::closeQuietly);
         unproven.forEach(Greeting::close);
         unproven.clear();
     }

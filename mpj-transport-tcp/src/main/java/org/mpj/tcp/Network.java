@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -53,6 +54,7 @@ public final class Network {
     private static final int MAX_PORT = 0xFFFF;
     private static final int BACKLOG = 4096;
     private static final int MAX_ADDRESSES = 64;
+    private static final int MAX_EPHEMERAL_TRIES = 100;
     private static final int PROBES_PER_SILENCE = 10;
     private static final Duration LONGEST_CONNECT = Duration.ofSeconds(10);
 
@@ -98,10 +100,10 @@ public final class Network {
         return answerLimit;
     }
 
-    /** A socket that listens, and the addresses to offer for it. */
-    public record Listening(ServerSocketChannel server, Addresses addresses) {}
+    /** Sockets that listen on one port, and the addresses to offer for them. */
+    public record Listening(List<ServerSocketChannel> servers, Addresses addresses) {}
 
-    /** Starts to listen: on loopback, or if {@code wide} on every interface. */
+    /** Starts to listen on loopback, and if {@code wide} on the interfaces that {@link #INTERFACE} names, or else on all. */
     public Listening listen(boolean wide) throws IOException {
         Set<InetAddress> offered = new LinkedHashSet<>(List.of(InetAddress.getLoopbackAddress()));
         if (wide) {
@@ -112,10 +114,12 @@ public final class Network {
                     .forEach(offered::add);
         }
         String ownStack = stack();
-        ServerSocketChannel server = bindInRange(offered.size() > 1 ? null : InetAddress.getLoopbackAddress());
-        int port = server.socket().getLocalPort();
+        boolean everywhere = interfaces.isEmpty() && offered.size() > 1;
+        List<ServerSocketChannel> servers =
+                bindInRange(everywhere ? List.of(new InetSocketAddress(0).getAddress()) : offered);
+        int port = servers.get(0).socket().getLocalPort();
         return new Listening(
-                server,
+                servers,
                 new Addresses(
                         offered.stream()
                                 .map(ip -> new InetSocketAddress(ip, port))
@@ -124,25 +128,50 @@ public final class Network {
     }
 
     /** Each process starts at a port of its own, so that those of one host seldom collide. */
-    private ServerSocketChannel bindInRange(@Nullable InetAddress ip) throws IOException {
+    private List<ServerSocketChannel> bindInRange(Collection<InetAddress> ips) throws IOException {
         int ports = lastPort - firstPort + 1;
         int start = ThreadLocalRandom.current().nextInt(ports);
         for (int tried = 1; ; tried++) {
-            // Two sockets can bind one port, and the second then fails to listen. It cannot bind again.
-            ServerSocketChannel server = ServerSocketChannel.open();
             try {
-                return server.bind(new InetSocketAddress(ip, firstPort + (start + tried) % ports), BACKLOG);
-            } catch (IOException e) {
-                server.close();
-                if (firstPort == 0 || !(e instanceof BindException)) {
+                return bind(ips, firstPort + (start + tried) % ports);
+            } catch (BindException e) {
+                if (firstPort == 0 && tried == MAX_EPHEMERAL_TRIES) {
                     throw e;
-                } else if (tried == ports) {
+                } else if (firstPort != 0 && tried == ports) {
                     throw new IOException(
                             "no port from " + firstPort + " to " + lastPort + " is free, and each rank needs one: "
                                     + e.getMessage(),
                             e);
                 }
             }
+        }
+    }
+
+    /** Listens at all these addresses or at none. With port 0, the kernel picks one that is free at the first. */
+    private static List<ServerSocketChannel> bind(Collection<InetAddress> ips, int port) throws IOException {
+        List<ServerSocketChannel> servers = new ArrayList<>();
+        try {
+            for (InetAddress ip : ips) {
+                ServerSocketChannel server = ServerSocketChannel.open();
+                servers.add(server);
+                port = server.bind(new InetSocketAddress(ip, port), BACKLOG)
+                        .socket()
+                        .getLocalPort();
+            }
+            return servers;
+        } catch (IOException e) {
+            servers.forEach(Greeting::closeQuietly);
+            throw e;
+        }
+    }
+
+    /** An interface also lists an IPv6 address that is still being checked for duplicates, or has one. */
+    private static boolean canBind(InetAddress ip) throws IOException {
+        try (SocketChannel probe = SocketChannel.open()) {
+            probe.bind(new InetSocketAddress(ip, 0));
+            return true;
+        } catch (BindException e) {
+            return false;
         }
     }
 
@@ -176,6 +205,11 @@ public final class Network {
         for (Subnet own : subnets(any -> true)) {
             if (wantedSubnets.stream().anyMatch(wanted -> wanted.contains(own.address()))) {
                 chosen.add(own);
+            }
+        }
+        for (Subnet own : List.copyOf(chosen)) {
+            if (!interfaces.isEmpty() && !canBind(own.address())) {
+                chosen.remove(own);
             }
         }
         if (chosen.isEmpty()) {

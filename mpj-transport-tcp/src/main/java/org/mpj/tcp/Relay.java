@@ -61,8 +61,7 @@ public final class Relay {
             throw new IOException("it does not use TCP");
         }
         Network.Listening listening = network.listen(true);
-        listening.server().configureBlocking(false);
-        arrivals.add(new Front(rank, process, listening.server()));
+        arrivals.add(new Front(rank, process, listening.servers()));
         selector.wakeup();
         return process.via(TcpTransport.NAME, listening.addresses().toBytes());
     }
@@ -103,14 +102,14 @@ public final class Relay {
     private final class Front {
         private final int rank;
         private final Contact process;
-        private final ServerSocketChannel server;
+        private final List<ServerSocketChannel> servers;
         private @Nullable Search search;
         private @Nullable InetSocketAddress way;
 
-        Front(int rank, Contact process, ServerSocketChannel server) {
+        Front(int rank, Contact process, List<ServerSocketChannel> servers) {
             this.rank = rank;
             this.process = process;
-            this.server = server;
+            this.servers = servers;
         }
 
         void open() throws IOException {
@@ -118,14 +117,17 @@ public final class Relay {
             if (earlier != null) {
                 earlier.close();
             }
-            register(server, SelectionKey.OP_ACCEPT, readyOps -> called());
+            for (ServerSocketChannel server : servers) {
+                register(server.configureBlocking(false), SelectionKey.OP_ACCEPT, readyOps -> called(server));
+            }
         }
 
-        private void called() {
+        private void called(ServerSocketChannel server) {
             if (way == null) {
                 server.keyFor(selector).interestOps(0);
-                search = new Search(caller, process);
-                searching.add(this);
+                if (searching.add(this)) {
+                    search = new Search(caller, process);
+                }
                 return;
             }
             try {
@@ -151,7 +153,7 @@ public final class Relay {
                 found.hangUp();
                 way = found.address;
                 searching.remove(this);
-                server.keyFor(selector).interestOps(SelectionKey.OP_ACCEPT);
+                servers.forEach(server -> server.keyFor(selector).interestOps(SelectionKey.OP_ACCEPT));
             } else if (search.failure() != null) {
                 if (!search.wasRefused()) { // as it is when the rank has left
                     log.accept(
@@ -166,7 +168,7 @@ public final class Relay {
             if (search != null) {
                 search.hangUp();
             }
-            Greeting.closeQuietly(server);
+            servers.forEach(Greeting::closeQuietly);
         }
     }
 }

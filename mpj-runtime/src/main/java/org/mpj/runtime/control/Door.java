@@ -3,9 +3,12 @@ package org.mpj.runtime.control;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.SocketTimeoutException;
+import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -33,7 +36,7 @@ public final class Door implements Doorway {
 
     private final Network network;
     private final String name;
-    private final ControlListener listener;
+    private final List<ControlListener> listeners = new ArrayList<>();
 
     // Guarded by this.
     private final Deque<ControlConnection> waiting = new ArrayDeque<>();
@@ -50,8 +53,10 @@ public final class Door implements Doorway {
         Network.Listening listening = network.listen(wide);
         this.network = network;
         this.name = "mpj:" + listening.addresses() + "/" + key.reveal();
-        this.listener = new ControlListener(listening.server().socket(), key, MAX_UNPROVEN, TIME_TO_PROVE);
-        listener.start(this::enqueue, log);
+        for (ServerSocketChannel server : listening.servers()) {
+            listeners.add(new ControlListener(server.socket(), key, MAX_UNPROVEN, TIME_TO_PROVE));
+        }
+        listeners.forEach(listener -> listener.start(this::enqueue, log));
     }
 
     @Override
@@ -115,7 +120,7 @@ public final class Door implements Doorway {
     @Override
     public synchronized void close() {
         closed = true;
-        listener.close();
+        listeners.forEach(ControlListener::close);
         waiting.forEach(ControlConnection::close);
         waiting.clear();
         notifyAll();

@@ -17,7 +17,8 @@ class DoorTest {
         Network network = new Network(Settings.fromSystemProperties());
         Network.Listening listening = network.listen(false);
         Secret key = Secret.random();
-        try (ControlListener older = new ControlListener(listening.server().socket(), key, 4, Duration.ofSeconds(30))) {
+        try (ControlListener older =
+                new ControlListener(listening.servers().get(0).socket(), key, 4, Duration.ofSeconds(30))) {
             older.start(
                     caller -> {
                         caller.send(String.class, "0.0.1");
