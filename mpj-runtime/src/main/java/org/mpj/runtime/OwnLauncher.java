@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.mpj.internal.diagnosis.Standing;
 import org.mpj.internal.job.Brood;
 import org.mpj.internal.job.Membership;
 import org.mpj.internal.job.Recipe;
@@ -71,9 +73,12 @@ final class OwnLauncher {
                 new Oversight(false, null, false, null));
     }
 
-    /** A property that the program has cleared is not passed on either. */
+    /** A property that the program has cleared is not passed on either. Its limits on listening are, however it set them. */
     private static List<String> inheritedOptions() {
-        return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        Stream<String> limits = Stream.of(Network.INTERFACE, Network.PORT_RANGE)
+                .filter(name -> System.getProperty(name) != null)
+                .map(name -> "-D" + name + "=" + System.getProperty(name));
+        return Stream.concat(ManagementFactory.getRuntimeMXBean().getInputArguments().stream(), limits)
                 .filter(option ->
                         option.startsWith("-") && !NOT_INHERITED.matcher(option).matches())
                 .filter(option -> !option.startsWith("-D")
@@ -82,9 +87,14 @@ final class OwnLauncher {
                 .toList();
     }
 
-    /** Its thread keeps this JVM alive, as {@code mpjrun} would stay, until the new ranks have exited. */
-    Brood start(Runnable onEnd) {
-        Thread thread = new Thread(() -> run(onEnd), THREAD_NAME);
+    /**
+     * Its thread keeps this JVM alive, as {@code mpjrun} would stay, until the new ranks have exited.
+     *
+     * @param endOthers ends the other worlds that this JVM has spawned
+     */
+    Brood start(Runnable onEnd, Runnable endOthers) {
+        ExitCode exitCode = new ExitCode(() -> parent.standing(false).state() == Standing.State.LEFT);
+        Thread thread = new Thread(() -> run(exitCode, onEnd, endOthers), THREAD_NAME);
         thread.setDaemon(false);
         thread.start();
         return new Brood(outcome, coordinator::interrupt);
@@ -94,14 +104,18 @@ final class OwnLauncher {
         coordinator.parentFailed();
     }
 
-    private void run(Runnable onEnd) {
+    private void run(ExitCode exitCode, Runnable onEnd, Runnable endOthers) {
         Thread undertaker = Daemons.start("mpj-undertaker", this::leaveAfterTheProgram);
         try {
             Outcome ended = coordinator.runSpawned(program, spawn, outcome::complete);
             if (ended.failed() && !ended.equals(Coordinator.INTERRUPTED)) {
                 System.err.println("mpj: " + ended.message());
+                exitCode.set(ended.exitCode());
                 parent.stop("the job has ended: "
                         + ended.message().lines().findFirst().orElseThrow());
+                outcome.complete("");
+                awaitTheProgram();
+                endOthers.run();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -109,15 +123,20 @@ final class OwnLauncher {
             undertaker.interrupt();
             onEnd.run();
             outcome.complete("");
+            exitCode.apply();
         }
     }
 
     /** A program that ends with its job still open would keep its children waiting, and they this JVM. */
     private void leaveAfterTheProgram() throws InterruptedException {
+        awaitTheProgram();
+        parent.leave(Membership.LEAVE_LIMIT);
+    }
+
+    private static void awaitTheProgram() throws InterruptedException {
         for (Optional<Thread> thread = anyOfTheProgram(); thread.isPresent(); thread = anyOfTheProgram()) {
             thread.get().join();
         }
-        parent.leave(Membership.LEAVE_LIMIT);
     }
 
     private static Optional<Thread> anyOfTheProgram() {

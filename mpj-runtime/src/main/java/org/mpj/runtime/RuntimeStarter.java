@@ -84,7 +84,7 @@ public final class RuntimeStarter implements Starter {
     public Brood spawn(List<Recipe> recipes, String parentPort, Membership.Member parent) throws IOException {
         OwnLauncher launcher = new OwnLauncher(recipes, parentPort, parent);
         launchers.add(launcher);
-        return launcher.start(() -> launchers.remove(launcher));
+        return launcher.start(() -> launchers.remove(launcher), this::endSpawned);
     }
 
     @Override
