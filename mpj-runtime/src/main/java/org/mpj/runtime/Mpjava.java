@@ -11,12 +11,24 @@ import org.mpj.runtime.pmi.ForeignLauncher;
  * path, a class or {@code -jar} and a jar, and the program's arguments.
  */
 public final class Mpjava {
+    private static volatile boolean failed;
+
     private Mpjava() {}
 
     /** Runs the program, and throws what it throws. */
     public static void main(String[] args) throws Throwable {
         Runtime.getRuntime()
-                .addShutdownHook(new Thread(() -> ForeignLauncher.excuseIfAbsent(System.getenv()), "mpj-shutdown"));
+                .addShutdownHook(
+                        new Thread(() -> ForeignLauncher.excuseIfAbsent(System.getenv(), failed), "mpj-shutdown"));
+        try {
+            run(args);
+        } catch (Throwable e) {
+            failed = true;
+            throw e;
+        }
+    }
+
+    private static void run(String[] args) throws Throwable {
         boolean jar = args[1].equals("-jar");
         MainMethod main;
         try {
@@ -25,6 +37,7 @@ public final class Mpjava {
                     ClassLoader.getSystemClassLoader());
         } catch (LaunchException | CannotStartException e) {
             System.err.println("mpjava: " + e.getMessage());
+            failed = true;
             System.exit(1);
             return;
         }

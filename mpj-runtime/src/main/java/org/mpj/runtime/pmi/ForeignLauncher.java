@@ -1,5 +1,7 @@
 package org.mpj.runtime.pmi;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -51,8 +53,7 @@ public final class ForeignLauncher {
         CALLED.set(true);
         String problem = "cannot meet the other ranks through " + variable + "=" + value + ": ";
         try {
-            return Optional.of(
-                    PmiRank.join(variable.equals(PORT) ? dial(value, environment) : inherit(value, environment)));
+            return Optional.of(PmiRank.join(connect(environment), LocalTasks.find(environment)));
         } catch (InaccessibleObjectException e) {
             throw new MpjException(
                     problem + "start the program with mpjava, or give java --add-opens=java.base/java.io=ALL-UNNAMED",
@@ -63,14 +64,18 @@ public final class ForeignLauncher {
     }
 
     /**
-     * For a JVM that is ending: if it has not joined, lets the other ranks know. Only an inherited socket proves that it
-     * is the rank, and not a program that the rank has started.
+     * For a JVM that is ending: if it has not joined, lets the other ranks know. One that a script has started
+     * does so only if it has failed, since the script's next program may join. Only an inherited socket then proves that a
+     * rank has not started it.
      */
-    public static void excuseIfAbsent(Map<String, String> environment) {
-        String number = environment.get(DESCRIPTOR);
+    public static void excuseIfAbsent(Map<String, String> environment, boolean failed) {
         try {
-            if (number != null && !CALLED.getAndSet(true)) {
-                PmiRank.excuse(inherit(number, environment));
+            if ((environment.containsKey(DESCRIPTOR) || environment.containsKey(PORT))
+                    && !CALLED.getAndSet(true)
+                    && LocalTasks.find(environment)
+                            .filter(tasks -> tasks.includeThisJvm() || (failed && environment.containsKey(DESCRIPTOR)))
+                            .isPresent()) {
+                PmiRank.excuse(connect(environment));
             }
         } catch (IOException | ReflectiveOperationException | IllegalArgumentException e) {
             // Then nobody waits for this process.
@@ -86,6 +91,11 @@ public final class ForeignLauncher {
                         + " PMI-1 to meet them by; use mpjrun, or mpjava under srun --mpi=pmi2 or MPICH's mpiexec");
             }
         }
+    }
+
+    private static PmiClient connect(Map<String, String> environment) throws IOException, ReflectiveOperationException {
+        String number = environment.get(DESCRIPTOR);
+        return number != null ? inherit(number, environment) : dial(requireNonNull(environment.get(PORT)), environment);
     }
 
     private static PmiClient dial(String address, Map<String, String> environment) throws IOException {

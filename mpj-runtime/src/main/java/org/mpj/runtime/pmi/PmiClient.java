@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.mpj.runtime.hosts.Slots;
 
 /** The wire protocol of PMI-1: lines of {@code key=value} words, and a store that all ranks read after a barrier. */
@@ -27,6 +28,7 @@ final class PmiClient {
     private final InputStream in;
     private final OutputStream out;
     private final String store;
+    private volatile boolean inBarrier;
 
     /** @param variables the environment, with {@code PMI_ID} if the connection was dialed */
     PmiClient(InputStream in, OutputStream out, Map<String, String> variables, boolean dialed) throws IOException {
@@ -36,13 +38,20 @@ final class PmiClient {
             ask("cmd=initack pmiid=" + field(variables, "PMI_ID"), "initack");
             Map<String, String> told = new HashMap<>();
             while (!told.containsKey("debug")) {
-                told.putAll(answer("set"));
+                told.putAll(answer("set", false));
             }
             variables = Map.of("PMI_RANK", field(told, "rank"), "PMI_SIZE", field(told, "size"));
         }
         size = number(variables, "PMI_SIZE", Slots.MAX_RANKS);
         rank = number(variables, "PMI_RANK", size - 1);
-        ask("cmd=init pmi_version=1 pmi_subversion=1", "response_to_init");
+        try {
+            ask("cmd=init pmi_version=1 pmi_subversion=1", "response_to_init");
+        } catch (IOException e) {
+            throw new IOException(
+                    e.getMessage() + "; once a program of a task has joined or failed, the next needs an srun or"
+                            + " mpiexec of its own",
+                    e);
+        }
         store = field(ask("cmd=get_my_kvsname", "my_kvsname"), "kvsname");
     }
 
@@ -54,12 +63,35 @@ final class PmiClient {
                     at + PIECE_CHARS < text.length() ? text.substring(at, at + PIECE_CHARS) + MORE : text.substring(at);
             ask("cmd=put " + key(name, rank, at) + " value=" + piece, "put_result");
         }
+        inBarrier = true;
         ask("cmd=barrier_in", "barrier_out");
+        inBarrier = false;
         List<byte[]> all = new ArrayList<>();
         for (int other = 0; other < size; other++) {
             all.add(get(name, other));
         }
         return all;
+    }
+
+    /** Safe from any thread. */
+    boolean isInBarrier() {
+        return inBarrier;
+    }
+
+    /** Files this rank under a name, which the others can look up at once. If another has that name, either stays. */
+    void publishRank(String name) throws IOException {
+        tell("cmd=publish_name " + service(name) + " port=" + rank);
+        answer("publish_result", true);
+    }
+
+    Optional<String> lookUpRank(String name) throws IOException {
+        tell("cmd=lookup_name " + service(name));
+        return Optional.ofNullable(answer("lookup_result", true).get("port")).filter(port -> port.matches("\\d+"));
+    }
+
+    /** A name service may serve several jobs. */
+    private String service(String name) {
+        return "service=mpj-" + name + "-" + store;
     }
 
     private byte[] get(String name, int owner) throws IOException {
@@ -92,7 +124,7 @@ final class PmiClient {
 
     private Map<String, String> ask(String question, String expected) throws IOException {
         tell(question);
-        return answer(expected);
+        return answer(expected, false);
     }
 
     private synchronized void tell(String line) throws IOException {
@@ -100,7 +132,7 @@ final class PmiClient {
         out.flush();
     }
 
-    private Map<String, String> answer(String expected) throws IOException {
+    private Map<String, String> answer(String expected, boolean mayFail) throws IOException {
         StringBuilder line = new StringBuilder();
         for (int next; (next = in.read()) != '\n'; line.append((char) next)) {
             if (next < 0 || line.length() > MAX_LINE) {
@@ -113,7 +145,7 @@ final class PmiClient {
             fields.put(parts[0], parts.length == 2 ? parts[1] : "");
         }
         if (!expected.equals(fields.get("cmd"))
-                || !fields.getOrDefault("rc", "0").equals("0")) {
+                || !(mayFail || fields.getOrDefault("rc", "0").equals("0"))) {
             throw new ProtocolException("the PMI server answered \"" + line + "\", where " + expected + " was due");
         }
         return fields;

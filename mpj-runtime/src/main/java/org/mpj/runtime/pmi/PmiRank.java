@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.Message;
@@ -36,28 +37,28 @@ public final class PmiRank extends JvmRank {
     /** Where a rank runs: its network stack, and the CPUs that it is bound to. */
     private record Whereabouts(String stack, String cpus) {}
 
-    /** Those of a rank that ends without joining. */
-    private static final Whereabouts NOWHERE = new Whereabouts("", "");
-
     private final PmiClient pmi;
+    private final Optional<LocalTasks> tasks;
     private final boolean crowded;
     private final boolean wide;
     private int meetings;
 
-    private PmiRank(PmiClient pmi) throws IOException {
+    private PmiRank(PmiClient pmi, Optional<LocalTasks> tasks) throws IOException {
         this.pmi = pmi;
-        Whereabouts here = new Whereabouts(new Network(Settings.fromSystemProperties()).stack(), cpus());
-        List<Whereabouts> all = allgather(pmi, "place", Whereabouts.class, here);
-        if (all.contains(NOWHERE)) {
-            throw new IOException("rank " + all.indexOf(NOWHERE) + " has ended without joining");
+        this.tasks = tasks;
+        Optional<String> absent = tasks.isPresent() ? Attendance.join(pmi) : Optional.empty();
+        if (absent.isPresent()) {
+            throw new IOException("rank " + absent.get() + " has ended without joining");
         }
+        Whereabouts here = new Whereabouts(new Network(Settings.fromSystemProperties()).stack(), cpus());
+        List<Whereabouts> all = allgather("place", Whereabouts.class, here);
         crowded = Collections.frequency(all, here) > Runtime.getRuntime().availableProcessors();
         wide = all.stream().anyMatch(other -> !other.stack.equals(here.stack));
     }
 
-    static PmiRank join(PmiClient pmi) throws IOException {
-        PmiRank rank = new PmiRank(pmi);
+    static PmiRank join(PmiClient pmi, Optional<LocalTasks> tasks) throws IOException {
         System.setProperty(RankLogging.RANK_PROPERTY, Integer.toString(pmi.rank));
+        PmiRank rank = new PmiRank(pmi, tasks);
         Runtime.getRuntime().addShutdownHook(new Thread(rank::shutDown, "mpj-shutdown"));
         ProcessHandle.current()
                 .parent()
@@ -71,10 +72,16 @@ public final class PmiRank extends JvmRank {
         return rank;
     }
 
-    /** Tells the ranks that wait to meet this one that it will not come. Launchers let them wait for ever. */
+    /** For a task that ends without joining: ends the job if another waits for it, or will. */
     static void excuse(PmiClient pmi) throws IOException {
-        allgather(pmi, "place", Whereabouts.class, NOWHERE);
-        pmi.finish();
+        Optional<String> waiting = Attendance.excuse(pmi);
+        if (waiting.isPresent()) {
+            System.err.println(
+                    "rank " + pmi.rank + " has ended without joining, while rank " + waiting.get() + " waits for it");
+            pmi.abort(1);
+        } else {
+            pmi.finish();
+        }
     }
 
     private static String cpus() throws IOException {
@@ -87,12 +94,17 @@ public final class PmiRank extends JvmRank {
                 : "";
     }
 
-    private static <T> List<T> allgather(PmiClient pmi, String name, Class<T> type, T mine) throws IOException {
+    private <T> List<T> allgather(String name, Class<T> type, T mine) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         RECORDS.write(type, mine, bytes);
         List<T> all = new ArrayList<>();
-        for (byte[] theirs : pmi.allgather(name, bytes.toByteArray())) {
-            all.add(RECORDS.read(type, new ByteArrayInputStream(theirs)));
+        Thread watch = Attendance.watch(pmi, tasks, why -> end(why, 1));
+        try {
+            for (byte[] theirs : pmi.allgather(name, bytes.toByteArray())) {
+                all.add(RECORDS.read(type, new ByteArrayInputStream(theirs)));
+            }
+        } finally {
+            watch.interrupt();
         }
         return all;
     }
@@ -124,7 +136,7 @@ public final class PmiRank extends JvmRank {
 
     @Override
     protected List<Contact> exchange(Contact mine) throws IOException {
-        return allgather(pmi, "contact" + meetings++, Contact.class, mine);
+        return allgather("contact" + meetings++, Contact.class, mine);
     }
 
     @Override
