@@ -39,7 +39,10 @@ final class Call {
     private int attempts;
     private long lastLookNanos = System.nanoTime();
     private long waitedNanos;
+    private boolean awaitsWelcome;
+    private long respondedAtNanos;
     private boolean proven;
+    private boolean silent;
     private boolean refused;
     private @Nullable String failure;
 
@@ -54,6 +57,7 @@ final class Call {
     private void attempt() {
         attempts++;
         waitedNanos = 0;
+        awaitsWelcome = false;
         try {
             SocketChannel opened = SocketChannel.open();
             socket = opened;
@@ -70,6 +74,8 @@ final class Call {
         Handshake handshake = new Handshake(peer.secret(), peer.id());
         greeting.expectOpening(Handshake.CHALLENGE_BYTES, challenge -> {
             greeting.send(handshake.respond(challenge, caller.id, purpose));
+            awaitsWelcome = true;
+            respondedAtNanos = waitedNanos;
             greeting.expect(Handshake.WELCOME_BYTES, welcome -> {
                 handshake.checkWelcome(welcome);
                 greeting.pause();
@@ -96,13 +102,28 @@ final class Call {
         long now = System.nanoTime();
         waitedNanos += Math.min(now - lastLookNanos, LONGEST_GAP_NANOS);
         lastLookNanos = now;
-        if (!isOver()) {
+        if (!isOver() && isWorthRedialing()) {
+            hangUp();
+            attempt();
+        } else if (!isOver()) {
             boolean taken = socket().isConnected();
             Duration limit = taken ? caller.network.answerLimit() : caller.network.connectLimit();
             if (waitedNanos > limit.toNanos()) {
+                silent = true;
                 fail("no answer in " + limit.toSeconds() + " s" + (taken ? " (mpj.connect.timeout)" : ""));
             }
         }
+    }
+
+    /**
+     * The kernel does not probe a connection while the response awaits its receipt. A new one tells a process that is
+     * paused from a machine that is cut off. A call for frames has a sentinel for that.
+     */
+    private boolean isWorthRedialing() {
+        return purpose == WATCH
+                && awaitsWelcome
+                && attempts < MAX_ATTEMPTS
+                && waitedNanos - respondedAtNanos > caller.network.silence().toNanos() / 3;
     }
 
     private void fail(@Nullable String why) {
@@ -119,6 +140,11 @@ final class Call {
         return refused;
     }
 
+    /** Whether it has failed for want of an answer. */
+    boolean wasUnanswered() {
+        return silent;
+    }
+
     boolean isProven() {
         return proven;
     }
@@ -133,8 +159,12 @@ final class Call {
         return requireNonNull(socket);
     }
 
+    /** A close with the welcome unread is a reset, which the listener would take for a cut. So the end of the stream goes first. */
     void hangUp() {
         if (socket != null) {
+            if (socket.isConnected()) {
+                Greeting.closeQuietly(socket::shutdownOutput);
+            }
             Greeting.closeQuietly(socket);
         }
     }

@@ -1,5 +1,10 @@
 package org.mpj.tcp;
 
+import java.io.IOException;
+import java.nio.channels.SelectionKey;
+import java.util.ArrayDeque;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.io.netty.channel.AbstractEventLoop;
 import org.mpj.internal.io.netty.channel.Channel;
 import org.mpj.internal.io.netty.channel.ChannelFuture;
@@ -16,11 +21,6 @@ import org.mpj.internal.io.netty.channel.nio.NioIoHandler;
 import org.mpj.internal.io.netty.channel.nio.NioIoOps;
 import org.mpj.internal.io.netty.util.concurrent.Future;
 import org.mpj.internal.io.netty.util.concurrent.Promise;
-import java.io.IOException;
-import java.nio.channels.SelectionKey;
-import java.util.ArrayDeque;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 import org.mpj.spi.Endpoint;
 
 /**

@@ -1,10 +1,10 @@
 package org.mpj.tcp;
 
-import org.mpj.internal.io.netty.buffer.ByteBuf;
-import org.mpj.internal.io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
+import org.mpj.internal.io.netty.buffer.ByteBuf;
+import org.mpj.internal.io.netty.buffer.Unpooled;
 
 /**
  * Direct memory for frames on their way to or from a socket. On the wire each frame follows its length, which is a

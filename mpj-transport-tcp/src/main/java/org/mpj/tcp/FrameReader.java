@@ -2,6 +2,11 @@ package org.mpj.tcp;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.io.netty.buffer.ByteBuf;
 import org.mpj.internal.io.netty.buffer.ByteBufAllocator;
 import org.mpj.internal.io.netty.channel.ChannelHandlerContext;
@@ -9,11 +14,6 @@ import org.mpj.internal.io.netty.channel.ChannelInboundHandlerAdapter;
 import org.mpj.internal.io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
 import org.mpj.internal.io.netty.channel.RecvByteBufAllocator;
 import org.mpj.internal.io.netty.channel.socket.ChannelOutputShutdownException;
-import java.io.IOException;
-import java.net.ProtocolException;
-import java.nio.ByteBuffer;
-import java.nio.channels.ClosedChannelException;
-import org.jspecify.annotations.Nullable;
 import org.mpj.spi.Link;
 import org.slf4j.LoggerFactory;
 
@@ -25,21 +25,28 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
     /** A read stops at the end of a frame this long, since the start of the next would have to be moved. */
     private static final int LONG_FRAME_BYTES = 16 << 10;
 
+    /** Hears of the connection's end, before the receiver does. */
+    interface End {
+        /** @param broken whether it was reset or fell silent, and was not closed by the peer */
+        void ended(String how, boolean broken);
+    }
+
     private final Chunk.Pool pool;
     private final Network network;
     private Link.@Nullable Receiver receiver;
-    private Runnable onEnd = () -> {};
+    private End onEnd = (how, broken) -> {};
     private @Nullable Chunk chunk;
     private int filled;
     private long reads;
     private @Nullable String trouble;
+    private boolean broken;
 
     FrameReader(Chunk.Pool pool, Network network) {
         this.pool = pool;
         this.network = network;
     }
 
-    void deliverTo(Link.Receiver receiver, Runnable onEnd) {
+    void deliverTo(Link.Receiver receiver, End onEnd) {
         this.receiver = receiver;
         this.onEnd = onEnd;
     }
@@ -49,8 +56,13 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
         return reads;
     }
 
+    void noteBreak(String why) {
+        broken = true;
+        noteTrouble(why);
+    }
+
     /** Keeps the first reason for the connection's end. */
-    void noteTrouble(@Nullable String why) {
+    private void noteTrouble(@Nullable String why) {
         trouble = trouble != null ? trouble : why;
     }
 
@@ -109,7 +121,7 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         if (cause instanceof IOException failure) {
-            noteTrouble(explain(failure));
+            note(failure);
             return;
         }
         // It is this process that has failed, not the peer.
@@ -120,11 +132,12 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
     }
 
     /** Netty reports a failed write in words of its own, with the system's as the cause. */
-    private @Nullable String explain(IOException failure) {
+    private void note(IOException failure) {
         if (failure instanceof ChannelOutputShutdownException || failure instanceof ClosedChannelException) {
-            return failure.getCause() == null ? null : failure.getCause().getMessage();
+            noteTrouble(failure.getCause() == null ? null : failure.getCause().getMessage());
+        } else {
+            noteBreak(Sentinel.explain(failure, network));
         }
-        return Sentinel.explain(failure, network);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // channelInactive follows
@@ -136,8 +149,9 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-        onEnd.run();
-        requireNonNull(receiver).ended(trouble != null ? trouble : "it closed the connection");
+        String how = trouble != null ? trouble : "it closed the connection";
+        onEnd.ended(how, broken);
+        requireNonNull(receiver).ended(how);
     }
 
     private final class Memory extends DefaultMaxMessagesRecvByteBufAllocator {

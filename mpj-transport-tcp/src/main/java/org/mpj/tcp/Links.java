@@ -23,7 +23,12 @@ final class Links {
     void adopt(UUID peer, SocketChannel socket) {
         TcpLink link = new TcpLink(peer, socket, pool, network);
         open.add(link);
-        link.start(loop, endpoint.linked(peer, link), () -> open.remove(link));
+        link.start(loop, endpoint.linked(peer, link), (how, broken) -> {
+            open.remove(link);
+            if (broken) {
+                endpoint.severed(peer, how);
+            }
+        });
     }
 
     /** Ends the link to a peer whose machine no longer answers, if there is one. */

@@ -1,5 +1,7 @@
 package org.mpj.tcp;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import java.util.HashMap;
@@ -95,7 +97,16 @@ final class Switchboard {
 
     private void watch(UUID peer, SocketChannel socket) throws IOException {
         keep(socket);
-        Sentinel.post(caller.selection(), network, socket, why -> onLoss.accept(peer, why));
+        Sentinel.post(caller.selection(), network, socket, why -> lose(peer, why));
+    }
+
+    private void lose(UUID peer, String why) {
+        Dial dial = dials.get(peer);
+        if (dial != null && dial.call != null) {
+            dial.sever(why);
+        } else {
+            onLoss.accept(peer, why);
+        }
     }
 
     private void keep(SocketChannel socket) {
@@ -168,7 +179,13 @@ final class Switchboard {
                 proven(peer.id(), call.socket());
                 return true;
             }
-            return giveUp(call.failure());
+            return call.wasUnanswered() ? sever(requireNonNull(call.failure())) : giveUp(call.failure());
+        }
+
+        /** The peer may have welcomed the call, and sent frames. */
+        boolean sever(String why) {
+            endpoint.severed(peer.id(), why);
+            return giveUp(why);
         }
 
         private boolean callBeside(Call found) {

@@ -2,6 +2,10 @@ package org.mpj.tcp;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.io.netty.buffer.Unpooled;
 import org.mpj.internal.io.netty.channel.ChannelConfig;
 import org.mpj.internal.io.netty.channel.ChannelFuture;
@@ -9,10 +13,6 @@ import org.mpj.internal.io.netty.channel.ChannelId;
 import org.mpj.internal.io.netty.channel.ChannelOption;
 import org.mpj.internal.io.netty.channel.WriteBufferWaterMark;
 import org.mpj.internal.io.netty.channel.socket.nio.NioSocketChannel;
-import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
-import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 import org.mpj.spi.Link;
 
 /**
@@ -63,7 +63,7 @@ final class TcpLink implements Link {
         this.reader = new FrameReader(pool, network);
     }
 
-    void start(CallerEventLoop loop, Link.Receiver receiver, Runnable onEnd) {
+    void start(CallerEventLoop loop, Link.Receiver receiver, FrameReader.End onEnd) {
         ChannelConfig config = channel.config();
         config.setOption(ChannelOption.TCP_NODELAY, true);
         // A failed write must not close the socket: what the peer sent before it went is still to be read.
@@ -149,7 +149,7 @@ final class TcpLink implements Link {
      */
     @SuppressWarnings("FutureReturnValueIgnored") // the reader reports the end
     void cut(String why) {
-        reader.noteTrouble(why);
+        reader.noteBreak(why);
         int reads;
         do {
             reads = read();
