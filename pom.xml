@@ -19,7 +19,7 @@
 
   <modules>
     <module>mpj-core</module>
-    <module>mpj-netty</module>
+    <module>mpj-relocated</module>
     <module>mpj-transport-tcp</module>
     <module>mpj-transport-shm</module>
     <module>mpj-collectives</module>
@@ -81,7 +81,7 @@
       </dependency>
       <dependency>
         <groupId>org.mpj</groupId>
-        <artifactId>mpj-netty</artifactId>
+        <artifactId>mpj-relocated</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -328,7 +328,7 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>-Xlint:rawtypes,unchecked,deprecation</arg>
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.mpj,mpi</arg>
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.mpj,mpi -XepOpt:NullAway:UnannotatedSubPackages=org.mpj.internal.io.netty,org.mpj.internal.picocli</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

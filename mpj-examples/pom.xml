@@ -17,6 +17,10 @@
       <artifactId>mpj-runtime</artifactId>
     </dependency>
     <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.mpj</groupId>
       <artifactId>mpj-testing</artifactId>
       <scope>test</scope>

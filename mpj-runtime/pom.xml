@@ -33,8 +33,15 @@
       <artifactId>mpj-topology</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.mpj</groupId>
+      <artifactId>mpj-relocated</artifactId>
+    </dependency>
+    <!-- For the examples, which bin/mpjrun runs with target/lib. -->
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>ch.qos.logback</groupId>

@@ -18,7 +18,7 @@
     </dependency>
     <dependency>
       <groupId>org.mpj</groupId>
-      <artifactId>mpj-netty</artifactId>
+      <artifactId>mpj-relocated</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -6,9 +6,9 @@ module org.mpj.runtime {
     requires transitive org.mpj.core;
     requires transitive org.mpj.topology;
     requires org.mpj.collectives;
+    requires org.mpj.relocated;
     requires org.mpj.transport.shm;
     requires org.mpj.transport.tcp;
-    requires info.picocli;
     requires java.compiler;
     requires java.management;
     requires org.slf4j;
@@ -19,7 +19,7 @@ module org.mpj.runtime {
             org.slf4j;
 
     opens org.mpj.runtime to
-            info.picocli;
+            org.mpj.relocated;
 
     uses org.mpj.spi.TransportProvider;
 

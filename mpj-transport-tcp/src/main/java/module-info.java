@@ -6,7 +6,7 @@ import org.jspecify.annotations.NullMarked;
 module org.mpj.transport.tcp {
     requires transitive org.mpj.core;
     requires jdk.net;
-    requires org.mpj.netty;
+    requires org.mpj.relocated;
     requires org.slf4j;
 
     exports org.mpj.tcp to

@@ -3,9 +3,13 @@ package org.mpj.dist;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,7 +30,7 @@ class OutsideIT {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"auto", "unix"})
+    @ValueSource(strings = {"tcp", "unix"})
     void onTheClassPath(String transport) throws Exception {
         assertThat(java("-cp", MODULES + "/*", MPJRUN, "-np", "4", "--transport", transport, MAIN))
                 .containsExactly("600000");
@@ -74,6 +78,30 @@ class OutsideIT {
     void flattenedWithoutMergingServiceFiles(String transport) throws Exception {
         assertThat(java("-cp", FLAT, MPJRUN, "-np", "4", "--transport", transport, MAIN))
                 .containsExactly("600000");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"mpjrun, -np 1 --transport tcp --interface 127.0.0.0/8", "mpjava, -Dmpj.transport=tcp"})
+    void aProgramKeepsItsOwnNettyAndItsPropertiesToItself(String script, String options) throws Exception {
+        Path source = Files.writeString(folder.resolve("Both.java"), """
+                class Both {
+                    public static void main(String[] args) {
+                        com.example.app.Main.main(new String[] {"spawn"});
+                        System.out.println(io.netty.util.Version.identify().get("netty-common").artifactVersion());
+                    }
+                }
+                """);
+        String own = Shell.files("mpj-dist/target/it/outside/target/lib", ".Final.jar").stream()
+                .map(jar -> jar + File.pathSeparator)
+                .collect(Collectors.joining("", "", APP + File.pathSeparator + folder));
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-cp", own, source.toString()))
+                .isZero();
+        List<Object> command = new ArrayList<>(List.of(Shell.ROOT.resolve("bin/" + script)));
+        command.addAll(List.of(options.split(" ")));
+        // A Netty that read this property would warn of its value.
+        command.addAll(List.of("-Dio.netty.transport.estimateSizeOnSubmit=maybe", "-cp", own, "Both"));
+
+        assertThat(new Shell(folder).quietly(command.toArray())).containsExactly("100000", "4.1.118.Final");
     }
 
     @Test

@@ -8,8 +8,8 @@
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>mpj-netty</artifactId>
-  <description>Netty in packages of MPJ's own, so that a program may bring any other version</description>
+  <artifactId>mpj-relocated</artifactId>
+  <description>Netty and picocli in packages of MPJ's own, so that a program may bring any other version</description>
 
   <properties>
     <maven.javadoc.skip>true</maven.javadoc.skip>
@@ -23,6 +23,11 @@
       <groupId>io.netty</groupId>
       <artifactId>netty-transport</artifactId>
       <version>${netty.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -50,6 +55,7 @@
               <artifactSet>
                 <includes>
                   <include>io.netty:*</include>
+                  <include>info.picocli:*</include>
                 </includes>
                 <excludes>
                   <exclude>org.mpj:*</exclude>
@@ -58,7 +64,7 @@
               <!-- The metadata and services name the original classes, and would affect a program's own Netty. -->
               <filters>
                 <filter>
-                  <artifact>io.netty:*</artifact>
+                  <artifact>*:*</artifact>
                   <excludes>
                     <exclude>META-INF/**</exclude>
                   </excludes>
@@ -69,6 +75,10 @@
                 <relocation>
                   <pattern>io.netty</pattern>
                   <shadedPattern>org.mpj.internal.io.netty</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>picocli</pattern>
+                  <shadedPattern>org.mpj.internal.picocli</shadedPattern>
                 </relocation>
               </relocations>
             </configuration>
