@@ -11,6 +11,8 @@ import org.mpj.runtime.pmi.ForeignLauncher;
  * path, a class or {@code -jar} and a jar, and the program's arguments.
  */
 public final class Mpjava {
+    static final String LOGBACK_FILE = "logback.configurationFile";
+
     private static volatile boolean failed;
 
     private Mpjava() {}
@@ -45,6 +47,8 @@ public final class Mpjava {
             // The program's provider comes first on the class path, and SLF4J would warn that there is a second.
             System.clearProperty("slf4j.provider");
             System.setProperty("slf4j.internal.verbosity", "error");
+        } else {
+            System.getProperties().putIfAbsent(LOGBACK_FILE, "org/mpj/runtime/mpjava-logback.xml");
         }
         main.invoke(Arrays.copyOfRange(args, jar ? 3 : 2, args.length));
     }

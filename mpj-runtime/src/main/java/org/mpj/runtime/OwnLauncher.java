@@ -35,6 +35,10 @@ final class OwnLauncher {
             "-(agent|javaagent|Xrun|Dcom\\.sun\\.management\\.|Djdk\\.module\\.|-module-path|-add-modules).*",
             Pattern.DOTALL);
 
+    /** Properties that the children need even if they are not on this JVM's command line. */
+    private static final List<String> SET_AT_RUN_TIME =
+            List.of(Network.INTERFACE, Network.PORT_RANGE, Mpjava.LOGBACK_FILE);
+
     private static final String THREAD_NAME = "mpj-launcher";
 
     private final Program program;
@@ -73,12 +77,12 @@ final class OwnLauncher {
                 new Oversight(false, null, false, null));
     }
 
-    /** A property that the program has cleared is not passed on either. Its limits on listening are, however it set them. */
+    /** A property that the program has cleared is not passed on either. Those of {@link #SET_AT_RUN_TIME} are. */
     private static List<String> inheritedOptions() {
-        Stream<String> limits = Stream.of(Network.INTERFACE, Network.PORT_RANGE)
+        Stream<String> current = SET_AT_RUN_TIME.stream()
                 .filter(name -> System.getProperty(name) != null)
                 .map(name -> "-D" + name + "=" + System.getProperty(name));
-        return Stream.concat(ManagementFactory.getRuntimeMXBean().getInputArguments().stream(), limits)
+        return Stream.concat(ManagementFactory.getRuntimeMXBean().getInputArguments().stream(), current)
                 .filter(option ->
                         option.startsWith("-") && !NOT_INHERITED.matcher(option).matches())
                 .filter(option -> !option.startsWith("-D")

@@ -1,0 +1,80 @@
+package org.mpj.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code mpjava} takes a command line as {@code java} does. */
+class MpjavaIT {
+    private static final Path MPJAVA = Shell.ROOT.resolve("bin/mpjava");
+
+    @TempDir
+    static Path folder;
+
+    @BeforeAll
+    static void build() throws Exception {
+        Path source = Files.writeString(folder.resolve("Echo.java"), """
+                class Echo {
+                    public static void main(String[] args) {
+                        Module base = Object.class.getModule();
+                        Module own = Echo.class.getModule();
+                        System.out.println(System.getProperty("text") + " " + java.util.List.of(args));
+                        System.out.println(base.isOpen("java.lang", own) + " " + base.isExported("sun.nio.ch", own));
+                    }
+                }
+                """);
+        Path manifest = Files.writeString(
+                folder.resolve("manifest"),
+                "Main-Class: Echo\nAdd-Opens: java.base/java.util java.base/java.lang\nAdd-Exports: java.base/sun.nio.ch\n");
+        Path classes = folder.resolve("my classes");
+        run("javac", "-d", classes.toString(), source.toString());
+        run("jar", "cfm", folder.resolve("echo.jar").toString(), manifest.toString(), "-C", classes.toString(), ".");
+    }
+
+    private static void run(String tool, String... args) {
+        assertThat(ToolProvider.findFirst(tool).orElseThrow().run(System.out, System.err, args))
+                .isZero();
+    }
+
+    @Test
+    void argumentFilesMayHoldTheClassPathAndTheProgram() throws Exception {
+        Files.writeString(folder.resolve("options"), "# a comment\n-Dtext=\"it's $(id) *\"\n-cp 'my classes'\n");
+        Files.writeString(folder.resolve("program"), "Echo \"\" @options");
+
+        assertThat(new Shell(folder).quietly(MPJAVA, "@options", "@program", "a b", "@program"))
+                .containsExactly("it's $(id) * [, @options, a b, @program]", "false false");
+    }
+
+    @Test
+    void anArgumentFileThatIsMissingIsNamed() throws Exception {
+        assertThat(new Shell(folder).run(MPJAVA, "@absent", "Echo"))
+                .isEqualTo(new Shell.Result(1, "", "mpjava: cannot read the argument file absent\n"));
+    }
+
+    @Test
+    void anSlf4jThatCannotBeToldItsProviderStillLogsOnlyWarningsToStandardError() throws Exception {
+        Shell.Result result = new Shell(folder)
+                .run(
+                        MPJAVA,
+                        "-Dslf4j.provider=",
+                        "-Dmpj.misspelt=1",
+                        "-Dmpj.transport=tcp",
+                        "-Dmpj.interface=127.0.0.0/8",
+                        "org.mpj.examples.Manager",
+                        1);
+
+        assertThat(result.exitCode()).as(result.err()).isZero();
+        assertThat(result.out()).doesNotContain("DEBUG", "WARN");
+        assertThat(result.err()).contains("rank 0 WARN org.mpj.Job: ").doesNotContain("DEBUG");
+    }
+
+    @Test
+    void aManifestOpensAndExportsPackages() throws Exception {
+        assertThat(new Shell(folder).quietly(MPJAVA, "-jar", "echo.jar", "a")).containsExactly("null [a]", "true true");
+    }
+}

@@ -1,0 +1,24 @@
+package org.mpj.runtime;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Reads for {@code mpjava} what a shell cannot, and prints it as words that are quoted for one. Its arguments are
+ * {@code manifest} and a jar, for the JVM options that the jar asks for, or {@code quote} and the words themselves.
+ */
+public final class MpjavaWords {
+    private MpjavaWords() {}
+
+    /** Prints the words on one line. */
+    public static void main(String[] args) {
+        try {
+            List<String> words = args[0].equals("manifest")
+                    ? EntryPoint.ofJar(Path.of(args[1])).jvmOptions()
+                    : List.of(args).subList(1, args.length);
+            words.forEach(word -> System.out.print(" '" + word.replace("'", "'\\''") + "'"));
+        } catch (LaunchException e) {
+            // Mpjava finds the same fault, and reports it as a rank.
+        }
+    }
+}
