@@ -2,6 +2,8 @@ package org.mpj.runtime.pmi;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -78,9 +80,23 @@ public final class PmiRank extends JvmRank {
         if (waiting.isPresent()) {
             System.err.println(
                     "rank " + pmi.rank + " has ended without joining, while rank " + waiting.get() + " waits for it");
-            pmi.abort(1);
+            abortOnceHeard(pmi, 1);
         } else {
             pmi.finish();
+        }
+    }
+
+    /** MPICH's launcher drops the output that is still in the pipe when it is asked to end the job. */
+    private static void abortOnceHeard(PmiClient pmi, int exitCode) throws IOException {
+        // On the writing end of a pipe, this counts the bytes that are yet to be read.
+        FileInputStream unread = new FileInputStream(FileDescriptor.err);
+        long start = System.nanoTime();
+        try {
+            while (unread.available() > 0 && System.nanoTime() - start < GRACE.toNanos()) {
+                LockSupport.parkNanos(1_000_000);
+            }
+        } finally {
+            pmi.abort(exitCode);
         }
     }
 
@@ -160,7 +176,7 @@ public final class PmiRank extends JvmRank {
             System.out.flush();
             System.err.println("rank " + rank() + " on " + host() + " " + reason);
             try {
-                pmi.abort(exitCode);
+                abortOnceHeard(pmi, exitCode);
             } catch (IOException e) {
                 System.err.println("cannot ask the launcher to end the job: " + e.getMessage());
             }
