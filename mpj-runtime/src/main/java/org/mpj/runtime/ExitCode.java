@@ -25,7 +25,7 @@ final class ExitCode {
     private final CountDownLatch known = new CountDownLatch(1);
     private volatile int code;
 
-    /** @param parentHasLeft if it has not, an exit ends the world at once */
+    /** Adds the hook. Before the parent has left its job, an exit does not wait for the world. */
     ExitCode(BooleanSupplier parentHasLeft) {
         this.parentHasLeft = parentHasLeft;
         Runtime.getRuntime().addShutdownHook(hook);

@@ -27,7 +27,7 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
 
     /** Hears of the connection's end, before the receiver does. */
     interface End {
-        /** @param broken whether it was reset or fell silent, and was not closed by the peer */
+        /** A connection is {@code broken} if it was reset or fell silent, and was not closed by the peer. */
         void ended(String how, boolean broken);
     }
 

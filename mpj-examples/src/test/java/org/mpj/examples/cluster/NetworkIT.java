@@ -162,6 +162,7 @@ class NetworkIT {
     void aCutInTheMiddleOfAHandshakeEndsTheJob() throws Exception {
         String response = "meta length " + (HEADER_BYTES + Handshake.RESPONSE_BYTES);
         cutAt("a", "b", response);
+        cluster.filter("b", "ip saddr " + Cluster.address("a") + " tcp flags fin,rst drop");
         Cluster.Task job = cluster.start(
                 "head",
                 MPJRUN + " -H b,a --silence-timeout 3 --timeout 60" + IPV4
