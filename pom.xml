@@ -19,6 +19,7 @@
 
   <modules>
     <module>mpj-core</module>
+    <module>mpj-relocated</module>
     <module>mpj-transport-tcp</module>
     <module>mpj-transport-shm</module>
     <module>mpj-collectives</module>
@@ -79,9 +80,9 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
-        <groupId>io.netty</groupId>
-        <artifactId>netty-transport</artifactId>
-        <version>${netty.version}</version>
+        <groupId>org.mpj</groupId>
+        <artifactId>mpj-relocated</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
@@ -327,7 +328,7 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>-Xlint:rawtypes,unchecked,deprecation</arg>
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.mpj,mpi</arg>
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.mpj,mpi -XepOpt:NullAway:UnannotatedSubPackages=org.mpj.internal.io.netty,org.mpj.internal.picocli</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

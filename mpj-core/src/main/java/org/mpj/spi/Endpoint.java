@@ -30,6 +30,12 @@ public interface Endpoint {
     void unreachable(UUID peer, String why);
 
     /**
+     * Reports that the network has broken a connection on which the peer may have sent frames. It comes just before
+     * {@link Link.Receiver#ended} or {@link #unreachable}, which alone look like a peer that has left.
+     */
+    void severed(UUID peer, String how);
+
+    /**
      * Adds a non-blocking channel to the one selector that this process sleeps on. The handler gets the ready
      * operations, under the progress lock.
      */

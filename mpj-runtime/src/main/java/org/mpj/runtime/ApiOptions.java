@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.picocli.CommandLine.Option;
 import org.mpj.runtime.rank.RankMain;
-import picocli.CommandLine.Option;
 
 /** The part of a command line that is for programs written for the package {@code mpi}. */
 final class ApiOptions {

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.picocli.CommandLine.Option;
 import org.mpj.runtime.control.Door;
 import org.mpj.runtime.hosts.Slots;
 import org.mpj.runtime.launch.Client;
@@ -21,7 +22,6 @@ import org.mpj.runtime.launch.Outcome;
 import org.mpj.runtime.launch.Server;
 import org.mpj.runtime.rank.TransportNames;
 import org.mpj.tcp.Network;
-import picocli.CommandLine.Option;
 
 /** The part of a command line that makes one world of several launches. */
 final class JoinOptions {

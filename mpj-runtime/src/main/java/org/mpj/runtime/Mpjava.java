@@ -11,12 +11,26 @@ import org.mpj.runtime.pmi.ForeignLauncher;
  * path, a class or {@code -jar} and a jar, and the program's arguments.
  */
 public final class Mpjava {
+    static final String LOGBACK_FILE = "logback.configurationFile";
+
+    private static volatile boolean failed;
+
     private Mpjava() {}
 
     /** Runs the program, and throws what it throws. */
     public static void main(String[] args) throws Throwable {
         Runtime.getRuntime()
-                .addShutdownHook(new Thread(() -> ForeignLauncher.excuseIfAbsent(System.getenv()), "mpj-shutdown"));
+                .addShutdownHook(
+                        new Thread(() -> ForeignLauncher.excuseIfAbsent(System.getenv(), failed), "mpj-shutdown"));
+        try {
+            run(args);
+        } catch (Throwable e) {
+            failed = true;
+            throw e;
+        }
+    }
+
+    private static void run(String[] args) throws Throwable {
         boolean jar = args[1].equals("-jar");
         MainMethod main;
         try {
@@ -25,6 +39,7 @@ public final class Mpjava {
                     ClassLoader.getSystemClassLoader());
         } catch (LaunchException | CannotStartException e) {
             System.err.println("mpjava: " + e.getMessage());
+            failed = true;
             System.exit(1);
             return;
         }
@@ -32,6 +47,8 @@ public final class Mpjava {
             // The program's provider comes first on the class path, and SLF4J would warn that there is a second.
             System.clearProperty("slf4j.provider");
             System.setProperty("slf4j.internal.verbosity", "error");
+        } else {
+            System.getProperties().putIfAbsent(LOGBACK_FILE, "org/mpj/runtime/mpjava-logback.xml");
         }
         main.invoke(Arrays.copyOfRange(args, jar ? 3 : 2, args.length));
     }

@@ -8,16 +8,16 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.picocli.CommandLine;
+import org.mpj.internal.picocli.CommandLine.Command;
+import org.mpj.internal.picocli.CommandLine.Mixin;
+import org.mpj.internal.picocli.CommandLine.Option;
+import org.mpj.internal.picocli.CommandLine.ParameterException;
+import org.mpj.internal.picocli.CommandLine.UnmatchedArgumentException;
 import org.mpj.runtime.hosts.Placement;
 import org.mpj.runtime.rank.TransportNames;
 import org.mpj.spi.Settings;
 import org.mpj.tcp.Network;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The command line of {@code mpjrun}. */
 @Command(

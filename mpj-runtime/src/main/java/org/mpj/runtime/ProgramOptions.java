@@ -9,8 +9,8 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import org.mpj.internal.picocli.CommandLine.Option;
+import org.mpj.internal.picocli.CommandLine.Parameters;
 
 /** The part of a command line that is about one program. A program after a colon inherits from the first. */
 final class ProgramOptions {

@@ -21,13 +21,11 @@ record RankClassPath(List<Path> classPath, List<String> jvmOptions) {
     /** What marks a class path that has its own copy of something in the library. A jar need not list its folders. */
     private static final List<String> LIBRARY_MARKS = List.of(
             "org/mpj/",
-            "io/netty/",
             "org/slf4j/",
             "ch/qos/",
             "picocli/",
             "org/jspecify/",
             "org/mpj/Mpj.class",
-            "io/netty/util/Version.class",
             "org/slf4j/Logger.class",
             "ch/qos/logback/core/Context.class",
             "picocli/CommandLine.class");

@@ -13,12 +13,12 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.job.Membership;
+import org.mpj.internal.picocli.CommandLine.Option;
 import org.mpj.internal.trace.Recorder;
 import org.mpj.runtime.launch.Oversight;
 import org.mpj.runtime.launch.Part;
 import org.mpj.runtime.launch.Timeline;
 import org.mpj.tcp.Network;
-import picocli.CommandLine.Option;
 
 /** The part of a command line that is about watching a job, and finding its faults. */
 final class WatchOptions {

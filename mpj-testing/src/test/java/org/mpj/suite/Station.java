@@ -35,6 +35,7 @@ final class Station implements Endpoint, Link.Receiver, AutoCloseable {
     final List<Link> links = new ArrayList<>();
     final List<byte[]> frames = new ArrayList<>();
     final List<String> endings = new ArrayList<>();
+    final List<UUID> severed = new ArrayList<>();
     boolean refusesFrames;
 
     private final UUID id = UUID.randomUUID();
@@ -125,6 +126,12 @@ final class Station implements Endpoint, Link.Receiver, AutoCloseable {
     public void unreachable(UUID peer, String why) {
         checkPolling();
         endings.add("unreachable: " + why);
+    }
+
+    @Override
+    public void severed(UUID peer, String how) {
+        checkPolling();
+        severed.add(peer);
     }
 
     @Override

@@ -1,26 +1,26 @@
 package org.mpj.tcp;
 
-import io.netty.channel.AbstractEventLoop;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelPromise;
-import io.netty.channel.DefaultChannelPromise;
-import io.netty.channel.IoEventLoop;
-import io.netty.channel.IoHandle;
-import io.netty.channel.IoHandler;
-import io.netty.channel.IoOps;
-import io.netty.channel.IoRegistration;
-import io.netty.channel.nio.NioIoEvent;
-import io.netty.channel.nio.NioIoHandle;
-import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.nio.NioIoOps;
-import io.netty.util.concurrent.Future;
-import io.netty.util.concurrent.Promise;
 import java.io.IOException;
 import java.nio.channels.SelectionKey;
 import java.util.ArrayDeque;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.io.netty.channel.AbstractEventLoop;
+import org.mpj.internal.io.netty.channel.Channel;
+import org.mpj.internal.io.netty.channel.ChannelFuture;
+import org.mpj.internal.io.netty.channel.ChannelPromise;
+import org.mpj.internal.io.netty.channel.DefaultChannelPromise;
+import org.mpj.internal.io.netty.channel.IoEventLoop;
+import org.mpj.internal.io.netty.channel.IoHandle;
+import org.mpj.internal.io.netty.channel.IoHandler;
+import org.mpj.internal.io.netty.channel.IoOps;
+import org.mpj.internal.io.netty.channel.IoRegistration;
+import org.mpj.internal.io.netty.channel.nio.NioIoEvent;
+import org.mpj.internal.io.netty.channel.nio.NioIoHandle;
+import org.mpj.internal.io.netty.channel.nio.NioIoHandler;
+import org.mpj.internal.io.netty.channel.nio.NioIoOps;
+import org.mpj.internal.io.netty.util.concurrent.Future;
+import org.mpj.internal.io.netty.util.concurrent.Promise;
 import org.mpj.spi.Endpoint;
 
 /**

@@ -177,6 +177,14 @@ final class Transports implements Endpoint {
     }
 
     @Override
+    public void severed(UUID id, String how) {
+        Peer peer = engine.peer(id);
+        if (!peer.hostKey().equals(engine.self().hostKey())) { // within a host, nothing is cut
+            peer.hungUp(how);
+        }
+    }
+
+    @Override
     public SelectionKey register(SelectableChannel channel, int interestOps, IntConsumer handler) throws IOException {
         return engine.progress.sleeper.register(channel, interestOps, handler);
     }
