@@ -2,15 +2,15 @@ package org.mpj.io;
 
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.DSYNC;
+import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.OpenOption;
@@ -19,29 +19,67 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.memory.Data;
 
-/** One rank's own access to the file, through one buffer. */
+/**
+ * One rank's own access to the file. Its threads take turns.
+ *
+ * <p>Unless the {@link Mount} is coherent, every access holds a {@linkplain RangeLocks lock}, and writes are synchronous. The
+ * lock alone is not enough for a write. An interrupt, or the program's closing of a stream of the same file, releases it early,
+ * and Linux then extends the write to a whole page of stale bytes, unless it is synchronous ({@code nfs_can_extend_write} in
+ * {@code fs/nfs/write.c}). Nor does releasing a lock report that the server had no space.
+ */
 final class Disk implements Closeable {
-    static final int BUFFER_BYTES = 1 << 20;
-
-    final ByteBuffer buffer = ByteBuffer.allocateDirect(BUFFER_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    /** The byte that is locked when no data is moved. It lies beyond all data, and is hardly ever another's. */
+    private final long spareByte =
+            View.LONGEST_FILE + ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
 
     private final Path path;
+    private final Mount mount;
     private final Set<OpenOption> toReopen;
     private final @Nullable Object identity;
-    private FileChannel channel;
+    private final @Nullable RangeLocks locks;
+    private final ReentrantLock turn = new ReentrantLock();
 
-    Disk(Path path, Set<OpenOption> options) throws IOException {
+    private FileChannel channel;
+    private boolean closed;
+
+    private Disk(Path path, Mount mount, Set<OpenOption> options, FileChannel channel) throws IOException {
         this.path = path;
+        this.mount = mount;
         this.toReopen = withoutCreating(options);
-        try {
-            this.channel = FileChannel.open(path, options);
-        } catch (UnsupportedOperationException | IllegalArgumentException e) {
-            throw new IOException("the options are " + options + ": " + e.getMessage(), e);
-        }
+        this.channel = channel;
         this.identity = identityOf(path);
+        this.locks = mount.isCoherent() ? null : new RangeLocks(path, mount, identity);
+    }
+
+    static Disk open(Path path, Set<OpenOption> given) throws IOException {
+        Mount mount = Mount.of(path);
+        if (!mount.isCoherent()) {
+            Mount.refreshNames(path);
+            mount = Mount.of(path);
+        }
+        Set<OpenOption> options = new HashSet<>(given);
+        if (!mount.isCoherent()) {
+            options.add(DSYNC);
+        }
+        FileChannel channel;
+        try {
+            channel = FileChannel.open(path, options);
+        } catch (UnsupportedOperationException | IllegalArgumentException e) {
+            throw new IOException("the options are " + given + ": " + e.getMessage(), e);
+        }
+        try {
+            return new Disk(path, mount, options, channel);
+        } catch (Throwable e) {
+            channel.close();
+            throw e;
+        }
     }
 
     private static @Nullable Object identityOf(Path path) throws IOException {
@@ -55,90 +93,176 @@ final class Disk implements Closeable {
         return rest;
     }
 
+    /** Whether each piece that is written costs a lock and a round trip to a server. */
+    boolean takesLocks() {
+        return locks != null;
+    }
+
+    /** What ranks can compare, to learn whether they have opened the same file: the mount's type and the inode number, or 0. */
+    long[] typeAndInode() throws IOException {
+        boolean known = mount.hasStableInodeNumbers()
+                && path.getFileSystem().supportedFileAttributeViews().contains("unix");
+        return new long[] {mount.type().hashCode(), known ? (Long) Files.getAttribute(path, "unix:ino") : 0};
+    }
+
     /** Moves a range between the file and memory, with one system call for each piece of the file. */
-    void transfer(View.Range range, Data data, boolean writing) {
-        for (long done = 0; done < range.bytes(); done += BUFFER_BYTES) {
-            int length = (int) Math.min(BUFFER_BYTES, range.bytes() - done);
-            if (writing) {
-                data.read(done, buffer, 0, length);
-            }
-            int[] index = {0};
-            range.forEachStretch(done, length, (start, bytes, stride, count) -> {
-                for (long i = 0; i < count; i++) {
-                    transfer(start + i * stride, index[0], (int) bytes, writing);
-                    index[0] += (int) bytes;
+    void transfer(View.Range range, Data data, boolean writing) throws IOException {
+        turn.lock();
+        try {
+            ByteBuffer buffer = Buffers.take();
+            try {
+                for (long done = 0; done < range.bytes(); done += Buffers.BYTES) {
+                    int length = (int) Math.min(Buffers.BYTES, range.bytes() - done);
+                    if (writing) {
+                        data.read(done, buffer, 0, length);
+                        write(range, done, buffer.slice(0, length));
+                    } else {
+                        read(range, done, buffer.slice(0, length));
+                        data.write(done, buffer, 0, length);
+                    }
                 }
-            });
-            if (!writing) {
-                data.write(done, buffer, 0, length);
+            } finally {
+                Buffers.giveBack(buffer);
             }
+        } finally {
+            turn.unlock();
         }
     }
 
-    /** Moves one piece between the file and the buffer. */
-    void transfer(long offset, int index, int bytes, boolean writing) {
-        use(() -> {
-            ByteBuffer piece = buffer.slice(index, bytes);
-            while (piece.hasRemaining()) {
-                long at = offset + piece.position();
-                if ((writing ? channel.write(piece, at) : channel.read(piece, at)) < 0) {
-                    throw new EOFException("the file was cut to " + at + " bytes or fewer while it was being read");
-                }
-            }
-            return bytes;
+    /** Each piece has a lock of its own, so that ranks whose pieces interleave do not wait for each other. */
+    private void write(View.Range range, long from, ByteBuffer packed) throws IOException {
+        range.forEachPiece(
+                from, packed.limit(), (offset, index, bytes) -> lockAndMove(offset, packed.slice(index, bytes), true));
+        dropCache();
+    }
+
+    /** One lock covers all pieces, since each new one would empty the cache. */
+    private void read(View.Range range, long from, ByteBuffer packed) throws IOException {
+        long first = range.offsetOf(from);
+        long span = range.offsetOf(from + packed.limit() - 1) + 1 - first;
+        access(first, span, true, () -> {
+            range.forEachPiece(
+                    from, packed.limit(), (offset, index, bytes) -> move(offset, packed.slice(index, bytes), false));
+            return 0;
         });
     }
 
-    long size() {
-        return use(() -> channel.size());
-    }
-
-    void setSize(long bytes) {
-        if (bytes > size()) {
-            buffer.put(0, (byte) 0);
-            transfer(bytes - 1, 0, 1, true);
-        } else {
-            use(() -> channel.truncate(bytes).size());
+    /** Moves one piece between the file and the whole of a buffer. */
+    void transfer(long offset, ByteBuffer piece, boolean writing) throws IOException {
+        lockAndMove(offset, piece, writing);
+        if (writing) {
+            dropCache();
         }
     }
 
-    void sync() {
+    private void lockAndMove(long offset, ByteBuffer piece, boolean writing) throws IOException {
+        access(offset, piece.limit(), !writing, () -> {
+            move(offset, piece.rewind(), writing);
+            return 0;
+        });
+    }
+
+    /**
+     * After a write, an NFS client takes all changes of the file for its own, and so trusts pages that lack what other hosts
+     * wrote meanwhile. A program that then reads the file without locks would get those pages.
+     */
+    private void dropCache() throws IOException {
+        if (locks != null) {
+            access(spareByte, 1, false, () -> 0);
+        }
+    }
+
+    private void move(long offset, ByteBuffer piece, boolean writing) throws IOException {
+        while (piece.hasRemaining()) {
+            long at = offset + piece.position();
+            if ((writing ? channel.write(piece, at) : channel.read(piece, at)) < 0) {
+                throw new EOFException("the file was cut to " + at + " bytes or fewer while it was being read");
+            }
+        }
+    }
+
+    long size() throws IOException {
+        return access(spareByte, 1, toReopen.contains(READ), () -> channel.size());
+    }
+
+    void setSize(long bytes) throws IOException {
+        if (bytes > size()) {
+            transfer(bytes - 1, ByteBuffer.allocate(1), true);
+        } else {
+            access(spareByte, 1, false, () -> channel.truncate(bytes).size());
+        }
+    }
+
+    void sync() throws IOException {
         use(() -> {
             channel.force(true);
             return 0;
         });
     }
 
-    private interface Work {
+    /** Work on the channel that can be done twice. */
+    interface Access {
         long run() throws IOException;
     }
 
-    /** An interrupt closes a channel, but must not end a call. All work here can be done twice. */
-    private long use(Work work) {
+    private long access(long offset, long bytes, boolean shared, Access work) throws IOException {
+        RangeLocks needed = locks;
+        return use(needed == null ? work : () -> needed.holding(channel, offset, bytes, shared, work));
+    }
+
+    /** An interrupt closes a channel, but must not end a call. */
+    private long use(Access work) throws IOException {
         boolean interrupted = Thread.interrupted();
+        turn.lock();
         try {
-            while (true) {
-                try {
-                    return work.run();
-                } catch (ClosedByInterruptException e) {
-                    interrupted |= Thread.interrupted();
-                    if (!Objects.equals(identity, identityOf(path))) {
-                        throw new IOException("an interrupt has closed the file, and another has taken its name", e);
-                    }
-                    channel = FileChannel.open(path, toReopen);
-                }
+            return work.run();
+        } catch (ClosedChannelException e) {
+            if (closed) {
+                throw e;
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            if (!Objects.equals(identity, identityOf(path))) {
+                throw new IOException("an interrupt has closed the file, and another has taken its name", e);
+            }
+            channel = FileChannel.open(path, toReopen);
+            return onAnotherThread(work);
         } finally {
+            turn.unlock();
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
         }
     }
 
+    /** On the caller's, interrupts that come faster than the work is done would make it start again for ever. */
+    private static long onAnotherThread(Access work) throws IOException {
+        CompletableFuture<Long> result = new CompletableFuture<>();
+        Runnable task = () -> {
+            try {
+                result.complete(work.run());
+            } catch (Throwable e) {
+                result.completeExceptionally(e);
+            }
+        };
+        new Thread(task, "mpj-file").start();
+        try {
+            return result.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
+        }
+    }
+
     @Override
     public void close() throws IOException {
-        channel.close();
+        turn.lock();
+        try {
+            closed = true;
+            if (locks == null) {
+                channel.close();
+            } else {
+                locks.close(channel);
+            }
+        } finally {
+            turn.unlock();
+        }
     }
 }

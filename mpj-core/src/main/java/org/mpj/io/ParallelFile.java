@@ -1,12 +1,14 @@
 package org.mpj.io;
 
 import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
 
+import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.OpenOption;
@@ -17,12 +19,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.mpj.Buf;
 import org.mpj.Communicator;
 import org.mpj.Datatype;
 import org.mpj.MpjException;
-import org.mpj.Op;
 import org.mpj.Status;
 import org.mpj.internal.bridge.Agreement;
 import org.mpj.internal.bridge.Bridge;
@@ -38,22 +38,38 @@ import org.mpj.internal.memory.Signature;
  * the bytes of that view, and never its values as in C. Methods whose names end in {@code All} are collective, and merge the ranks' small pieces into
  * large reads and writes; when one returns, every rank's part of it is done.
  *
- * <p>A read that meets the end of the file returns a short count. A failure of the disk is an {@link MpjException}, in a
- * collective method on every rank. An interrupt ends no call. One rank's calls on one file take turns.
+ * <p>A read that meets the end of the file returns a short count. A failure of the disk is an {@link MpjException}. An interrupt
+ * ends no call.
+ *
+ * <p>A collective method succeeds on every rank or throws on every rank. That holds if the disk fails, if one rank's arguments are refused, and if
+ * the ranks call different methods; the file stays usable.
+ *
+ * <p>One rank's threads take turns at the file, but only one at a time may be in a collective method. A second gets an {@link
+ * IllegalStateException}, and from then on the file's collective methods throw on every rank.
+ *
+ * <p>On NFS, and on any other filesystem that is not known to keep its hosts' caches coherent, each read and write holds a byte-range
+ * lock. There {@link #open} fails if the mount refuses locks, and a call waits for another process's lock on its bytes.
  */
 public final class ParallelFile implements AutoCloseable {
     private final Communicator comm;
+    private final Lockstep lockstep;
     private final Path path;
     private final Set<OpenOption> options;
     private final Disk disk;
+
+    /**
+     * Held by the calls that use the position, by collective ones, and by {@code close}. The others do without it, since the
+     * rank that a collective call waits for may be waiting for them.
+     */
     private final ReentrantLock lock = new ReentrantLock();
 
-    private View view = new View(0, Bridge.get().map(Datatype.BYTE));
+    private volatile View view = new View(0, Bridge.get().map(Datatype.BYTE));
     private long position;
-    private boolean closed;
+    private volatile boolean closed;
 
-    private ParallelFile(Communicator comm, Path path, Set<OpenOption> options, Disk disk) {
+    private ParallelFile(Communicator comm, Lockstep lockstep, Path path, Set<OpenOption> options, Disk disk) {
         this.comm = comm;
+        this.lockstep = lockstep;
         this.path = path;
         this.options = options;
         this.disk = disk;
@@ -63,60 +79,95 @@ public final class ParallelFile implements AutoCloseable {
      * Opens a file on all ranks ({@code MPI_File_open}). Collective. The path and the options, which are those of {@link FileChannel#open}, are
      * the same on every rank; none means {@code READ}. The file is created or truncated once. {@code APPEND} only puts the
      * first position at the end. With {@code DELETE_ON_CLOSE}, rank 0 deletes the file as it closes; so call {@link #sync()} first if
-     * other ranks may still be using it.
+     * other ranks may still be using it, or their calls may throw.
      */
     public static ParallelFile open(Communicator comm, Path path, OpenOption... options) {
-        Set<OpenOption> given = new HashSet<>(List.of(options));
-        requireSame(
-                comm,
-                "open",
-                path + " " + given.stream().map(String::valueOf).sorted().toList());
-        if (!given.contains(WRITE) && !given.contains(APPEND) && !given.equals(Disk.withoutCreating(given))) {
-            throw new IllegalArgumentException(
-                    Bridge.get().message(comm, "open", "the options " + given + " need WRITE too"));
-        }
-        if (given.contains(APPEND) || !given.contains(WRITE)) {
-            given.add(given.contains(APPEND) ? WRITE : READ);
-        }
-        Set<OpenOption> own = new HashSet<>(comm.rank() == 0 ? given : Disk.withoutCreating(given));
-        own.removeAll(Set.of(APPEND, DELETE_ON_CLOSE));
-
         Communicator copy = comm.dup();
-        copy.setName(path.toString());
-        List<Disk> opened = new ArrayList<>();
+        List<Closeable> undo = new ArrayList<>();
         try {
-            for (boolean turnOfRankZero : new boolean[] {true, false}) {
-                together(copy, "open", () -> {
-                    if (turnOfRankZero == (comm.rank() == 0)) {
-                        opened.add(new Disk(path, own));
-                    }
-                });
+            copy.setName(String.valueOf(path));
+            Lockstep lockstep = new Lockstep(copy);
+            return openInTurn(copy, lockstep, path, agreeOnOptions(copy, lockstep, path, options), undo);
+        } catch (Throwable e) {
+            undo.add(copy::close);
+            for (Closeable each : undo) {
+                try {
+                    each.close();
+                } catch (IOException | RuntimeException also) {
+                    e.addSuppressed(also);
+                }
             }
-            ParallelFile file = new ParallelFile(copy, path, given, opened.get(0));
-            if (given.contains(APPEND)) {
-                together(copy, "open", () -> file.position = file.disk.size());
-            }
-            return file;
-        } catch (RuntimeException e) {
-            opened.forEach(disk -> release(copy, disk, e));
-            copy.close();
             throw e;
         }
     }
 
-    private static void requireSame(Communicator comm, String call, String arguments) {
-        String problem = Agreement.disagreement(comm, arguments);
+    /** Returns the options with the {@code READ} or {@code WRITE} that they imply. */
+    private static Set<OpenOption> agreeOnOptions(
+            Communicator comm, Lockstep lockstep, Path path, OpenOption[] options) {
+        Set<OpenOption> given = new HashSet<>();
+        lockstep.step("open", () -> {
+            requireNonNull(path, "path");
+            given.addAll(List.of(options));
+        });
+        String problem = Agreement.disagreement(
+                comm, path + " " + given.stream().map(String::valueOf).sorted().toList());
         if (problem != null) {
-            throw new IllegalArgumentException(Bridge.get().message(comm, call, problem));
+            throw badArgument(comm, "open", problem);
+        }
+        if (!given.contains(WRITE) && !given.contains(APPEND) && !given.equals(Disk.withoutCreating(given))) {
+            throw badArgument(comm, "open", "the options " + given + " need WRITE too");
+        }
+        if (given.contains(APPEND) || !given.contains(WRITE)) {
+            given.add(given.contains(APPEND) ? WRITE : READ);
+        }
+        return given;
+    }
+
+    /** Rank 0 goes first, and alone creates or truncates. {@code undo} gets what must be done if the opening fails. */
+    private static ParallelFile openInTurn(
+            Communicator comm, Lockstep lockstep, Path path, Set<OpenOption> options, List<Closeable> undo) {
+        Set<OpenOption> own = new HashSet<>(comm.rank() == 0 ? options : Disk.withoutCreating(options));
+        own.removeAll(Set.of(APPEND, DELETE_ON_CLOSE));
+        ParallelFile[] opened = new ParallelFile[1];
+        long[] inodeOfRankZero = new long[2];
+        Lockstep.Work open = () -> {
+            Disk disk = Disk.open(path, own);
+            undo.add(disk);
+            if (own.contains(CREATE_NEW)) {
+                undo.add(() -> Files.deleteIfExists(path));
+            }
+            opened[0] = new ParallelFile(comm, lockstep, path, options, disk);
+            // This is also the first lock, which a mount may refuse.
+            long size = disk.size();
+            opened[0].position = options.contains(APPEND) ? size : 0;
+        };
+        lockstep.step("open", () -> {
+            if (comm.rank() == 0) {
+                open.run();
+                System.arraycopy(opened[0].disk.typeAndInode(), 0, inodeOfRankZero, 0, inodeOfRankZero.length);
+            }
+        });
+        comm.bcast(Buf.of(inodeOfRankZero), 0);
+        lockstep.step("open", () -> {
+            if (comm.rank() != 0) {
+                open.run();
+                opened[0].requireSameFile(inodeOfRankZero);
+            }
+        });
+        return opened[0];
+    }
+
+    /** Ranks that only read may each have a copy. */
+    private void requireSameFile(long[] ofRankZero) throws IOException {
+        long[] own = disk.typeAndInode();
+        if (options.contains(WRITE) && own[0] == ofRankZero[0] && own[1] != ofRankZero[1]) {
+            throw new IOException(path.toAbsolutePath()
+                    + " is not the file that rank 0 has opened; to write, all ranks need a folder that they share");
         }
     }
 
-    private static void release(Communicator comm, Disk disk, RuntimeException failure) {
-        try {
-            alone(comm, "close", disk::close);
-        } catch (MpjException e) {
-            failure.addSuppressed(e);
-        }
+    private static IllegalArgumentException badArgument(Communicator comm, String call, String problem) {
+        return new IllegalArgumentException(Bridge.get().message(comm, call, problem));
     }
 
     /**
@@ -139,7 +190,7 @@ public final class ParallelFile implements AutoCloseable {
 
     /** The position at which this rank's view meets the end of the file: how much there is to read through it. */
     public long end() {
-        return locked(() -> view.bytesBefore(size()));
+        return view.bytesBefore(size());
     }
 
     /** Sets the {@link #position()} ({@code MPI_File_seek}). */
@@ -149,70 +200,80 @@ public final class ParallelFile implements AutoCloseable {
 
     /** Writes at a position ({@code MPI_File_write_at}). */
     public void writeAt(long positionBytes, Buf<?> data) {
-        locked(() -> transfer("writeAt", positionBytes, data, true, false));
+        transfer("writeAt", positionBytes, data, true);
     }
 
     /** As {@link #writeAt}, collectively ({@code MPI_File_write_at_all}). */
     public void writeAtAll(long positionBytes, Buf<?> data) {
-        locked(() -> transfer("writeAtAll", positionBytes, data, true, true));
+        collectively("writeAtAll", () -> transferAll("writeAtAll", positionBytes, data, true));
     }
 
     /** Writes at this rank's position, and advances it ({@code MPI_File_write}). */
     public void write(Buf<?> data) {
-        locked(() -> advance(transfer("write", position, data, true, false)));
+        locked(() -> advance(transfer("write", position, data, true)));
     }
 
     /** As {@link #write}, collectively ({@code MPI_File_write_all}). */
     public void writeAll(Buf<?> data) {
-        locked(() -> advance(transfer("writeAll", position, data, true, true)));
+        collectively("writeAll", () -> advance(transferAll("writeAll", position, data, true)));
     }
 
     /** Reads from a position ({@code MPI_File_read_at}). The status tells how much there was. */
     public Status readAt(long positionBytes, Buf<?> into) {
-        return locked(() -> transfer("readAt", positionBytes, into, false, false));
+        return transfer("readAt", positionBytes, into, false);
     }
 
     /** As {@link #readAt}, collectively ({@code MPI_File_read_at_all}). */
     public Status readAtAll(long positionBytes, Buf<?> into) {
-        return locked(() -> transfer("readAtAll", positionBytes, into, false, true));
+        return collectively("readAtAll", () -> transferAll("readAtAll", positionBytes, into, false));
     }
 
     /** Reads from this rank's position, and advances it ({@code MPI_File_read}). */
     public Status read(Buf<?> into) {
-        return locked(() -> advance(transfer("read", position, into, false, false)));
+        return locked(() -> advance(transfer("read", position, into, false)));
     }
 
     /** As {@link #read}, collectively ({@code MPI_File_read_all}). */
     public Status readAll(Buf<?> into) {
-        return locked(() -> advance(transfer("readAll", position, into, false, true)));
+        return collectively("readAll", () -> advance(transferAll("readAll", position, into, false)));
     }
 
     /** The length of the whole file in bytes ({@code MPI_File_get_size}). */
     public long size() {
-        return locked(() -> {
-            long[] size = {0};
-            alone(comm, "size", () -> size[0] = disk.size());
-            return size[0];
-        });
+        requireOpen();
+        try {
+            return disk.size();
+        } catch (IOException e) {
+            throw failure("size", e);
+        }
     }
 
     /** Cuts the file, or extends it with zeros ({@code MPI_File_set_size}). Collective. */
     public void setSize(long bytes) {
-        if (bytes < 0) {
-            throw new IllegalArgumentException(Bridge.get().message(comm, "setSize", "the size is negative: " + bytes));
-        }
-        locked(() -> {
-            require("setSize", WRITE);
-            requireSame(comm, "setSize", Long.toString(bytes));
-            together(comm, "setSize", comm.rank() == 0 ? () -> disk.setSize(bytes) : () -> {});
-            return bytes;
+        collectively("setSize", () -> {
+            lockstep.step("setSize", () -> {
+                if (bytes < 0) {
+                    throw badArgument(comm, "setSize", "the size is negative: " + bytes);
+                }
+                require("setSize", WRITE);
+            });
+            String problem = Agreement.disagreement(comm, Long.toString(bytes));
+            lockstep.step("setSize", () -> {
+                if (problem != null) {
+                    throw badArgument(comm, "setSize", problem);
+                }
+                if (comm.rank() == 0) {
+                    disk.setSize(bytes);
+                }
+            });
+            return this;
         });
     }
 
     /** Puts all that the ranks have written on the device, where all of them can read it ({@code MPI_File_sync}). Collective. */
     public void sync() {
-        locked(() -> {
-            together(comm, "sync", disk::sync);
+        collectively("sync", () -> {
+            lockstep.step("sync", disk::sync);
             return this;
         });
     }
@@ -227,14 +288,15 @@ public final class ParallelFile implements AutoCloseable {
         try {
             if (!closed) {
                 closed = true;
-                comm.close();
-                alone(comm, "close", () -> {
+                boolean deletes = options.contains(DELETE_ON_CLOSE) && comm.rank() == 0;
+                Closeable deletion = deletes ? () -> Files.deleteIfExists(path) : () -> {};
+                try (comm;
+                        deletion) {
                     disk.close();
-                    if (options.contains(DELETE_ON_CLOSE) && comm.rank() == 0) {
-                        Files.deleteIfExists(path);
-                    }
-                });
+                }
             }
+        } catch (IOException e) {
+            throw failure("close", e);
         } finally {
             lock.unlock();
         }
@@ -245,42 +307,89 @@ public final class ParallelFile implements AutoCloseable {
         return moved;
     }
 
-    private Status transfer(String call, long from, Buf<?> buf, boolean writing, boolean collective) {
-        require(call, writing ? WRITE : READ);
-        Data data = Bridge.get().data(buf, !writing);
-        View.Range[] range = {view.range(from, data)};
-        Work clip = () -> range[0] = writing ? range[0] : withinFile(range[0], data);
-        if (!collective) {
-            alone(comm, call, clip);
-            alone(comm, call, () -> disk.transfer(range[0], data, writing));
+    private Status transfer(String call, long from, Buf<?> buf, boolean writing) {
+        requireOpen();
+        Transfer transfer = new Transfer(call, from, buf, writing);
+        try {
+            transfer.stopAtEndOfFile();
+            transfer.run();
+        } catch (IOException e) {
+            throw failure(call, e);
+        }
+        return transfer.status();
+    }
+
+    private Status transferAll(String call, long from, Buf<?> buf, boolean writing) {
+        Transfer[] checked = new Transfer[1];
+        boolean merge = lockstep.anyRank(call, () -> {
+            checked[0] = new Transfer(call, from, buf, writing);
+            return checked[0].paysToMerge();
+        });
+        Transfer transfer = checked[0];
+        if (!writing) {
+            // Only after the first step have all ranks finished their earlier writes.
+            lockstep.step(call, transfer::stopAtEndOfFile);
+        }
+        if (merge) {
+            IOException failure = new TwoPhase(comm, call, disk, transfer.range, transfer.data, writing).run();
+            lockstep.step(call, () -> {
+                if (failure != null) {
+                    throw failure;
+                }
+            });
         } else {
-            boolean merge = agreeToMerge(call, range[0], writing);
+            lockstep.step(call, transfer::run);
+        }
+        return transfer.status();
+    }
+
+    /** This rank's part of a read or write. */
+    private final class Transfer {
+        final Data data;
+        final boolean writing;
+        View.Range range;
+
+        /** Checks the arguments. */
+        Transfer(String call, long from, Buf<?> buf, boolean writing) {
+            require(call, writing ? WRITE : READ);
+            this.data = Bridge.get().data(buf, !writing);
+            this.writing = writing;
+            this.range = view.range(from, data);
+        }
+
+        boolean paysToMerge() {
+            long smallPieceBytes = Bridge.get().smallPieceBytes(comm);
+            return comm.size() > 1
+                    && TwoPhase.isWorthwhile(range, writing && disk.takesLocks() ? Long.MAX_VALUE : smallPieceBytes);
+        }
+
+        /** Shortens a read to the whole values that the file has. */
+        void stopAtEndOfFile() throws IOException {
             if (!writing) {
-                together(comm, call, clip);
+                long bytes = range.bytesBefore(disk.size());
+                while (bytes > 0 && bytes < data.bytes() && cutsValue(bytes)) {
+                    bytes--;
+                }
+                range = range.first(bytes);
             }
-            TwoPhase merged = new TwoPhase(comm, call, disk, range[0], data, writing);
-            together(comm, call, merge ? merged::run : () -> disk.transfer(range[0], data, writing));
         }
-        return Bridge.get().status(data, range[0].bytes());
-    }
 
-    /** Collective, so it also waits for what the other ranks have written before. */
-    private boolean agreeToMerge(String call, View.Range range, boolean writing) {
-        boolean[] anyRank = {
-            writing, !writing, TwoPhase.isWorthwhile(range, Bridge.get().smallPieceBytes(comm))
-        };
-        comm.allreduce(Buf.of(anyRank), Op.LOR);
-        if (anyRank[0] && anyRank[1]) {
-            throw new MpjException(Bridge.get().message(comm, call, "some ranks read while others write"));
+        /** Whether the byte at an index of the data belongs to the same value as the byte before it. */
+        private boolean cutsValue(long index) {
+            long before = data.signature(0, index);
+            long with = data.signature(0, index + 1);
+            Primitive type = Signature.uniformType(with);
+            // The signature of mixed types counts their values, so it changes with each new one.
+            return type == null ? with == before : index % type.bytes() != 0;
         }
-        return anyRank[2] && comm.size() > 1;
-    }
 
-    /** The part of a range that the file has, in whole values. */
-    private View.Range withinFile(View.Range range, Data data) {
-        long bytes = range.bytesBefore(disk.size());
-        Primitive type = Signature.uniformType(data.signature(0, data.bytes()));
-        return range.first(type == null ? bytes : bytes - bytes % type.bytes());
+        void run() throws IOException {
+            disk.transfer(range, data, writing);
+        }
+
+        Status status() {
+            return Bridge.get().status(data, range.bytes());
+        }
     }
 
     private void require(String call, OpenOption option) {
@@ -289,50 +398,27 @@ public final class ParallelFile implements AutoCloseable {
         }
     }
 
+    private void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException(Bridge.get().message(comm, "a call", "the file has been closed"));
+        }
+    }
+
     private <T> T locked(Supplier<T> call) {
         lock.lock();
         try {
-            if (closed) {
-                throw new IllegalStateException(Bridge.get().message(comm, "a call", "the file has been closed"));
-            }
+            requireOpen();
             return call.get();
         } finally {
             lock.unlock();
         }
     }
 
-    private interface Work {
-        void run() throws IOException;
+    private <T> T collectively(String call, Supplier<T> steps) {
+        return lockstep.call(call, () -> locked(steps));
     }
 
-    private static void alone(Communicator comm, String call, Work work) {
-        IOException failure = attempt(work);
-        if (failure != null) {
-            throw new MpjException(Bridge.get().message(comm, call, failure.toString()), failure);
-        }
-    }
-
-    /** Collective. If the work fails on any rank, all throw. */
-    private static void together(Communicator comm, String call, Work work) {
-        IOException failure = attempt(work);
-        String problem = Agreement.firstProblem(
-                comm, failure == null ? null : "it failed on rank " + comm.rank() + ": " + failure);
-        if (failure != null) {
-            throw new MpjException(Bridge.get().message(comm, call, failure.toString()), failure);
-        }
-        if (problem != null) {
-            throw new MpjException(Bridge.get().message(comm, call, problem));
-        }
-    }
-
-    private static @Nullable IOException attempt(Work work) {
-        try {
-            work.run();
-            return null;
-        } catch (IOException e) {
-            return e;
-        } catch (UncheckedIOException e) {
-            return e.getCause();
-        }
+    private MpjException failure(String call, IOException cause) {
+        return new MpjException(Bridge.get().message(comm, call, cause.toString()), cause);
     }
 }

@@ -1,6 +1,7 @@
 package org.mpj.io;
 
-import java.io.UncheckedIOException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -31,7 +32,7 @@ import org.mpj.internal.schedule.Collective;
  * </pre>
  */
 final class TwoPhase {
-    private static final int WINDOW = Disk.BUFFER_BYTES;
+    private static final int WINDOW = Buffers.BYTES;
     /** A stretch travels as its start in the window, the length of its pieces, their stride and their count. */
     private static final int FIELDS = 4;
 
@@ -41,12 +42,13 @@ final class TwoPhase {
     private final View.Range range;
     private final Data data;
     private final boolean writing;
-    private final Storage window;
+    private final ByteBuffer buffer = Buffers.take();
+    private final Storage window = Storage.ofBuffer(Primitive.BYTE, buffer);
 
     /** How much of the range earlier rounds have moved. */
     private long done;
 
-    private @Nullable UncheckedIOException failure;
+    private @Nullable IOException failure;
 
     TwoPhase(Communicator comm, String call, Disk disk, View.Range range, Data data, boolean writing) {
         this.comm = comm;
@@ -55,7 +57,6 @@ final class TwoPhase {
         this.range = range;
         this.data = data;
         this.writing = writing;
-        this.window = Storage.ofBuffer(Primitive.BYTE, disk.buffer);
     }
 
     /** Whether a rank's pieces are so small that it pays to merge them. */
@@ -65,15 +66,15 @@ final class TwoPhase {
         return pieces[0] > 2 && Math.min(range.bytes(), WINDOW) / pieces[0] < smallPieceBytes;
     }
 
-    /** Once the disk fails on any rank, all stop after that round, and that rank throws. */
-    void run() {
+    /** Returns this rank's failure of the disk, if any. Once there is one on any rank, all stop after that round. */
+    @Nullable
+    IOException run() {
         while (true) {
             long start = comm.allreduce(failure != null ? -1 : range.offsetOf(done), Op.MIN);
-            if (failure != null) {
-                throw failure;
-            }
             if (start < 0 || start == Long.MAX_VALUE) {
-                return;
+                // Not after an exception, since a receive may then still be writing to it.
+                Buffers.giveBack(buffer);
+                return failure;
             }
             round(start - start % WINDOW);
         }
@@ -125,7 +126,6 @@ final class TwoPhase {
 
     /** Where a peer's pieces lie in this rank's window. They are also marked as covered. */
     private static Layout layout(int[] fields, int first, int count, BitSet covered) {
-
         List<Layout> stretches = new ArrayList<>();
         for (int at = first; at < first + count; at += FIELDS) {
             int start = fields[at];
@@ -152,9 +152,9 @@ final class TwoPhase {
         try {
             for (int from = covered.nextSetBit(0), to; from >= 0; from = covered.nextSetBit(to)) {
                 to = writing ? covered.nextClearBit(from) : covered.length();
-                disk.transfer(windowStart + from, from, to - from, writing);
+                disk.transfer(windowStart + from, buffer.slice(from, to - from), writing);
             }
-        } catch (UncheckedIOException e) {
+        } catch (IOException e) {
             failure = e;
         }
     }

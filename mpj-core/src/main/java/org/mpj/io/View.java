@@ -1,5 +1,7 @@
 package org.mpj.io;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.memory.Data;
 import org.mpj.internal.memory.Layout;
@@ -9,6 +11,9 @@ import org.mpj.internal.memory.TypeMap;
 
 /** The bytes of a file that one rank sees: a layout, repeated from an offset on. A <em>position</em> counts only those. */
 final class View {
+    /** Far from {@link Long#MAX_VALUE}, so that no sum of an offset and a few windows overflows. */
+    static final long LONGEST_FILE = 1L << 62;
+
     private final long offset;
     private final Layout tile;
     private final long extent;
@@ -44,8 +49,12 @@ final class View {
             long tiles = (Math.addExact(position, bytes) - 1) / tile.size() + 1;
             return new Range(tile.repeat(tiles, extent).shift(offset), position, bytes);
         } catch (ArithmeticException e) {
-            throw new IllegalArgumentException(bytes + " bytes at " + position + " lie beyond the longest file", e);
+            throw tooFar(position, bytes);
         }
+    }
+
+    private static IllegalArgumentException tooFar(long position, long bytes) {
+        return new IllegalArgumentException(bytes + " bytes at " + position + " lie beyond the longest file");
     }
 
     /** As {@link #range(long, long)}, for data that must not start within one of a typed view's values. */
@@ -57,18 +66,49 @@ final class View {
             throw new IllegalArgumentException(
                     "position " + position + " lies within one of the view's " + type + "s; positions count bytes");
         }
-        return range(position, data.bytes());
+        Range range = range(position, data.bytes());
+        if (range.bytes() > 0 && range.layout().high() > LONGEST_FILE) {
+            throw tooFar(position, range.bytes());
+        }
+        return range;
     }
 
-    /** How many bytes of this view lie before an offset in the file. They are no more than the file has there. */
+    /** How many bytes of this view lie before an offset in the file. */
     long bytesBefore(long fileOffset) {
-        return range(0, tile.size() == 0 ? 0 : fileOffset).bytesBefore(fileOffset);
+        long reach = fileOffset - (offset + tile.low());
+        return tile.size() == 0 || reach <= 0
+                ? 0
+                : range(0, (reach / extent + 1) * tile.size()).bytesBefore(fileOffset);
+    }
+
+    /** Takes the piece at an offset in the file, which lies at an index in the packed data. */
+    interface Pieces {
+        void take(long offset, int index, int bytes) throws IOException;
     }
 
     /** What one call reads or writes. Its methods count bytes from its own start. */
     record Range(Layout layout, long position, long bytes) {
         void forEachStretch(long from, long length, Layout.Stretches visitor) {
             layout.forEachStretch(position + from, length, visitor);
+        }
+
+        /** Indices count from {@code from}. */
+        void forEachPiece(long from, int length, Pieces visitor) throws IOException {
+            int[] index = {0};
+            try {
+                forEachStretch(from, length, (start, bytes, stride, count) -> {
+                    try {
+                        for (long i = 0; i < count; i++) {
+                            visitor.take(start + i * stride, index[0], (int) bytes);
+                            index[0] += (int) bytes;
+                        }
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                });
+            } catch (UncheckedIOException e) {
+                throw e.getCause();
+            }
         }
 
         /** Where a byte lies in the file; {@link Long#MAX_VALUE} for the one past the end. */

@@ -12,11 +12,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.lang.management.BufferPoolMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
@@ -28,6 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.mpj.Buf;
 import org.mpj.Datatype;
 import org.mpj.MpjException;
+import org.mpj.Status;
 import org.mpj.io.ParallelFile;
 
 /** Files that ranks read and write together. */
@@ -209,6 +214,94 @@ class ParallelFileTest {
                         .isInstanceOf(IllegalArgumentException.class)
                         .hasMessageEndingWith("positions count bytes");
                 assertThat(file.size()).isZero();
+            }
+        });
+    }
+
+    @Test
+    void aShortReadOfMixedTypesStopsAfterTheLastWholeValue() {
+        Datatype<byte[]> pair = Datatype.struct(new long[] {1, 1}, new long[] {0, 4}, Datatype.INT, Datatype.DOUBLE);
+        int[] ends = {0, 4, 12, 16, 24};
+        Wire.MEMORY.world().run(1, comm -> {
+            try (ParallelFile file = ParallelFile.open(comm, path(), CREATE, READ, WRITE)) {
+                for (int size = 0, values = 0; size <= 24; size++) {
+                    values += size == ends[values + 1] ? 1 : 0;
+                    file.setSize(size);
+                    byte[] memory = new byte[24];
+                    Arrays.fill(memory, (byte) 1);
+                    Status status = file.readAt(0, Buf.of(memory).as(pair.resized(0, 12), 2));
+                    assertThat(status.elements()).isEqualTo(values);
+                    assertThat(status.bytes()).isEqualTo(ends[values]);
+                    assertThat(Arrays.copyOfRange(memory, ends[values], 24)).doesNotContain((byte) 0);
+                }
+            }
+        });
+    }
+
+    @Test
+    void theEndOfAViewWithHugeGapsIsFound() {
+        Wire.MEMORY.world().run(1, comm -> {
+            try (ParallelFile file = ParallelFile.open(comm, path(), CREATE, WRITE)) {
+                file.setSize(1 << 20);
+                file.setView(8, Datatype.INT.resized(0, 1L << 50));
+                assertThat(file.end()).isEqualTo(4);
+            }
+        });
+    }
+
+    @Test
+    void ranksMayWriteTheSameValuesToTheSamePieces() {
+        Wire.MEMORY.world().run(3, comm -> {
+            try (ParallelFile file = ParallelFile.open(comm, path(), CREATE, READ, WRITE)) {
+                file.setView(0, Datatype.INT.resized(0, 8));
+                file.writeAtAll(0, Samples.of(1, 2, 3, 4));
+                int[] back = new int[4];
+                file.readAtAll(0, Buf.of(back));
+                assertThat(back).containsExactly(1, 2, 3, 4);
+            }
+        });
+    }
+
+    /** The files stay reachable, so a garbage collection cannot make it pass. */
+    @Test
+    void closedFilesKeepNoDirectMemory() {
+        BufferPoolMXBean direct = ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+                .filter(pool -> pool.getName().equals("direct"))
+                .findFirst()
+                .orElseThrow();
+        Wire.MEMORY.world().run(2, comm -> {
+            long before = direct.getMemoryUsed();
+            List<ParallelFile> closed = new ArrayList<>();
+            for (int i = 0; i < 100; i++) {
+                try (ParallelFile file = ParallelFile.open(comm, path(), CREATE, READ, WRITE)) {
+                    file.setView(4L * comm.rank(), Datatype.INT.resized(0, 8));
+                    file.writeAll(Samples.of(1, 2, 3));
+                    file.readAt(0, Samples.of(0));
+                    closed.add(file);
+                }
+            }
+            assertThat(direct.getMemoryUsed() - before).isLessThan(32 << 20);
+            assertThat(closed).hasSize(100);
+        });
+    }
+
+    /** Each rank sees the name lead to another file, as on hosts with a disk each. */
+    @Test
+    void ranksMayReadCopiesOfAFileButNotWriteThem() throws IOException {
+        assumeTrue(folder.getFileSystem().supportedFileAttributeViews().contains("unix"));
+        Files.write(path(), new byte[] {1});
+        NfsClient first = new NfsClient("ext4");
+        NfsClient second = new NfsClient("ext4");
+        second.names.put(path(), Files.write(folder.resolve("copy"), new byte[] {2}));
+        Wire.MEMORY.world().run(2, comm -> {
+            Path path = (comm.rank() == 0 ? first : second).see(path());
+            assertThatThrownBy(() -> ParallelFile.open(comm, path, CREATE, WRITE))
+                    .isInstanceOf(MpjException.class)
+                    .hasMessageContaining("is not the file that rank 0 has opened");
+            try (ParallelFile file = ParallelFile.open(comm, path)) {
+                byte[] value = new byte[1];
+                file.readAll(Buf.of(value));
+                assertThat(value).containsExactly(comm.rank() + 1);
             }
         });
     }
