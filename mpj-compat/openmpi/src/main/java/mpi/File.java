@@ -15,15 +15,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Buf;
 import org.mpj.Communicator;
-import org.mpj.MpjException;
 import org.mpj.io.ParallelFile;
 
 /**
  * A file that all ranks have open. Offsets count the view's elementary type. The nonblocking calls, and the first half of a
- * split one, do all the work.
+ * split one, do all the work. {@code setView} and the nonblocking calls are local; any other collective call that fails on one
+ * rank throws on every rank.
  */
 public final class File {
     private final Communicator comm;
+    private final FileCalls calls;
     private final ParallelFile file;
     private final int mode;
     private Info info;
@@ -39,18 +40,30 @@ public final class File {
     public File(Comm comm, String filename, int amode, Info info) throws MPIException {
         this.mode = amode;
         this.info = Info.copy(info);
-        this.file = errhandler.call(() -> open((Communicator) comm.comm(), Path.of(filename), options(amode)));
         this.comm = errhandler.call(() -> (Communicator) comm.comm().dup());
+        this.calls = new FileCalls(this.comm);
+        try {
+            Communicator ranks = this.comm;
+            FileCalls opening = calls;
+            this.file = errhandler.call(() -> open(ranks, opening, filename, amode));
+        } catch (Throwable e) {
+            this.comm.close();
+            throw e;
+        }
     }
 
-    /** Every rank learns that it has failed, but only some the class of the error. */
-    private static ParallelFile open(Communicator comm, Path path, OpenOption[] options) throws MPIException {
-        try {
-            return ParallelFile.open(comm, path, options);
-        } catch (MpjException e) {
-            int own = new MPIException(e).getErrorClass();
-            throw new MPIException(comm.allreduce(own, org.mpj.Op.MAX), e);
-        }
+    private static ParallelFile open(Communicator comm, FileCalls calls, String filename, int amode)
+            throws MPIException {
+        Path path = calls.agree("File", () -> Path.of(filename));
+        OpenOption[] options = calls.agree("File", () -> options(amode));
+        // Every rank learns that it has failed, but only some the class of the error.
+        return calls.agree("File", () -> {
+            ParallelFile file = ParallelFile.open(comm, path, options);
+            if ((amode & MPI.MODE_RDONLY) != 0 && (amode & MPI.MODE_APPEND) != 0) {
+                file.seek(file.end());
+            }
+            return file;
+        });
     }
 
     private static OpenOption[] options(int amode) throws MPIException {
@@ -58,26 +71,52 @@ public final class File {
                 Integer.bitCount(amode & (MPI.MODE_RDONLY | MPI.MODE_WRONLY | MPI.MODE_RDWR)) == 1,
                 MPI.ERR_AMODE,
                 "the mode needs one of RDONLY, WRONLY and RDWR");
+        // APPEND would open it for writing.
+        int append = (amode & MPI.MODE_RDONLY) != 0 ? 0 : MPI.MODE_APPEND;
         Map<OpenOption, Integer> bits = Map.of(
-                StandardOpenOption.READ, MPI.MODE_RDONLY | MPI.MODE_RDWR,
-                StandardOpenOption.WRITE, MPI.MODE_WRONLY | MPI.MODE_RDWR,
-                StandardOpenOption.CREATE, MPI.MODE_CREATE,
-                StandardOpenOption.CREATE_NEW, MPI.MODE_EXCL,
-                StandardOpenOption.APPEND, MPI.MODE_APPEND,
-                StandardOpenOption.DELETE_ON_CLOSE, MPI.MODE_DELETE_ON_CLOSE);
+                StandardOpenOption.READ,
+                MPI.MODE_RDONLY | MPI.MODE_RDWR,
+                StandardOpenOption.WRITE,
+                MPI.MODE_WRONLY | MPI.MODE_RDWR,
+                StandardOpenOption.CREATE,
+                MPI.MODE_CREATE,
+                StandardOpenOption.CREATE_NEW,
+                MPI.MODE_EXCL,
+                StandardOpenOption.APPEND,
+                append,
+                StandardOpenOption.DELETE_ON_CLOSE,
+                MPI.MODE_DELETE_ON_CLOSE);
         return bits.entrySet().stream()
                 .filter(option -> (amode & option.getValue()) != 0)
                 .map(Map.Entry::getKey)
                 .toArray(OpenOption[]::new);
     }
 
-    /** Returns once every rank has closed it. */
+    /** Returns once every rank has closed it. If the ranks disagree, it closes this rank's end and throws. */
     public void close() throws MPIException {
-        errhandler.run(() -> {
-            comm.barrier();
-            file.close();
-            comm.barrier();
-            comm.close();
+        errhandler.call(() -> calls.exclusively(() -> {
+            try (comm;
+                    file) {
+                calls.agree("close", () -> this);
+                return calls.agree("close", () -> {
+                    file.close();
+                    return this;
+                });
+            }
+        }));
+    }
+
+    /** A collective call. {@code check} checks this rank's arguments, and returns the rest of the call. */
+    private <T> T collectively(String method, Errhandler.Call<Errhandler.Call<T>> check) throws MPIException {
+        return errhandler.call(
+                () -> calls.exclusively(() -> calls.agree(method, check).make()));
+    }
+
+    /** A collective call that leaves all checks to the {@link ParallelFile}. */
+    private void runCollectively(String method, Errhandler.Action action) throws MPIException {
+        collectively(method, () -> () -> {
+            action.run();
+            return this;
         });
     }
 
@@ -90,12 +129,16 @@ public final class File {
     }
 
     public void setSize(long size) throws MPIException {
-        errhandler.run(() -> file.setSize(size));
+        runCollectively("setSize", () -> file.setSize(size));
     }
 
     /** Extends the file, but reserves no space. */
     public void preallocate(long size) throws MPIException {
-        errhandler.run(() -> file.setSize(comm.allreduce(Math.max(size, file.size()), org.mpj.Op.MAX)));
+        runCollectively("preallocate", () -> {
+            // Only now have all ranks finished their earlier writes.
+            long longest = calls.agree("preallocate", () -> Math.max(size, file.size()));
+            file.setSize(comm.allreduce(longest, org.mpj.Op.MAX));
+        });
     }
 
     public long getSize() throws MPIException {
@@ -103,7 +146,7 @@ public final class File {
     }
 
     public void sync() throws MPIException {
-        errhandler.run(file::sync);
+        runCollectively("sync", file::sync);
     }
 
     public Group getGroup() throws MPIException {
@@ -128,8 +171,10 @@ public final class File {
                     List.of("native", "internal").contains(datarep.toLowerCase(Locale.ROOT)),
                     MPI.ERR_UNSUPPORTED_DATAREP,
                     "files are \"native\", not " + datarep);
+            long etypeBytes = etype.layout().sizeBytes();
+            MPIException.require(etypeBytes > 0, MPI.ERR_TYPE, "the elementary type is empty");
             file.setView(disp, filetype.layout());
-            unit = etype.layout().sizeBytes();
+            unit = etypeBytes;
             view = new FileView(disp, etype, filetype, datarep);
         });
     }
@@ -151,7 +196,7 @@ public final class File {
     }
 
     public void seek(long offset, int whence) throws MPIException {
-        errhandler.run(() -> file.seek(offset * unit
+        errhandler.run(() -> file.seek(bytes(offset)
                 + switch (whence) {
                     case MPI.SEEK_SET -> 0;
                     case MPI.SEEK_CUR -> file.position();
@@ -160,17 +205,25 @@ public final class File {
                 }));
     }
 
+    private long bytes(long offset) {
+        if (offset > Long.MAX_VALUE / unit || offset < Long.MIN_VALUE / unit) {
+            throw new IllegalArgumentException("the offset " + offset + " lies beyond the longest file");
+        }
+        return offset * unit;
+    }
+
     private Status reading(@Nullable Object buf, int count, Datatype type, Function<Buf<?>, org.mpj.Status> how)
             throws MPIException {
         return new Status(errhandler.call(() -> how.apply(Memory.view(buf, count, type))));
     }
 
     private Status writing(@Nullable Object buf, int count, Datatype type, Consumer<Buf<?>> how) throws MPIException {
-        return errhandler.call(() -> {
-            Buf<?> data = Memory.view(buf, count, type);
-            how.accept(data);
-            return new Status(data.sizeBytes());
-        });
+        return errhandler.call(() -> written(Memory.view(buf, count, type), how));
+    }
+
+    private static Status written(Buf<?> data, Consumer<Buf<?>> how) {
+        how.accept(data);
+        return new Status(data.sizeBytes());
     }
 
     private static Request done(Status status) {
@@ -185,7 +238,7 @@ public final class File {
     }
 
     public Status readAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        return reading(buf, count, type, data -> file.readAt(offset * unit, data));
+        return reading(buf, count, type, data -> file.readAt(bytes(offset), data));
     }
 
     public Request iReadAt(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
@@ -193,7 +246,11 @@ public final class File {
     }
 
     public Status readAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        return reading(buf, count, type, data -> file.readAtAll(offset * unit, data));
+        return collectively("readAtAll", () -> {
+            long position = bytes(offset);
+            Buf<?> into = Memory.view(buf, count, type);
+            return () -> new Status(file.readAtAll(position, into));
+        });
     }
 
     public Request iReadAtAll(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
@@ -217,7 +274,10 @@ public final class File {
     }
 
     public Status readAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return reading(buf, count, type, file::readAll);
+        return collectively("readAll", () -> {
+            Buf<?> into = Memory.view(buf, count, type);
+            return () -> new Status(file.readAll(into));
+        });
     }
 
     public Request iReadAll(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
@@ -233,7 +293,7 @@ public final class File {
     }
 
     public Status writeAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        return writing(buf, count, type, data -> file.writeAt(offset * unit, data));
+        return writing(buf, count, type, data -> file.writeAt(bytes(offset), data));
     }
 
     public Request iWriteAt(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
@@ -241,7 +301,11 @@ public final class File {
     }
 
     public Status writeAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        return writing(buf, count, type, data -> file.writeAtAll(offset * unit, data));
+        return collectively("writeAtAll", () -> {
+            long position = bytes(offset);
+            Buf<?> data = Memory.view(buf, count, type);
+            return () -> written(data, all -> file.writeAtAll(position, all));
+        });
     }
 
     public Request iWriteAtAll(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
@@ -265,7 +329,10 @@ public final class File {
     }
 
     public Status writeAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return writing(buf, count, type, file::writeAll);
+        return collectively("writeAll", () -> {
+            Buf<?> data = Memory.view(buf, count, type);
+            return () -> written(data, file::writeAll);
+        });
     }
 
     public Request iWriteAll(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
