@@ -21,6 +21,7 @@
       <includes>
         <include>bin/library.sh</include>
         <include>docs/*</include>
+        <include>CHANGELOG.md</include>
         <include>CONTRIBUTING.md</include>
         <include>LICENSE</include>
         <include>README.md</include>

@@ -52,8 +52,8 @@ public final class Job implements AutoCloseable {
     /** Whether this rank listens for other machines. Once true, it stays so. */
     volatile boolean wide;
 
-    /** Guarded by the progress lock. */
-    boolean closed;
+    /** Written under the progress lock. */
+    volatile boolean closed;
 
     /** See {@link Membership#leftAfter}. Guarded by the progress lock. */
     @Nullable
@@ -339,7 +339,7 @@ public final class Job implements AutoCloseable {
             // A rank that is asked seldom has nearly always communicated since, and then the question must not hold it
             // up.
             long changes = engine.progress().changes();
-            boolean active = changes != changesSeen;
+            boolean active = changes != changesSeen && !closed;
             changesSeen = changes;
             return active && !thorough && !detectsDeadlocks
                     ? Standing.of(Standing.State.BUSY, List.of())

@@ -145,7 +145,8 @@ class DocsIT {
 
     private static List<Path> pages() throws IOException {
         return Stream.concat(
-                        Stream.of("README.md", "CONTRIBUTING.md").map(Shell.ROOT::resolve),
+                        Stream.of("README.md", "CHANGELOG.md", "CONTRIBUTING.md")
+                                .map(Shell.ROOT::resolve),
                         Shell.files("docs", ".md").stream())
                 .toList();
     }

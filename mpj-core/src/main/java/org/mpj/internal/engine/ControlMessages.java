@@ -10,7 +10,7 @@ final class ControlMessages {
     private static final int MAX_BYTES = 1 << 16;
 
     @SuppressWarnings("ArrayRecordComponent") // it is never compared
- private record Message(int source, byte[] bytes) {}
+    private record Message(int source, byte[] bytes) {}
 
     private final Context context;
     private final ArrayDeque<Message> undelivered = new ArrayDeque<>(0);

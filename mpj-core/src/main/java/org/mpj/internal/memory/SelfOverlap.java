@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.LongStream;
 
 /** Finds out whether data certainly covers some byte twice. Regular layouts take a few steps; irregular ones a sort of their pieces. */

@@ -13,7 +13,6 @@ import java.util.function.IntUnaryOperator;
  * Messages between two ranks pair up in the order of their steps, and must have the same length on both sides.
  */
 public final class Steps {
-    
 
     final Draft draft;
 

@@ -121,7 +121,9 @@ final class Inquiry {
             nextRoundAt = now + Detector.INTERVAL.toNanos();
             return detector.judge(survey());
         }
-        lastBusy = answers.entrySet().stream().filter(answer -> answer.getValue().state() == Standing.State.BUSY).map(Map.Entry::getKey)
+        lastBusy = answers.entrySet().stream()
+                .filter(answer -> answer.getValue().state() == Standing.State.BUSY)
+                .map(Map.Entry::getKey)
                 .findFirst()
                 .orElse(NOBODY);
         nextRoundAt = askedAll || lastBusy != NOBODY ? now + SLOW_INTERVAL.toNanos() : now;
