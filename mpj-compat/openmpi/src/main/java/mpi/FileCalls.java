@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.Buf;
 import org.mpj.Codec;
 import org.mpj.Communicator;
+import org.mpj.internal.bridge.Bridge;
 
 /**
  * Keeps the ranks in step through a {@link File}'s collective calls. This API checks arguments of its own before it calls {@code
@@ -62,6 +63,9 @@ final class FileCalls {
             failure = e;
         } catch (IOException | RuntimeException e) {
             failure = new MPIException(e);
+        } catch (Error e) {
+            Bridge.get().refuse(comm, method, e); // the others would wait for the agreement
+            throw e;
         }
         compare(method, failure);
         return requireNonNull(result);

@@ -84,12 +84,17 @@ final class Backstage extends Bridge {
     }
 
     @Override
+    public void refuse(Comm comm, String call, Throwable why) {
+        Scope.of(comm).refuse(call, why);
+    }
+
+    @Override
     public void allowNegativeTags(Comm comm) {
         Scope.of(comm).negativeTags = true;
     }
 
     @Override
     public <T> T checkGroup(Communicator comm, Supplier<T> checks) {
-        return GroupCreation.checked(comm.scope, checks);
+        return GroupCreation.checked(comm.scope, null, checks);
     }
 }

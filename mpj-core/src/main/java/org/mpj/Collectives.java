@@ -27,14 +27,14 @@ public final class Collectives<R extends Request> {
     private final Mode<R> mode;
 
     /** Whether its calls take their places in the communicator's order, so that the other ranks must learn of one that is refused. */
-    private final boolean counts;
+    private final boolean ordered;
 
     private Collectives(Scope scope, Mode<R> mode) {
         this(scope, true, mode);
     }
 
-    private Collectives(Scope scope, boolean counts, Mode<R> mode) {
-        this.counts = counts;
+    private Collectives(Scope scope, boolean ordered, Mode<R> mode) {
+        this.ordered = ordered;
         this.scope = scope;
         this.invocations = scope.invocations;
         this.mode = mode;
@@ -82,6 +82,7 @@ public final class Collectives<R extends Request> {
         return new Collectives<>(scope, (call, invocation) -> {
             scope.enter(call);
             try {
+                scope.checkThread(call);
                 Operation run = scope.team.prepare(invocation, false);
                 run.start();
                 return new PlainRequest(scope, Label.of(call), run, scope.onlyRead(invocation));
@@ -98,6 +99,7 @@ public final class Collectives<R extends Request> {
         return new Collectives<>(scope, (call, invocation) -> {
             scope.enter(call);
             try {
+                scope.checkThread(call);
                 Operation run = scope.team.prepare(invocation, true);
                 return new PersistentRequest(scope, Label.of(call), run, scope.onlyRead(invocation), () -> {
                     run.start();
@@ -118,6 +120,7 @@ public final class Collectives<R extends Request> {
         Invocation opening = scope.checked(call, () -> invocationOf(scope, first));
         scope.enter(call);
         try {
+            scope.checkThread(call);
             Operation run = scope.team.chain(opening, () -> invocationOf(scope, second));
             run.start();
             return new PlainRequest(scope, Label.of(call), run, Data.EMPTY);
@@ -139,7 +142,7 @@ public final class Collectives<R extends Request> {
     }
 
     private R submit(String call, Supplier<Invocation> arguments) {
-        return mode.submit(call, counts ? scope.checked(call, arguments) : arguments.get());
+        return mode.submit(call, ordered ? scope.checked(call, arguments) : arguments.get());
     }
 
     /** The blocks of the sources that are {@link Comm#PROC_NULL} are never written. */

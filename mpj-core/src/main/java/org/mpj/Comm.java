@@ -17,7 +17,7 @@ import org.mpj.internal.engine.Context;
  * the root uses may be null elsewhere. The sending and the receiving side may share memory, also through different views of
  * one buffer or array: the result is as if the sending side had been read first. Two mappings of one file count as separate
  * memory. The blocks that a rank receives must not overlap each other. One thread of a rank at a time may be in a blocking
- * collective on a communicator; a second gets an {@link IllegalStateException}.
+ * collective on a communicator; meanwhile, another thread's collective gets an {@link IllegalStateException}.
  *
  * <p><b>Errors.</b> A bad argument throws one of the JDK's usual exceptions before any data is sent. If a collective refuses its
  * arguments on some ranks and not on all, or refuses a second thread, every later collective on that communicator throws. Any other

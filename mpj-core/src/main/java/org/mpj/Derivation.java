@@ -137,6 +137,7 @@ final class Derivation {
         Invocation exchange = scope.invocations.allgather(Buf.of(own), Buf.of(all));
         scope.enter("idup");
         try {
+            scope.checkThread("idup");
             Operation run = scope.team.prepare(exchange, false);
             run.start();
             ObjectRequest<T> request = new ObjectRequest<>(

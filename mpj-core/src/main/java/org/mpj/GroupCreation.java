@@ -18,10 +18,10 @@ final class GroupCreation {
 
     static Communicator create(Communicator parent, Group group, int tag) {
         Scope scope = parent.scope;
-        if (checked(scope, () -> group.rank().isEmpty())) { // then no member waits for this rank
+        if (checked(scope, null, () -> group.rank().isEmpty())) { // then no member waits for this rank
             throw scope.badArgument("createGroup", PROBLEM);
         }
-        int[] members = checked(scope, () -> members(parent, group, tag));
+        int[] members = checked(scope, group, () -> members(parent, group, tag));
         int self = group.rankOf(scope.job.engine.self().id());
         Context context = scope.newContext();
         long[] ids = new long[members.length];
@@ -45,20 +45,27 @@ final class GroupCreation {
         return members;
     }
 
-    /** Counts a refusal. The count stamps the messages of later calls, which so cannot meet those of a member that has another. */
-    static <T> T checked(Scope scope, Supplier<T> checks) {
+    /**
+     * Counts a refusal for each member of the group, or for each rank if the group is not known. That count stamps the messages of later
+     * calls, which so cannot meet those of a member that has another.
+     */
+    static <T> T checked(Scope scope, @Nullable Group group, Supplier<T> checks) {
         try {
             return checks.get();
         } catch (RuntimeException e) {
-            scope.groupRefusals.incrementAndGet();
+            for (int rank = 0; rank < scope.context.size(); rank++) {
+                if (group == null || group.rankOf(scope.context.peer(rank).id()) != Group.UNDEFINED) {
+                    scope.groupRefusals.merge(rank, 1L, Long::sum);
+                }
+            }
             throw e;
         }
     }
 
     /** Through the first member, since no collective of the parent's can leave ranks out. A fault goes to all in place of the ids. */
     private static @Nullable Fault shareIds(Scope scope, int[] members, int self, Buf<long[]> ids, int tag) {
-        long stamp = scope.groupRefusals.get();
         if (self > 0) {
+            long stamp = scope.groupRefusals.getOrDefault(members[0], 0L);
             finish(
                     scope,
                     new Send(scope.context)
@@ -72,6 +79,7 @@ final class GroupCreation {
         }
         Fault fault = null;
         for (int i = 1; i < members.length; i++) {
+            long stamp = scope.groupRefusals.getOrDefault(members[i], 0L);
             Fault own = finish(
                     scope,
                     new Receive(scope.context)
@@ -86,7 +94,7 @@ final class GroupCreation {
             fault = fault != null ? fault : own;
         }
         for (int i = 1; i < members.length; i++) {
-            Send answer = new Send(scope.context).stamped(stamp);
+            Send answer = new Send(scope.context).stamped(scope.groupRefusals.getOrDefault(members[i], 0L));
             finish(
                     scope,
                     fault == null

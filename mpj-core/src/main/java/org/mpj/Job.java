@@ -55,12 +55,17 @@ public final class Job implements AutoCloseable {
     /** Written under the progress lock. */
     volatile boolean closed;
 
+    private volatile boolean leavesUrgently;
+
     /** See {@link Membership#leftAfter}. Guarded by the progress lock. */
     @Nullable
-    String lastSparseCall;
+    String lastAlltoallv;
 
     /** The first disagreement over a collective that only leaving can throw for. Guarded by the progress lock. */
     private @Nullable MpjException disagreement;
+
+    /** The first collective of another rank that this one never came to. Guarded by the progress lock. */
+    private @Nullable MpjException missedCall;
 
     private Job(Membership membership, Engine engine, Settings settings, Terms own, Context worldContext) {
         this.settings = settings;
@@ -258,10 +263,12 @@ public final class Job implements AutoCloseable {
         Progress progress = engine.progress();
         boolean left;
         MpjException problem = null;
+        MpjException missed = null;
         progress.enter("close", world.scope.context);
         try {
             boolean first = !closed;
             closed = true;
+            leavesUrgently = urgent;
             for (Scope scope : openScopes) {
                 Fault fault = scope.closeCollectives();
                 if (fault != null) {
@@ -271,7 +278,8 @@ public final class Job implements AutoCloseable {
             left = engine.leave(urgent, limitNanos);
             Fault fault = left && ledger != null ? ledger.balance() : engine.breakdown();
             if (first) {
-                problem = fault != null ? world.scope.failure("close", fault) : left ? disagreement : null;
+                problem = fault != null ? world.scope.failure("close", fault) : disagreement;
+                missed = missedCall;
             }
         } catch (Error e) {
             progress.fatalError = e;
@@ -281,16 +289,23 @@ public final class Job implements AutoCloseable {
         }
         release();
         if (left) {
-            if (lastSparseCall != null) {
-                membership.leftAfter(lastSparseCall);
+            if (lastAlltoallv != null) {
+                membership.leftAfter(lastAlltoallv);
             }
             membership.left();
         }
-        return problem;
+        if (problem != null || missed == null) {
+            return problem;
+        }
+        return urgent && membership.failIfAllSucceed(missed) ? null : missed;
     }
 
     void noteDisagreement(MpjException found) {
         disagreement = disagreement != null ? disagreement : found;
+    }
+
+    void noteMissedCall(MpjException found) {
+        missedCall = missedCall != null ? missedCall : found;
     }
 
     void fail(Throwable failure) {
@@ -332,6 +347,13 @@ public final class Job implements AutoCloseable {
         @Override
         public void stop(String reason) {
             Job.this.stop(reason);
+        }
+
+        @Override
+        public void stopIfLeaving(String reason) {
+            if (leavesUrgently) {
+                Job.this.stop(reason);
+            }
         }
 
         @Override

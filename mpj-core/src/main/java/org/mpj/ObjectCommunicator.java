@@ -75,7 +75,7 @@ public final class ObjectCommunicator<T> {
                 request.settle(Progress.FOREVER, false);
             }
             return request.received();
-        } catch (Error e) {
+        } catch (VirtualMachineError e) {
             scope.progress.fatalError = e; // the receive would swallow a message
             throw e;
         }

@@ -1,8 +1,9 @@
 package org.mpj;
 
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +32,8 @@ final class Scope {
     /** Whether messages may have tags below 0, as in MPJ Express. Set before the program gets the communicator. */
     boolean negativeTags;
 
-    /** How many calls of {@code createGroup} this rank has refused. */
-    final AtomicInteger groupRefusals = new AtomicInteger();
+    /** By rank: how many calls of {@code createGroup} this rank has refused that the other may have been a member of. */
+    final Map<Integer, Long> groupRefusals = new ConcurrentHashMap<>();
 
     /** Guarded by the progress lock. */
     private boolean closed;
@@ -60,13 +61,7 @@ final class Scope {
         this.terms = terms;
 
         this.progress = job.engine.progress();
-        this.team = new Team(
-                collectives,
-                terms.planner(),
-                sides,
-                terms.strict(),
-                job.scratchPool,
-                fault -> job.noteDisagreement(failure("close", fault)));
+        this.team = new Team(collectives, terms.planner(), sides, terms.strict(), job.scratchPool, new LateFaults());
         setName(name);
         this.invocations = sides == null ? new Invocations(this) : new InterInvocations(this, sides);
         this.pointToPoint = new PointToPoint(this);
@@ -111,7 +106,7 @@ final class Scope {
     void enter(String call) {
         progress.enter(call, context);
         if (closed || job.closed) {
-            throw refusal(call, progress::exit);
+            throw closedError(call, progress::exit);
         }
     }
 
@@ -119,11 +114,11 @@ final class Scope {
     void lockOpen() {
         progress.lock();
         if (closed || job.closed) {
-            throw refusal("a call", progress::unlock);
+            throw closedError("a call", progress::unlock);
         }
     }
 
-    private IllegalStateException refusal(String call, Runnable unlock) {
+    private IllegalStateException closedError(String call, Runnable unlock) {
         String problem = job.closed ? "this rank has left the job" : "the communicator has been closed";
         unlock.run();
         return new IllegalStateException(message(call, problem));
@@ -176,17 +171,23 @@ final class Scope {
 
     /** Called under the lock. */
     void enterBlocking(String call) {
-        if (!team.enterBlocking()) {
+        checkThread(call);
+        team.enterBlocking();
+    }
+
+    /** Refuses a collective while another thread is in a blocking one. Called under the lock. */
+    void checkThread(String call) {
+        if (team.isUsedByAnotherThread()) {
             String problem = message(
                     call,
                     "another thread of this rank is in a collective on this communicator; give each thread a communicator of its own, from dup()");
-            team.refuse(problem);
+            team.refuseSecondThread(problem);
             throw new IllegalStateException(problem);
         }
     }
 
     /** Tells the other ranks that a collective call has thrown before it had done its part. Called without the lock. */
-    private void refuse(String call, Throwable why) {
+    void refuse(String call, Throwable why) {
         unlessBroken(() -> {
             if (!closed) {
                 String text = String.valueOf(why.getMessage());
@@ -240,9 +241,9 @@ final class Scope {
     /** Returns a disagreement between the ranks that no call has thrown for. Called under the lock. */
     @Nullable
     Fault closeCollectives() {
-        String sparse = team.lastCallIfSparse();
-        if (sparse != null) {
-            job.lastSparseCall = sparse + " on \"" + name() + "\"";
+        String last = team.lastCallIfAlltoallv();
+        if (last != null) {
+            job.lastAlltoallv = last + " on \"" + name() + "\"";
         }
         return team.close();
     }
@@ -328,5 +329,17 @@ final class Scope {
             case InterCommunicator.ROOT -> "ROOT";
             default -> Integer.toString(rankOrTag);
         };
+    }
+
+    private final class LateFaults implements Team.LateFaults {
+        @Override
+        public void disagreed(Fault fault) {
+            job.noteDisagreement(failure("close", fault));
+        }
+
+        @Override
+        public void neverCalled(Fault fault) {
+            job.noteMissedCall(failure("close", fault));
+        }
     }
 }

@@ -66,6 +66,7 @@ final class Lockstep {
         } catch (Throwable e) {
             if (!failedTogether && outOfStep == null) {
                 outOfStep = "an earlier " + call + " was cut short on this rank";
+                Bridge.get().refuse(comm, call, e); // the others would wait for its next step
             }
             throw e;
         } finally {

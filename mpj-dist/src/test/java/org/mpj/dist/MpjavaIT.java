@@ -8,6 +8,8 @@ import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code mpjava} takes a command line as {@code java} does. */
 class MpjavaIT {
@@ -48,6 +50,17 @@ class MpjavaIT {
 
         assertThat(new Shell(folder).quietly(MPJAVA, "@options", "@program", "a b", "@program"))
                 .containsExactly("it's $(id) * [, @options, a b, @program]", "false false");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"$(cat word)", "@word"})
+    void anArgumentThatTheLocaleCannotExpressIsRefused(String argument) throws Exception {
+        Files.writeString(folder.resolve("word"), "gr\u00f6\u00dfe");
+        Shell.Result result =
+                new Shell(folder).run("sh", "-c", "LC_ALL=C \"$0\" -cp 'my classes' " + argument + " Echo", MPJAVA);
+
+        assertThat(result.exitCode()).isEqualTo(1);
+        assertThat(result.err()).startsWith("mpjava: ").contains("the locale LC_ALL=C");
     }
 
     @Test

@@ -2,8 +2,11 @@ package org.mpj.runtime;
 
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.mpj.internal.job.CannotStartException;
 import org.mpj.internal.job.MainMethod;
+import org.mpj.runtime.agent.Encoding;
 import org.mpj.runtime.pmi.ForeignLauncher;
 
 /**
@@ -34,6 +37,7 @@ public final class Mpjava {
         boolean jar = args[1].equals("-jar");
         MainMethod main;
         try {
+            refuseDamaged(args);
             main = MainMethod.find(
                     (jar ? EntryPoint.ofJar(Path.of(args[2])) : EntryPoint.ofClass(args[1])).mainClass(),
                     ClassLoader.getSystemClassLoader());
@@ -51,5 +55,12 @@ public final class Mpjava {
             System.getProperties().putIfAbsent(LOGBACK_FILE, "org/mpj/runtime/mpjava-logback.xml");
         }
         main.invoke(Arrays.copyOfRange(args, jar ? 3 : 2, args.length));
+    }
+
+    private static void refuseDamaged(String[] args) throws LaunchException {
+        Optional<String> damaged = Encoding.own().damaged(Stream.of(args));
+        if (damaged.isPresent()) {
+            throw new LaunchException(damaged.get());
+        }
     }
 }

@@ -23,12 +23,10 @@ record RankClassPath(List<Path> classPath, List<String> jvmOptions) {
             "org/mpj/",
             "org/slf4j/",
             "ch/qos/",
-            "picocli/",
             "org/jspecify/",
             "org/mpj/Mpj.class",
             "org/slf4j/Logger.class",
-            "ch/qos/logback/core/Context.class",
-            "picocli/CommandLine.class");
+            "ch/qos/logback/core/Context.class");
 
     /** A JVM whose options differ from the archive's uses less of it, and since Java 25 calls that an error. */
     private static final String QUIET_ARCHIVE = "-Xlog:cds=off:stderr";

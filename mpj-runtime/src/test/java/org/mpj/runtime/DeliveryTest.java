@@ -122,6 +122,39 @@ class DeliveryTest {
         assertThat(run.err()).startsWith("mpjrun: " + shown);
     }
 
+    @Tag("slow")
+    @ParameterizedTest
+    @CsvSource({"throw, 1, the input is bad", "exit, 3, rank 0 exited with code 3"})
+    void norDoesOneThatItsReceiverHasNoRoomFor(String how, int exitCode, String shown) throws Exception {
+        Run run = Run.finish(3, FailsWhileSending.class, "-Xmx32m", how);
+        assertThat(run.exitCode()).isEqualTo(exitCode);
+        assertThat(run.err()).contains("mpjrun: deadlock", shown);
+    }
+
+    /** Rank 1 ends without the broadcast that rank 0 has made. */
+    static final class MissesACall {
+        public static void main(String[] args) {
+            Job job = Mpj.init();
+            Communicator world = job.world();
+            if (world.rank() == 0) {
+                world.bcast(7, 0);
+                world.send(Buf.of(new int[0]), 1, 0);
+                return;
+            }
+            world.recv(Buf.of(new int[0]), 0, 0);
+            job.close();
+            System.exit(Integer.parseInt(args[0]));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 1, but this rank never made that call", "3, 3, rank 1 exited with code 3"})
+    void aMissedCallFailsTheJobButHidesNoOtherFailure(String own, int exitCode, String shown) throws Exception {
+        Run run = Run.finish(2, MissesACall.class, own);
+        assertThat(run.exitCode()).isEqualTo(exitCode);
+        assertThat(run.err()).contains(shown);
+    }
+
     /** The ranks disagree in their last collective, and leave the job open. */
     static final class DisagreesLast {
         public static void main(String[] args) {

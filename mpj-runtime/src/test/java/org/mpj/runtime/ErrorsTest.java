@@ -158,12 +158,12 @@ class ErrorsTest {
                         "rank 0 can communicate no more, since a call was cut short by java.lang.OutOfMemoryError");
     }
 
-    /** Rank 1 fills its heap and keeps it so. A pool's thread would keep its JVM alive. */
+    /** A rank fills its heap and keeps it so. A pool's thread would keep its JVM alive. */
     static final class Leaking {
         public static void main(String[] args) {
             Mpj.run(world -> {
                 world.barrier();
-                if (world.rank() == 1) {
+                if (world.rank() == (args[0].equals("caught") ? 0 : 1)) {
                     Executors.newFixedThreadPool(1).submit(() -> 1).get();
                     switch (args[0]) {
                         case "main" -> Heap.leak();
@@ -177,6 +177,7 @@ class ErrorsTest {
                             Thread.sleep(1);
                             System.out.write(line, 0, 0);
                             Heap.fill();
+                            Thread.sleep(3000); // the launcher asks every 2 s what a rank does, and gets no answer
                             System.out.write(line, 0, line.length);
                         }
                     }

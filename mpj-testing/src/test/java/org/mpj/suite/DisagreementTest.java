@@ -160,7 +160,7 @@ class DisagreementTest {
                     }
                     world.sendrecv(ints(0), 1 - world.rank(), 0, ints(0), 1 - world.rank(), 0);
                 },
-                "rank 0 called bcast(1 int, root 0), but no call of this rank");
+                "rank 0 called bcast(1 int, root 0), but this rank never made that call");
     }
 
     @ParameterizedTest
@@ -269,8 +269,8 @@ class DisagreementTest {
                             InterCommunicator.create(world.job().self(), 0, world, 1 - world.rank(), 0);
                     inter.objects(Codec.utf8()).bcast("a", world.rank() == 0 ? Comm.PROC_NULL : 0);
                 },
-                "bcast(root 0)",
-                "bcast(root PROC_NULL)");
+                "called bcast(root ",
+                "called bcast(root PROC_NULL)");
     }
 
     @EveryWire

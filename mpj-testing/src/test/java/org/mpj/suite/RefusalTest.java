@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.mpj.Buf;
 import org.mpj.Codec;
+import org.mpj.Collectives;
 import org.mpj.Communicator;
 import org.mpj.InterCommunicator;
 import org.mpj.MpjException;
@@ -187,6 +188,10 @@ class RefusalTest {
     void makingACommunicatorOfAGroupGoesOnOnlyIfAllMembersHaveRefused() {
         Wire.MEMORY.world().run(RANKS, world -> {
             assertThatThrownBy(() -> world.createGroup(world.group(), -1)).isInstanceOf(IllegalArgumentException.class);
+            if (world.rank() < 2) {
+                assertThatThrownBy(() -> world.createGroup(world.group().incl(0, 1), -1))
+                        .isInstanceOf(IllegalArgumentException.class);
+            }
             assertThat(world.createGroup(world.group(), 0).allreduce(1, Op.SUM)).isEqualTo(RANKS);
             if (world.rank() == 1) {
                 assertThatThrownBy(() -> world.createGroup(world.group(), -1))
@@ -198,8 +203,9 @@ class RefusalTest {
         });
     }
 
-    @Test
-    void aSecondThreadIsRefusedAndTheFirstFinishes() {
+    @ParameterizedTest
+    @EnumSource(Mode.class)
+    void aSecondThreadIsRefusedAndTheFirstFinishes(Mode mode) {
         CountDownLatch refused = new CountDownLatch(1);
         Wire.MEMORY.world().run(2, world -> {
             Communicator shared = world.dup();
@@ -212,7 +218,7 @@ class RefusalTest {
                         () -> shared.objects(new Announcing(encoding)).allgather("a"),
                         task -> new Thread(task).start());
                 encoding.join();
-                assertThatThrownBy(() -> shared.allreduce(1, Op.SUM))
+                assertThatThrownBy(() -> mode.run(shared, shared::barrier, Collectives::barrier))
                         .isInstanceOf(IllegalStateException.class)
                         .hasMessageContainingAll("another thread", "dup()");
                 refused.countDown();

@@ -72,6 +72,9 @@ public abstract class Bridge {
     public abstract Request chain(
             Comm comm, String call, Consumer<Collectives<Request>> first, Consumer<Collectives<Request>> second);
 
+    /** Says that this rank leaves out its next collective. Unless every rank does, later collectives on the communicator throw. */
+    public abstract void refuse(Comm comm, String call, Throwable why);
+
     /** Lets messages have negative tags, down to -500,000,001. The caller checks that, and sends none with {@link Comm#ANY_TAG}. */
     public abstract void allowNegativeTags(Comm comm);
 

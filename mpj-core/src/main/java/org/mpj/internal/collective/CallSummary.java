@@ -27,7 +27,7 @@ record CallSummary(Kind kind, long number, int tag, long stamp, int sends, int r
         FORGOTTEN,
         /** The sender has not made the call, for the reason in the text. */
         REFUSED,
-        /** Answers {@link #WAITING} and {@link #REFUSED}: the ranks are out of step, for the reason in the text. */
+        /** The ranks are out of step from this call on, for the reason in the text. */
         OUT_OF_STEP
     }
 

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.collective.CallSummary.Kind;
 import org.mpj.internal.engine.Arrival;
@@ -32,7 +31,7 @@ final class ConsistencyCheck implements CollectiveMonitor {
 
     private final Context context;
     private final CallHistory history;
-    private final Consumer<Fault> afterClose;
+    private final Team.LateFaults lateFaults;
 
     /** The summaries of calls that this rank has yet to make, or to learn enough about. */
     private List<Heard> early = new ArrayList<>();
@@ -49,11 +48,10 @@ final class ConsistencyCheck implements CollectiveMonitor {
     private boolean anyCallFailed;
     private boolean closed;
 
-    /** @param afterClose takes a disagreement that is found when no call on the communicator can throw for it any more */
-    ConsistencyCheck(Context context, CallHistory history, Consumer<Fault> afterClose) {
+    ConsistencyCheck(Context context, CallHistory history, Team.LateFaults lateFaults) {
         this.context = context;
         this.history = history;
-        this.afterClose = afterClose;
+        this.lateFaults = lateFaults;
     }
 
     /** Why no collective can run any more, or null. */
@@ -80,7 +78,7 @@ final class ConsistencyCheck implements CollectiveMonitor {
             answerEarly();
         }
         history.deactivate(record);
-        boolean clean = !record.failed && unreported == null;
+        boolean wasClean = !record.failed && unreported == null;
         Arrival oldest = context.oldestCollectiveArrival();
         if (oldest != null && history.isOver(oldest.tag())) {
             dropUnmatched();
@@ -91,10 +89,11 @@ final class ConsistencyCheck implements CollectiveMonitor {
                             + lastRefusal + ")";
             return new Fault(outcome.kind(), text, outcome.worldRank(), outcome.cause());
         }
-        return outcome != null ? outcome : takeUnreported(!(clean && record.failed));
+        boolean foundInThisCall = wasClean && record.failed;
+        return outcome != null ? outcome : takeUnreported(!foundInThisCall);
     }
 
-    /** Returns a disagreement that no call has thrown for. Any that is found later goes to {@code afterClose}. */
+    /** Returns a disagreement that no call has thrown for. Any that is found later goes to {@link Team.LateFaults}. */
     @Nullable
     Fault close() {
         if (!closed) {
@@ -137,12 +136,19 @@ final class ConsistencyCheck implements CollectiveMonitor {
         String theirs = Stamp.describe(message);
         if (own == null) {
             if (!anyCallFailed && refusals.isEmpty()) {
-                anyCallFailed = true;
-                report("rank " + message.source() + " called " + theirs
-                        + ", but no call of this rank has taken that message");
+                unknown(message, theirs);
             }
         } else if (!own.failed && !(own.active && (own.call == null || Stamp.isSameCall(own.stamp, message.stamp())))) {
             disagree(own, message.source(), theirs);
+        }
+    }
+
+    private void unknown(Arrival message, String theirs) {
+        String call = "rank " + message.source() + " called " + theirs;
+        if (history.isOver(message.tag())) {
+            report(call + ", but this rank's call, which it finished long ago, did not take that message");
+        } else if (!Stamp.collective(message.stamp()).waitsForAll()) { // else that rank fails by itself
+            lateFaults.neverCalled(Fault.of(Fault.Kind.TYPE_MISMATCH, call + ", but this rank never made that call"));
         }
     }
 
@@ -168,13 +174,31 @@ final class ConsistencyCheck implements CollectiveMonitor {
         history.skip();
         lastRefusal = reason;
         refusals.put(number, context.size() - 1);
-        byte[] summary = CallSummary.of(Kind.REFUSED, number, reason).encode();
+        tellAll(CallSummary.of(Kind.REFUSED, number, reason));
+        answerEarly();
+    }
+
+    /** Makes every later collective fail, on all ranks. */
+    void giveUp(String reason) {
+        if (outOfStep == null) {
+            String text = outOfStepText(reason);
+            fallOutOfStep(text);
+            tellAll(CallSummary.of(Kind.OUT_OF_STEP, history.nextNumber(), text));
+        }
+    }
+
+    private void tellAll(CallSummary summary) {
+        byte[] message = summary.encode();
         for (int peer = 0; peer < context.size(); peer++) {
             if (peer != context.rank()) {
-                context.sendControl(peer, summary);
+                context.sendControl(peer, message);
             }
         }
-        answerEarly();
+    }
+
+    private static String outOfStepText(String reason) {
+        return "the ranks are out of step, since one has not made a collective call that others have (" + reason
+                + "); no collective on this communicator can succeed any more";
     }
 
     @Override
@@ -209,7 +233,12 @@ final class ConsistencyCheck implements CollectiveMonitor {
                 }
                 case DIFFERENT, FORGOTTEN -> answered(heard.source, theirs);
                 case REFUSED -> refusedThere(theirs);
-                case OUT_OF_STEP -> fallOutOfStep(theirs.text());
+                case OUT_OF_STEP -> {
+                    if (theirs.number() >= history.nextNumber()) {
+                        return false; // the calls before that one may yet succeed
+                    }
+                    fallOutOfStep(theirs.text());
+                }
             }
         }
         if (outOfStep != null && asks) {
@@ -255,8 +284,7 @@ final class ConsistencyCheck implements CollectiveMonitor {
         if (refusals.containsKey(theirs.number())) {
             refusals.computeIfPresent(theirs.number(), (number, missing) -> missing == 1 ? null : missing - 1);
         } else {
-            fallOutOfStep("the ranks are out of step, since one has not made a collective call that others have ("
-                    + theirs.text() + "); no collective on this communicator can succeed any more");
+            fallOutOfStep(outOfStepText(theirs.text()));
         }
     }
 
@@ -284,7 +312,7 @@ final class ConsistencyCheck implements CollectiveMonitor {
 
     private void report(String disagreement) {
         if (closed) {
-            afterClose.accept(Fault.of(Fault.Kind.TYPE_MISMATCH, EARLIER + disagreement));
+            lateFaults.disagreed(Fault.of(Fault.Kind.TYPE_MISMATCH, EARLIER + disagreement));
         } else if (unreported == null) {
             unreported = disagreement;
         }

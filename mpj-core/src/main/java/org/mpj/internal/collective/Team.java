@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.engine.Context;
@@ -20,6 +19,15 @@ import org.mpj.internal.schedule.Sides;
 /** One communicator's collectives: their order, and the schedules of recent calls. */
 public final class Team {
     private static final int CACHED_RUNS = 64;
+
+    /** Takes the faults that no call on the communicator can throw for. */
+    public interface LateFaults {
+        /** The ranks have made different calls, and that was found after {@link #close}. */
+        void disagreed(Fault fault);
+
+        /** Another rank has made a call that this one never came to, which is no fault of its own if this rank is failing. */
+        void neverCalled(Fault fault);
+    }
 
     /** A call's place in the communicator's order. In strict mode its roll call comes first. */
     record Slot(int rollCallTag, CallRecord record) {}
@@ -44,9 +52,12 @@ public final class Team {
     /** Why a call was refused while that thread was in its own. */
     private @Nullable String pendingRefusal;
 
+    /** Why a second thread was refused, if one was. */
+    private @Nullable String secondThread;
+
     /**
      * @param sides null, except between two groups
-     * @param afterClose takes a disagreement between the ranks that is found after {@link #close}
+     *
      */
     public Team(
             Context context,
@@ -54,9 +65,9 @@ public final class Team {
             @Nullable Sides sides,
             boolean strict,
             ScratchPool pool,
-            Consumer<Fault> afterClose) {
+            LateFaults lateFaults) {
         this.context = context;
-        this.check = new ConsistencyCheck(context, history, afterClose);
+        this.check = new ConsistencyCheck(context, history, lateFaults);
         this.planner = sides == null ? planner : planner.between(sides);
         this.sides = sides;
         this.strict = strict;
@@ -68,24 +79,32 @@ public final class Team {
         neighbors = topology;
     }
 
-    /** Begins a blocking call, which may consist of several collectives. Returns false if another thread is in one. */
-    public boolean enterBlocking() {
-        if (context.size() == 1) {
-            return true;
-        }
-        if (depth > 0 && caller != Thread.currentThread()) {
-            return false;
-        }
+    /** Whether another thread is in a blocking call, so that ranks could take the two threads' calls in different orders. */
+    public boolean isUsedByAnotherThread() {
+        return depth > 0 && caller != Thread.currentThread() && context.size() > 1;
+    }
+
+    /** Notes that a second thread has been refused. The first finishes its call, and all later collectives fail. */
+    public void refuseSecondThread(String reason) {
+        secondThread = reason;
+    }
+
+    /** Begins a blocking call, which may consist of several collectives. */
+    public void enterBlocking() {
         caller = Thread.currentThread();
         depth++;
-        return true;
     }
 
     public void exitBlocking() {
-        if (context.size() > 1 && --depth == 0 && pendingRefusal != null) {
-            check.refuse(pendingRefusal);
-            pendingRefusal = null;
+        if (--depth > 0) {
+            return;
         }
+        if (secondThread != null) {
+            check.giveUp(secondThread);
+        } else if (pendingRefusal != null) {
+            check.refuse(pendingRefusal);
+        }
+        pendingRefusal = null;
     }
 
     /** Notes that this rank has not made a call, or not all of it. Unless every rank does the same, later collectives fail. */
@@ -98,7 +117,7 @@ public final class Team {
     }
 
     /** The last call, if it is an alltoallv. That alone can end with no message to a rank that expects one, and none from it. */
-    public @Nullable String lastCallIfSparse() {
+    public @Nullable String lastCallIfAlltoallv() {
         CallRecord last = history.last();
         return last != null && last.call != null && last.call.collective() == Collective.ALLTOALLV
                 ? last.describe(0)

@@ -16,7 +16,7 @@ public record Site(String call, String place) {
                     + "|mpi\\.(MPI|(Intra|Inter|Cart|Graph)?[cC]omm(Base|Messages|Collectives|Reductions|Neighbors)?|Prequest|Request|Message|File|Errhandler|Plans|Session)(\\$.*)?");
 
     /** These run the program, so whatever called them is of no interest. */
-    private static final Pattern STARTERS = Pattern.compile("org\\.mpj\\.(Mpj|internal\\.job\\..*)");
+    private static final Pattern STARTERS = Pattern.compile("org\\.mpj\\.(Mpj|(internal\\.job|runtime\\.rank)\\..*)");
 
     /** That of the calling thread. */
     public static Site here() {

@@ -17,6 +17,8 @@ import java.nio.ByteBuffer;
  * DECLINE  kind                 offer id
  * CREDIT   kind                 bytes
  * BYE      kind                 1 if urgent, else 0
+ * STALLED  kind                 0
+ * WAITING  kind                 0
  * </pre>
  *
  * The stamp is 0, except in a collective, where it says what the sender has called.
@@ -42,6 +44,12 @@ final class Frames {
     static final int CREDIT = 9;
     /** No new message will be sent or received. The sender's own offers still stand; if urgent, it asks that they be accepted now. */
     static final int BYE = 10;
+
+    /** The sender's buffered messages are not being received. It asks whether the receiver's program waits for something else. */
+    static final int STALLED = 11;
+
+    /** Answers STALLED, if the program does. */
+    static final int WAITING = 12;
 
     static final int KIND_MASK = 0xFF;
     static final int SOURCE_SHIFT = 8;

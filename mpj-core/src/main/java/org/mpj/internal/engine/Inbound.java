@@ -89,6 +89,12 @@ final class Inbound implements Link.Receiver {
             case Frames.ACCEPT, Frames.SKIP, Frames.DECLINE -> outbound.answered(kind, value);
             case Frames.CREDIT -> outbound.credited(value);
             case Frames.BYE -> peer.left(value != 0);
+            case Frames.STALLED -> {
+                if (!(Thread.currentThread() instanceof Helper)) {
+                    outbound.answer(Frames.WAITING, 0);
+                }
+            }
+            case Frames.WAITING -> engine.sendBacklog.receiverWaits = true;
             default -> throw new ProtocolException("a frame is of the unknown kind " + kind);
         }
     }

@@ -77,7 +77,7 @@ public final class Progress {
     private long pollersLimit;
     private long pollersLastWork;
 
-    private Function<Error, RuntimeException> refusal = IllegalStateException::new;
+    private Function<Error, RuntimeException> brokenRankError = IllegalStateException::new;
     private long changes;
     private long changesSeenByParked;
 
@@ -88,7 +88,7 @@ public final class Progress {
 
     /** Says what {@link #lock()} throws after a {@link #fatalError}. */
     public void onFatalError(Function<Error, RuntimeException> exception) {
-        refusal = exception;
+        brokenRankError = exception;
     }
 
     /** Safe from any thread. */
@@ -108,7 +108,7 @@ public final class Progress {
         Error error = fatalError;
         if (error != null) {
             releaseIfHeld();
-            throw refusal.apply(error);
+            throw brokenRankError.apply(error);
         }
     }
 
@@ -240,7 +240,7 @@ public final class Progress {
         int work = engine.loop.poll(select);
         Error error = fatalError;
         if (error != null) {
-            throw refusal.apply(error);
+            throw brokenRankError.apply(error);
         }
         wakeSatisfied();
         return work;

@@ -8,15 +8,17 @@ import org.slf4j.LoggerFactory;
  * Bounds the memory that buffered sends take up. A send waits while the backlog is above a limit, which slows it to its receiver's pace.
  *
  * <p>A program may rely on buffering, with a receiver that reads nothing until the sender is done. So the limit rises whenever the
- * backlog stands still: soon while it is a small part of the heap, and beyond that after pauses that double, since a receiver that is
- * only late is better waited for.
+ * backlog stands still: soon while it is a small part of the heap, and beyond that after a long pause. That pause doubles unless a
+ * receiver is waiting in the library, since one that is only late is better waited for.
  */
 public final class SendBacklog {
     /** What a pending message takes up beside its data. */
     private static final int BYTES_PER_MESSAGE = 512;
 
     private static final long FIRST_LIMIT_BYTES = 16 << 20;
-    private static final int FIRST_LIMIT_HEAP_DIVISOR = 32;
+
+    /** The first limit is no more than this part of the heap, and a large one rises by no less. */
+    private static final int HEAP_DIVISOR = 32;
 
     /** A receiver remembers each pending message of each sender. So the more peers there are, up to these, the less is small. */
     private static final int MOST_SENDERS = 8;
@@ -27,9 +29,13 @@ public final class SendBacklog {
     private static final long WARNING_NANOS = 8_000_000_000L;
 
     private final Engine engine;
+
+    /** Whether a receiver has said, during the last long pause, that its program waits in the library. */
+    boolean receiverWaits;
+
     private long bytes;
     private long delivered;
-    private long limit = Math.min(FIRST_LIMIT_BYTES, Runtime.getRuntime().maxMemory() / FIRST_LIMIT_HEAP_DIVISOR);
+    private long limit = Math.min(FIRST_LIMIT_BYTES, Runtime.getRuntime().maxMemory() / HEAP_DIVISOR);
     private long longPause = FIRST_LONG_PAUSE_NANOS;
 
     SendBacklog(Engine engine) {
@@ -58,21 +64,31 @@ public final class SendBacklog {
         while (bytes > 0 && bytes + messageBytes + BYTES_PER_MESSAGE > limit) {
             Runtime runtime = Runtime.getRuntime();
             long small = runtime.maxMemory() / 4 / Math.min(engine.peers().size() - 1, MOST_SENDERS);
-            boolean soon = limit < small;
+            boolean isSmall = limit < small;
             long before = limit;
-            if (awaitChange(() -> delivered, soon ? SHORT_PAUSE_NANOS : longPause) || limit != before) {
-                continue;
-            }
-            long free = runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
-            limit += Math.min(soon ? Math.min(limit, small - limit) : limit, Math.max(free / 4, BYTES_PER_MESSAGE));
-            if (!soon) {
-                warnOnce();
-                longPause *= 2;
+            if (awaitChange(() -> delivered, SHORT_PAUSE_NANOS) || (!isSmall && awaitLonger())) {
+                // The receiver reads again, so the sender gives back what the standstill took.
+                limit = isSmall ? limit : Math.max(small, limit - (messageBytes + BYTES_PER_MESSAGE) / 2);
+                longPause = limit <= small ? FIRST_LONG_PAUSE_NANOS : longPause;
+            } else if (limit == before) { // else another thread has raised it
+                long free = runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
+                long step = Math.max(free / 4, runtime.maxMemory() / HEAP_DIVISOR);
+                limit += Math.min(step, isSmall ? Math.min(limit, small - limit) : limit);
             }
         }
     }
 
-    private void warnOnce() {
+    /** Returns whether a buffered message has gone within the long pause. */
+    private boolean awaitLonger() {
+        receiverWaits = false;
+        for (Peer peer : engine.peers()) {
+            if (peer.outbound != null && peer.outbound.hasUndelivered()) {
+                peer.outbound.answer(Frames.STALLED, 0);
+            }
+        }
+        if (awaitChange(() -> delivered, longPause)) {
+            return true;
+        }
         if (longPause == WARNING_NANOS) {
             LoggerFactory.getLogger(Engine.class)
                     .warn(
@@ -80,6 +96,8 @@ public final class SendBacklog {
                             engine.self(),
                             bytes >> 20);
         }
+        longPause = receiverWaits ? FIRST_LONG_PAUSE_NANOS : 2 * longPause;
+        return false;
     }
 
     void add(long messageBytes) {

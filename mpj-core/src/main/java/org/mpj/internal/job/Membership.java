@@ -78,6 +78,14 @@ public interface Membership {
     /** Reports that this rank has left in good order: everything that it sent was taken or refused. */
     void left();
 
+    /**
+     * Reports a fault that is only the echo of a failure, if this rank or another turns out to have one. Returns false if nobody can
+     * wait for that.
+     */
+    default boolean failIfAllSucceed(Throwable fault) {
+        return false;
+    }
+
     /** Reports that the program threw. The job ends; the caller goes on to rethrow. */
     void failed(Throwable failure);
 
@@ -104,6 +112,9 @@ public interface Membership {
 
         /** Drops every connection, and makes every pending and later operation fail with {@code reason}. */
         void stop(String reason);
+
+        /** As {@link #stop}, but only if it waits to leave and may be holding back an exception or an exit code. */
+        void stopIfLeaving(String reason);
 
         /** What it is doing. Unless {@code thorough}, a rank that is plainly not stuck says no more than that. */
         Standing standing(boolean thorough);

@@ -50,6 +50,14 @@ public enum Collective {
         };
     }
 
+    /** Whether no rank can finish it before every other has begun it. */
+    public boolean waitsForAll() {
+        return switch (this) {
+            case BARRIER, ALLGATHER, ALLGATHERV, ALLTOALL, ALLREDUCE, REDUCE_SCATTER -> true;
+            default -> false;
+        };
+    }
+
     /** The method that a user calls. */
     @Override
     public String toString() {

@@ -62,6 +62,12 @@ public sealed interface Message {
     /** The rank is leaving after this collective, in which another may wait for it in vain. */
     record LeftAfter(String call) implements Message {}
 
+    /** The rank has found this fault on leaving. It counts only if every rank exits with 0. */
+    record FailIfAllSucceed(String fault) implements Message {}
+
+    /** No rank can go on. One that is waiting to leave gives up, so that its exception or exit code shows. */
+    record Deadlocked() implements Message {}
+
     /** The rank has left in good order. */
     record Left() implements Message {}
 

@@ -219,6 +219,8 @@ public final class Coordinator {
             console.conclude(
                     report
                             + "\nthe job goes on, in case a thread that MPJ cannot see is at work; --detect-deadlocks ends such a job");
+            worlds.all()
+                    .forEach(world -> fleet.order(world.running, own -> new Order.Tell(own, new Message.Deadlocked())));
         }
     }
 

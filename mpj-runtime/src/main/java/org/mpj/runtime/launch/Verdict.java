@@ -44,6 +44,7 @@ final class Verdict {
     private final Map<Integer, Fault> faults = new LinkedHashMap<>();
     private final Map<Integer, Integer> exitCodes = new HashMap<>();
     private final Map<Integer, String> lastCalls = new HashMap<>();
+    private final Map<Integer, String> lateFaults = new LinkedHashMap<>();
     private final Set<Integer> inJob = new HashSet<>();
     private final Set<Integer> waitingToMeet = new HashSet<>();
 
@@ -62,6 +63,8 @@ final class Verdict {
             blameAbsentees();
         } else if (message instanceof Message.LeftAfter leftAfter) {
             lastCalls.put(rank, leftAfter.call());
+        } else if (message instanceof Message.FailIfAllSucceed late) {
+            lateFaults.putIfAbsent(rank, late.fault());
         } else if (message instanceof Message.Left) {
             inJob.remove(rank);
         } else if (message instanceof Message.CannotStart cannotStart) {
@@ -82,6 +85,9 @@ final class Verdict {
             blame(rank, "exited with code 0 without leaving the job", 1);
         }
         blameAbsentees();
+        if (allExited() && !failed()) {
+            lateFaults.forEach((finder, fault) -> blame(finder, "left the job with " + fault, 1));
+        }
     }
 
     /**

@@ -97,6 +97,13 @@ public abstract class JvmRank implements Membership {
                 : hasLeft && !isInJob() ? Standing.LEFT : Standing.NOT_JOINED;
     }
 
+    protected final void stopIfLeaving(String reason) {
+        Member present = member;
+        if (present != null) {
+            present.stopIfLeaving(reason);
+        }
+    }
+
     protected final boolean isInJob() {
         return inJob.get();
     }

@@ -173,6 +173,12 @@ final class LaunchedRank extends JvmRank {
     }
 
     @Override
+    public boolean failIfAllSucceed(Throwable fault) {
+        tell(new Message.FailIfAllSucceed(fault.toString()));
+        return true;
+    }
+
+    @Override
     public void left() {
         tell(new Message.Left());
         super.left();
@@ -216,7 +222,10 @@ final class LaunchedRank extends JvmRank {
     }
 
     private void listen() throws InterruptedException {
-        while (takeMessage()) {
+        ProcessHandle agent = ProcessHandle.of(place.agentPid())
+                .filter(ProcessHandle::isAlive)
+                .orElse(null);
+        while (takeMessage(agent)) {
             // until the connection ends
         }
         deaf = true;
@@ -233,7 +242,7 @@ final class LaunchedRank extends JvmRank {
     }
 
     /** Returns false once the connection has ended. A full heap, which the program may survive, only delays a message. */
-    private boolean takeMessage() throws InterruptedException {
+    private boolean takeMessage(@Nullable ProcessHandle agent) throws InterruptedException {
         try {
             if (!connection.markNext()) {
                 return false;
@@ -249,6 +258,7 @@ final class LaunchedRank extends JvmRank {
         } catch (OutOfMemoryError e) {
             releaseReserve();
             Thread.sleep(FULL_HEAP_PAUSE_MILLIS);
+            return agent == null || agent.isAlive(); // the connection's end lies behind that message
         }
         return true;
     }
@@ -257,6 +267,8 @@ final class LaunchedRank extends JvmRank {
         if (message instanceof Message.Reply reply) {
             requireNonNull(replies.get(reply.id())).complete(reply.text());
             replies.remove(reply.id());
+        } else if (message instanceof Message.Deadlocked) {
+            stopIfLeaving("no rank can go on, so this one has left without delivering its messages");
         } else if (message instanceof Message.Ask ask) {
             tell(new Message.Stands(ask.round(), standing(ask.thorough())));
         } else {
