@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.collective.ScratchPool;
+import org.mpj.internal.diagnosis.CollectiveTotals;
 import org.mpj.internal.diagnosis.Standing;
 import org.mpj.internal.engine.Context;
 import org.mpj.internal.engine.Engine;
@@ -57,9 +58,10 @@ public final class Job implements AutoCloseable {
 
     private volatile boolean leavesUrgently;
 
-    /** See {@link Membership#leftAfter}. Guarded by the progress lock. */
-    @Nullable
-    String lastAlltoallv;
+    /** Those of the closed communicators, and when the last of their calls was made. Guarded by the progress lock. */
+    private CollectiveTotals totals = CollectiveTotals.NONE;
+
+    private long lastCallAt;
 
     /** The first disagreement over a collective that only leaving can throw for. Guarded by the progress lock. */
     private @Nullable MpjException disagreement;
@@ -269,12 +271,16 @@ public final class Job implements AutoCloseable {
             boolean first = !closed;
             closed = true;
             leavesUrgently = urgent;
+            if (engine.ended() == null) {
+                progress.poll(); // for the messages that no call will take
+            }
             for (Scope scope : openScopes) {
                 Fault fault = scope.closeCollectives();
                 if (fault != null) {
                     noteDisagreement(scope.failure("close", fault));
                 }
             }
+            openScopes.clear();
             left = engine.leave(urgent, limitNanos);
             Fault fault = left && ledger != null ? ledger.balance() : engine.breakdown();
             if (first) {
@@ -289,8 +295,9 @@ public final class Job implements AutoCloseable {
         }
         release();
         if (left) {
-            if (lastAlltoallv != null) {
-                membership.leftAfter(lastAlltoallv);
+            Optional<String> unreceived = membership.leftWith(totals, urgent);
+            if (missed == null && unreceived.isPresent()) {
+                missed = world.scope.failure("close", Fault.of(Fault.Kind.TYPE_MISMATCH, unreceived.get()));
             }
             membership.left();
         }
@@ -298,6 +305,11 @@ public final class Job implements AutoCloseable {
             return problem;
         }
         return urgent && membership.failIfAllSucceed(missed) ? null : missed;
+    }
+
+    void addTotals(CollectiveTotals added, long madeAt) {
+        totals = madeAt >= lastCallAt ? totals.plus(added) : added.plus(totals);
+        lastCallAt = Math.max(lastCallAt, madeAt);
     }
 
     void noteDisagreement(MpjException found) {

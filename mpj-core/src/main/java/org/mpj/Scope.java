@@ -241,11 +241,9 @@ final class Scope {
     /** Returns a disagreement between the ranks that no call has thrown for. Called under the lock. */
     @Nullable
     Fault closeCollectives() {
-        String last = team.lastCallIfAlltoallv();
-        if (last != null) {
-            job.lastAlltoallv = last + " on \"" + name() + "\"";
-        }
-        return team.close();
+        Fault disagreement = team.close();
+        job.addTotals(team.totals(), team.lastCallAt());
+        return disagreement;
     }
 
     /** What strict mode is to watch while a collective runs. */

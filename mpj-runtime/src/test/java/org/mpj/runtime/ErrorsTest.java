@@ -199,7 +199,7 @@ class ErrorsTest {
     @Test
     @Tag("slow")
     void aRankWithAFullHeapDoesNotOutliveAKilledLauncher() throws Exception {
-        try (Run run = Run.start(2, Leaking.class, "-Xmx16m", "caught")) {
+        try (Run run = Run.start(1, Leaking.class, "-Xmx16m", "caught")) {
             run.awaitLines("full", 1);
             run.noteProcesses();
             run.process.destroyForcibly();

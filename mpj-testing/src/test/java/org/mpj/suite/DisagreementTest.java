@@ -55,7 +55,7 @@ class DisagreementTest {
     @ParameterizedTest
     @CsvSource({"BLOCKING, 0", "BLOCKING, 1", "ASYNC, 1", "PERSISTENT, 1", "BLOCKING, 100000", "PERSISTENT, 100000"})
     void twoRoots(Mode mode, int count) {
-        fails(2, world -> bcast(world, mode, count, world.rank()), "root 0)", "root 1)", "called bcast(");
+        fails(2, world -> bcast(world, mode, count, world.rank()), "root 0)", "root 1)", "bcast(");
     }
 
     @ParameterizedTest
@@ -271,6 +271,27 @@ class DisagreementTest {
                 },
                 "called bcast(root ",
                 "called bcast(root PROC_NULL)");
+    }
+
+    @Test
+    void aRankThatForwardsBlocksChecksTheTypeOfItsOwn() {
+        fails(
+                4,
+                world -> world.scatter(ints(8), world.rank() == 2 ? Buf.of(new float[2]) : ints(2), 0),
+                "rank 0 called scatter(2 ints, root 0), but this rank called scatter(2 floats, root 0)");
+    }
+
+    /** Over shared memory, a rank leaves without waiting for any other. */
+    @EveryWire
+    void aMessageThatComesAsItsReceiverLeaves(Wire wire) {
+        for (int trial = 0; trial < 10; trial++) {
+            assertThatThrownBy(() -> wire.world().run(3, world -> {
+                        world.barrier();
+                        alltoallv(world, Mode.BLOCKING, new int[] {world.rank() % 2, 0, 0}, new int[3]);
+                    }))
+                    .isInstanceOf(MpjException.class)
+                    .hasMessageContaining("called alltoallv");
+        }
     }
 
     @EveryWire

@@ -23,6 +23,7 @@ final class CallHistory {
     private final CallRecord active = new CallRecord(-1, 0);
 
     private @Nullable CallRecord[] latest = {};
+    private @Nullable CallRecord last;
     private long nextNumber;
     private long persistentCalls;
 
@@ -43,6 +44,7 @@ final class CallHistory {
         }
         CallRecord record = new CallRecord(nextNumber, nextTag(persistent));
         latest[record.tag & (RECORDS_KEPT - 1)] = record;
+        last = record;
         return record;
     }
 
@@ -75,10 +77,9 @@ final class CallHistory {
         record.next = record;
     }
 
-    /** The latest call, unless that is a persistent one. */
     @Nullable
     CallRecord last() {
-        return latestWithTag(tag(nextNumber - 1, 0));
+        return last;
     }
 
     @Nullable

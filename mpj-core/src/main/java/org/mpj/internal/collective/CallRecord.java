@@ -52,8 +52,9 @@ final class CallRecord {
         this.tag = tag;
     }
 
-    boolean isPersistent() {
-        return (tag & 1) != 0;
+    /** What comes before the name of a call with this tag. */
+    static String form(int tag) {
+        return (tag & 1) != 0 ? "a persistent " : "";
     }
 
     /** The number of messages that the call sends to a peer, or else receives from it. */
@@ -86,7 +87,7 @@ final class CallRecord {
         if (known.received().length > 0) {
             sizes.add((both ? "incoming " : "") + "blocks of " + show(known.received(), peer));
         }
-        return (isPersistent() ? "a persistent " : "") + Stamp.describe(stamp, signature) + sizes;
+        return form(tag) + Stamp.describe(stamp, signature) + sizes;
     }
 
     private static String show(long[] sizes, int peer) {

@@ -60,6 +60,10 @@ final class ConsistencyCheck implements CollectiveMonitor {
         return outOfStep;
     }
 
+    boolean hasSeenNoFailure() {
+        return !anyCallFailed && outOfStep == null && refusals.isEmpty();
+    }
+
     /** Notes that a call has begun, or has learned the rest of its schedule. */
     void begun(CallRecord record) {
         history.activate(record);

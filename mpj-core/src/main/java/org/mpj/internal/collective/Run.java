@@ -17,7 +17,6 @@ import org.mpj.internal.engine.Send;
 import org.mpj.internal.memory.Data;
 import org.mpj.internal.memory.Signature;
 import org.mpj.internal.schedule.Call;
-import org.mpj.internal.schedule.Collective;
 import org.mpj.internal.schedule.Schedule;
 import org.mpj.internal.schedule.Step;
 
@@ -230,7 +229,7 @@ final class Run extends Operation {
                 // A peer may have left only because its call was another, and shorter.
                 Fault cause = fault.kind() == Fault.Kind.PEER_FAILED ? findDisagreement() : null;
                 boolean secondHand = cause == null && transfers.get(i).wasNotice();
-                abort(cause != null ? cause : secondHand ? fault : withBlockSizes(fault), secondHand);
+                abort(cause != null ? cause : secondHand ? fault : withOwnCall(fault), secondHand);
                 return false;
             }
         }
@@ -244,9 +243,9 @@ final class Run extends Operation {
         return true;
     }
 
-    /** A peer may have left an alltoallv without a message because it took its block for empty. */
-    private Fault withBlockSizes(Fault fault) {
-        return fault.kind() == Fault.Kind.PEER_FAILED && call.collective() == Collective.ALLTOALLV
+    /** A peer may have finished another call, and left, without a message to this rank. */
+    private Fault withOwnCall(Fault fault) {
+        return fault.kind() == Fault.Kind.PEER_FAILED && !call.collective().waitsForAll()
                 ? new Fault(
                         fault.kind(),
                         fault.text() + "; this rank called " + record().describe(0),
@@ -269,7 +268,10 @@ final class Run extends Operation {
             if (step.action() == Step.Action.COPY) {
                 source.copyTo(at, areas.data(step.target()), Areas.at(step.target()), bytes);
                 areas.noteTypes(step.target(), source.signature(at, bytes));
-            } else if (!step.action().sends()
+                continue;
+            }
+            team.surplus += step.action().sends() ? 1 : -1;
+            if (!step.action().sends()
                     || !context.trySend(step.peer(), tag, Stamp.withDigest(stamp, step.digest()), source, at, bytes)) {
                 unfinished++;
                 nextTransfer().start(step, tag, stamp, source, areas, requireNonNull(invocation));

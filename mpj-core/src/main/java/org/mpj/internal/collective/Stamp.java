@@ -88,16 +88,17 @@ final class Stamp {
     }
 
     static String describe(Arrival message) {
-        return describe(message.stamp(), message.signature(), message.bytes());
+        return describe(message.tag(), message.stamp(), message.signature(), message.bytes());
     }
 
     /** The call that has sent a message. Where its stamp has no size, the message's own is told. */
-    static String describe(long stamp, long signature, long bytes) {
+    static String describe(int tag, long stamp, long signature, long bytes) {
         boolean sized = switch (collective(stamp)) {
             case GATHERV, SCATTERV, ALLGATHER_ACROSS, ALLTOALLV, NEIGHBORS -> true;
             default -> false;
         };
-        return describe(stamp, signature)
+        return CallRecord.form(tag)
+                + describe(stamp, signature)
                 + (sized ? ", which sent this rank " + Signature.describe(signature, bytes) : "");
     }
 

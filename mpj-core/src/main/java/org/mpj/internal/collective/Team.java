@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.diagnosis.CollectiveTotals;
 import org.mpj.internal.engine.Context;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Operation;
@@ -36,6 +37,10 @@ public final class Team {
     final ConsistencyCheck check;
     final ScratchPool pool;
 
+    /** How many more messages its calls have sent than received. */
+    long surplus;
+
+    private long lastCallAt;
     private final CallHistory history = new CallHistory();
     private final Planner planner;
     private final @Nullable Sides sides;
@@ -116,12 +121,22 @@ public final class Team {
         }
     }
 
-    /** The last call, if it is an alltoallv. That alone can end with no message to a rank that expects one, and none from it. */
-    public @Nullable String lastCallIfAlltoallv() {
+    /** Those of all calls so far. A communicator with ranks of another world counts for nothing, since those report elsewhere. */
+    public CollectiveTotals totals() {
         CallRecord last = history.last();
-        return last != null && last.call != null && last.call.collective() == Collective.ALLTOALLV
-                ? last.describe(0)
-                : null;
+        boolean ownWorld = true;
+        for (int rank = 0; rank < context.size(); rank++) {
+            ownWorld &= !context.peer(rank).isForeign();
+        }
+        return new CollectiveTotals(
+                check.hasSeenNoFailure() && history.oldestActive() == null,
+                ownWorld ? surplus : 0,
+                last == null ? "" : last.describe(0) + " on \"" + context.name() + "\"");
+    }
+
+    /** When its last call was made, by {@link Progress#changes()}. */
+    public long lastCallAt() {
+        return lastCallAt;
     }
 
     /** Notes that no more calls will come. Returns a disagreement between the ranks that none has failed for. */
@@ -141,7 +156,7 @@ public final class Team {
         }
         run.borrowed = true;
         try {
-            run.bind(invocation, history.add(false)).start();
+            run.bind(invocation, nextRecord(false)).start();
             context.engine().progress().await(run, Progress.FOREVER, false);
             return run.fault();
         } finally {
@@ -173,7 +188,12 @@ public final class Team {
     }
 
     private Slot nextSlot(boolean persistent) {
-        return new Slot(strict ? history.nextTag(persistent) : 0, history.add(persistent));
+        return new Slot(strict ? history.nextTag(persistent) : 0, nextRecord(persistent));
+    }
+
+    private CallRecord nextRecord(boolean persistent) {
+        lastCallAt = context.engine().progress().changes();
+        return history.add(persistent);
     }
 
     private Run cached(Call call) {

@@ -15,6 +15,7 @@ import org.mpj.internal.memory.Data;
 import org.mpj.internal.memory.Signature;
 import org.mpj.internal.reduce.Combiner;
 import org.mpj.internal.reduce.Reduction;
+import org.mpj.internal.schedule.Collective;
 import org.mpj.internal.schedule.Span;
 import org.mpj.internal.schedule.Step;
 
@@ -94,6 +95,9 @@ final class Transfer {
             return Fault.causedBy("the reduction operation threw", thrown);
         }
         Fault fault = operation == null ? null : operation.fault();
+        if (fault == null && operation instanceof Receive received && lacksOwnBlock(received, own)) {
+            return Stamp.disagreement(received.source(), Stamp.describe(own.tag, stamp, received.signature(), 0), own);
+        }
         if (fault == null
                 || fault.kind() != Fault.Kind.TYPE_MISMATCH
                 || !(operation instanceof Receive received)
@@ -101,7 +105,7 @@ final class Transfer {
             return fault;
         }
         int peer = received.source();
-        String theirs = Stamp.describe(received.stamp(), received.signature(), received.bytes());
+        String theirs = Stamp.describe(own.tag, received.stamp(), received.signature(), received.bytes());
         if (fault.equals(Receive.OTHER_CALL)) {
             return Stamp.disagreement(
                     peer,
@@ -111,6 +115,13 @@ final class Transfer {
         return Fault.of(
                 fault.kind(),
                 fault.text() + "; " + Stamp.disagreement(peer, theirs, own).text());
+    }
+
+    /** In a scatter, a rank's own block comes with those that it forwards, whose scratch memory takes any type. */
+    private static boolean lacksOwnBlock(Receive received, CallRecord own) {
+        return requireNonNull(own.call).collective() == Collective.SCATTER
+                && received.reached()
+                && !Signature.mayContain(received.signature(), own.signature);
     }
 
     /** Whether it still waits for the peer to send or to take its message. */

@@ -57,6 +57,11 @@ public final class Peer {
         return contact.hostKey();
     }
 
+    /** Whether it is of another world than this rank. Safe from any thread. */
+    public boolean isForeign() {
+        return foreign;
+    }
+
     /** Its key. Safe from any thread. */
     public Secret secret() {
         return contact.secret();

@@ -3,7 +3,9 @@ package org.mpj.internal.job;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.diagnosis.CollectiveTotals;
 import org.mpj.internal.diagnosis.Standing;
 import org.mpj.internal.trace.Chunk;
 import org.mpj.spi.Contact;
@@ -72,8 +74,14 @@ public interface Membership {
     /** Takes the next part of this rank's trace. Called under the progress lock. */
     default void traced(Chunk chunk) {}
 
-    /** Reports this rank's last collective, just before {@link #left}, if another rank may wait in vain for a message of that call. */
-    default void leftAfter(String call) {}
+    /**
+     * Reports this rank's totals, just before {@link #left}. Returns what all ranks' totals show, if this rank is to throw for that.
+     *
+     * @param mayBeFailing whether an exception or an exit code may be on its way
+     */
+    default Optional<String> leftWith(CollectiveTotals totals, boolean mayBeFailing) {
+        return Optional.empty();
+    }
 
     /** Reports that this rank has left in good order: everything that it sent was taken or refused. */
     void left();

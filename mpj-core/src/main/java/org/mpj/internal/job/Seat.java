@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.diagnosis.CollectiveTotals;
 import org.mpj.internal.diagnosis.Standing;
 import org.mpj.internal.diagnosis.Who;
 import org.mpj.spi.Contact;
@@ -182,6 +183,11 @@ final class Seat implements Membership {
     @Override
     public String directory(String service, @Nullable String port) {
         return world.job.directory.consult(service, port);
+    }
+
+    @Override
+    public Optional<String> leftWith(CollectiveTotals totals, boolean mayBeFailing) {
+        return mayBeFailing ? Optional.empty() : world.leftWith(rank, totals);
     }
 
     @Override

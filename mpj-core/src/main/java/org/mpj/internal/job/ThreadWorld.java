@@ -6,9 +6,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.diagnosis.CollectiveTotals;
 import org.mpj.spi.Contact;
 
 /** One world of an {@link InProcessJob}: the first, or a spawned one. */
@@ -16,6 +19,7 @@ final class ThreadWorld {
     final InProcessJob job;
     final int number;
     final String parentPort;
+    private final SortedMap<Integer, CollectiveTotals> totals = new TreeMap<>();
     final List<Seat> seats = new ArrayList<>();
 
     private final CompletableFuture<String> outcome = new CompletableFuture<>();
@@ -110,5 +114,13 @@ final class ThreadWorld {
         }
         seats.forEach(seat -> seat.stop("the spawn has failed"));
         return true;
+    }
+
+    /** Returns, to the last rank that leaves, what the totals of all show. */
+    Optional<String> leftWith(int rank, CollectiveTotals own) {
+        synchronized (totals) {
+            totals.put(rank, own);
+            return totals.size() == seats.size() ? CollectiveTotals.disagreement(totals) : Optional.empty();
+        }
     }
 }

@@ -24,7 +24,7 @@ public final class Scratch extends Data {
 
     /** Notes that data with this signature has been put in. */
     public void noteTypes(long added) {
-        signature = Signature.loosely(signature, added);
+        signature = Signature.loosely(signature == Signature.BYTES ? added : signature, added);
     }
 
     public void forgetTypes() {

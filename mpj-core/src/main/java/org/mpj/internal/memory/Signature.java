@@ -65,6 +65,11 @@ public final class Signature {
         return loose && ((expected & BYTES) != 0 || (sent & ~expected & TYPES & ~BYTES) == 0);
     }
 
+    /** Whether data with the signature {@code sent} may have a part with the other signature. */
+    public static boolean mayContain(long sent, long part) {
+        return ((sent | part) & BYTES) != 0 || (part & ~sent & TYPES) == 0;
+    }
+
     /** The only type in the data, or null if there are several. */
     public static @Nullable Primitive uniformType(long signature) {
         long types = signature & TYPES;

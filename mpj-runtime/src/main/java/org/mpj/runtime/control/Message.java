@@ -1,6 +1,7 @@
 package org.mpj.runtime.control;
 
 import java.util.List;
+import org.mpj.internal.diagnosis.CollectiveTotals;
 import org.mpj.internal.diagnosis.Standing;
 import org.mpj.internal.diagnosis.Who;
 import org.mpj.internal.job.Recipe;
@@ -59,8 +60,8 @@ public sealed interface Message {
     /** The next part of the rank's trace. */
     record Traced(Who who, String host, Chunk chunk) implements Message {}
 
-    /** The rank is leaving after this collective, in which another may wait for it in vain. */
-    record LeftAfter(String call) implements Message {}
+    /** The rank is leaving, with these totals. */
+    record LeftWith(CollectiveTotals totals) implements Message {}
 
     /** The rank has found this fault on leaving. It counts only if every rank exits with 0. */
     record FailIfAllSucceed(String fault) implements Message {}

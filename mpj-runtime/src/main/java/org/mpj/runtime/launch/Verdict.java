@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
+import org.mpj.internal.diagnosis.CollectiveTotals;
 import org.mpj.runtime.control.Message;
 import org.mpj.runtime.control.Message.Threw;
 
@@ -43,7 +46,7 @@ final class Verdict {
     private final Roster roster;
     private final Map<Integer, Fault> faults = new LinkedHashMap<>();
     private final Map<Integer, Integer> exitCodes = new HashMap<>();
-    private final Map<Integer, String> lastCalls = new HashMap<>();
+    private final SortedMap<Integer, CollectiveTotals> totals = new TreeMap<>();
     private final Map<Integer, String> lateFaults = new LinkedHashMap<>();
     private final Set<Integer> inJob = new HashSet<>();
     private final Set<Integer> waitingToMeet = new HashSet<>();
@@ -55,14 +58,14 @@ final class Verdict {
     void said(int rank, Message message) {
         if (message instanceof Message.Meet) {
             inJob.add(rank);
-            lastCalls.remove(rank);
+
             waitingToMeet.add(rank);
             if (waitingToMeet.size() == roster.size()) {
                 waitingToMeet.clear();
             }
             blameAbsentees();
-        } else if (message instanceof Message.LeftAfter leftAfter) {
-            lastCalls.put(rank, leftAfter.call());
+        } else if (message instanceof Message.LeftWith left) {
+            totals.merge(rank, left.totals(), CollectiveTotals::plus);
         } else if (message instanceof Message.FailIfAllSucceed late) {
             lateFaults.putIfAbsent(rank, late.fault());
         } else if (message instanceof Message.Left) {
@@ -87,6 +90,10 @@ final class Verdict {
         blameAbsentees();
         if (allExited() && !failed()) {
             lateFaults.forEach((finder, fault) -> blame(finder, "left the job with " + fault, 1));
+            if (!failed() && totals.size() == roster.size()) {
+                CollectiveTotals.disagreement(totals)
+                        .ifPresent(text -> faults.put(rank, new Fault("", text, 1, Threw.NO_PEER)));
+            }
         }
     }
 
@@ -147,7 +154,9 @@ final class Verdict {
                 .findFirst()
                 .orElseThrow();
         String what = inJob.contains(culprit) ? "could not be reached" : "left the job";
-        String lastCall = lastCalls.containsKey(culprit) ? "; its last collective was " + lastCalls.get(culprit) : "";
+        String last = totals.getOrDefault(culprit, CollectiveTotals.NONE).lastCall();
+        boolean showsCall = complaint.firstLine().contains("; this rank called ");
+        String lastCall = showsCall && !last.isEmpty() ? "; its last collective was " + last : "";
         return new Outcome(
                 1,
                 subject(culprit) + what + " while " + complaint.subject() + "needed it" + lastCall + "\n"

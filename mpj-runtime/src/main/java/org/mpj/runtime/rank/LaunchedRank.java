@@ -17,6 +17,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.diagnosis.CollectiveTotals;
 import org.mpj.internal.diagnosis.Who;
 import org.mpj.internal.job.Brood;
 import org.mpj.internal.job.Recipe;
@@ -168,8 +169,9 @@ final class LaunchedRank extends JvmRank {
     }
 
     @Override
-    public void leftAfter(String call) {
-        tell(new Message.LeftAfter(call));
+    public Optional<String> leftWith(CollectiveTotals totals, boolean mayBeFailing) {
+        tell(new Message.LeftWith(totals));
+        return Optional.empty();
     }
 
     @Override

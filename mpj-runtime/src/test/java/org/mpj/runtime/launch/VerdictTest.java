@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
+import org.mpj.internal.diagnosis.CollectiveTotals;
 import org.mpj.runtime.control.Message;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Secret;
@@ -159,5 +160,18 @@ class VerdictTest {
 
     private void threw(int rank, String trace, int missingPeer) {
         verdict.said(rank, new Message.Threw(trace, missingPeer));
+    }
+
+    @Test
+    void aMessageOfACollectiveThatNoRankHasReceivedFailsTheJob() {
+        Verdict verdict = new Verdict(new Roster(0, List.of("", "")));
+        verdict.said(0, new Message.LeftWith(new CollectiveTotals(true, 3, "bcast(1 int, root 0)")));
+        verdict.said(1, new Message.LeftWith(new CollectiveTotals(true, -2, "barrier()")));
+        verdict.exited(0, 0);
+        verdict.exited(1, 0);
+
+        assertThat(verdict.outcome().exitCode()).isEqualTo(1);
+        assertThat(verdict.outcome().message())
+                .contains("rank 0 called bcast(1 int, root 0)", "rank 1 called barrier()");
     }
 }
