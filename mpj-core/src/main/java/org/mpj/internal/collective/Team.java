@@ -46,6 +46,7 @@ public final class Team {
     private final @Nullable Sides sides;
     private final boolean strict;
     private @Nullable Run @Nullable [] cache;
+    private @Nullable Run lastUsed;
     private int @Nullable [] hosts;
     private @Nullable Planner neighbors;
 
@@ -142,6 +143,7 @@ public final class Team {
     /** Notes that no more calls will come. Returns a disagreement between the ranks that none has failed for. */
     public @Nullable Fault close() {
         cache = null;
+        lastUsed = null;
         return check.close();
     }
 
@@ -197,6 +199,10 @@ public final class Team {
     }
 
     private Run cached(Call call) {
+        Run last = lastUsed;
+        if (last != null && last.call.equals(call)) {
+            return last;
+        }
         if (cache == null) {
             cache = new Run[CACHED_RUNS];
         }
@@ -207,6 +213,7 @@ public final class Team {
             run = new Run(this, call, Schedule.plan(fit, call, context.rank(), hosts()));
             cache[slot] = run;
         }
+        lastUsed = run;
         return run;
     }
 
