@@ -370,8 +370,7 @@ public final class Job implements AutoCloseable {
 
         @Override
         public Standing standing(boolean thorough) {
-            // A rank that is asked seldom has nearly always communicated since, and then the question must not hold it
-            // up.
+            // A rank that has communicated since it was last asked is not stuck, and need not be held up.
             long changes = engine.progress().changes();
             boolean active = changes != changesSeen && !closed;
             changesSeen = changes;

@@ -1,6 +1,5 @@
 package org.mpj.compat;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -15,7 +14,6 @@ import mpi.MPIException;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.mpj.runtime.Mpjrun;
 
 /** Mistakes in the calls of Open MPI's {@code File}, on two ranks in real JVMs. */
 class OpenMpiFileTest {
@@ -23,26 +21,8 @@ class OpenMpiFileTest {
 
     @Test
     void aMistakeOnOneRankIsAnErrorOnAllAndShiftsNoLaterCall(@TempDir Path folder) throws Exception {
-        Process process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Mpjrun.class.getName(),
-                        "--timeout",
-                        "60",
-                        "--interface",
-                        "127.0.0.0/8",
-                        "-XX:TieredStopAtLevel=1",
-                        "--api",
-                        "openmpi",
-                        "-np",
-                        "2",
-                        Mistakes.class.getName())
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.waitFor()).as(output).isZero();
+        assertThat(Jobs.run(folder, "--api", "openmpi", "-np", "2", Mistakes.class.getName()))
+                .startsWith("0");
     }
 
     private static void assertFails(int errorClass, ThrowingCallable call) {

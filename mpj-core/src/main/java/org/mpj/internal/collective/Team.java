@@ -61,10 +61,7 @@ public final class Team {
     /** Why a second thread was refused, if one was. */
     private @Nullable String secondThread;
 
-    /**
-     * @param sides null, except between two groups
-     *
-     */
+    /** {@code sides} is null, except between two groups. */
     public Team(
             Context context,
             Planner planner,

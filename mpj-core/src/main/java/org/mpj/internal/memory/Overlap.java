@@ -22,12 +22,7 @@ final class Overlap {
         if (distance == Aliasing.SEPARATE || distance == Aliasing.UNKNOWN) {
             return distance == Aliasing.UNKNOWN && first.size > 0 && second.size > 0;
         }
-        return isPossible(first, second, distance + otherOrigin - origin);
-    }
-
-    /** @param distance from the first layout's origin to the second's */
-    static boolean isPossible(Layout first, Layout second, long distance) {
-        return new Overlap().test(first, second, distance);
+        return new Overlap().test(first, second, distance + otherOrigin - origin);
     }
 
     /** Whether layouts from one origin cover a byte twice; empty if it gives up. Its budget grows with their size. */
@@ -64,6 +59,7 @@ final class Overlap {
         return layout instanceof Sequence sequence && !sequence.isAscending() && within(sequence.parts());
     }
 
+    /** @param distance from the first layout's origin to the second's */
     private boolean test(Layout a, Layout b, long distance) {
         if (a.size == 0 || b.size == 0 || a.high <= b.low + distance || b.high + distance <= a.low) {
             return --budget < 0;
