@@ -15,14 +15,14 @@ module org.mpj.core {
             mpj.compat.mpijava,
             mpj.compat.openmpi,
             org.mpj.topology;
-    exports org.mpj.internal.diagnosis to
+    exports org.mpj.internal.report to
             org.mpj.runtime;
     exports org.mpj.internal.inmemory to
             org.mpj.testing;
     exports org.mpj.internal.job to
             org.mpj.runtime,
             org.mpj.testing;
-    exports org.mpj.internal.memory to
+    exports org.mpj.internal.datatype to
             mpj.compat.mpijava,
             mpj.compat.openmpi;
     exports org.mpj.internal.trace to

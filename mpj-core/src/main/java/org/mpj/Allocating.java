@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.collective.Invocation;
+import org.mpj.internal.coll.Invocation;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.engine.Fault;
-import org.mpj.internal.memory.Data;
-import org.mpj.internal.memory.Primitive;
 import org.mpj.internal.schedule.Call;
 import org.mpj.internal.schedule.Collective;
 

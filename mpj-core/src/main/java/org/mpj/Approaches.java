@@ -8,11 +8,11 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.engine.Peer;
-import org.mpj.internal.job.Brood;
 import org.mpj.internal.job.Channel;
-import org.mpj.internal.job.Doorway;
+import org.mpj.internal.job.ListeningPort;
 import org.mpj.internal.job.Memberships;
-import org.mpj.internal.job.Recipe;
+import org.mpj.internal.job.PendingSpawn;
+import org.mpj.internal.job.SpawnCommand;
 import org.mpj.spi.Secret;
 
 /** The ways in which the leaders of a {@link Meeting} reach each other. */
@@ -65,8 +65,8 @@ final class Approaches {
     private static final class Spawning implements Meeting.Approach, AutoCloseable {
         private final Job job;
         private final @Nullable Launch launch;
-        private @Nullable Doorway doorway;
-        private @Nullable Brood brood;
+        private @Nullable ListeningPort doorway;
+        private @Nullable PendingSpawn brood;
 
         Spawning(Job job, @Nullable Launch launch) {
             this.job = job;
@@ -76,9 +76,9 @@ final class Approaches {
         @Override
         @SuppressWarnings("FutureReturnValueIgnored") // closing cannot fail
         public Channel open() throws IOException {
-            List<Recipe> recipes = requireNonNull(launch, "the root's launch is null").recipes;
+            List<SpawnCommand> recipes = requireNonNull(launch, "the root's launch is null").recipes;
             boolean wide = job.membership.mayLeaveHost(recipes);
-            Doorway opened = Memberships.starter().openPort(job.settings, wide || job.wide);
+            ListeningPort opened = Memberships.starter().openPort(job.settings, wide || job.wide);
             doorway = opened;
             brood = job.membership.spawn(recipes, opened.name(), job.new Remote());
             brood.outcome().thenRun(opened::close);

@@ -4,9 +4,9 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.mpj.internal.bridge.Bridge;
-import org.mpj.internal.collective.Invocation;
-import org.mpj.internal.memory.Data;
-import org.mpj.internal.memory.TypeMap;
+import org.mpj.internal.coll.Invocation;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.TypeMap;
 import org.mpj.internal.schedule.Planner;
 
 /** The API's side of the {@link Bridge}. */

@@ -8,8 +8,8 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.memory.Concatenation;
-import org.mpj.internal.memory.Data;
+import org.mpj.internal.datatype.Concatenation;
+import org.mpj.internal.datatype.Data;
 
 /**
  * One {@link Buf} for each rank: the argument of the collectives whose blocks differ in size, place or type (MPI's "v"

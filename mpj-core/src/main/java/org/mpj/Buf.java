@@ -11,10 +11,10 @@ import java.nio.ReadOnlyBufferException;
 import java.nio.ShortBuffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.memory.Data;
-import org.mpj.internal.memory.Layout;
-import org.mpj.internal.memory.Primitive;
-import org.mpj.internal.memory.Storage;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Layout;
+import org.mpj.internal.datatype.Primitive;
+import org.mpj.internal.datatype.Storage;
 
 /**
  * A view of memory to send from or receive into: an array or a NIO buffer, a position, a count and a {@link Datatype}.

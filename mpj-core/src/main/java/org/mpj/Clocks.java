@@ -7,7 +7,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.mpj.internal.engine.Context;
-import org.mpj.internal.trace.Recorder;
+import org.mpj.internal.trace.TraceRecorder;
 
 /** Sets the ranks of a world on one clock, for a trace: the wall clock of rank 0. */
 final class Clocks {
@@ -24,7 +24,7 @@ final class Clocks {
         long own = ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now()) - System.nanoTime();
         Map<String, Integer> leaders = new LinkedHashMap<>();
         for (int rank = 0; rank < world.size(); rank++) {
-            if (!context.peer(rank).settings().flag(Recorder.PROPERTY, false)) {
+            if (!context.peer(rank).settings().flag(TraceRecorder.PROPERTY, false)) {
                 return own;
             }
             leaders.putIfAbsent(context.peer(rank).hostKey(), rank);

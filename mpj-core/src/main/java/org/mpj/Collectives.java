@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.collective.Invocation;
+import org.mpj.internal.coll.Invocation;
+import org.mpj.internal.datatype.Data;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Operation;
-import org.mpj.internal.memory.Data;
 
 /**
  * The collectives of {@link Comm} and {@link Communicator}, in a form that returns a request. Arguments and results are

@@ -6,8 +6,8 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
-import org.mpj.internal.memory.Primitive;
-import org.mpj.internal.memory.TypeMap;
+import org.mpj.internal.datatype.Primitive;
+import org.mpj.internal.datatype.TypeMap;
 
 /**
  * The layout of one item in memory: a sequence of basic values at given displacements ({@code MPI_Datatype}). Immutable;

@@ -8,12 +8,12 @@ import java.util.function.BiFunction;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.mpj.internal.collective.Invocation;
+import org.mpj.internal.coll.Invocation;
+import org.mpj.internal.datatype.Data;
 import org.mpj.internal.engine.Context;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Operation;
 import org.mpj.internal.engine.Peer;
-import org.mpj.internal.memory.Data;
 
 /**
  * Makes communicators from a parent. Each rank makes its own end first, and one allgather on the parent tells everyone

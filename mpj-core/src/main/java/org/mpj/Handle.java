@@ -4,11 +4,11 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.datatype.Data;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Operation;
 import org.mpj.internal.engine.Progress;
 import org.mpj.internal.engine.Receive;
-import org.mpj.internal.memory.Data;
 
 /** What every kind of {@link Request} does with its operation. The public methods are documented there. */
 abstract class Handle {

@@ -2,8 +2,8 @@ package org.mpj;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.collective.Invocation;
-import org.mpj.internal.memory.Data;
+import org.mpj.internal.coll.Invocation;
+import org.mpj.internal.datatype.Data;
 import org.mpj.internal.reduce.Reduction;
 import org.mpj.internal.schedule.Call;
 import org.mpj.internal.schedule.Collective;

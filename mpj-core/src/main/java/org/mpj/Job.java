@@ -10,9 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.collective.ScratchPool;
-import org.mpj.internal.diagnosis.CollectiveTotals;
-import org.mpj.internal.diagnosis.Standing;
+import org.mpj.internal.coll.ScratchPool;
 import org.mpj.internal.engine.Context;
 import org.mpj.internal.engine.Engine;
 import org.mpj.internal.engine.Fault;
@@ -21,7 +19,9 @@ import org.mpj.internal.engine.Progress;
 import org.mpj.internal.engine.Survey;
 import org.mpj.internal.job.Membership;
 import org.mpj.internal.job.Memberships;
-import org.mpj.internal.trace.Recorder;
+import org.mpj.internal.report.CollectiveTotals;
+import org.mpj.internal.report.RankSnapshot;
+import org.mpj.internal.trace.TraceRecorder;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
 import org.slf4j.LoggerFactory;
@@ -101,6 +101,7 @@ public final class Job implements AutoCloseable {
         Settings settings = membership.settings();
         Terms own = Terms.of(settings);
         Engine engine = new Engine(membership.host(), settings, membership.crowded());
+        engine.ranksOnHost = membership.ranksOnHost();
         Job job = null;
         engine.progress().lock();
         try {
@@ -127,7 +128,7 @@ public final class Job implements AutoCloseable {
     private void getReady() {
         String port = membership.parentPort();
         try {
-            if (settings.flag(Recorder.PROPERTY, false)) {
+            if (settings.flag(TraceRecorder.PROPERTY, false)) {
                 startTrace();
             }
             parent = port.isEmpty() ? null : Approaches.connect(world, port, 0, spawnLimit, "parent");
@@ -141,8 +142,8 @@ public final class Job implements AutoCloseable {
     }
 
     private void startTrace() {
-        Recorder recorder =
-                new Recorder(engine.self(), settings, world.size(), Clocks.offset(world), membership::traced);
+        TraceRecorder recorder =
+                new TraceRecorder(engine.self(), settings, world.size(), Clocks.offset(world), membership::traced);
         engine.progress().lock();
         try {
             engine.observe(recorder);
@@ -369,13 +370,13 @@ public final class Job implements AutoCloseable {
         }
 
         @Override
-        public Standing standing(boolean thorough) {
+        public RankSnapshot standing(boolean thorough) {
             // A rank that has communicated since it was last asked is not stuck, and need not be held up.
             long changes = engine.progress().changes();
             boolean active = changes != changesSeen && !closed;
             changesSeen = changes;
             return active && !thorough && !detectsDeadlocks
-                    ? Standing.of(Standing.State.BUSY, List.of())
+                    ? RankSnapshot.of(RankSnapshot.State.BUSY, List.of())
                     : Survey.of(engine, thorough);
         }
 

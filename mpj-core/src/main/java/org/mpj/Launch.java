@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.mpj.internal.job.Recipe;
+import org.mpj.internal.job.SpawnCommand;
 
 /**
  * What {@link Communicator#spawn} starts. Immutable: each method returns a changed copy. The new ranks inherit the
@@ -24,11 +24,11 @@ import org.mpj.internal.job.Recipe;
  */
 public final class Launch {
     /** Never empty. The methods change the last. */
-    final List<Recipe> recipes;
+    final List<SpawnCommand> recipes;
 
-    private final Recipe last;
+    private final SpawnCommand last;
 
-    private Launch(List<Recipe> recipes) {
+    private Launch(List<SpawnCommand> recipes) {
         this.recipes = List.copyOf(recipes);
         this.last = recipes.get(recipes.size() - 1);
     }
@@ -40,8 +40,8 @@ public final class Launch {
 
     /** As {@link #of(Class)}, by the name that {@code java} would take. */
     public static Launch of(String mainClass) {
-        return new Launch(List.of(
-                new Recipe(requireNonNull(mainClass, "mainClass"), 1, List.of(), "", List.of(), Map.of(), List.of())));
+        return new Launch(List.of(new SpawnCommand(
+                requireNonNull(mainClass, "mainClass"), 1, List.of(), "", List.of(), Map.of(), List.of())));
     }
 
     /** Sets the number of ranks. */
@@ -49,7 +49,7 @@ public final class Launch {
         if (count < 1) {
             throw new IllegalArgumentException("a launch needs at least 1 rank, not " + count);
         }
-        return with(new Recipe(
+        return with(new SpawnCommand(
                 last.mainClass(),
                 count,
                 last.arguments(),
@@ -61,7 +61,7 @@ public final class Launch {
 
     /** Sets the arguments of {@code main}. */
     public Launch args(String... args) {
-        return with(new Recipe(
+        return with(new SpawnCommand(
                 last.mainClass(),
                 last.ranks(),
                 List.of(args),
@@ -74,7 +74,7 @@ public final class Launch {
     /** Sets the working directory. A relative one is taken from this process's own. */
     public Launch directory(Path directory) {
         String absolute = directory.toAbsolutePath().toString();
-        return with(new Recipe(
+        return with(new SpawnCommand(
                 last.mainClass(),
                 last.ranks(),
                 last.arguments(),
@@ -89,7 +89,7 @@ public final class Launch {
      * any, the ranks go to the job's hosts, to free slots first.
      */
     public Launch hosts(String... hosts) {
-        return with(new Recipe(
+        return with(new SpawnCommand(
                 last.mainClass(),
                 last.ranks(),
                 last.arguments(),
@@ -103,7 +103,7 @@ public final class Launch {
     public Launch environment(String name, String value) {
         Map<String, String> variables = new HashMap<>(last.environment());
         variables.put(name, value);
-        return with(new Recipe(
+        return with(new SpawnCommand(
                 last.mainClass(),
                 last.ranks(),
                 last.arguments(),
@@ -121,7 +121,7 @@ public final class Launch {
                         "a JVM option starts with a dash, and has any value after =, unlike \"" + option + "\"");
             }
         }
-        return with(new Recipe(
+        return with(new SpawnCommand(
                 last.mainClass(),
                 last.ranks(),
                 last.arguments(),
@@ -139,8 +139,8 @@ public final class Launch {
         return new Launch(Stream.concat(recipes.stream(), next.recipes.stream()).toList());
     }
 
-    private Launch with(Recipe changed) {
-        List<Recipe> all = new ArrayList<>(recipes);
+    private Launch with(SpawnCommand changed) {
+        List<SpawnCommand> all = new ArrayList<>(recipes);
         all.set(all.size() - 1, changed);
         return new Launch(all);
     }

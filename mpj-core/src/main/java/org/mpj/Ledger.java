@@ -11,17 +11,17 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.diagnosis.Site;
+import org.mpj.internal.datatype.Data;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Observer;
-import org.mpj.internal.memory.Data;
+import org.mpj.internal.report.CallLocation;
 
 /** In strict mode, what a rank has begun and not finished: its open requests, and messages that nobody has received. */
 final class Ledger implements Observer {
     private static final int MOST_SHOWN = 10;
     private static final int CHUNK_BYTES = 8 << 10;
 
-    private record Entry(Site site, Data sent, long checksum) {}
+    private record Entry(CallLocation site, Data sent, long checksum) {}
 
     // Guarded by this, since requests are reported without the progress lock.
     private final Map<Handle, Entry> open = new LinkedHashMap<>();
@@ -30,7 +30,7 @@ final class Ledger implements Observer {
 
     /** Notes the start of a request, which may read {@code sent} until it is complete. */
     void open(Handle request, Data sent) {
-        Entry entry = new Entry(Site.here(), sent, checksum(sent));
+        Entry entry = new Entry(CallLocation.here(), sent, checksum(sent));
         synchronized (this) {
             open.put(request, entry);
         }

@@ -1,9 +1,9 @@
 package org.mpj;
 
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.datatype.Data;
 import org.mpj.internal.engine.Arrival;
 import org.mpj.internal.engine.Receive;
-import org.mpj.internal.memory.Data;
 
 /**
  * A message that a matched probe has reserved ({@code MPI_Message}). No other probe or receive can see it. Receive it

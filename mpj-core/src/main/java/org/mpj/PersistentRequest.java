@@ -3,8 +3,8 @@ package org.mpj;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
+import org.mpj.internal.datatype.Data;
 import org.mpj.internal.engine.Operation;
-import org.mpj.internal.memory.Data;
 
 /**
  * A request that is set up once and started many times. It reads its send buffer anew at each start. Before the first

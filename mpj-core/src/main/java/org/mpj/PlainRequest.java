@@ -1,8 +1,8 @@
 package org.mpj;
 
+import org.mpj.internal.datatype.Data;
 import org.mpj.internal.engine.Operation;
 import org.mpj.internal.engine.Send;
-import org.mpj.internal.memory.Data;
 
 /** The request of an operation that runs once. */
 final class PlainRequest extends Handle implements Request {

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Scratch;
+import org.mpj.internal.datatype.Snapshot;
 import org.mpj.internal.engine.Arrival;
 import org.mpj.internal.engine.Context;
 import org.mpj.internal.engine.Fault;
@@ -15,9 +18,6 @@ import org.mpj.internal.engine.Probe;
 import org.mpj.internal.engine.Progress;
 import org.mpj.internal.engine.Receive;
 import org.mpj.internal.engine.Send;
-import org.mpj.internal.memory.Data;
-import org.mpj.internal.memory.Scratch;
-import org.mpj.internal.memory.Snapshot;
 
 /** One communicator's sends, receives and probes: from checked arguments to the engine's operations, and back. */
 final class PointToPoint {

@@ -1,14 +1,14 @@
 package org.mpj;
 
 import java.util.Set;
-import org.mpj.internal.job.Doorway;
+import org.mpj.internal.job.ListeningPort;
 
 /** A place where another job can meet this one ({@code MPI_Open_port}). It serves any number of meetings, one at a time. */
 public final class Port implements AutoCloseable {
-    final Doorway doorway;
+    final ListeningPort doorway;
     private final Set<Port> openPorts;
 
-    Port(Doorway doorway, Set<Port> openPorts) {
+    Port(ListeningPort doorway, Set<Port> openPorts) {
         this.doorway = doorway;
         this.openPorts = openPorts;
     }

@@ -7,12 +7,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.collective.Invocation;
-import org.mpj.internal.collective.Team;
+import org.mpj.internal.coll.Invocation;
+import org.mpj.internal.coll.Team;
+import org.mpj.internal.datatype.Data;
 import org.mpj.internal.engine.Context;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.engine.Progress;
-import org.mpj.internal.memory.Data;
 import org.mpj.internal.schedule.Sides;
 
 /** What every call on one communicator needs: its context, the lock, the checks of ranks and tags, and its errors. */

@@ -1,8 +1,8 @@
 package org.mpj;
 
+import org.mpj.internal.datatype.Signature;
 import org.mpj.internal.engine.Arrival;
 import org.mpj.internal.engine.Receive;
-import org.mpj.internal.memory.Signature;
 
 /**
  * What a receive or a probe found ({@code MPI_Status}). A send or a collective has the empty status: source

@@ -24,7 +24,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.memory.Data;
+import org.mpj.internal.datatype.Data;
 
 /**
  * One rank's own access to the file. Its threads take turns.

@@ -26,9 +26,9 @@ import org.mpj.MpjException;
 import org.mpj.Status;
 import org.mpj.internal.bridge.Agreement;
 import org.mpj.internal.bridge.Bridge;
-import org.mpj.internal.memory.Data;
-import org.mpj.internal.memory.Primitive;
-import org.mpj.internal.memory.Signature;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Primitive;
+import org.mpj.internal.datatype.Signature;
 
 /**
  * A file that all ranks of a communicator have open ({@code MPI_File}). It holds the data and nothing else: values are

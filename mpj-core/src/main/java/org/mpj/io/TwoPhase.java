@@ -12,12 +12,12 @@ import org.mpj.Buf;
 import org.mpj.Communicator;
 import org.mpj.Op;
 import org.mpj.internal.bridge.Bridge;
-import org.mpj.internal.collective.Invocation;
-import org.mpj.internal.memory.Concatenation;
-import org.mpj.internal.memory.Data;
-import org.mpj.internal.memory.Layout;
-import org.mpj.internal.memory.Primitive;
-import org.mpj.internal.memory.Storage;
+import org.mpj.internal.coll.Invocation;
+import org.mpj.internal.datatype.Concatenation;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Layout;
+import org.mpj.internal.datatype.Primitive;
+import org.mpj.internal.datatype.Storage;
 import org.mpj.internal.schedule.Call;
 import org.mpj.internal.schedule.Collective;
 

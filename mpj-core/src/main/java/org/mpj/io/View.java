@@ -3,11 +3,11 @@ package org.mpj.io;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.memory.Data;
-import org.mpj.internal.memory.Layout;
-import org.mpj.internal.memory.Primitive;
-import org.mpj.internal.memory.Signature;
-import org.mpj.internal.memory.TypeMap;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Layout;
+import org.mpj.internal.datatype.Primitive;
+import org.mpj.internal.datatype.Signature;
+import org.mpj.internal.datatype.TypeMap;
 
 /** The bytes of a file that one rank sees: a layout, repeated from an offset on. A <em>position</em> counts only those. */
 final class View {

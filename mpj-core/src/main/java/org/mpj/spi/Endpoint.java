@@ -14,6 +14,9 @@ public interface Endpoint {
     /** The name of this process's host. */
     String host();
 
+    /** How many of the job's ranks are on this host, as far as is known when it starts. */
+    int ranksOnHost();
+
     /** Whether the ranks on this host outnumber its cores. */
     boolean crowded();
 

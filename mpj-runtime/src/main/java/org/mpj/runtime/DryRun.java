@@ -6,7 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.mpj.internal.diagnosis.Ranks;
+import org.mpj.internal.report.Ranks;
 import org.mpj.runtime.agent.JvmCommand;
 import org.mpj.runtime.agent.Program;
 import org.mpj.runtime.hosts.Host;

@@ -10,10 +10,10 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.mpj.internal.diagnosis.Standing;
-import org.mpj.internal.job.Brood;
 import org.mpj.internal.job.Membership;
-import org.mpj.internal.job.Recipe;
+import org.mpj.internal.job.PendingSpawn;
+import org.mpj.internal.job.SpawnCommand;
+import org.mpj.internal.report.RankSnapshot;
 import org.mpj.runtime.agent.Program;
 import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.Message;
@@ -47,7 +47,7 @@ final class OwnLauncher {
     private final Coordinator coordinator;
     private final CompletableFuture<String> outcome = new CompletableFuture<>();
 
-    OwnLauncher(List<Recipe> recipes, String parentPort, Membership.Member parent) throws IOException {
+    OwnLauncher(List<SpawnCommand> recipes, String parentPort, Membership.Member parent) throws IOException {
         List<Path> classPath = ClassPaths.library();
         boolean local = recipes.stream().allMatch(recipe -> recipe.hosts().isEmpty());
         Access access = new Access(
@@ -96,12 +96,12 @@ final class OwnLauncher {
      *
      * @param endOthers ends the other worlds that this JVM has spawned
      */
-    Brood start(Runnable onEnd, Runnable endOthers) {
-        ExitCode exitCode = new ExitCode(() -> parent.standing(false).state() == Standing.State.LEFT);
+    PendingSpawn start(Runnable onEnd, Runnable endOthers) {
+        ExitCode exitCode = new ExitCode(() -> parent.standing(false).state() == RankSnapshot.State.LEFT);
         Thread thread = new Thread(() -> run(exitCode, onEnd, endOthers), THREAD_NAME);
         thread.setDaemon(false);
         thread.start();
-        return new Brood(outcome, coordinator::interrupt);
+        return new PendingSpawn(outcome, coordinator::interrupt);
     }
 
     void end() {

@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.mpj.internal.job.Brood;
 import org.mpj.internal.job.Channel;
-import org.mpj.internal.job.Doorway;
+import org.mpj.internal.job.ListeningPort;
 import org.mpj.internal.job.Membership;
-import org.mpj.internal.job.Recipe;
+import org.mpj.internal.job.PendingSpawn;
+import org.mpj.internal.job.SpawnCommand;
 import org.mpj.internal.job.Starter;
 import org.mpj.runtime.control.Door;
 import org.mpj.runtime.control.Knock;
@@ -68,7 +68,7 @@ public final class RuntimeStarter implements Starter {
     }
 
     @Override
-    public Doorway openPort(Settings settings, boolean wide) throws IOException {
+    public ListeningPort openPort(Settings settings, boolean wide) throws IOException {
         return new Door(
                 new Network(settings),
                 wide,
@@ -81,7 +81,8 @@ public final class RuntimeStarter implements Starter {
     }
 
     @Override
-    public Brood spawn(List<Recipe> recipes, String parentPort, Membership.Member parent) throws IOException {
+    public PendingSpawn spawn(List<SpawnCommand> recipes, String parentPort, Membership.Member parent)
+            throws IOException {
         OwnLauncher launcher = new OwnLauncher(recipes, parentPort, parent);
         launchers.add(launcher);
         return launcher.start(() -> launchers.remove(launcher), this::endSpawned);

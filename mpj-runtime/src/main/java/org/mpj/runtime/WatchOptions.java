@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.job.Membership;
 import org.mpj.internal.picocli.CommandLine.Option;
-import org.mpj.internal.trace.Recorder;
+import org.mpj.internal.trace.TraceRecorder;
 import org.mpj.runtime.launch.Oversight;
 import org.mpj.runtime.launch.Part;
 import org.mpj.runtime.launch.Timeline;
@@ -73,7 +73,7 @@ final class WatchOptions {
         Map<String, String> properties = new HashMap<>();
         properties.compute(Membership.DETECT_DEADLOCKS, (name, none) -> detectDeadlocks ? "true" : null);
         properties.compute(Membership.STRICT, (name, none) -> strict ? "true" : null);
-        properties.compute(Recorder.PROPERTY, (name, none) -> trace != null ? "true" : null);
+        properties.compute(TraceRecorder.PROPERTY, (name, none) -> trace != null ? "true" : null);
         properties.compute(Network.ANSWER, (name, none) -> debug.isEmpty() ? null : "" + Integer.MAX_VALUE);
         return properties;
     }

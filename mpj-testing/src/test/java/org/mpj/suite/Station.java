@@ -164,6 +164,11 @@ final class Station implements Endpoint, Link.Receiver, AutoCloseable {
     }
 
     @Override
+    public int ranksOnHost() {
+        return 2;
+    }
+
+    @Override
     public boolean crowded() {
         return false;
     }

@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * Where a process's ring is.
+ * Where a process's {@link Segment} is.
  *
  * @param domain equal for processes that can reach each other's files and bells
  * @param descriptor the owner's link to the file, under {@code /proc}

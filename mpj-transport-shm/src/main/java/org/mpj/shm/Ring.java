@@ -1,135 +1,93 @@
 package org.mpj.shm;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 
 /**
- * The layout of one process's incoming frames. A frame takes the next slot, and lies in it if it fits; a longer one also
- * takes the next stretch of the bodies.
+ * The frames that one process sends to one other. A frame takes the next slot, and lies in it if it fits. A longer one
+ * also takes the next part of the bodies.
  *
  * <pre>
- * 0      tail        the next free slot and body position; bit 0: the owner sleeps. Senders advance it atomically
- * 128    head        likewise, what the owner has finished with. It lags by up to an eighth of the ring
- * 136    wanted      1 if a sender sleeps until the head moves
- * 256    senders     how many have numbered themselves
- * 264    closed      1 once the owner reads no more
- * 4096   slots       64 bytes each: a header word, then the frame if it is short
- * ...    bodies      a power of two of bytes. A body takes whole cache lines, and does not wrap round
- *
- * header word:   63 length 40 | 39 sender 16 | 15 kind 8 | 7 lap 0
+ *    0  claimed  how many slots the writer has begun to fill
+ *    8  ended    1 once the writer has let go of the ring
+ *  128  head     the slot and the body position that the reader has finished with; it lags by up to an eighth
+ *  136  wanted   1 if the writer sleeps until the head moves
+ *  256  hello    its length, and then the writer's id and address
+ * 4096  slots    64 bytes each: a word of the slot's number and the frame's length, then the frame if it is short
+ *  ...  bodies   a power of two of bytes. A body takes whole cache lines, and does not wrap round
  * </pre>
  *
- * A sender stores the header last, with release order, and the owner loads it with acquire order. The lap tells it from
- * the header of the slot's last use, so nothing needs clearing. Slot numbers and body positions are ints that wrap round.
+ * The writer stores a slot's word last, so a frame that it was killed in the middle of is never read. Slot numbers and
+ * body positions are ints that wrap round. Words are accessed plainly between explicit fences, since a {@code VarHandle}
+ * on a buffer costs the JIT compiler several times as much.
  */
-final class Ring {
-    static final VarHandle WORD = MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
+abstract class Ring {
+    // The indexes of words.
+    static final int CLAIMED = 0;
+    static final int ENDED = 1;
+    static final int HEAD = 16;
+    static final int WANTED = 17;
 
-    static final int TAIL = 0;
-    static final int HEAD = 128;
-    static final int WANTED = 136;
-    static final int SENDERS = 256;
-    static final int CLOSED = 264;
-    static final long ASLEEP = 1;
+    static final int HELLO_AT = 256;
 
-    /** One of the engine's frames. */
-    static final int FRAME = 0;
-    /** A sender's first: its id and address. */
-    static final int HELLO = 1;
-    /** A sender's last. */
-    static final int END = 2;
-
-    static final int SLOTS = 1024;
+    private static final int PAGE = 4096;
     private static final int LINE = 64;
-    private static final int FIRST_SLOT = 4096;
     private static final int INLINE_BYTES = LINE - Long.BYTES;
-    static final int FIRST_BODY = FIRST_SLOT + SLOTS * LINE;
+    private static final int MAX_SLOTS = 1024;
 
     final ByteBuffer memory;
+    final LongBuffer words;
+    final int slots;
     final int bodyBytes;
+    private final int firstBody;
 
-    Ring(ByteBuffer memory) {
+    /** The number of the next frame's slot. */
+    int slot;
+
+    /** Where the last frame's body ends. */
+    int bodyPosition;
+
+    Ring(ByteBuffer memory, int bodyBytes) {
         this.memory = memory.order(ByteOrder.LITTLE_ENDIAN);
-        this.bodyBytes = memory.capacity() - FIRST_BODY;
+        this.words = memory.asLongBuffer();
+        this.slots = slots(bodyBytes);
+        this.bodyBytes = bodyBytes;
+        this.firstBody = PAGE + slots * LINE;
     }
 
-    long get(int word) {
-        return (long) WORD.getVolatile(memory, word);
+    /** The length of a whole ring, which is a number of pages. */
+    static int bytes(int bodyBytes) {
+        return PAGE + slots(bodyBytes) * LINE + bodyBytes;
     }
 
-    void set(int word, long value) {
-        WORD.setVolatile(memory, word, value);
+    private static int slots(int bodyBytes) {
+        return Math.min(MAX_SLOTS, bodyBytes / 4 / LINE);
     }
 
-    boolean compareAndSet(int word, long expected, long value) {
-        return WORD.compareAndSet(memory, word, expected, value);
+    /** The index of the next slot's word. */
+    final int slotWord() {
+        return (PAGE + (slot & (slots - 1)) * LINE) >> 3;
     }
 
-    /** Clears the sign that the owner sleeps, and says whether it was there. */
-    boolean rouse() {
-        return (get(TAIL) & ASLEEP) != 0 && ((long) WORD.getAndBitwiseAnd(memory, TAIL, ~ASLEEP) & ASLEEP) != 0;
+    /** Two ints as one word: a slot's number, and a body position or a length. */
+    static long pair(int slot, int low) {
+        return (long) slot << Integer.SIZE | (low & 0xFFFFFFFFL);
     }
 
-    /** A value of the tail or the head. */
-    static long mark(int slot, int bodyPosition) {
-        return (long) slot << Integer.SIZE | Integer.toUnsignedLong(bodyPosition);
-    }
-
-    static int slot(long mark) {
-        return (int) (mark >>> Integer.SIZE);
-    }
-
-    static int bodyPosition(long mark) {
-        return (int) (mark & ~ASLEEP);
-    }
-
-    static int headerIndex(int slot) {
-        return FIRST_SLOT + (slot & (SLOTS - 1)) * LINE;
-    }
-
-    /** The body position after a frame of this length. */
-    int advance(int bodyPosition, int length) {
+    /** Where the next frame's body would end. */
+    final int bodyEnd(int length) {
         if (length <= INLINE_BYTES) {
             return bodyPosition;
         }
         int untilWrap = bodyBytes - (bodyPosition & (bodyBytes - 1));
-        return bodyPosition + (length > untilWrap ? untilWrap : 0) + wholeLines(length);
+        return bodyPosition + (length > untilWrap ? untilWrap : 0) + ((length + LINE - 1) & -LINE);
     }
 
-    /** Where a frame lies, given the body position after it. It ends with its last line, which aligns its data. */
-    int frameIndex(int slot, int positionAfter, int length) {
+    /** Where the next frame lies. A body ends with its last line, which aligns its data. */
+    final int frameIndex(int bodyEnd, int length) {
         return length <= INLINE_BYTES
-                ? headerIndex(slot) + Long.BYTES
-                : FIRST_BODY + ((positionAfter - length) & (bodyBytes - 1) & -Long.BYTES);
-    }
-
-    private static int wholeLines(int length) {
-        return (length + LINE - 1) & -LINE;
-    }
-
-    static long header(int slot, int kind, int sender, int length) {
-        return (long) length << 40 | (long) sender << 16 | (long) kind << 8 | lap(slot);
-    }
-
-    static boolean isWritten(long header, int slot) {
-        return (header & 0xFF) == lap(slot);
-    }
-
-    private static int lap(int slot) {
-        return (Integer.divideUnsigned(slot, SLOTS) + 1) & 0xFF;
-    }
-
-    static int kind(long header) {
-        return (int) (header >>> 8) & 0xFF;
-    }
-
-    static int sender(long header) {
-        return (int) (header >>> 16) & 0xFFFFFF;
-    }
-
-    static int length(long header) {
-        return (int) (header >>> 40);
+                ? (slotWord() + 1) << 3
+                : firstBody + ((bodyEnd - length) & (bodyBytes - 1) & -Long.BYTES);
     }
 }

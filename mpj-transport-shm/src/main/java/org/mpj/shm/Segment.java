@@ -1,174 +1,156 @@
 package org.mpj.shm;
 
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
-
-import java.io.Closeable;
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.nio.channels.ClosedByInterruptException;
-import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.StringJoiner;
-import java.util.UUID;
-import java.util.regex.Pattern;
-import org.mpj.spi.Machine;
 
 /**
- * The file behind a ring. It is deleted as it is made, so no kind of exit leaves it behind; peers reach it through the
- * owner's descriptor under {@code /proc}, which only a process with the same credentials may follow.
+ * One process's shared memory, as it or a peer sees it: a header, and a {@link Ring} for each peer that sends to it. No
+ * word has to be changed back by the peer that changed it, so a peer that is killed holds up no other.
+ *
+ * <pre>
+ *     0  news    grows when a ring is opened or ended
+ *     8  asleep  1 if the owner must be woken for a frame or for news
+ *    16  closed  1 once the owner reads no more
+ *    24  body    the bytes of each ring's bodies
+ *    32  rings   how many rings have ever been in use
+ *    64  states  an int for each ring: free, taken by a writer, or open for the owner to read
+ * 16384  the rings
+ * </pre>
  */
-final class Segment implements Closeable {
-    static final Path OWN_PROCESS = Path.of("/proc/self");
+final class Segment {
+    private static final VarHandle INT = MethodHandles.byteBufferViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
-    private static final int ZEROS_BYTES = 64 << 10;
+    // The indexes of words.
+    private static final int NEWS = 0;
+    private static final int ASLEEP = 1;
+    private static final int CLOSED = 2;
+    private static final int BODY = 3;
 
-    /** Lines of a process's status. A sandbox such as Landlock shows only in NoNewPrivs. */
-    private static final Pattern CREDENTIAL = Pattern.compile("^(Uid|Gid|CapPrm|CapEff|NoNewPrivs):");
+    private static final int RINGS_AT = 32;
+    private static final int STATES_AT = 64;
+    private static final int HEADER_BYTES = 16 << 10;
+    private static final int MAX_RINGS = (HEADER_BYTES - STATES_AT) / Integer.BYTES;
 
-    final ByteBuffer memory;
+    // The states of a ring.
+    private static final int FREE = 0;
+    private static final int TAKEN = 1;
+    private static final int OPEN = 2;
+    private static final int BEING_READ = 3;
+
     final Address address;
 
-    private final FileChannel channel;
+    private final ByteBuffer header;
+    private final LongBuffer words;
 
-    private Segment(Path directory, UUID owner, int bytes, int bellPort) throws IOException {
-        Path path = directory.toRealPath().resolve("mpj-" + owner);
-        // On Unix, DELETE_ON_CLOSE deletes at once.
-        channel = FileChannel.open(
-                path,
-                Set.of(CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE),
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-        try {
-            reserve(bytes);
-            memory = channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes);
-            address = locate(path.getFileName() + " (deleted)", bellPort);
-        } catch (IOException e) {
-            channel.close();
-            throw e;
-        }
+    private Segment(Address address, ByteBuffer header) {
+        this.address = address;
+        this.header = header.order(ByteOrder.LITTLE_ENDIAN);
+        this.words = header.asLongBuffer();
     }
 
-    static Segment create(Path directory, UUID owner, int bytes, int bellPort) throws IOException {
-        try {
-            return despiteInterrupts(() -> new Segment(directory, owner, bytes, bellPort));
-        } catch (IOException e) {
-            throw new IOException("cannot make a file of " + bytes + " bytes in " + directory + " (" + e + ")", e);
-        }
+    /** The length of a segment with this many rings. */
+    static long bytes(int rings, int bodyBytes) {
+        return HEADER_BYTES + (long) rings * Ring.bytes(bodyBytes);
     }
 
-    /** Touching a mapped page that the filesystem has no room for kills the process, so every page is written first. */
-    private void reserve(int bytes) throws IOException {
-        ByteBuffer zeros = ByteBuffer.allocate(ZEROS_BYTES);
-        while (channel.position() < bytes) {
-            channel.write(zeros.clear().limit((int) Math.min(ZEROS_BYTES, bytes - channel.position())));
-        }
+    /** Lays out this process's new file. */
+    static Segment create(Address own, int bodyBytes) throws IOException {
+        Segment segment = map(own).orElseThrow();
+        segment.words.put(BODY, bodyBytes);
+        return segment;
     }
 
-    private static Address locate(String file, int bellPort) throws IOException {
-        String domain = domain();
-        try (DirectoryStream<Path> descriptors =
-                Files.newDirectoryStream(OWN_PROCESS.toRealPath().resolve("fd"))) {
-            for (Path descriptor : descriptors) {
-                Address address = new Address(domain, descriptor.toString(), file, bellPort);
-                if (address.isLive()) {
-                    // Linux hides the descriptors of a process that has gained privileges, by giving them to root.
-                    if (!Files.getOwner(descriptor.getParent()).equals(Files.getOwner(descriptor))) {
-                        throw new IOException("other processes may not follow " + descriptor);
-                    }
-                    // A security module or the umask may forbid what every peer has to do.
-                    FileChannel.open(descriptor, READ, WRITE).close();
-                    return address;
-                }
+    /** Empty if the owner has closed its file or died. */
+    static Optional<Segment> map(Address address) throws IOException {
+        return SharedFile.map(address, 0, HEADER_BYTES, false).map(header -> new Segment(address, header));
+    }
+
+    /** Takes a free ring for a peer, and tells the owner. Empty if the owner has closed its file or died. */
+    Optional<RingWriter> openRing(byte[] hello) throws IOException {
+        int number = 0;
+        while (!INT.compareAndSet(header, state(number), FREE, TAKEN)) {
+            if (++number == MAX_RINGS) {
+                throw new IOException("it has " + MAX_RINGS + " peers on its host already");
             }
         }
-        throw new IOException("it does not show under " + OWN_PROCESS);
-    }
-
-    /**
-     * The running kernel, the namespaces that decide what a process id and the loopback address mean, and the credentials.
-     * Where those differ, Linux may refuse access in one direction only (see "Ptrace access mode checking" in ptrace(2)),
-     * and the other process could not tell.
-     */
-    private static String domain() throws IOException {
-        StringJoiner domain = new StringJoiner(" ");
-        domain.add(Machine.ID);
-        Files.readAllLines(OWN_PROCESS.resolve("status"), StandardCharsets.ISO_8859_1).stream()
-                .filter(CREDENTIAL.asPredicate())
-                .forEach(domain::add);
-        domain.add(securityLabel());
-        for (String namespace : List.of("pid", "net", "user")) {
-            domain.add(Files.readSymbolicLink(OWN_PROCESS.resolve("ns").resolve(namespace))
-                    .toString());
+        for (int rings = rings(); rings <= number; rings = rings()) {
+            INT.compareAndSet(header, RINGS_AT, rings, number + 1);
         }
-        return domain.toString();
-    }
-
-    private static String securityLabel() {
-        try {
-            return Files.readString(OWN_PROCESS.resolve("attr/current"), StandardCharsets.ISO_8859_1)
-                    .trim();
-        } catch (IOException e) {
-            return ""; // Neither SELinux nor AppArmor is in use.
+        Optional<RingWriter> writer = mapRing(number, true).map(memory -> new RingWriter(memory, bodyBytes(), hello));
+        if (writer.isPresent()) {
+            INT.setVolatile(header, state(number), OPEN);
+            addNews();
         }
+        return writer;
     }
 
-    /** Maps another process's file. Empty if its owner has closed it or died. */
-    static Optional<ByteBuffer> map(Address address) throws IOException {
-        return despiteInterrupts(() -> {
-            if (!address.isLive()) {
-                if (address.isForbidden()) {
-                    throw new AccessDeniedException(address.descriptor());
-                }
-                return Optional.empty();
-            }
-            try (FileChannel file = FileChannel.open(Path.of(address.descriptor()), READ, WRITE)) {
-                // The number may have passed to another file between the look and the opening.
-                return address.isLive()
-                        ? Optional.of(file.map(FileChannel.MapMode.READ_WRITE, 0, file.size()))
-                        : Optional.empty();
-            } catch (IOException e) {
-                if (address.isLive()) {
-                    throw e;
-                }
-                return Optional.empty();
-            }
-        });
-    }
-
-    private interface FileWork<T> {
-        T run() throws IOException;
-    }
-
-    /** An interrupt closes a file channel, and this runs on the program's threads. */
-    private static <T> T despiteInterrupts(FileWork<T> work) throws IOException {
-        boolean interrupted = false;
-        try {
-            while (true) {
-                try {
-                    return work.run();
-                } catch (ClosedByInterruptException e) {
-                    interrupted |= Thread.interrupted();
-                }
-            }
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
+    /** The rings that peers have opened since the owner last asked. */
+    List<RingReader> acceptRings() throws IOException {
+        List<RingReader> accepted = new ArrayList<>();
+        for (int number = rings() - 1; number >= 0; number--) {
+            if (INT.compareAndSet(header, state(number), OPEN, BEING_READ)) {
+                accepted.add(new RingReader(mapRing(number, false).orElseThrow(), bodyBytes(), number));
             }
         }
+        return accepted;
     }
 
-    @Override
-    public void close() throws IOException {
-        channel.close();
+    /** Lets another peer have a ring whose writer has ended it or died. */
+    void free(RingReader ring) {
+        INT.setVolatile(header, state(ring.number), FREE);
+    }
+
+    private Optional<ByteBuffer> mapRing(int number, boolean clear) throws IOException {
+        return SharedFile.map(address, bytes(number, bodyBytes()), Ring.bytes(bodyBytes()), clear);
+    }
+
+    private static int state(int ring) {
+        return STATES_AT + ring * Integer.BYTES;
+    }
+
+    private int rings() {
+        return (int) INT.getVolatile(header, RINGS_AT);
+    }
+
+    private int bodyBytes() {
+        return (int) words.get(BODY);
+    }
+
+    void addNews() {
+        INT.getAndAdd(header, NEWS * Long.BYTES, 1);
+        VarHandle.fullFence();
+    }
+
+    long news() {
+        long news = words.get(NEWS);
+        VarHandle.acquireFence();
+        return news;
+    }
+
+    boolean isAsleep() {
+        return words.get(ASLEEP) != 0;
+    }
+
+    void setAsleep(boolean asleep) {
+        words.put(ASLEEP, asleep ? 1 : 0);
+        VarHandle.fullFence();
+    }
+
+    boolean isClosed() {
+        long closed = words.get(CLOSED);
+        VarHandle.acquireFence();
+        return closed != 0;
+    }
+
+    void close() {
+        VarHandle.releaseFence();
+        words.put(CLOSED, 1);
     }
 }

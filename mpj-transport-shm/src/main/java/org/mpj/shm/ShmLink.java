@@ -4,57 +4,56 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.invoke.VarHandle;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.mpj.spi.Link;
 
-/** This process's dealings with one peer: it writes to the peer's ring, and is handed the peer's frames from its own. */
+/** The two rings between this process and one peer: it writes to one in the peer's segment, and reads one in its own. */
 final class ShmLink implements Link {
-    /** How long one slot may stay claimed and unwritten after a peer's end. Its sender may merely be paused. */
-    private static final long STALL_NANOS = 60_000_000_000L;
+    final UUID peer;
 
     private final ShmTransport transport;
-    private final UUID peer;
-    private final Address address;
+    private final int maxFrameBytes;
+
+    /** Null if the peer had gone before it could be mapped. */
+    private final @Nullable Segment remote;
 
     /** Null once nothing more will be written. */
-    private @Nullable Outbox outbox;
+    private @Nullable RingWriter writer;
 
-    private final int maxFrameBytes;
+    /** Null until the peer has opened it, and once it is free again. */
+    private @Nullable RingReader reader;
+
+    /** Null until the link has been reported, and once its end has. */
     private Link.@Nullable Receiver receiver;
-    private boolean greeted;
-    private boolean heard;
+
     private boolean ended;
 
     /** Why this side is ending the link, if it is. */
     private @Nullable String closing;
-    /** How the peer went, if it has. Its frames lie before {@link #lastSlot}. */
+
+    /** How the peer went, once it is known to write no more. */
     private @Nullable String lost;
 
-    private int lastSlot;
-    private boolean mayHaveDied;
-    private int stalledSlot;
-    private long stalledSinceNanos;
     private @Nullable IOException unmappable;
 
     ShmLink(ShmTransport transport, UUID peer, Address address) {
         this.transport = transport;
         this.peer = peer;
-        this.address = address;
+        Segment mapped = null;
         try {
-            ByteBuffer memory = Segment.map(address).orElse(null);
-            if (memory == null) {
-                lose("its shared memory is gone");
-            } else {
-                outbox = new Outbox(new Ring(memory), transport.bell, address.bellPort());
-            }
+            mapped = Segment.map(address).orElse(null);
+            writer = mapped == null ? null : mapped.openRing(transport.hello).orElse(null);
+            lost = writer == null ? "its shared memory is gone" : null;
         } catch (IOException e) {
             unmappable = e;
         }
-        maxFrameBytes = outbox == null ? MIN_FRAME_BYTES : outbox.maxFrameBytes();
-        transport.needsTending(this);
+        remote = mapped;
+        maxFrameBytes = writer == null ? MIN_FRAME_BYTES : writer.maxFrameBytes();
+        wakePeer();
     }
 
     @Override
@@ -64,162 +63,125 @@ final class ShmLink implements Link {
 
     @Override
     public @Nullable ByteBuffer claim(int bytes) {
-        Outbox out = outbox;
-        return out != null && (greeted || greet(out)) ? out.claim(bytes) : null;
+        return writer == null ? null : writer.claim(bytes);
     }
 
     @Override
     public void commit() {
-        requireNonNull(outbox).commit(Ring.FRAME);
+        requireNonNull(writer).commit();
     }
 
+    /** A commit has delivered already, but the peer may be asleep. */
     @Override
     public void flush() {
-        // A commit has delivered already.
+        wakePeer();
     }
 
     /** What has been written is in the peer's memory, so there is no answer to wait for. */
     @Override
     public void shutdown() {
-        closing = "this rank closed the link";
-        transport.needsTending(this);
+        close("this rank closed the link");
     }
 
-    private boolean greet(Outbox out) {
-        greeted = write(out, Ring.HELLO, transport.hello);
-        return greeted;
+    private void close(String why) {
+        closing = why;
+        transport.requestUpdate();
     }
 
-    private static boolean write(Outbox out, int kind, byte[] content) {
-        ByteBuffer room = out.claim(content.length);
-        if (room != null) {
-            room.put(room.position(), content);
-            out.commit(kind);
+    private void wakePeer() {
+        if (remote != null && remote.isAsleep()) {
+            remote.setAsleep(false);
+            transport.doorbell.ring(remote.address.bellPort());
         }
-        return room != null;
     }
 
-    /** Takes what the peer has written. */
-    void read(int kind, ByteBuffer memory, int index, int length) {
-        heard = true;
-        if (ended || closing != null || unmappable != null) {
-            return;
+    void accept(RingReader ring) {
+        reader = ring;
+    }
+
+    /** Delivers one frame, if there is one. A second might find no receive yet, and would then be copied twice. */
+    int poll() {
+        RingReader ring = reader;
+        int length = ring == null ? 0 : ring.peek();
+        if (ring == null || length == 0) {
+            return 0;
         }
+        int index = ring.take(length);
         try {
-            if (kind == Ring.FRAME) {
-                requireNonNull(receiver).frame(memory, index, length);
-            } else if (kind == Ring.HELLO) {
-                report();
-            } else {
-                end("it closed the link");
+            if (receiver != null && closing == null) {
+                receiver.frame(ring.memory, index, length);
             }
         } catch (ProtocolException e) {
-            closing = "it broke the protocol: " + e.getMessage();
-            transport.needsTending(this);
+            close("it broke the protocol: " + e.getMessage());
+        }
+        if (ring.release()) {
+            VarHandle.fullFence();
+            wakePeer();
+        }
+        return 1;
+    }
+
+    /** Looks whether the peer has closed its segment. With {@code alsoProcess}, which takes a system call, whether it has died. */
+    void checkPeer(boolean alsoProcess) {
+        if (lost == null && remote != null) {
+            if (remote.isClosed()) {
+                lost = "it closed the link";
+            } else if (alsoProcess && !remote.address.isLive()) {
+                lost = remote.isClosed() ? "it closed the link" : "its process has ended";
+            }
         }
     }
 
-    /** Does what had to wait for a poll, or for room. Returns whether all is done. */
-    boolean tend() {
+    /** Reports the link's start and end. Returns true once neither side uses it any more. */
+    boolean update() {
         if (unmappable != null) { // the peer cannot be told, except by this process's end
             throw new UncheckedIOException("cannot map the shared memory of a peer: " + unmappable, unmappable);
         }
-        Outbox out = outbox;
-        if (out == null) {
-            if (lost != null && transport.inbox.hasReached(lastSlot)) {
-                end(lost);
-            } else if (mayHaveDied && !ended) {
-                checkForStall();
-            }
-            return ended;
-        }
-        report();
-        if (!greeted && !greet(out)) {
-            return false;
-        }
-        if (closing != null && write(out, Ring.END, new byte[0])) {
-            end(closing);
-        }
-        return closing == null || ended;
-    }
-
-    /** Nothing behind a slot that a dead peer had claimed can be read, whoever sent it. */
-    private void checkForStall() {
-        long now = System.nanoTime();
-        if (!transport.inbox.isWaitingAt(stalledSlot)) {
-            stalledSlot = transport.inbox.nextSlot();
-            stalledSinceNanos = now;
-        } else if (now - stalledSinceNanos > STALL_NANOS) {
-            throw new IllegalStateException("a peer has died while it was writing to this rank's shared memory");
-        }
-    }
-
-    private void report() {
-        if (receiver == null) {
+        if (receiver == null && !ended && (lost == null || reader != null)) {
             receiver = transport.endpoint.linked(peer, this);
         }
+        boolean peerIsDone = lost != null || (reader != null && reader.writerHasEnded());
+        if (peerIsDone && reader != null) {
+            while (poll() > 0) {
+                // The ring holds its last frames.
+            }
+            transport.segment.free(reader);
+            reader = null;
+        }
+        if (!ended && (peerIsDone || closing != null)) {
+            end(closing != null ? closing : lost != null ? lost : "it closed the link");
+        }
+        return peerIsDone;
     }
 
     private void end(String how) {
-        outbox = null;
-        if (!ended) {
-            ended = true;
-            if (receiver != null) {
-                receiver.ended(how);
-            } else {
-                transport.endpoint.unreachable(peer, how);
-            }
-        }
-    }
-
-    private void lose(String how) {
-        mayHaveDied = outbox == null || !outbox.ownerHasClosed();
-        outbox = null;
-        lost = how;
-        lastSlot = transport.inbox.claimed();
-        stalledSlot = transport.inbox.nextSlot();
-        stalledSinceNanos = System.nanoTime();
-        transport.needsTending(this);
-    }
-
-    /** Looks whether the peer's process is still there. That takes a system call. */
-    void checkPulse() {
-        if (outbox != null && !address.isLive()) {
-            lose(outbox.ownerHasClosed() ? "it closed the link" : "its process has ended");
+        Link.Receiver last = receiver;
+        drop();
+        if (last != null) {
+            last.ended(how);
+        } else {
+            transport.endpoint.unreachable(peer, how);
         }
     }
 
     /** Whether the peer would wake this process for all that it waits for on this link. */
     boolean readyToSleep() {
-        Outbox out = outbox;
-        if (out == null) {
-            return ended;
-        }
-        if (out.ownerHasClosed()) {
-            lose("it closed the link");
+        if (remote != null && remote.isClosed()) {
+            transport.requestUpdate();
             return false;
         }
-        // A peer wakes only those that it knows of.
-        return !out.takeRefusal() || (heard && out.awaitRoom());
+        return (reader == null || reader.isEmpty()) && (writer == null || writer.readyToSleep());
     }
 
-    boolean hasEnded() {
-        return ended;
-    }
-
-    void wakePeer() {
-        if (outbox != null) {
-            outbox.wakeOwner();
-        }
-    }
-
-    /** Lets go of the peer's ring, and reports nothing. */
+    /** Lets go of the ring in the peer's segment, and reports nothing. */
     void drop() {
-        if (outbox != null) {
-            outbox.abandonClaim();
-            outbox.wakeOwner();
+        if (writer != null) {
+            writer.end();
+            requireNonNull(remote).addNews();
+            wakePeer();
         }
-        outbox = null;
+        writer = null;
+        receiver = null;
         ended = true;
     }
 }

@@ -3,85 +3,85 @@ package org.mpj.shm;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Endpoint;
-import org.mpj.spi.Settings;
 import org.mpj.spi.Transport;
 
-/** One process's ring, and its links to the rings of others. */
-final class ShmTransport implements Transport, Inbox.Reader {
+/** One process's {@link Segment}, and its links to the peers on its host. */
+final class ShmTransport implements Transport {
     static final String NAME = "shm";
 
     private static final int MIN_BODY_BYTES = 16 << 10;
-    private static final int ID_BYTES = 2 * Long.BYTES;
+
+    /** What the rings of one process take up by default, unless they would be smaller than the least. */
+    private static final long MAX_SEGMENT_BYTES = 8 << 20;
+
     private static final int POLLS_PER_LOOK_AT_CLOCK = 256;
-    private static final long PULSE_NANOS = 200_000_000;
+    private static final long LIVENESS_CHECK_NANOS = 200_000_000;
 
     final Endpoint endpoint;
-    final Bell bell;
-    final Inbox inbox;
+    final Doorbell doorbell;
+    final Segment segment;
+
     /** How this process introduces itself: its id, and then its address. */
     final byte[] hello;
 
-    private final Segment segment;
-    private final Map<UUID, ShmLink> links = new HashMap<>();
+    private final SharedFile file;
+    private ShmLink[] links = {};
 
-    /** The links, without those that ended a while ago. A rank that spawns leaves any number of those behind. */
-    private final List<ShmLink> recent = new ArrayList<>();
-
-    private final Set<ShmLink> toTend = new LinkedHashSet<>();
-    /** By the number that each peer took in this process's ring. */
-    private ShmLink[] senders = new ShmLink[0];
-
-    /** Polls until the next that does more than read the ring. */
+    /** Polls until the next that does more than read the rings. */
     private int countdown;
 
-    private boolean tendingIsNew;
-    private long lastPulseNanos = System.nanoTime();
+    private boolean updateRequested;
+    private long newsSeen;
+    private long lastLivenessCheck = System.nanoTime();
 
     ShmTransport(Endpoint endpoint) throws IOException {
-        Settings settings = endpoint.settings();
-        Path directory = Path.of(settings.text("mpj.shm.directory").orElse("/dev/shm"));
-        // A small ring stays in the cache. But where ranks take turns on the cores, each filling of it costs a turn.
-        int wanted = (int) settings.number("mpj.shm.ring", endpoint.crowded() ? 1 << 20 : 256 << 10, 1 << 30);
-        int bodyBytes = Integer.highestOneBit(Math.max(MIN_BODY_BYTES, wanted));
+        Path directory = Path.of(endpoint.settings().text("mpj.shm.directory").orElse("/dev/shm"));
+        int rings = Math.max(1, endpoint.ranksOnHost() - 1);
+        int bodyBytes = bodyBytes(endpoint, directory, rings);
         this.endpoint = endpoint;
-        this.bell = new Bell(endpoint);
+        this.doorbell = new Doorbell(endpoint);
         try {
-            this.segment = Segment.create(directory, endpoint.id(), Ring.FIRST_BODY + bodyBytes, bell.port());
+            this.file = SharedFile.create(directory, endpoint.id(), Segment.bytes(rings, bodyBytes), doorbell.port());
+            this.segment = Segment.create(file.address, bodyBytes);
         } catch (IOException e) {
-            bell.close();
+            doorbell.close();
             throw e;
         }
-        this.inbox = new Inbox(new Ring(segment.memory));
-        byte[] address = segment.address.toBytes();
-        this.hello = ByteBuffer.allocate(ID_BYTES + address.length)
-                .order(ByteOrder.LITTLE_ENDIAN)
+        byte[] address = file.address.toBytes();
+        this.hello = ByteBuffer.allocate(2 * Long.BYTES + address.length)
                 .putLong(endpoint.id().getMostSignificantBits())
                 .putLong(endpoint.id().getLeastSignificantBits())
                 .put(address)
                 .array();
     }
 
+    /**
+     * A small ring stays in the cache. But where ranks take turns on the cores, each filling of it costs a turn. The bodies
+     * of a host's ranks take no more than half of the filesystem, which is small in a container.
+     */
+    private static int bodyBytes(Endpoint endpoint, Path directory, int rings) {
+        long segmentBytes = Math.min(MAX_SEGMENT_BYTES, directory.toFile().getTotalSpace() / 2 / (rings + 1));
+        long usual = Math.min(endpoint.crowded() ? 1 << 20 : 256 << 10, segmentBytes / rings);
+        return Integer.highestOneBit(
+                (int) Math.max(MIN_BODY_BYTES, endpoint.settings().number("mpj.shm.ring", usual, 1 << 30)));
+    }
+
     @Override
     public byte[] address(boolean wide) {
-        return segment.address.toBytes();
+        return file.address.toBytes();
     }
 
     @Override
     public boolean reaches(Contact peer) {
         Address address = addressOf(peer);
-        return address.domain().equals(segment.address.domain()) && !address.isForbidden();
+        return address.domain().equals(file.address.domain()) && !address.isForbidden();
     }
 
     private static Address addressOf(Contact peer) {
@@ -91,73 +91,92 @@ final class ShmTransport implements Transport, Inbox.Reader {
     @Override
     public void connect(Contact peer) {
         link(peer.id(), addressOf(peer));
+        requestUpdate();
     }
 
     private ShmLink link(UUID peer, Address address) {
-        ShmLink link = links.get(peer);
-        if (link == null) {
-            link = new ShmLink(this, peer, address);
-            links.put(peer, link);
-            recent.add(link);
+        for (ShmLink link : links) {
+            if (link.peer.equals(peer)) {
+                return link;
+            }
         }
+        ShmLink link = new ShmLink(this, peer, address);
+        links = Arrays.copyOf(links, links.length + 1);
+        links[links.length - 1] = link;
         return link;
+    }
+
+    /** Makes the next poll look at the state of every link. */
+    void requestUpdate() {
+        updateRequested = true;
+        countdown = 0;
     }
 
     @Override
     public int poll() {
-        return (--countdown < 0 ? keepHouse() : 0) + inbox.poll(this);
-    }
-
-    @Override
-    public void read(int kind, int sender, ByteBuffer memory, int index, int length) {
-        if (kind == Ring.HELLO) {
-            meet(sender, memory, index, length);
+        int work = --countdown < 0 || segment.news() != newsSeen ? maintain() : 0;
+        for (ShmLink link : links) {
+            work += link.poll();
         }
-        senders[sender].read(kind, memory, index, length);
+        return work;
     }
 
-    private void meet(int sender, ByteBuffer memory, int index, int length) {
-        UUID peer = new UUID(memory.getLong(index), memory.getLong(index + Long.BYTES));
-        byte[] address = new byte[length - ID_BYTES];
-        memory.get(index + ID_BYTES, address);
-        if (sender >= senders.length) {
-            senders = Arrays.copyOf(senders, 2 * sender + 1);
+    private int maintain() {
+        countdown = POLLS_PER_LOOK_AT_CLOCK;
+        if (segment.isAsleep()) {
+            segment.setAsleep(false);
         }
-        senders[sender] = link(peer, Address.parse(address));
-    }
-
-    @Override
-    public void roomMade() {
-        recent.forEach(ShmLink::wakePeer);
-    }
-
-    void needsTending(ShmLink link) {
-        toTend.add(link);
-        tendingIsNew = true;
-        countdown = 0;
-    }
-
-    private int keepHouse() {
-        inbox.wake();
         long now = System.nanoTime();
-        if (now - lastPulseNanos > PULSE_NANOS) {
-            lastPulseNanos = now;
-            recent.removeIf(ShmLink::hasEnded);
-            recent.forEach(ShmLink::checkPulse);
+        boolean checksLiveness = now - lastLivenessCheck > LIVENESS_CHECK_NANOS;
+        if (!checksLiveness && !updateRequested && segment.news() == newsSeen) {
+            return 0;
         }
-        int before = toTend.size();
-        toTend.removeIf(ShmLink::tend);
-        tendingIsNew = false;
-        countdown = toTend.isEmpty() ? POLLS_PER_LOOK_AT_CLOCK : 0;
-        return before - toTend.size();
+        lastLivenessCheck = checksLiveness ? now : lastLivenessCheck;
+        return updateLinks(checksLiveness);
+    }
+
+    /** A peer is checked before the rings are, so that one that has gone is not thought to have sent nothing. */
+    private int updateLinks(boolean checksLiveness) {
+        long news = segment.news();
+        int work = updateRequested || news != newsSeen ? 1 : 0;
+        updateRequested = false;
+        newsSeen = news;
+        for (ShmLink link : links) {
+            link.checkPeer(checksLiveness);
+        }
+        acceptRings();
+        for (ShmLink link : links) { // a callback may add one
+            if (link.update()) {
+                work++;
+                List<ShmLink> others = new ArrayList<>(Arrays.asList(links));
+                others.remove(link);
+                links = others.toArray(new ShmLink[0]);
+            }
+        }
+        return work;
+    }
+
+    private void acceptRings() {
+        try {
+            for (RingReader ring : segment.acceptRings()) {
+                ByteBuffer hello = ring.hello();
+                UUID peer = new UUID(hello.getLong(), hello.getLong());
+                byte[] address = new byte[hello.remaining()];
+                hello.get(address);
+                link(peer, Address.parse(address)).accept(ring);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot map this rank's shared memory: " + e, e);
+        }
     }
 
     @Override
     public boolean readyToSleep() {
         countdown = 0;
         // First the sign that this process sleeps, and then a look at what a peer does before it looks for that sign.
-        boolean ready = inbox.tryToSleep() && !tendingIsNew;
-        for (ShmLink link : recent) {
+        segment.setAsleep(true);
+        boolean ready = !updateRequested && segment.news() == newsSeen;
+        for (ShmLink link : links) {
             ready &= link.readyToSleep();
         }
         return ready;
@@ -165,11 +184,13 @@ final class ShmTransport implements Transport, Inbox.Reader {
 
     @Override
     public void close() {
-        inbox.close();
-        recent.forEach(ShmLink::drop);
-        try (bell;
-                segment) {
-            links.clear();
+        segment.close();
+        for (ShmLink link : links) {
+            link.drop();
+        }
+        try (doorbell;
+                file) {
+            links = new ShmLink[0];
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

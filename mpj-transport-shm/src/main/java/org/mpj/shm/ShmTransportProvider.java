@@ -13,7 +13,7 @@ public final class ShmTransportProvider implements TransportProvider {
 
     /** Whether this operating system lets a process reach a file that another has deleted, as the transport needs. */
     public static boolean isSupported() {
-        return Files.isDirectory(Segment.OWN_PROCESS.resolve("fd"));
+        return Files.isDirectory(SharedFile.OWN_PROCESS.resolve("fd"));
     }
 
     @Override

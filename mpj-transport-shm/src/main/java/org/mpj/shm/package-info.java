@@ -1,9 +1,8 @@
 /**
  * Frames over shared memory.
  *
- * <p>Each process owns one {@code Ring}, in a {@code Segment} that its peers map. They all write to it, each through an
- * {@code Outbox}, and the owner reads it through its {@code Inbox}. So memory grows with the number of processes and not
- * with that of their pairs, and a poll looks at one word however many peers there are. A {@code Bell} wakes an owner that
- * sleeps.
+ * <p>Each process owns a {@code Segment}, with one {@code Ring} for each peer that sends to it. A ring has one writer and
+ * one reader, so a message needs no atomic instruction, and a peer that dies or is paused holds up no other. A
+ * {@code Doorbell} wakes an owner that sleeps.
  */
 package org.mpj.shm;

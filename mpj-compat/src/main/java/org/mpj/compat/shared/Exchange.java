@@ -11,9 +11,9 @@ import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.Request;
 import org.mpj.internal.bridge.Bridge;
-import org.mpj.internal.memory.Concatenation;
-import org.mpj.internal.memory.Data;
-import org.mpj.internal.memory.Signature;
+import org.mpj.internal.datatype.Concatenation;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Signature;
 
 /**
  * One rank's part in a collective that moves data, on the old libraries' terms: a receiver may name more room than is sent,

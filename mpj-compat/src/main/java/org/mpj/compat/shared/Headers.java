@@ -7,7 +7,7 @@ import java.util.List;
 import org.mpj.Blocks;
 import org.mpj.Buf;
 import org.mpj.internal.bridge.Bridge;
-import org.mpj.internal.memory.Data;
+import org.mpj.internal.datatype.Data;
 
 /**
  * One header for each block of a collective. All have one size, so that an exact collective can carry them.

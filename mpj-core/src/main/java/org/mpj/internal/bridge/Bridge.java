@@ -15,9 +15,9 @@ import org.mpj.Datatype;
 import org.mpj.ObjectRequest;
 import org.mpj.Request;
 import org.mpj.Status;
-import org.mpj.internal.collective.Invocation;
-import org.mpj.internal.memory.Data;
-import org.mpj.internal.memory.TypeMap;
+import org.mpj.internal.coll.Invocation;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.TypeMap;
 import org.mpj.internal.schedule.Planner;
 
 /** Reaches the parts of the API's classes that users do not see. */

@@ -7,9 +7,9 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.diagnosis.Line;
-import org.mpj.internal.memory.Scratch;
-import org.mpj.internal.memory.Signature;
+import org.mpj.internal.datatype.Scratch;
+import org.mpj.internal.datatype.Signature;
+import org.mpj.internal.report.ReportLine;
 
 /** A message that came before any receive for it. */
 public abstract class Arrival {
@@ -53,8 +53,8 @@ public abstract class Arrival {
     }
 
     /** As in {@code 4 ints (source 0, tag 8) on "world"}. */
-    final Line describe(Context home, String remark) {
-        return Line.about(
+    final ReportLine describe(Context home, String remark) {
+        return ReportLine.about(
                 Signature.describe(signature, bytes) + " (source ",
                 source,
                 home.rank(),

@@ -5,7 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.memory.Data;
+import org.mpj.internal.datatype.Data;
 
 /**
  * One rank's end of a communicator: who the members are, and the queues of their messages.

@@ -2,7 +2,7 @@ package org.mpj.internal.engine;
 
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.memory.Data;
+import org.mpj.internal.datatype.Data;
 
 /** The control messages of one context. They need no posted receive, and wait here until the context has a monitor. */
 final class ControlMessages {

@@ -44,6 +44,7 @@ public final class Engine {
     private boolean stopped;
 
     int pendingOperations;
+    public int ranksOnHost = 1;
 
     /** The memory that the messages of ranks that have left take up here. See {@link Arrival.Offer#fetch}. */
     long fetchedBytes;

@@ -1,7 +1,7 @@
 package org.mpj.internal.engine;
 
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.memory.Signature;
+import org.mpj.internal.datatype.Signature;
 
 /** Why an operation failed. The API turns it into an exception that also names the rank and the call. */
 public record Fault(

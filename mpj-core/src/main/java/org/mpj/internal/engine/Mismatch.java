@@ -1,9 +1,9 @@
 package org.mpj.internal.engine;
 
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.memory.Data;
-import org.mpj.internal.memory.Primitive;
-import org.mpj.internal.memory.Signature;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Primitive;
+import org.mpj.internal.datatype.Signature;
 
 /** Checks a message against the memory that is to receive it. */
 public final class Mismatch {

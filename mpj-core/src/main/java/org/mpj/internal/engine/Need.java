@@ -2,8 +2,8 @@ package org.mpj.internal.engine;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.mpj.internal.diagnosis.Line;
-import org.mpj.internal.diagnosis.Site;
+import org.mpj.internal.report.CallLocation;
+import org.mpj.internal.report.ReportLine;
 
 /**
  * One thing that a {@link Goal} lacks.
@@ -25,19 +25,19 @@ public record Need(Context context, String collective, String role, int peer, in
     }
 
     /** As in {@code recv(source 1, tag 7) on "world" at Solver.java:31}. */
-    Line describe(Site site) {
+    ReportLine describe(CallLocation site) {
         String end = " on \"" + context.name() + "\"" + site.at();
         if (collective.isEmpty()) {
             return line(site.call() + "(" + role + " ", ", " + Context.describeTag(tag) + ")" + end);
         }
         String call = site.call().equalsIgnoreCase(collective) ? site.call() : site.call() + ", in " + collective;
-        return role.isEmpty() ? Line.of(call + end) : line(call + "(" + role + " ", ")" + end);
+        return role.isEmpty() ? ReportLine.of(call + end) : line(call + "(" + role + " ", ")" + end);
     }
 
-    private Line line(String before, String after) {
+    private ReportLine line(String before, String after) {
         return peer < 0
-                ? Line.of(before + "ANY_SOURCE" + after)
-                : Line.about(before, peer, context.rank(), context.size(), after);
+                ? ReportLine.of(before + "ANY_SOURCE" + after)
+                : ReportLine.about(before, peer, context.rank(), context.size(), after);
     }
 
     /** How a receive differs from what would take a message, if that is in just one way. Else empty. */

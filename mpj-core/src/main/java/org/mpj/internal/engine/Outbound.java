@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.memory.Data;
+import org.mpj.internal.datatype.Data;
 import org.mpj.spi.Link;
 
 /**

@@ -11,8 +11,8 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.diagnosis.Line;
-import org.mpj.internal.diagnosis.Site;
+import org.mpj.internal.report.CallLocation;
+import org.mpj.internal.report.ReportLine;
 
 /** What a thread is doing that does not wait in this rank's engine, as far as the JVM can tell. */
 final class Pose {
@@ -108,8 +108,8 @@ final class Pose {
     }
 
     /** Empty if there is nothing to say. */
-    Optional<Line> describe() {
-        Site site = Site.of(stack);
+    Optional<ReportLine> describe() {
+        CallLocation site = CallLocation.of(stack);
         String doing = switch (kind) {
             case RUNNING -> "runs";
             case SLEEPING -> "sleeps, or waits with a limit,";
@@ -118,6 +118,6 @@ final class Pose {
         };
         return doing.isEmpty() || site.place().isEmpty()
                 ? Optional.empty()
-                : Optional.of(Line.of((site.call().isEmpty() ? doing : "is in " + site.call()) + site.at()));
+                : Optional.of(ReportLine.of((site.call().isEmpty() ? doing : "is in " + site.call()) + site.at()));
     }
 }

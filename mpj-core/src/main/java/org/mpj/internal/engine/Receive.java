@@ -4,9 +4,9 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.memory.Data;
-import org.mpj.internal.memory.Scratch;
-import org.mpj.internal.memory.Signature;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Scratch;
+import org.mpj.internal.datatype.Signature;
 
 /** One incoming message: first a pattern that waits for a match, then the place where the message's bytes go. */
 public final class Receive extends Operation implements Sink {

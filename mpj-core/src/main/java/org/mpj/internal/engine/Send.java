@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.diagnosis.Site;
-import org.mpj.internal.memory.Data;
-import org.mpj.internal.memory.Scratch;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Scratch;
+import org.mpj.internal.report.CallLocation;
 
 /** One outgoing message. It is done when the sender's memory is free again. */
 public final class Send extends Operation {
@@ -181,7 +181,8 @@ public final class Send extends Operation {
             engine.progress.changed();
             engine.pendingOperations--;
             if (outcome != null && engine.observer != null && tag > Context.CONTROL_TAG) {
-                engine.observer.lost(() -> need().describe(new Site("send", "")).absolute());
+                engine.observer.lost(
+                        () -> need().describe(new CallLocation("send", "")).absolute());
             }
         } else if (outcome != null && synchronous && outcome.kind() == Fault.Kind.PEER_FAILED) {
             complete(new Fault(

@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.mpj.internal.diagnosis.Line;
-import org.mpj.internal.diagnosis.Site;
-import org.mpj.internal.diagnosis.Standing;
+import org.mpj.internal.report.CallLocation;
+import org.mpj.internal.report.RankSnapshot;
+import org.mpj.internal.report.ReportLine;
 
-/** Finds a rank's {@link Standing}. It reads what the engine and the JVM know anyway, so a rank pays only when asked. */
+/** Finds a rank's {@link RankSnapshot}. It reads what the engine and the JVM know anyway, so a rank pays only when asked. */
 public final class Survey {
     private static final Duration PATIENCE = Duration.ofMillis(200);
     private static final Duration REST = Duration.ofMillis(50);
@@ -24,7 +24,7 @@ public final class Survey {
     private final List<Progress.Waiter> waiters;
     private final Set<Thread> crew;
     private final List<Need> needs = new ArrayList<>();
-    private final List<Line> doings = new ArrayList<>();
+    private final List<ReportLine> doings = new ArrayList<>();
 
     private Survey(Engine engine) {
         this.engine = engine;
@@ -37,46 +37,46 @@ public final class Survey {
      *
      * @param thorough whether to say what the rank is doing even if it is plainly not stuck
      */
-    public static Standing of(Engine engine, boolean thorough) {
+    public static RankSnapshot of(Engine engine, boolean thorough) {
         if (!engine.progress.tryLock(PATIENCE)) {
-            return Standing.of(
-                    Standing.State.BUSY,
+            return RankSnapshot.of(
+                    RankSnapshot.State.BUSY,
                     new Pose(engine.crew.joiner, true).describe().stream().toList());
         }
         try {
-            return engine.isStopped() ? Standing.LEFT : new Survey(engine).take(thorough);
+            return engine.isStopped() ? RankSnapshot.LEFT : new Survey(engine).take(thorough);
         } finally {
             engine.progress.unlock();
         }
     }
 
-    private Standing take(boolean thorough) {
+    private RankSnapshot take(boolean thorough) {
         List<Thread> others = new ArrayList<>(crew);
         waiters.forEach(waiter -> others.remove(waiter.thread));
         boolean busy = isEngineBusy() || others.stream().anyMatch(Survey::isPlainlyRunning);
         if (busy && !thorough) {
-            return Standing.of(Standing.State.BUSY, List.of());
+            return RankSnapshot.of(RankSnapshot.State.BUSY, List.of());
         }
         List<Pose> poses = others.stream().map(Pose::new).toList();
-        waiters.forEach(waiter -> describe(waiter.goal.needs(), Site.of(waiter.thread.getStackTrace())));
+        waiters.forEach(waiter -> describe(waiter.goal.needs(), CallLocation.of(waiter.thread.getStackTrace())));
         poses.forEach(pose -> pose.describe().ifPresent(doings::add));
         describe(
                 engine.promised.stream()
                         .flatMap(operation -> operation.needs().stream())
                         .toList(),
-                new Site("future", ""));
+                new CallLocation("future", ""));
         if (doings.isEmpty()) {
-            doings.add(Line.of("is in none of the program's code"));
+            doings.add(ReportLine.of("is in none of the program's code"));
         }
-        return new Standing(
+        return new RankSnapshot(
                 engine.self().id().toString(),
-                !busy && areStuck(poses) ? Standing.State.STUCK : Standing.State.BUSY,
+                !busy && areStuck(poses) ? RankSnapshot.State.STUCK : RankSnapshot.State.BUSY,
                 engine.progress.changes()
                         + engine.crew.calls
                         + poses.stream().mapToLong(Pose::wakings).sum(),
                 doings.stream()
                         .distinct()
-                        .sorted(Comparator.comparing(Line::before))
+                        .sorted(Comparator.comparing(ReportLine::before))
                         .toList(),
                 unreceived(),
                 needs.stream()
@@ -87,7 +87,7 @@ public final class Survey {
                         .toList(),
                 engine.peers().stream()
                         .filter(peer -> peer.inbound != null && peer.outbound != null && !peer.outbound.hasEnded())
-                        .map(peer -> new Standing.Traffic(
+                        .map(peer -> new RankSnapshot.Traffic(
                                 id(peer), requireNonNull(peer.outbound).frames, requireNonNull(peer.inbound).frames))
                         .toList(),
                 engine.contexts.all().stream()
@@ -132,15 +132,15 @@ public final class Survey {
                                         (pose.waitsOnAFuture() && !needs.isEmpty()) || pose.waitsForOneOf(crew)));
     }
 
-    private void describe(List<Need> lacking, Site site) {
+    private void describe(List<Need> lacking, CallLocation site) {
         needs.addAll(lacking);
         addFew(lacking.stream().map(need -> need.describe(site)).toList(), site.call() + ", and for ", doings);
     }
 
-    private static void addFew(List<Line> lines, String beforeTheRest, List<Line> target) {
+    private static void addFew(List<ReportLine> lines, String beforeTheRest, List<ReportLine> target) {
         lines.stream().limit(MOST_LINES).forEach(target::add);
         if (lines.size() > MOST_LINES) {
-            target.add(Line.of(beforeTheRest + (lines.size() - MOST_LINES) + " more"));
+            target.add(ReportLine.of(beforeTheRest + (lines.size() - MOST_LINES) + " more"));
         }
     }
 
@@ -152,10 +152,10 @@ public final class Survey {
     }
 
     /** Those that nearly match come first. */
-    private List<Line> unreceived() {
+    private List<ReportLine> unreceived() {
         List<Need> receives = needs.stream().limit(MOST_AWAITED).toList();
-        List<Line> near = new ArrayList<>();
-        List<Line> far = new ArrayList<>();
+        List<ReportLine> near = new ArrayList<>();
+        List<ReportLine> far = new ArrayList<>();
         for (Context context : engine.contexts.all()) {
             for (Arrival message : context.matcher(0).arrivals()) {
                 String miss = receives.stream()
@@ -167,7 +167,7 @@ public final class Survey {
             }
         }
         near.addAll(far);
-        List<Line> lines = new ArrayList<>();
+        List<ReportLine> lines = new ArrayList<>();
         addFew(near, "and ", lines);
         return lines;
     }

@@ -152,6 +152,11 @@ final class Transports implements Endpoint {
     }
 
     @Override
+    public int ranksOnHost() {
+        return engine.ranksOnHost;
+    }
+
+    @Override
     public boolean crowded() {
         return engine.progress.idling.crowded;
     }

@@ -15,7 +15,7 @@ final class InMemoryLink implements Link {
     final InMemoryLink far;
 
     private final InMemoryTransport home;
-    private final Weather weather;
+    private final LinkDelays weather;
     /** What this end has sent and the other has not polled. */
     private final AtomicInteger inFlightBytes = new AtomicInteger();
 

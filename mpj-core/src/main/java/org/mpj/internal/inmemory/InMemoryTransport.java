@@ -61,7 +61,7 @@ final class InMemoryTransport implements Transport {
     }
 
     /** Posts an event that travels on a link. */
-    void post(Weather weather, Event event) {
+    void post(LinkDelays weather, Event event) {
         if (weather.isCalm()) {
             post(event);
         } else {
@@ -70,8 +70,8 @@ final class InMemoryTransport implements Transport {
         }
     }
 
-    Weather weatherTo(InMemoryTransport other) {
-        return new Weather(
+    LinkDelays weatherTo(InMemoryTransport other) {
+        return new LinkDelays(
                 seed.isEmpty()
                         ? null
                         : new SplittableRandom(new SplittableRandom(seed.getAsLong()).nextLong()

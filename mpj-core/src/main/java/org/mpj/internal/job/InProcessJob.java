@@ -13,11 +13,11 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.diagnosis.Detector;
-import org.mpj.internal.diagnosis.Durations;
-import org.mpj.internal.diagnosis.Report;
-import org.mpj.internal.diagnosis.Standing;
-import org.mpj.internal.diagnosis.Who;
+import org.mpj.internal.report.DeadlockDetector;
+import org.mpj.internal.report.Durations;
+import org.mpj.internal.report.RankId;
+import org.mpj.internal.report.RankSnapshot;
+import org.mpj.internal.report.Report;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
 import org.slf4j.LoggerFactory;
@@ -48,14 +48,14 @@ public final class InProcessJob {
     final List<TransportProvider> transports;
     final ThreadGroup threads = Thread.currentThread().getThreadGroup();
     final boolean detectsDeadlocks;
-    final Detector detector = new Detector();
+    final DeadlockDetector detector = new DeadlockDetector();
     final Directory directory = new Directory();
 
     private final List<String> hosts;
 
     // Guarded by this.
-    private final Set<Seat> running = new LinkedHashSet<>();
-    private final List<Seat> unjoined = new ArrayList<>();
+    private final Set<InProcessRank> running = new LinkedHashSet<>();
+    private final List<InProcessRank> unjoined = new ArrayList<>();
     private int worlds;
     private @Nullable Failure failure;
 
@@ -97,10 +97,10 @@ public final class InProcessJob {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
-        List<Seat> seats = unjoined();
-        List<Who> deaf = seats.stream()
+        List<InProcessRank> seats = unjoined();
+        List<RankId> deaf = seats.stream()
                 .filter(seat -> seat.thread.isAlive())
-                .map(Seat::who)
+                .map(InProcessRank::who)
                 .toList();
         if (first != null && !deaf.isEmpty() && !interrupted) {
             LoggerFactory.getLogger(InProcessJob.class).warn("these heed no interrupt, and are left running: {}", deaf);
@@ -111,7 +111,7 @@ public final class InProcessJob {
 
     private void supervise(ThreadWorld first, Duration limit) throws InterruptedException {
         long start = System.nanoTime();
-        while (!awaitFailureOrEnd(Detector.INTERVAL)) {
+        while (!awaitFailureOrEnd(DeadlockDetector.INTERVAL)) {
             if (limit.compareTo(Duration.ofNanos(System.nanoTime() - start)) <= 0) {
                 fail(new Failure(
                         "",
@@ -123,22 +123,22 @@ public final class InProcessJob {
         }
     }
 
-    private Map<Who, Standing> survey(ThreadWorld first, boolean thorough) {
-        Map<Who, Standing> survey = new HashMap<>();
-        first.seats.forEach(seat -> survey.put(seat.who(), Standing.LEFT));
-        for (Seat seat : seats()) {
-            Standing standing = seat.standing(thorough);
+    private Map<RankId, RankSnapshot> survey(ThreadWorld first, boolean thorough) {
+        Map<RankId, RankSnapshot> survey = new HashMap<>();
+        first.seats.forEach(seat -> survey.put(seat.who(), RankSnapshot.LEFT));
+        for (InProcessRank seat : seats()) {
+            RankSnapshot standing = seat.standing(thorough);
             survey.put(seat.who(), standing);
-            if (!thorough && standing.state() == Standing.State.BUSY) {
+            if (!thorough && standing.state() == RankSnapshot.State.BUSY) {
                 break;
             }
         }
         return survey;
     }
 
-    static void joinBriefly(List<Seat> seats) throws InterruptedException {
+    static void joinBriefly(List<InProcessRank> seats) throws InterruptedException {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
-        for (Thread thread : seats.stream().flatMap(Seat::threads).toList()) {
+        for (Thread thread : seats.stream().flatMap(InProcessRank::threads).toList()) {
             TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
         }
     }
@@ -147,12 +147,12 @@ public final class InProcessJob {
     synchronized ThreadWorld start(List<String> hostOfRank, List<Program> programs, String parentPort) {
         ThreadWorld world = new ThreadWorld(this, worlds++, hostOfRank, programs, parentPort);
         running.addAll(world.seats);
-        List<Seat> over = unjoined.stream()
+        List<InProcessRank> over = unjoined.stream()
                 .filter(seat -> seat.threads().noneMatch(Thread::isAlive))
                 .toList();
         unjoined.removeAll(over);
         over.forEach(seat -> RankGroup.giveBack(seat.group));
-        for (Seat seat : world.seats) {
+        for (InProcessRank seat : world.seats) {
             unjoined.add(seat);
             seat.thread.start();
             if (failure != null) {
@@ -174,11 +174,11 @@ public final class InProcessJob {
         return true;
     }
 
-    synchronized List<Seat> seats() {
+    synchronized List<InProcessRank> seats() {
         return List.copyOf(running);
     }
 
-    private synchronized List<Seat> unjoined() {
+    private synchronized List<InProcessRank> unjoined() {
         return List.copyOf(unjoined);
     }
 
@@ -193,7 +193,7 @@ public final class InProcessJob {
         }
     }
 
-    synchronized void ended(Seat seat) {
+    synchronized void ended(InProcessRank seat) {
         running.remove(seat);
         if (running.isEmpty()) {
             notifyAll();

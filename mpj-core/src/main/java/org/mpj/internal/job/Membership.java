@@ -5,9 +5,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.diagnosis.CollectiveTotals;
-import org.mpj.internal.diagnosis.Standing;
-import org.mpj.internal.trace.Chunk;
+import org.mpj.internal.report.CollectiveTotals;
+import org.mpj.internal.report.RankSnapshot;
+import org.mpj.internal.trace.TraceChunk;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
@@ -26,6 +26,9 @@ public interface Membership {
     int rank();
 
     String host();
+
+    /** How many of the job's ranks are on this machine, this one included. */
+    int ranksOnHost();
 
     /** Whether the ranks on this machine outnumber its cores, so that a rank must not spin while it waits. */
     boolean crowded();
@@ -53,7 +56,7 @@ public interface Membership {
     default void metParents() {}
 
     /** Whether a spawn might start ranks on another machine. */
-    default boolean mayLeaveHost(List<Recipe> recipes) {
+    default boolean mayLeaveHost(List<SpawnCommand> recipes) {
         return recipes.stream().anyMatch(recipe -> !recipe.hosts().isEmpty());
     }
 
@@ -62,7 +65,7 @@ public interface Membership {
      *
      * @param parent this rank, in case nobody else is there to end it along with that world
      */
-    default Brood spawn(List<Recipe> recipes, String parentPort, Member parent) throws IOException {
+    default PendingSpawn spawn(List<SpawnCommand> recipes, String parentPort, Member parent) throws IOException {
         return Memberships.starter().spawn(recipes, parentPort, parent);
     }
 
@@ -72,7 +75,7 @@ public interface Membership {
     }
 
     /** Takes the next part of this rank's trace. Called under the progress lock. */
-    default void traced(Chunk chunk) {}
+    default void traced(TraceChunk chunk) {}
 
     /**
      * Reports this rank's totals, just before {@link #left}. Returns what all ranks' totals show, if this rank is to throw for that.
@@ -125,7 +128,7 @@ public interface Membership {
         void stopIfLeaving(String reason);
 
         /** What it is doing. Unless {@code thorough}, a rank that is plainly not stuck says no more than that. */
-        Standing standing(boolean thorough);
+        RankSnapshot standing(boolean thorough);
 
         /** Ends its trace, if it has one, since the JVM is about to end. */
         void flushTrace();

@@ -13,7 +13,9 @@ public final class Memberships {
 
     /** A rank of an in-process job; else a rank that this JVM was started as; else a world of one. */
     public static Membership find() {
-        return Seat.take().or(() -> STARTER.flatMap(Starter::membership)).orElseGet(Alone::new);
+        return InProcessRank.take()
+                .or(() -> STARTER.flatMap(Starter::membership))
+                .orElseGet(SingletonMembership::new);
     }
 
     /** The runtime, for what the core cannot do without it. */

@@ -26,12 +26,12 @@ public interface Starter {
     List<String> properties();
 
     /** Starts to listen for callers. If {@code wide}, they may be on other machines. */
-    Doorway openPort(Settings settings, boolean wide) throws IOException;
+    ListeningPort openPort(Settings settings, boolean wide) throws IOException;
 
     Channel connect(Settings settings, String portName, Duration limit) throws IOException;
 
     /** As {@link Membership#spawn}, with this JVM as the launcher. */
-    Brood spawn(List<Recipe> recipes, String parentPort, Membership.Member parent) throws IOException;
+    PendingSpawn spawn(List<SpawnCommand> recipes, String parentPort, Membership.Member parent) throws IOException;
 
     /** Ends all that {@link #spawn} has started. */
     void endSpawned();

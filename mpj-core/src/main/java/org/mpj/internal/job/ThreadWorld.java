@@ -11,7 +11,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.diagnosis.CollectiveTotals;
+import org.mpj.internal.report.CollectiveTotals;
 import org.mpj.spi.Contact;
 
 /** One world of an {@link InProcessJob}: the first, or a spawned one. */
@@ -20,7 +20,7 @@ final class ThreadWorld {
     final int number;
     final String parentPort;
     private final SortedMap<Integer, CollectiveTotals> totals = new TreeMap<>();
-    final List<Seat> seats = new ArrayList<>();
+    final List<InProcessRank> seats = new ArrayList<>();
 
     private final CompletableFuture<String> outcome = new CompletableFuture<>();
 
@@ -39,12 +39,12 @@ final class ThreadWorld {
         this.parentPort = parentPort;
         this.established = parentPort.isEmpty();
         for (int rank = 0; rank < hosts.size(); rank++) {
-            seats.add(new Seat(this, rank, hosts.get(rank), programs.get(rank)));
+            seats.add(new InProcessRank(this, rank, hosts.get(rank), programs.get(rank)));
         }
     }
 
-    Brood brood() {
-        return new Brood(outcome, () -> {
+    PendingSpawn brood() {
+        return new PendingSpawn(outcome, () -> {
             if (abandon("")) {
                 awaitEndBriefly();
             }
@@ -88,13 +88,13 @@ final class ThreadWorld {
         }
     }
 
-    void failed(Seat seat, Throwable cause) {
+    void failed(InProcessRank seat, Throwable cause) {
         if (!abandon(seat + " threw " + cause)) {
             job.fail(new InProcessJob.Failure(seat.toString(), cause));
         }
     }
 
-    void ended(Seat seat) {
+    void ended(InProcessRank seat) {
         abandon(seat + " ended without joining");
         synchronized (this) {
             if (++ended == seats.size() && doom != null) {

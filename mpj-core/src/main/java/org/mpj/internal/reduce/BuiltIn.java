@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.memory.Layout;
-import org.mpj.internal.memory.Primitive;
+import org.mpj.internal.datatype.Layout;
+import org.mpj.internal.datatype.Primitive;
 
 /** A built-in operation, which binds to whatever type it is given. Safe from any thread. */
 public final class BuiltIn {

@@ -2,11 +2,11 @@ package org.mpj.internal.reduce;
 
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.memory.Data;
-import org.mpj.internal.memory.Layout;
-import org.mpj.internal.memory.Primitive;
-import org.mpj.internal.memory.Signature;
-import org.mpj.internal.memory.Storage;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Layout;
+import org.mpj.internal.datatype.Primitive;
+import org.mpj.internal.datatype.Signature;
+import org.mpj.internal.datatype.Storage;
 
 /**
  * Applies a reduction a few kilobytes at a time, through two small arrays that stay in the cache. That gives the kernel

@@ -3,8 +3,8 @@ package org.mpj.internal.reduce;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
-import org.mpj.internal.memory.Layout;
-import org.mpj.internal.memory.Primitive;
+import org.mpj.internal.datatype.Layout;
+import org.mpj.internal.datatype.Primitive;
 
 /**
  * {@code MINLOC} and {@code MAXLOC}, on packed pairs of a value and an index. Equal values yield the smaller index. A NaN

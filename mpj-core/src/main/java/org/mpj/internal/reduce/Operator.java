@@ -1,6 +1,6 @@
 package org.mpj.internal.reduce;
 
-import org.mpj.internal.memory.Primitive;
+import org.mpj.internal.datatype.Primitive;
 
 /** The built-in reduction operations, and the types that each applies to. */
 public enum Operator {

@@ -1,8 +1,8 @@
 package org.mpj.internal.reduce;
 
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.memory.Layout;
-import org.mpj.internal.memory.Primitive;
+import org.mpj.internal.datatype.Layout;
+import org.mpj.internal.datatype.Primitive;
 
 /**
  * An operation, bound to the items that it combines.

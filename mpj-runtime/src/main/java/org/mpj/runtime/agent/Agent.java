@@ -100,6 +100,7 @@ public final class Agent {
                 builder.command(JvmCommand.of(program, builder.environment(), order.load(), cores, files));
                 Message.Place place = new Message.Place(
                         order.host(),
+                        order.load(),
                         order.load() > cores,
                         program.transport(),
                         ProcessHandle.current().pid(),

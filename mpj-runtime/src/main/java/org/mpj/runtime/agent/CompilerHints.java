@@ -10,9 +10,9 @@ import java.util.List;
 final class CompilerHints {
     /** Each is reached once or twice for a message, so the call costs little. */
     static final List<String> SEAMS = List.of(
-            "org.mpj.internal.collective.Run::advance",
-            "org.mpj.internal.collective.Team::run",
-            "org.mpj.internal.collective.Transfer::start",
+            "org.mpj.internal.coll.Run::advance",
+            "org.mpj.internal.coll.Team::run",
+            "org.mpj.internal.coll.Transfer::start",
             "org.mpj.internal.engine.Inbound::frame",
             "org.mpj.internal.engine.Outbound::fill",
             "org.mpj.internal.engine.Outbound::pump",
@@ -25,8 +25,8 @@ final class CompilerHints {
             "org.mpj.internal.engine.Send::start",
             "org.mpj.internal.engine.WorkLoop::poll",
             "org.mpj.internal.engine.WorkLoop::settleSome",
-            "org.mpj.internal.memory.Contiguous::read",
-            "org.mpj.internal.memory.Contiguous::write",
+            "org.mpj.internal.datatype.Contiguous::read",
+            "org.mpj.internal.datatype.Contiguous::write",
             "org.mpj.shm.Outbox::claim");
 
     private CompilerHints() {}

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.mpj.internal.job.Recipe;
+import org.mpj.internal.job.SpawnCommand;
 
 /**
  * What a rank runs. Paths are absolute.
@@ -78,7 +78,7 @@ public record Program(
      *
      * @throws IllegalArgumentException if this JVM's locale cannot express the recipe's directory
      */
-    public Program child(Recipe recipe) {
+    public Program child(SpawnCommand recipe) {
         Encoding own = Encoding.own();
         own.obstacle(Stream.of(recipe.directory()), own, "the launcher's host").ifPresent(problem -> {
             throw new IllegalArgumentException(problem);

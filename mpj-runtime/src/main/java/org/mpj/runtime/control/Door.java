@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import org.mpj.internal.diagnosis.Durations;
 import org.mpj.internal.job.Channel;
-import org.mpj.internal.job.Doorway;
+import org.mpj.internal.job.ListeningPort;
+import org.mpj.internal.report.Durations;
 import org.mpj.spi.Secret;
 import org.mpj.tcp.Network;
 
@@ -25,7 +25,7 @@ import org.mpj.tcp.Network;
  * <p>Callers prove the key, compare versions, and wait for their turn. A caller may have given up by then, so a turn
  * starts with a word from each side.
  */
-public final class Door implements Doorway {
+public final class Door implements ListeningPort {
     /** The form of a name. */
     public static final Pattern NAME = Pattern.compile("mpj:([\\p{XDigit}.:,@]+)/(\\p{XDigit}{64})");
 

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.regex.Matcher;
-import org.mpj.internal.diagnosis.Durations;
+import org.mpj.internal.report.Durations;
 import org.mpj.spi.Secret;
 import org.mpj.tcp.Addresses;
 import org.mpj.tcp.Network;

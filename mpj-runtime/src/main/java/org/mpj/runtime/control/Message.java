@@ -1,11 +1,11 @@
 package org.mpj.runtime.control;
 
 import java.util.List;
-import org.mpj.internal.diagnosis.CollectiveTotals;
-import org.mpj.internal.diagnosis.Standing;
-import org.mpj.internal.diagnosis.Who;
-import org.mpj.internal.job.Recipe;
-import org.mpj.internal.trace.Chunk;
+import org.mpj.internal.job.SpawnCommand;
+import org.mpj.internal.report.CollectiveTotals;
+import org.mpj.internal.report.RankId;
+import org.mpj.internal.report.RankSnapshot;
+import org.mpj.internal.trace.TraceChunk;
 import org.mpj.spi.Contact;
 
 /**
@@ -25,7 +25,8 @@ import org.mpj.spi.Contact;
  */
 public sealed interface Message {
     /** What a rank needs to know of its job. {@code crowded} says that its host has more ranks than cores. */
-    record Place(String host, boolean crowded, String transport, long agentPid, Surroundings surroundings)
+    record Place(
+            String host, int ranksOnHost, boolean crowded, String transport, long agentPid, Surroundings surroundings)
             implements Message {}
 
     /** The rank wants to join, and waits for {@link Met}. */
@@ -35,7 +36,7 @@ public sealed interface Message {
     record Met(List<Contact> contacts) implements Message {}
 
     /** The rank wants a new world that connects to {@code port}. Answered by a {@link Reply} of the same id. */
-    record Spawn(int id, List<Recipe> recipes, String port) implements Message {}
+    record Spawn(int id, List<SpawnCommand> recipes, String port) implements Message {}
 
     /** The rank no longer waits for that world. */
     record Abandon(int id) implements Message {}
@@ -55,10 +56,10 @@ public sealed interface Message {
     /** The launcher asks what the rank is doing. Answered by {@link Stands}. */
     record Ask(int round, boolean thorough) implements Message {}
 
-    record Stands(int round, Standing standing) implements Message {}
+    record Stands(int round, RankSnapshot standing) implements Message {}
 
     /** The next part of the rank's trace. */
-    record Traced(Who who, String host, Chunk chunk) implements Message {}
+    record Traced(RankId who, String host, TraceChunk chunk) implements Message {}
 
     /** The rank is leaving, with these totals. */
     record LeftWith(CollectiveTotals totals) implements Message {}

@@ -1,6 +1,6 @@
 package org.mpj.runtime.control;
 
-import org.mpj.internal.diagnosis.Who;
+import org.mpj.internal.report.RankId;
 
 /**
  * What a rank needs to know of its world before it has met anybody.
@@ -14,6 +14,6 @@ import org.mpj.internal.diagnosis.Who;
 public record Surroundings(int world, int size, boolean wide, boolean jobHasOtherHosts, String parentPort) {
     /** What marks a rank's output: {@code 3}, or {@code 1.3} in the first spawned world. */
     public String label(int rank) {
-        return new Who(world, rank).label();
+        return new RankId(world, rank).label();
     }
 }

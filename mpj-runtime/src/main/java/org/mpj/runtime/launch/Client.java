@@ -9,7 +9,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.diagnosis.Durations;
+import org.mpj.internal.report.Durations;
 import org.mpj.runtime.control.ControlConnection;
 import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.Knock;

@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.diagnosis.Durations;
+import org.mpj.internal.report.Durations;
 import org.mpj.runtime.agent.Agent;
 import org.mpj.runtime.agent.Event;
 import org.mpj.runtime.agent.Order;

@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import org.mpj.internal.diagnosis.Detector;
-import org.mpj.internal.diagnosis.Report;
-import org.mpj.internal.diagnosis.Standing;
-import org.mpj.internal.diagnosis.Who;
+import org.mpj.internal.report.DeadlockDetector;
+import org.mpj.internal.report.RankId;
+import org.mpj.internal.report.RankSnapshot;
+import org.mpj.internal.report.Report;
 import org.mpj.runtime.agent.Event;
 import org.mpj.runtime.agent.Order;
 import org.mpj.runtime.control.Message;
@@ -30,17 +30,18 @@ final class Inquiry {
     private static final Duration SLOW_INTERVAL = Duration.ofSeconds(2);
 
     private static final int SLOW_SURVEYS = 4;
-    private static final Standing SILENT = Standing.busy("does not answer; it may be computing or collecting garbage");
+    private static final RankSnapshot SILENT =
+            RankSnapshot.busy("does not answer; it may be computing or collecting garbage");
 
     private final Worlds worlds;
     private final Fleet fleet;
-    private final Detector detector = new Detector();
+    private final DeadlockDetector detector = new DeadlockDetector();
 
     /** Those that have yet to meet may not be listening. */
     private final Set<Integer> listening = new HashSet<>();
 
     private final Set<Integer> unanswered = new HashSet<>();
-    private final Map<Integer, Standing> answers = new HashMap<>();
+    private final Map<Integer, RankSnapshot> answers = new HashMap<>();
     /** Whether a deadlock ends the job. */
     private final boolean fatal;
 
@@ -118,11 +119,11 @@ final class Inquiry {
             return Optional.empty();
         }
         if (fatal) {
-            nextRoundAt = now + Detector.INTERVAL.toNanos();
+            nextRoundAt = now + DeadlockDetector.INTERVAL.toNanos();
             return detector.judge(survey());
         }
         lastBusy = answers.entrySet().stream()
-                .filter(answer -> answer.getValue().state() == Standing.State.BUSY)
+                .filter(answer -> answer.getValue().state() == RankSnapshot.State.BUSY)
                 .map(Map.Entry::getKey)
                 .findFirst()
                 .orElse(NOBODY);
@@ -136,18 +137,18 @@ final class Inquiry {
         return Report.of(survey());
     }
 
-    private Map<Who, Standing> survey() {
-        Map<Who, Standing> survey = new HashMap<>();
+    private Map<RankId, RankSnapshot> survey() {
+        Map<RankId, RankSnapshot> survey = new HashMap<>();
         for (World world : worlds.all()) {
             int end = world.firstOwn + Part.hosts(world.parts).size();
             for (int rank = world.firstOwn; rank < end; rank++) {
                 int process = world.process(rank);
                 survey.put(
-                        new Who(world.roster.world(), rank),
+                        new RankId(world.roster.world(), rank),
                         world.running.containsKey(process)
                                 ? answers.getOrDefault(
-                                        process, unanswered.contains(process) ? SILENT : Standing.NOT_JOINED)
-                                : Standing.LEFT);
+                                        process, unanswered.contains(process) ? SILENT : RankSnapshot.NOT_JOINED)
+                                : RankSnapshot.LEFT);
             }
         }
         return survey;

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.job.Directory;
-import org.mpj.internal.job.Recipe;
+import org.mpj.internal.job.SpawnCommand;
 import org.mpj.runtime.agent.Order;
 import org.mpj.runtime.agent.Program;
 import org.mpj.runtime.control.Message;
@@ -99,10 +99,10 @@ final class Nursery {
         fleet.start(world, worlds.load(), spawn.port(), false);
     }
 
-    private List<Part> place(Program parent, List<Recipe> recipes) {
+    private List<Part> place(Program parent, List<SpawnCommand> recipes) {
         Map<String, Integer> load = worlds.load();
         List<Part> parts = new ArrayList<>();
-        for (Recipe recipe : recipes) {
+        for (SpawnCommand recipe : recipes) {
             List<Host> hosts = recipe.hosts().isEmpty()
                     ? pool.place(recipe.ranks(), load)
                     : new Placement(access.resolve(Hostfile.parse(recipe.hosts()))).place(recipe.ranks());

@@ -1,8 +1,8 @@
 package org.mpj.runtime.launch;
 
 import java.util.List;
-import org.mpj.internal.diagnosis.Ranks;
-import org.mpj.internal.diagnosis.Who;
+import org.mpj.internal.report.RankId;
+import org.mpj.internal.report.Ranks;
 
 /**
  * What the ranks of one world are called.
@@ -16,7 +16,7 @@ record Roster(int world, List<String> places) {
 
     /** As in {@code rank 2 on b}. */
     String name(int rank) {
-        return new Who(world, rank) + (places.get(rank).isEmpty() ? "" : " on " + places.get(rank));
+        return new RankId(world, rank) + (places.get(rank).isEmpty() ? "" : " on " + places.get(rank));
     }
 
     /** As in {@code ranks 0-3, 8}. */

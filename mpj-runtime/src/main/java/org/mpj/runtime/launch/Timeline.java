@@ -19,9 +19,9 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.diagnosis.Who;
-import org.mpj.internal.trace.Chunk;
-import org.mpj.internal.trace.Mark;
+import org.mpj.internal.report.RankId;
+import org.mpj.internal.trace.TraceChunk;
+import org.mpj.internal.trace.TraceEvent;
 import org.mpj.runtime.control.Message;
 import org.mpj.runtime.hosts.Slots;
 
@@ -36,8 +36,8 @@ public final class Timeline {
     private final Path file;
     private final Writer out;
     private final long originNanos = ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
-    private final Map<Who, Integer> processes = new HashMap<>();
-    private final SortedMap<Who, Chunk.Totals> totals = new TreeMap<>();
+    private final Map<RankId, Integer> processes = new HashMap<>();
+    private final SortedMap<RankId, TraceChunk.Totals> totals = new TreeMap<>();
     /** Viewers want the number of a thread to be unique across processes. */
     private final Map<List<Integer>, Integer> threads = new HashMap<>();
 
@@ -56,10 +56,10 @@ public final class Timeline {
         if (finished || failure != null) {
             return;
         }
-        totals.merge(traced.who(), traced.chunk().totals(), Chunk.Totals::plus);
+        totals.merge(traced.who(), traced.chunk().totals(), TraceChunk.Totals::plus);
         try {
             int process = process(traced.who(), traced.host());
-            for (Mark mark : traced.chunk().marks()) {
+            for (TraceEvent mark : traced.chunk().marks()) {
                 write(process, mark);
             }
         } catch (IOException e) {
@@ -68,7 +68,7 @@ public final class Timeline {
     }
 
     /** Viewers sort by this number, and take 0 for the kernel's idle task. */
-    private int process(Who who, String host) throws IOException {
+    private int process(RankId who, String host) throws IOException {
         Integer process = processes.get(who);
         if (process == null) {
             process = who.world() == 0 ? who.rank() + 1 : Slots.MAX_RANKS + 1 + processes.size();
@@ -85,7 +85,7 @@ public final class Timeline {
         return process;
     }
 
-    private void write(int process, Mark mark) throws IOException {
+    private void write(int process, TraceEvent mark) throws IOException {
         int thread = threads.computeIfAbsent(List.of(process, mark.thread()), fresh -> FIRST_THREAD + threads.size());
         String where = "\"pid\":" + process + ",\"tid\":" + thread + ",\"ts\":"
                 + BigDecimal.valueOf(mark.nanos() - originNanos, NANOS_DIGITS).toPlainString();
@@ -103,7 +103,8 @@ public final class Timeline {
         }
     }
 
-    private void message(String where, Mark mark, String direction, String phase, String binding) throws IOException {
+    private void message(String where, TraceEvent mark, String direction, String phase, String binding)
+            throws IOException {
         event(
                 "X",
                 where,

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
-import org.mpj.internal.diagnosis.CollectiveTotals;
+import org.mpj.internal.report.CollectiveTotals;
 import org.mpj.runtime.control.Message;
 import org.mpj.runtime.control.Message.Threw;
 

@@ -41,7 +41,7 @@ public final class PmiRank extends JvmRank {
 
     private final PmiClient pmi;
     private final Optional<LocalTasks> tasks;
-    private final boolean crowded;
+    private final int ranksOnHost;
     private final boolean wide;
     private int meetings;
 
@@ -55,7 +55,7 @@ public final class PmiRank extends JvmRank {
         }
         Whereabouts here = new Whereabouts(new Network(Settings.fromSystemProperties()).stack(), cpus());
         List<Whereabouts> all = allgather("place", Whereabouts.class, here);
-        crowded = Collections.frequency(all, here) > Runtime.getRuntime().availableProcessors();
+        ranksOnHost = Collections.frequency(all, here);
         wide = all.stream().anyMatch(other -> !other.stack.equals(here.stack));
     }
 
@@ -137,8 +137,13 @@ public final class PmiRank extends JvmRank {
     }
 
     @Override
+    public int ranksOnHost() {
+        return ranksOnHost;
+    }
+
+    @Override
     public boolean crowded() {
-        return crowded;
+        return ranksOnHost > Runtime.getRuntime().availableProcessors();
     }
 
     @Override

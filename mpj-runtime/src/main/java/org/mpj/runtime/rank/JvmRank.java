@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.mpj.MpjException;
-import org.mpj.internal.diagnosis.Standing;
 import org.mpj.internal.job.Membership;
-import org.mpj.internal.trace.Recorder;
+import org.mpj.internal.report.RankSnapshot;
+import org.mpj.internal.trace.TraceRecorder;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
 
@@ -90,11 +90,11 @@ public abstract class JvmRank implements Membership {
         fullHeap.releaseReserve();
     }
 
-    protected final Standing standing(boolean thorough) {
+    protected final RankSnapshot standing(boolean thorough) {
         Member present = member;
         return present != null
                 ? present.standing(thorough)
-                : hasLeft && !isInJob() ? Standing.LEFT : Standing.NOT_JOINED;
+                : hasLeft && !isInJob() ? RankSnapshot.LEFT : RankSnapshot.NOT_JOINED;
     }
 
     protected final void stopIfLeaving(String reason) {
@@ -124,7 +124,7 @@ public abstract class JvmRank implements Membership {
                 failed(e);
                 return false;
             }
-        } else if (System.getProperty(Recorder.PROPERTY) != null) {
+        } else if (System.getProperty(TraceRecorder.PROPERTY) != null) {
             open.flushTrace();
         }
         return sound;

@@ -17,11 +17,11 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.diagnosis.CollectiveTotals;
-import org.mpj.internal.diagnosis.Who;
-import org.mpj.internal.job.Brood;
-import org.mpj.internal.job.Recipe;
-import org.mpj.internal.trace.Chunk;
+import org.mpj.internal.job.PendingSpawn;
+import org.mpj.internal.job.SpawnCommand;
+import org.mpj.internal.report.CollectiveTotals;
+import org.mpj.internal.report.RankId;
+import org.mpj.internal.trace.TraceChunk;
 import org.mpj.runtime.control.ControlConnection;
 import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.Message;
@@ -89,6 +89,11 @@ final class LaunchedRank extends JvmRank {
     }
 
     @Override
+    public int ranksOnHost() {
+        return place.ranksOnHost();
+    }
+
+    @Override
     public boolean crowded() {
         return place.crowded();
     }
@@ -110,17 +115,17 @@ final class LaunchedRank extends JvmRank {
     }
 
     @Override
-    public boolean mayLeaveHost(List<Recipe> recipes) {
+    public boolean mayLeaveHost(List<SpawnCommand> recipes) {
         return place.surroundings().jobHasOtherHosts() || super.mayLeaveHost(recipes);
     }
 
     @Override
-    public Brood spawn(List<Recipe> recipes, String parentPort, Member parent) throws IOException {
+    public PendingSpawn spawn(List<SpawnCommand> recipes, String parentPort, Member parent) throws IOException {
         int id = requestIds.getAndIncrement();
         // With no launcher to give a cause, the spawn's own failure stands.
         CompletableFuture<String> outcome =
                 request(id, new Message.Spawn(id, recipes, parentPort)).exceptionally(unheard -> "");
-        return new Brood(outcome, () -> tell(new Message.Abandon(id)));
+        return new PendingSpawn(outcome, () -> tell(new Message.Abandon(id)));
     }
 
     @Override
@@ -187,8 +192,8 @@ final class LaunchedRank extends JvmRank {
     }
 
     @Override
-    public void traced(Chunk chunk) {
-        tell(new Message.Traced(new Who(place.surroundings().world(), rank()), host(), chunk));
+    public void traced(TraceChunk chunk) {
+        tell(new Message.Traced(new RankId(place.surroundings().world(), rank()), host(), chunk));
     }
 
     @Override

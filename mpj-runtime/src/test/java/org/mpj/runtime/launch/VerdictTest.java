@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
-import org.mpj.internal.diagnosis.CollectiveTotals;
+import org.mpj.internal.report.CollectiveTotals;
 import org.mpj.runtime.control.Message;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Secret;

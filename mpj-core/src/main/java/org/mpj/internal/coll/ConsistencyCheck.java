@@ -1,0 +1,324 @@
+package org.mpj.internal.coll;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.coll.CallSummary.Kind;
+import org.mpj.internal.datatype.Signature;
+import org.mpj.internal.engine.Arrival;
+import org.mpj.internal.engine.CollectiveMonitor;
+import org.mpj.internal.engine.Context;
+import org.mpj.internal.engine.Fault;
+import org.mpj.internal.engine.Receive;
+
+/**
+ * Finds ranks that disagree on a collective, where no receive gets a message with the wrong {@link Stamp}. There are three cases.
+ *
+ * <ul>
+ *   <li>A message comes that no receive takes. It is found when a later collective ends, or else when it is discarded.
+ *   <li>A message never comes, or is never taken. A rank that has waited long sends a {@link CallSummary} to those it waits for,
+ *       and each compares that with its own call.
+ *   <li>A rank refuses a call's arguments. It cannot know whether the program will repeat the call or leave it out, so it moves to
+ *       new tags and tells all ranks. Unless they all refuse that call, the ranks are <em>out of step</em>, and every collective fails.
+ * </ul>
+ */
+final class ConsistencyCheck implements CollectiveMonitor {
+    private static final String EARLIER = "the ranks disagreed on an earlier collective: ";
+
+    private record Heard(int source, CallSummary summary) {}
+
+    private final Context context;
+    private final CallHistory history;
+    private final Team.LateFaults lateFaults;
+
+    /** The summaries of calls that this rank has yet to make, or to learn enough about. */
+    private List<Heard> early = new ArrayList<>();
+
+    /** For each call that this rank has refused, how many other ranks have yet to refuse it. */
+    private final Map<Long, Integer> refusals = new HashMap<>();
+
+    private String lastRefusal = "";
+    private @Nullable Fault outOfStep;
+
+    /** A disagreement over a call that had ended well, until a later call throws for it. */
+    private @Nullable String unreported;
+
+    private boolean anyCallFailed;
+    private boolean closed;
+
+    ConsistencyCheck(Context context, CallHistory history, Team.LateFaults lateFaults) {
+        this.context = context;
+        this.history = history;
+        this.lateFaults = lateFaults;
+    }
+
+    /** Why no collective can run any more, or null. */
+    @Nullable
+    Fault outOfStep() {
+        return outOfStep;
+    }
+
+    boolean hasSeenNoFailure() {
+        return !anyCallFailed && outOfStep == null && refusals.isEmpty();
+    }
+
+    /** Notes that a call has begun, or has learned the rest of its schedule. */
+    void begun(CallRecord record) {
+        history.activate(record);
+        if (!early.isEmpty()) {
+            context.engine().defer(this::answerEarly);
+        }
+    }
+
+    /** Notes the end of a call. Returns its fault, or else that of an earlier one. */
+    @Nullable
+    Fault ended(CallRecord record, @Nullable Fault outcome) {
+        record.run = null;
+        record.failed |= outcome != null;
+        anyCallFailed |= outcome != null;
+        if (!early.isEmpty()) {
+            answerEarly();
+        }
+        history.deactivate(record);
+        boolean wasClean = !record.failed && unreported == null;
+        Arrival oldest = context.oldestCollectiveArrival();
+        if (oldest != null && history.isOver(oldest.tag())) {
+            dropUnmatched();
+        }
+        if (outcome != null && outcome.kind() == Fault.Kind.PEER_FAILED && !refusals.isEmpty()) {
+            String text =
+                    outcome.text() + "; the ranks may be out of step, since this one has not made a collective call ("
+                            + lastRefusal + ")";
+            return new Fault(outcome.kind(), text, outcome.worldRank(), outcome.cause());
+        }
+        boolean foundInThisCall = wasClean && record.failed;
+        return outcome != null ? outcome : takeUnreported(!foundInThisCall);
+    }
+
+    /** Returns a disagreement that no call has thrown for. Any that is found later goes to {@link Team.LateFaults}. */
+    @Nullable
+    Fault close() {
+        if (!closed) {
+            context.collectiveArrivals().stream()
+                    .filter(message -> Context.isCollectiveTag(message.tag()))
+                    .forEach(this::discarded);
+        }
+        closed = true;
+        return takeUnreported(true);
+    }
+
+    private @Nullable Fault takeUnreported(boolean earlier) {
+        String text = unreported;
+        unreported = null;
+        return text == null ? null : Fault.of(Fault.Kind.TYPE_MISMATCH, earlier ? EARLIER + text : text);
+    }
+
+    private void dropUnmatched() {
+        List<Arrival> unmatched = context.collectiveArrivals().stream()
+                .filter(message -> history.isOver(message.tag()))
+                .toList();
+        // Those whose call is remembered make the better report.
+        unmatched.stream()
+                .filter(message -> history.withTag(message.tag()) != null)
+                .forEach(this::discarded);
+        for (Arrival message : unmatched) {
+            discarded(message);
+            new Receive(context)
+                    .set(message.source(), message.tag(), null, 0, 0, false)
+                    .start();
+        }
+    }
+
+    @Override
+    public void discarded(Arrival message) {
+        if (outOfStep != null || Signature.isNotice(message.signature()) || message.stamp() == RollCall.STAMP) {
+            return;
+        }
+        CallRecord own = history.withTag(message.tag());
+        String theirs = Stamp.describe(message);
+        if (own == null) {
+            if (!anyCallFailed && refusals.isEmpty()) {
+                unknown(message, theirs);
+            }
+        } else if (!own.failed && !(own.active && (own.call == null || Stamp.isSameCall(own.stamp, message.stamp())))) {
+            disagree(own, message.source(), theirs);
+        }
+    }
+
+    private void unknown(Arrival message, String theirs) {
+        String call = "rank " + message.source() + " called " + theirs;
+        if (history.isOver(message.tag())) {
+            report(call + ", but this rank's call, which it finished long ago, did not take that message");
+        } else if (!Stamp.collective(message.stamp()).waitsForAll()) { // else that rank fails by itself
+            lateFaults.neverCalled(Fault.of(Fault.Kind.TYPE_MISMATCH, call + ", but this rank never made that call"));
+        }
+    }
+
+    @Override
+    public void review() {
+        CallRecord oldest = history.oldestActive();
+        if (oldest != null && oldest.run != null) {
+            oldest.run.review();
+        }
+    }
+
+    /** Asks a peer that a call has waited long for whether it has made the same call. */
+    void ask(CallRecord own, int peer) {
+        context.sendControl(peer, CallSummary.waiting(own, peer).encode());
+    }
+
+    /** Notes that this rank does not make its next call. */
+    void refuse(String reason) {
+        if (outOfStep != null || context.size() == 1) {
+            return;
+        }
+        long number = history.nextNumber();
+        history.skip();
+        lastRefusal = reason;
+        refusals.put(number, context.size() - 1);
+        tellAll(CallSummary.of(Kind.REFUSED, number, reason));
+        answerEarly();
+    }
+
+    /** Makes every later collective fail, on all ranks. */
+    void giveUp(String reason) {
+        if (outOfStep == null) {
+            String text = outOfStepText(reason);
+            fallOutOfStep(text);
+            tellAll(CallSummary.of(Kind.OUT_OF_STEP, history.nextNumber(), text));
+        }
+    }
+
+    private void tellAll(CallSummary summary) {
+        byte[] message = summary.encode();
+        for (int peer = 0; peer < context.size(); peer++) {
+            if (peer != context.rank()) {
+                context.sendControl(peer, message);
+            }
+        }
+    }
+
+    private static String outOfStepText(String reason) {
+        return "the ranks are out of step, since one has not made a collective call that others have (" + reason
+                + "); no collective on this communicator can succeed any more";
+    }
+
+    @Override
+    public void control(int source, byte[] message) {
+        Heard heard = new Heard(source, CallSummary.decode(message));
+        if (!take(heard)) {
+            early.add(heard);
+        }
+    }
+
+    private void answerEarly() {
+        List<Heard> all = early;
+        early = new ArrayList<>();
+        for (Heard heard : all) {
+            if (!take(heard)) {
+                early.add(heard);
+            }
+        }
+    }
+
+    /** Returns false if this rank cannot judge the summary yet. */
+    private boolean take(Heard heard) {
+        CallSummary theirs = heard.summary;
+        boolean asks = theirs.kind() == Kind.WAITING || theirs.kind() == Kind.REFUSED;
+        if (outOfStep == null) {
+            if (asks && theirs.number() >= history.nextNumber()) {
+                return false;
+            }
+            switch (theirs.kind()) {
+                case WAITING -> {
+                    return compare(heard.source, theirs);
+                }
+                case DIFFERENT, FORGOTTEN -> answered(heard.source, theirs);
+                case REFUSED -> refusedThere(theirs);
+                case OUT_OF_STEP -> {
+                    if (theirs.number() >= history.nextNumber()) {
+                        return false; // the calls before that one may yet succeed
+                    }
+                    fallOutOfStep(theirs.text());
+                }
+            }
+        }
+        if (outOfStep != null && asks) {
+            answer(heard.source, Kind.OUT_OF_STEP, theirs, outOfStep.text());
+        }
+        return true;
+    }
+
+    private boolean compare(int peer, CallSummary theirs) {
+        CallRecord own = history.withNumber(theirs.number());
+        if (own == null) {
+            boolean persistent = (theirs.tag() & 1) != 0; // if so, it is found again when it next runs
+            if (!persistent && refusals.isEmpty()) {
+                answer(peer, Kind.FORGOTTEN, theirs, "a collective that it finished long ago");
+            }
+            return !persistent;
+        }
+        if (own.call == null && own.active) {
+            return false;
+        }
+        CallSummary mine = own.call == null ? null : CallSummary.waiting(own, peer);
+        if (mine == null || mine.contradicts(theirs)) {
+            answer(peer, Kind.DIFFERENT, theirs, own.describe(peer));
+            disagree(own, peer, theirs.text());
+            return true;
+        }
+        return mine.sends() != CallSummary.UNKNOWN || own.failed;
+    }
+
+    private void answer(int peer, Kind kind, CallSummary question, String text) {
+        context.sendControl(peer, CallSummary.of(kind, question.number(), text).encode());
+    }
+
+    /** An answer comes after all messages of a call that its sender has forgotten. So a receive that is unmatched now stays so. */
+    private void answered(int peer, CallSummary answer) {
+        CallRecord own = history.withNumber(answer.number());
+        if (own != null && (answer.kind() == Kind.DIFFERENT || (own.run != null && own.run.isUnmatchedWith(peer)))) {
+            disagree(own, peer, answer.text());
+        }
+    }
+
+    private void refusedThere(CallSummary theirs) {
+        if (refusals.containsKey(theirs.number())) {
+            refusals.computeIfPresent(theirs.number(), (number, missing) -> missing == 1 ? null : missing - 1);
+        } else {
+            fallOutOfStep(outOfStepText(theirs.text()));
+        }
+    }
+
+    private void fallOutOfStep(String text) {
+        Fault fault = Fault.of(Fault.Kind.OTHER, text);
+        outOfStep = fault;
+        for (CallRecord record : history.allActive()) {
+            if (record.run != null) {
+                record.run.fail(fault);
+            }
+        }
+        context.failCollectiveReceives(fault);
+    }
+
+    private void disagree(CallRecord own, int peer, String theirs) {
+        Fault fault = Stamp.disagreement(peer, theirs, own);
+        if (own.run != null && context.engine().ended() == null) {
+            own.run.fail(fault);
+        } else if (!own.failed) {
+            own.failed = true;
+            anyCallFailed = true;
+            report(fault.text());
+        }
+    }
+
+    private void report(String disagreement) {
+        if (closed) {
+            lateFaults.disagreed(Fault.of(Fault.Kind.TYPE_MISMATCH, EARLIER + disagreement));
+        } else if (unreported == null) {
+            unreported = disagreement;
+        }
+    }
+}

@@ -1,2 +1,0 @@
-/** Runs schedules on the engine. Callers hold the progress lock. */
-package org.mpj.internal.collective;

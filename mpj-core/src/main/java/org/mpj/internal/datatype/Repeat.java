@@ -1,0 +1,78 @@
+package org.mpj.internal.datatype;
+
+/** Copies of one layout at a fixed stride, which may be negative or zero. */
+final class Repeat extends Layout {
+    final Layout item;
+    final long count;
+    final long stride;
+    final long offset;
+
+    Repeat(Layout item, long count, long stride, long offset) {
+        super(
+                Math.multiplyExact(count, item.size),
+                sum(offset, item.low, Math.min(0, Math.multiplyExact(count - 1, stride))),
+                sum(offset, item.high, Math.max(0, Math.multiplyExact(count - 1, stride))),
+                item.types,
+                item.offsetBits | stride | offset);
+        this.item = item;
+        this.count = count;
+        this.stride = stride;
+        this.offset = offset;
+    }
+
+    private static long sum(long a, long b, long c) {
+        return Math.addExact(Math.addExact(a, b), c);
+    }
+
+    /** Whether a copy of the whole, this far on, would carry on at the same stride. */
+    boolean continuesAt(long distance) {
+        return distance % count == 0 && distance / count == stride;
+    }
+
+    @Override
+    public Layout shift(long bytes) {
+        return new Repeat(item, count, stride, Math.addExact(offset, bytes));
+    }
+
+    @Override
+    public boolean isAscending() {
+        return item.isAscending() && stride >= item.high - item.low;
+    }
+
+    @Override
+    TypeSequence typeSequence(long from, long bytes) {
+        long skipped = from % item.size;
+        long head = skipped == 0 ? 0 : Math.min(bytes, item.size - skipped);
+        long whole = (bytes - head) / item.size;
+        long tail = (bytes - head) % item.size;
+        TypeSequence sequence = head == 0 ? TypeSequence.EMPTY : item.typeSequence(skipped, head);
+        if (whole > 0) {
+            sequence = sequence.then(item.typeSequence(0, item.size).times(whole));
+        }
+        return tail == 0 ? sequence : sequence.then(item.typeSequence(0, tail));
+    }
+
+    @Override
+    void walk(long origin, long from, long bytes, Visitor visitor) {
+        long at = origin + offset + from / item.size * stride;
+        long left = bytes;
+        long skipped = from % item.size;
+        if (skipped != 0) {
+            long head = Math.min(left, item.size - skipped);
+            item.walk(at, skipped, head, visitor);
+            at += stride;
+            left -= head;
+        }
+        long whole = left / item.size;
+        if (whole > 0 && item instanceof Run run) {
+            visitor.runs(run.type, at + run.low, stride, whole, run.size);
+        } else {
+            for (long i = 0; i < whole; i++) {
+                item.walk(at + i * stride, 0, item.size, visitor);
+            }
+        }
+        if (left % item.size != 0) {
+            item.walk(at + whole * stride, 0, left % item.size, visitor);
+        }
+    }
+}

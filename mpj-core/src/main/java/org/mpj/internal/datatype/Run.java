@@ -1,0 +1,33 @@
+package org.mpj.internal.datatype;
+
+/** Values of one type, side by side. */
+final class Run extends Layout {
+    static final Run EMPTY = new Run(Primitive.BYTE, 0, 0);
+
+    final Primitive type;
+
+    Run(Primitive type, long offset, long bytes) {
+        super(bytes, offset, Math.addExact(offset, bytes), Signature.of(type), offset);
+        this.type = type;
+    }
+
+    @Override
+    public Layout shift(long bytes) {
+        return size == 0 ? this : new Run(type, Math.addExact(low, bytes), size);
+    }
+
+    @Override
+    public boolean isAscending() {
+        return true;
+    }
+
+    @Override
+    TypeSequence typeSequence(long from, long bytes) {
+        return TypeSequence.of(type, ((from + bytes - 1) >> type.shift) - (from >> type.shift) + 1);
+    }
+
+    @Override
+    void walk(long origin, long from, long bytes, Visitor visitor) {
+        visitor.run(type, origin + low, from, bytes);
+    }
+}

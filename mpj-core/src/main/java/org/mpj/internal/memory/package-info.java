@@ -1,8 +1,0 @@
-/**
- * The user's memory, seen as a string of packed little-endian bytes.
- *
- * <p>A {@link org.mpj.internal.memory.Storage} is an array or a NIO buffer. A {@link org.mpj.internal.memory.Layout}
- * says which of its bytes a datatype covers. {@link org.mpj.internal.memory.Data} joins the two, and can pack or unpack
- * any range, so that a message of any size streams through frames of a fixed size.
- */
-package org.mpj.internal.memory;

@@ -1,0 +1,5 @@
+/**
+ * Says why a job does not go on. Each rank gives its {@code RankSnapshot}; whoever started the job collects those, asks the
+ * {@code DeadlockDetector} whether they amount to a deadlock, and has the {@code Report} written.
+ */
+package org.mpj.internal.report;

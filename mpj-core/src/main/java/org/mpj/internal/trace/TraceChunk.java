@@ -1,0 +1,69 @@
+package org.mpj.internal.trace;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+
+/**
+ * A stretch of a rank's trace, packed for the way to the launcher.
+ *
+ * @param texts what the marks refer to by index
+ * @param totals of this stretch alone
+ */
+@SuppressWarnings("ArrayRecordComponent") // it is never compared
+public record TraceChunk(byte[] packed, List<String> texts, Totals totals) {
+    static final int MARK_BYTES = 37;
+
+    /**
+     * What is counted even past the limit on marks.
+     *
+     * @param waitingNanos the time during which any thread of the rank waited in the library
+     * @param dropped the marks that were past the limit
+     */
+    public record Totals(long nanos, long waitingNanos, long messages, long bytes, long dropped) {
+        public Totals plus(Totals other) {
+            return new Totals(
+                    nanos + other.nanos,
+                    waitingNanos + other.waitingNanos,
+                    messages + other.messages,
+                    bytes + other.bytes,
+                    dropped + other.dropped);
+        }
+    }
+
+    static TraceChunk of(List<TraceEvent> marks, Totals totals) {
+        Map<String, Integer> texts = new LinkedHashMap<>();
+        ToIntFunction<String> index = text -> texts.computeIfAbsent(text, fresh -> texts.size());
+        ByteBuffer out = ByteBuffer.allocate(marks.size() * MARK_BYTES);
+        for (TraceEvent mark : marks) {
+            out.put((byte) mark.kind().ordinal())
+                    .putLong(mark.nanos())
+                    .putInt(mark.thread())
+                    .putChar((char) index.applyAsInt(mark.name()))
+                    .putChar((char) index.applyAsInt(mark.communicator()))
+                    .putInt(mark.tag())
+                    .putLong(mark.bytes())
+                    .putLong(mark.flow());
+        }
+        return new TraceChunk(out.array(), List.copyOf(texts.keySet()), totals);
+    }
+
+    public List<TraceEvent> marks() {
+        List<TraceEvent> marks = new ArrayList<>();
+        for (ByteBuffer in = ByteBuffer.wrap(packed); in.hasRemaining(); ) {
+            marks.add(new TraceEvent(
+                    TraceEvent.Kind.values()[in.get()],
+                    in.getLong(),
+                    in.getInt(),
+                    texts.get(in.getChar()),
+                    texts.get(in.getChar()),
+                    in.getInt(),
+                    in.getLong(),
+                    in.getLong()));
+        }
+        return marks;
+    }
+}

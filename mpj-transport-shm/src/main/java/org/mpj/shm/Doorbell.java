@@ -1,0 +1,60 @@
+package org.mpj.shm;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.DatagramChannel;
+import java.nio.channels.SelectionKey;
+import org.mpj.spi.Endpoint;
+
+/** Wakes a process that sleeps in its selector, with a datagram on loopback. What a datagram holds is never looked at. */
+final class Doorbell implements Closeable {
+    private static final int MAX_RINGS_PER_POLL = 64;
+
+    private final DatagramChannel channel = DatagramChannel.open();
+    private final ByteBuffer sound = ByteBuffer.allocateDirect(1);
+    private final int port;
+
+    Doorbell(Endpoint endpoint) throws IOException {
+        try {
+            channel.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+                    .configureBlocking(false);
+            port = ((InetSocketAddress) channel.getLocalAddress()).getPort();
+            endpoint.register(channel, SelectionKey.OP_READ, readyOps -> silence());
+        } catch (IOException e) {
+            channel.close();
+            throw e;
+        }
+    }
+
+    int port() {
+        return port;
+    }
+
+    void ring(int otherPort) {
+        try {
+            channel.send(sound.clear(), new InetSocketAddress(InetAddress.getLoopbackAddress(), otherPort));
+        } catch (IOException e) {
+            // The sleeper wakes by itself within a quarter of a second.
+        }
+    }
+
+    private void silence() {
+        try {
+            int rings = 0;
+            while (rings < MAX_RINGS_PER_POLL && channel.receive(sound.clear()) != null) {
+                rings++;
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        channel.close();
+    }
+}
