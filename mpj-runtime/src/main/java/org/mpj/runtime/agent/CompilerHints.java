@@ -27,7 +27,7 @@ final class CompilerHints {
             "org.mpj.internal.engine.WorkLoop::settleSome",
             "org.mpj.internal.datatype.Contiguous::read",
             "org.mpj.internal.datatype.Contiguous::write",
-            "org.mpj.shm.Outbox::claim");
+            "org.mpj.shm.RingWriter::claim");
 
     private CompilerHints() {}
 
