@@ -27,6 +27,11 @@ record Address(String domain, String descriptor, String file, int bellPort) {
                 .getBytes(StandardCharsets.UTF_8);
     }
 
+    /** The owner's process id, as {@code /proc} shows it. */
+    int pid() {
+        return Integer.parseInt(Path.of(descriptor).getName(1).toString());
+    }
+
     /** Whether the owner still has the file open. A process that has died has not, even before it is reaped. */
     boolean isLive() {
         try {

@@ -13,7 +13,7 @@ import java.nio.LongBuffer;
  *    8  ended    1 once the writer has let go of the ring
  *  128  head     the slot and the body position that the reader has finished with; it lags by up to an eighth
  *  136  wanted   1 if the writer sleeps until the head moves
- *  256  hello    its length, and then the writer's id and address
+ *  256  hello    its length, and then the writer's {@link Hello}
  * 4096  slots    64 bytes each: a word of the slot's number and the frame's length, then the frame if it is short
  *  ...  bodies   a power of two of bytes. A body takes whole cache lines, and does not wrap round
  * </pre>

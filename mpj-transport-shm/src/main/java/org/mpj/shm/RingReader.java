@@ -8,6 +8,9 @@ final class RingReader extends Ring {
     /** The head is published when it has moved by this part of the ring, so that a short message costs no fence. */
     private static final int PARTS = 8;
 
+    /** Far longer than a processor takes to show its stores to the others. */
+    private static final long COMMIT_VISIBLE_NANOS = 50_000;
+
     /** Its place in the {@link Segment}. */
     final int number;
 
@@ -55,9 +58,22 @@ final class RingReader extends Ring {
         return true;
     }
 
-    /** Whether the writer has begun no frame that is still to be taken. */
-    boolean isEmpty() {
-        return (int) words.get(CLAIMED) == slot;
+    /**
+     * Whether the writer will wake the reader for the next frame. Call it after {@link Segment#announceSleep()}.
+     *
+     * <p>A writer that has claimed a slot may have missed the announcement, since no fence follows its commit. But then
+     * it has committed already, and the frame shows in a moment. If none does, the writer is slow, stopped or dead, and
+     * has yet to look for the announcement.
+     */
+    boolean readyToSleep() {
+        if ((int) words.get(CLAIMED) == slot) {
+            return true;
+        }
+        long start = System.nanoTime();
+        while (peek() == 0 && System.nanoTime() - start < COMMIT_VISIBLE_NANOS) {
+            Thread.onSpinWait();
+        }
+        return peek() == 0;
     }
 
     boolean writerHasEnded() {

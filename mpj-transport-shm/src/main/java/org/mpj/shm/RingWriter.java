@@ -31,8 +31,8 @@ final class RingWriter extends Ring {
     }
 
     /**
-     * Returns the memory, positioned at the frame, or null if there is no room. After a claim, either the reader does not
-     * go to sleep, or {@link Segment#isAsleep()} shows that it has.
+     * Returns the memory, positioned at the frame, or null if there is no room. After the commit, either the reader does
+     * not go to sleep, or {@link Segment#sleepNumber()} shows that it has: see {@link RingReader#readyToSleep()}.
      */
     @Nullable
     ByteBuffer claim(int bytes) {

@@ -6,6 +6,9 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
+import java.nio.channels.ClosedChannelException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,11 +19,11 @@ import java.util.Optional;
  *
  * <pre>
  *     0  news    grows when a ring is opened or ended
- *     8  asleep  1 if the owner must be woken for a frame or for news
- *    16  closed  1 once the owner reads no more
+ *     8  sleep   the number of the owner's sleep if it must be woken for a frame or for news, and otherwise 0
+ *    16  closed  1 once the owner neither reads nor writes any more
  *    24  body    the bytes of each ring's bodies
  *    32  rings   how many rings have ever been in use
- *    64  states  an int for each ring: free, taken by a writer, or open for the owner to read
+ *    64  states  an int for each ring: free, open, being read, or minus the id of the process that is opening it
  * 16384  the rings
  * </pre>
  */
@@ -29,7 +32,7 @@ final class Segment {
 
     // The indexes of words.
     private static final int NEWS = 0;
-    private static final int ASLEEP = 1;
+    private static final int SLEEP = 1;
     private static final int CLOSED = 2;
     private static final int BODY = 3;
 
@@ -40,14 +43,16 @@ final class Segment {
 
     // The states of a ring.
     private static final int FREE = 0;
-    private static final int TAKEN = 1;
-    private static final int OPEN = 2;
-    private static final int BEING_READ = 3;
+    private static final int OPEN = 1;
+    private static final int BEING_READ = 2;
 
     final Address address;
 
     private final ByteBuffer header;
     private final LongBuffer words;
+
+    /** The number of the owner's last sleep. It is odd, and so never 0. */
+    private int lastSleep = 1;
 
     private Segment(Address address, ByteBuffer header) {
         this.address = address;
@@ -72,10 +77,23 @@ final class Segment {
         return SharedFile.map(address, 0, HEADER_BYTES, false).map(header -> new Segment(address, header));
     }
 
-    /** Takes a free ring for a peer, and tells the owner. Empty if the owner has closed its file or died. */
-    Optional<RingWriter> openRing(byte[] hello) throws IOException {
+    /** Opens a ring for the process {@code pid}, and tells the owner. Empty if the owner has closed its file or died. */
+    Optional<RingWriter> openRing(int pid, byte[] hello) throws IOException {
+        int number = reserveRing(pid);
+        Optional<RingWriter> writer = Optional.empty();
+        try {
+            writer = mapRing(number, true).map(memory -> new RingWriter(memory, bodyBytes(), hello));
+        } finally {
+            INT.setVolatile(header, state(number), writer.isPresent() ? OPEN : FREE);
+        }
+        addNews();
+        return writer;
+    }
+
+    /** Returns the number of a ring that was free. The process id lets the owner free it if that process dies now. */
+    int reserveRing(int pid) throws IOException {
         int number = 0;
-        while (!INT.compareAndSet(header, state(number), FREE, TAKEN)) {
+        while (!INT.compareAndSet(header, state(number), FREE, -pid)) {
             if (++number == MAX_RINGS) {
                 throw new IOException("it has " + MAX_RINGS + " peers on its host already");
             }
@@ -83,12 +101,17 @@ final class Segment {
         for (int rings = rings(); rings <= number; rings = rings()) {
             INT.compareAndSet(header, RINGS_AT, rings, number + 1);
         }
-        Optional<RingWriter> writer = mapRing(number, true).map(memory -> new RingWriter(memory, bodyBytes(), hello));
-        if (writer.isPresent()) {
-            INT.setVolatile(header, state(number), OPEN);
-            addNews();
+        return number;
+    }
+
+    /** Frees the rings of processes that died while they were opening them. */
+    void freeAbandonedRings() {
+        for (int number = rings() - 1; number >= 0; number--) {
+            int state = (int) INT.getVolatile(header, state(number));
+            if (state < 0 && Files.notExists(Path.of("/proc", Integer.toString(-state)))) {
+                INT.compareAndSet(header, state(number), state, FREE);
+            }
         }
-        return writer;
     }
 
     /** The rings that peers have opened since the owner last asked. */
@@ -96,15 +119,31 @@ final class Segment {
         List<RingReader> accepted = new ArrayList<>();
         for (int number = rings() - 1; number >= 0; number--) {
             if (INT.compareAndSet(header, state(number), OPEN, BEING_READ)) {
-                accepted.add(new RingReader(mapRing(number, false).orElseThrow(), bodyBytes(), number));
+                ByteBuffer memory = mapRing(number, false).orElseThrow(ClosedChannelException::new);
+                accepted.add(new RingReader(memory, bodyBytes(), number));
             }
         }
         return accepted;
     }
 
-    /** Lets another peer have a ring whose writer has ended it or died. */
+    /** Lets another peer have a ring whose writer has ended it or died. The reader must not be used again. */
     void free(RingReader ring) {
         INT.setVolatile(header, state(ring.number), FREE);
+        Unmapper.unmap(ring.memory);
+    }
+
+    /** Ends a peer's view of the header. This object must not be used again. */
+    void unmap() {
+        Unmapper.unmap(header);
+    }
+
+    /** How many rings are not free. */
+    int ringsInUse() {
+        int used = 0;
+        for (int number = rings() - 1; number >= 0; number--) {
+            used += (int) INT.getVolatile(header, state(number)) == FREE ? 0 : 1;
+        }
+        return used;
     }
 
     private Optional<ByteBuffer> mapRing(int number, boolean clear) throws IOException {
@@ -134,13 +173,24 @@ final class Segment {
         return news;
     }
 
-    boolean isAsleep() {
-        return words.get(ASLEEP) != 0;
+    /** The number of the sleep that the owner must be woken from, or 0. */
+    int sleepNumber() {
+        return (int) words.get(SLEEP);
     }
 
-    void setAsleep(boolean asleep) {
-        words.put(ASLEEP, asleep ? 1 : 0);
+    /** The owner says that it is about to sleep. */
+    void announceSleep() {
+        lastSleep += 2;
+        words.put(SLEEP, Integer.toUnsignedLong(lastSleep));
         VarHandle.fullFence();
+    }
+
+    /**
+     * Says that nobody need wake the owner from this sleep. A peer calls it after it has rung the doorbell: if it did so
+     * before, and was then killed or stopped, nobody would ring. The owner may be in a later sleep by now, which stays.
+     */
+    void clearSleep(int number) {
+        INT.compareAndSet(header, SLEEP * Long.BYTES, number, 0);
     }
 
     boolean isClosed() {
@@ -149,8 +199,10 @@ final class Segment {
         return closed != 0;
     }
 
+    /** The owner must have ended all the rings that it writes to, since their readers may now give them to others. */
     void close() {
         VarHandle.releaseFence();
         words.put(CLOSED, 1);
+        VarHandle.fullFence();
     }
 }

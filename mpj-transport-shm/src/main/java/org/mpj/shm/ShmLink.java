@@ -18,8 +18,8 @@ final class ShmLink implements Link {
     private final ShmTransport transport;
     private final int maxFrameBytes;
 
-    /** Null if the peer had gone before it could be mapped. */
-    private final @Nullable Segment remote;
+    /** Null if the peer had gone before it could be mapped, and once neither side uses the link. */
+    private @Nullable Segment remote;
 
     /** Null once nothing more will be written. */
     private @Nullable RingWriter writer;
@@ -46,7 +46,9 @@ final class ShmLink implements Link {
         Segment mapped = null;
         try {
             mapped = Segment.map(address).orElse(null);
-            writer = mapped == null ? null : mapped.openRing(transport.hello).orElse(null);
+            writer = mapped == null
+                    ? null
+                    : mapped.openRing(transport.pid, transport.hello).orElse(null);
             lost = writer == null ? "its shared memory is gone" : null;
         } catch (IOException e) {
             unmappable = e;
@@ -89,9 +91,11 @@ final class ShmLink implements Link {
     }
 
     private void wakePeer() {
-        if (remote != null && remote.isAsleep()) {
-            remote.setAsleep(false);
-            transport.doorbell.ring(remote.address.bellPort());
+        Segment segment = remote;
+        int sleep = segment == null ? 0 : segment.sleepNumber();
+        if (segment != null && sleep != 0) {
+            transport.doorbell.ring(segment.address.bellPort());
+            segment.clearSleep(sleep);
         }
     }
 
@@ -126,7 +130,7 @@ final class ShmLink implements Link {
         if (lost == null && remote != null) {
             if (remote.isClosed()) {
                 lost = "it closed the link";
-            } else if (alsoProcess && !remote.address.isLive()) {
+            } else if (alsoProcess && !remote.address.isLive() && !remote.address.isForbidden()) {
                 lost = remote.isClosed() ? "it closed the link" : "its process has ended";
             }
         }
@@ -151,12 +155,20 @@ final class ShmLink implements Link {
         if (!ended && (peerIsDone || closing != null)) {
             end(closing != null ? closing : lost != null ? lost : "it closed the link");
         }
+        if (peerIsDone && remote != null) {
+            remote.unmap();
+            remote = null;
+        }
         return peerIsDone;
     }
 
     private void end(String how) {
         Link.Receiver last = receiver;
+        RingWriter ring = writer;
         drop();
+        if (ring != null) {
+            Unmapper.unmap(ring.memory);
+        }
         if (last != null) {
             last.ended(how);
         } else {
@@ -170,10 +182,10 @@ final class ShmLink implements Link {
             transport.requestUpdate();
             return false;
         }
-        return (reader == null || reader.isEmpty()) && (writer == null || writer.readyToSleep());
+        return (reader == null || reader.readyToSleep()) && (writer == null || writer.readyToSleep());
     }
 
-    /** Lets go of the ring in the peer's segment, and reports nothing. */
+    /** Lets go of the ring in the peer's segment, and reports nothing. It unmaps nothing, since a frame may be in use. */
     void drop() {
         if (writer != null) {
             writer.end();

@@ -2,7 +2,6 @@ package org.mpj.shm;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,7 +27,9 @@ final class ShmTransport implements Transport {
     final Doorbell doorbell;
     final Segment segment;
 
-    /** How this process introduces itself: its id, and then its address. */
+    final int pid;
+
+    /** This process's {@link Hello}. */
     final byte[] hello;
 
     private final SharedFile file;
@@ -49,17 +50,20 @@ final class ShmTransport implements Transport {
         this.doorbell = new Doorbell(endpoint);
         try {
             this.file = SharedFile.create(directory, endpoint.id(), Segment.bytes(rings, bodyBytes), doorbell.port());
-            this.segment = Segment.create(file.address, bodyBytes);
         } catch (IOException e) {
             doorbell.close();
             throw e;
         }
-        byte[] address = file.address.toBytes();
-        this.hello = ByteBuffer.allocate(2 * Long.BYTES + address.length)
-                .putLong(endpoint.id().getMostSignificantBits())
-                .putLong(endpoint.id().getLeastSignificantBits())
-                .put(address)
-                .array();
+        try {
+            this.segment = Segment.create(file.address, bodyBytes);
+        } catch (IOException e) {
+            try (doorbell;
+                    file) {
+                throw e;
+            }
+        }
+        this.pid = file.address.pid();
+        this.hello = new Hello(endpoint.id(), file.address).toBytes();
     }
 
     /**
@@ -123,8 +127,9 @@ final class ShmTransport implements Transport {
 
     private int maintain() {
         countdown = POLLS_PER_LOOK_AT_CLOCK;
-        if (segment.isAsleep()) {
-            segment.setAsleep(false);
+        int sleep = segment.sleepNumber();
+        if (sleep != 0) {
+            segment.clearSleep(sleep);
         }
         long now = System.nanoTime();
         boolean checksLiveness = now - lastLivenessCheck > LIVENESS_CHECK_NANOS;
@@ -144,6 +149,9 @@ final class ShmTransport implements Transport {
         for (ShmLink link : links) {
             link.checkPeer(checksLiveness);
         }
+        if (checksLiveness) {
+            segment.freeAbandonedRings();
+        }
         acceptRings();
         for (ShmLink link : links) { // a callback may add one
             if (link.update()) {
@@ -159,11 +167,8 @@ final class ShmTransport implements Transport {
     private void acceptRings() {
         try {
             for (RingReader ring : segment.acceptRings()) {
-                ByteBuffer hello = ring.hello();
-                UUID peer = new UUID(hello.getLong(), hello.getLong());
-                byte[] address = new byte[hello.remaining()];
-                hello.get(address);
-                link(peer, Address.parse(address)).accept(ring);
+                Hello peer = Hello.parse(ring.hello());
+                link(peer.id(), peer.address()).accept(ring);
             }
         } catch (IOException e) {
             throw new UncheckedIOException("cannot map this rank's shared memory: " + e, e);
@@ -174,7 +179,7 @@ final class ShmTransport implements Transport {
     public boolean readyToSleep() {
         countdown = 0;
         // First the sign that this process sleeps, and then a look at what a peer does before it looks for that sign.
-        segment.setAsleep(true);
+        segment.announceSleep();
         boolean ready = !updateRequested && segment.news() == newsSeen;
         for (ShmLink link : links) {
             ready &= link.readyToSleep();
@@ -184,15 +189,27 @@ final class ShmTransport implements Transport {
 
     @Override
     public void close() {
-        segment.close();
         for (ShmLink link : links) {
             link.drop();
         }
+        links = new ShmLink[0];
+        segment.close();
         try (doorbell;
                 file) {
-            links = new ShmLink[0];
+            wakeUnacceptedPeers();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** This process has no ring to end in their segments, so only the doorbell can tell them that it has closed. */
+    private void wakeUnacceptedPeers() {
+        try {
+            for (RingReader ring : segment.acceptRings()) {
+                doorbell.ring(Hello.parse(ring.hello()).address().bellPort());
+            }
+        } catch (IOException e) {
+            // They wake by themselves within a quarter of a second.
         }
     }
 }
