@@ -33,7 +33,6 @@
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>build-helper-maven-plugin</artifactId>
-          <version>3.6.1</version>
           <executions>
             <execution>
               <id>shared-source</id>

@@ -15,6 +15,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.Size;
+import org.mpj.fixtures.Station;
 import org.mpj.internal.engine.Engine;
 import org.mpj.internal.engine.Fault;
 import org.mpj.internal.inmemory.InMemoryNetwork;

@@ -11,6 +11,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.FutureTask;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
+import org.mpj.fixtures.Station;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Secret;
 import org.mpj.spi.Settings;

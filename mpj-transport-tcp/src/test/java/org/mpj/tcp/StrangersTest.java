@@ -1,4 +1,4 @@
-package org.mpj.suite;
+package org.mpj.tcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,11 +21,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.mpj.fixtures.Station;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Handshake;
 import org.mpj.spi.Secret;
 import org.mpj.spi.Settings;
-import org.mpj.tcp.TcpTransportProvider;
 import org.slf4j.LoggerFactory;
 
 /** A TCP listener turns away whoever cannot prove the secret, says so once, and goes on serving its job. */

@@ -1,4 +1,4 @@
-package org.mpj.suite;
+package org.mpj.tcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,10 +8,10 @@ import java.net.Socket;
 import java.util.UUID;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
+import org.mpj.fixtures.Station;
 import org.mpj.spi.Handshake;
 import org.mpj.spi.Secret;
 import org.mpj.spi.Settings;
-import org.mpj.tcp.TcpTransportProvider;
 
 /** A TCP connection that ends before its first frame: a peer that has left is told from a network that has failed. */
 class SeveredTest {

@@ -1,4 +1,4 @@
-package org.mpj.suite;
+package org.mpj.tcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,12 +16,10 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.mpj.fixtures.Station;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Secret;
 import org.mpj.spi.Settings;
-import org.mpj.tcp.Addresses;
-import org.mpj.tcp.Network;
-import org.mpj.tcp.TcpTransportProvider;
 
 /** Which of a peer's addresses a TCP transport uses. Nothing here is sent to any address but loopback. */
 class AddressesTest {
