@@ -82,7 +82,7 @@ class SharedFilesTest {
 
     /** The small one has room for one rank's file, so the job mixes transports. */
     @ParameterizedTest
-    @CsvSource({"size=1m, No space left", "ro, Read-only"})
+    @CsvSource({"size=100k, No space left", "ro, Read-only"})
     @Tag("slow")
     void withATinyOrReadOnlyFilesystemLikewise(String mountOptions, String reason) throws Exception {
         assertFallsBack(onOwnFilesystem(mountOptions, 3), 3, reason);

@@ -24,7 +24,7 @@ import org.mpj.spi.Transport;
 import org.mpj.spi.TransportProvider;
 import org.mpj.tcp.TcpTransportProvider;
 
-/** What is particular to shared memory: one ring for all senders, and company with TCP. */
+/** What is particular to shared memory: rings that fill up, and company with TCP. */
 class SharedMemoryTest {
     /** Raise it for a long run: {@code mvn test -Dtest=SharedMemoryTest -Dstress.rounds=2000}. */
     private static final int ROUNDS = Integer.getInteger("stress.rounds", 2);
@@ -38,7 +38,7 @@ class SharedMemoryTest {
     /** The small ring wraps round and fills up all the time, and the pauses let ranks fall asleep. */
     @ParameterizedTest
     @MethodSource("seeds")
-    void sendersShareARingWithoutAWrongByte(long seed) {
+    void manySendersFillTheirRingsWithoutAWrongByte(long seed) {
         int ranks = 2 + (int) (seed % 4);
         Wire.SHM
                 .world()

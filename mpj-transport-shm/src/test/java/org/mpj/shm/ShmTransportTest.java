@@ -1,0 +1,198 @@
+package org.mpj.shm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.mpj.fixtures.Station;
+import org.mpj.spi.Secret;
+import org.mpj.spi.Settings;
+
+/** What {@code TransportContractTest} does not ask of every transport. */
+@EnabledOnOs(OS.LINUX)
+class ShmTransportTest {
+    private static final Settings DEFAULTS = Settings.fromSystemProperties();
+
+    private final List<Station> stations = new ArrayList<>();
+
+    @AfterEach
+    void close() throws IOException {
+        for (Station station : stations) {
+            station.close();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "1, false, , 340",
+        "2, false, , 340",
+        "2, true, , 1108",
+        "4, false, , 988",
+        "2, false, 0, 40",
+        "2, false, 131071, 100",
+        "2, true, 131072, 180"
+    })
+    void theFileHasARingForEachOtherRankOnTheHost(int ranks, boolean crowded, Integer ring, int fileKiB)
+            throws IOException {
+        Station station = onHost(ranks, crowded, ring == null ? DEFAULTS : DEFAULTS.with("mpj.shm.ring", ring));
+        assertThat(fileBytes(station)).isEqualTo(fileKiB << 10);
+    }
+
+    @Test
+    void ringsAreSmallerWhenThereAreMany() throws IOException {
+        assumeTrue(Path.of("/dev/shm").toFile().getTotalSpace() >= 2L * 65 * (8 << 20), "/dev/shm is small");
+        assertThat(fileBytes(onHost(65, true, DEFAULTS))).isEqualTo(Segment.bytes(64, 128 << 10));
+    }
+
+    @Test
+    void aMissingDirectoryIsNamed(@TempDir Path directory) {
+        Path missing = directory.resolve("missing");
+        assertThatIOException()
+                .isThrownBy(() -> station(DEFAULTS.with("mpj.shm.directory", missing)))
+                .withMessageContainingAll("cannot make a file", missing.toString());
+    }
+
+    @Test
+    void theReadersSettingDecidesTheLongestFrame() throws IOException {
+        Station small = station(DEFAULTS.with("mpj.shm.ring", 16 << 10));
+        Station large = station(DEFAULTS.with("mpj.shm.ring", 1 << 20));
+        link(small, large);
+        assertThat(small.link().maxFrameBytes()).isEqualTo((128 << 10) + 64);
+        assertThat(large.link().maxFrameBytes()).isEqualTo((4 << 10) + 64);
+    }
+
+    @Test
+    void aHalfWrittenFrameHoldsUpNeitherAnotherSenderNorTheReadersSleep() throws IOException {
+        Station reader = station(DEFAULTS);
+        Station stopped = station(DEFAULTS);
+        Station other = station(DEFAULTS);
+        link(stopped, reader);
+        ByteBuffer room = stopped.link().claim(1);
+        link(other, reader);
+        other.offer(new byte[] {1});
+        Station.pollUntil(() -> !reader.frames.isEmpty(), reader);
+        assertThat(reader.transport.readyToSleep()).isTrue();
+
+        room.put(room.position(), (byte) 2);
+        stopped.link().commit();
+        stopped.link().flush();
+        Station.pollUntil(() -> reader.select() > 0);
+        reader.poll();
+        assertThat(reader.frames).containsExactly(new byte[] {1}, new byte[] {2});
+    }
+
+    @Test
+    void closingWakesAPeerWhoseRingWasNeverAccepted() throws IOException {
+        Station sleeper = station(DEFAULTS);
+        Station leaver = station(DEFAULTS);
+        sleeper.transport.connect(leaver.contact());
+        sleeper.poll();
+        assertThat(sleeper.transport.readyToSleep()).isTrue();
+        leaver.close();
+        Station.pollUntil(() -> sleeper.select() > 0);
+        sleeper.sleepUntil(() -> !sleeper.endings.isEmpty());
+        assertThat(sleeper.endings).containsExactly("it closed the link");
+    }
+
+    /** A reader that sees the segment closed gives the ring to the next writer, which a later store would end. */
+    @Test
+    void aTransportEndsItsRingsBeforeItsSegmentShowsClosed() throws Exception {
+        for (int round = 0; round < 20; round++) {
+            Station leaver = station(DEFAULTS);
+            Station peer = station(DEFAULTS);
+            leaver.transport.connect(peer.contact());
+            Segment leaversSegment = ((ShmTransport) leaver.transport).segment;
+            RingReader ring =
+                    ((ShmTransport) peer.transport).segment.acceptRings().get(0);
+            FutureTask<Void> closing = new FutureTask<>(() -> {
+                leaver.close();
+                return null;
+            });
+            new Thread(closing).start();
+            Station.pollUntil(leaversSegment::isClosed);
+            boolean ended = ring.writerHasEnded();
+            closing.get(60, TimeUnit.SECONDS);
+            assertThat(ended).isTrue();
+        }
+    }
+
+    @Test
+    void peersThatHaveLeftTakeNoRoomAndNoMappings() throws IOException {
+        Station host = station(DEFAULTS);
+        long bytes = fileBytes(host);
+        for (int peers = 1; peers <= 20; peers++) {
+            Station peer = station(DEFAULTS);
+            link(peer, host);
+            peer.link().shutdown();
+            int ended = peers;
+            Station.pollUntil(() -> host.endings.size() == ended && !peer.endings.isEmpty(), peer, host);
+            peer.poll();
+            assertThat(fileBytes(host)).isEqualTo(bytes);
+            if (Unmapper.isAvailable()) {
+                assertThat(Mappings.of(List.of(host.id(), peer.id())))
+                        .as("the two headers")
+                        .hasSize(2);
+            }
+        }
+    }
+
+    @Test
+    void aLinkThatHasEndedTouchesNoMemory() throws IOException {
+        Station near = station(DEFAULTS);
+        Station far = station(DEFAULTS);
+        link(near, far);
+        far.close();
+        Station.pollUntil(() -> !near.endings.isEmpty(), near);
+        assertThat(near.link().claim(1)).isNull();
+        near.link().flush();
+        near.link().shutdown();
+        near.poll();
+        assertThat(near.endings).hasSize(1);
+    }
+
+    private Station station(Settings settings) throws IOException {
+        return onHost(2, false, settings);
+    }
+
+    private Station onHost(int ranks, boolean crowded, Settings settings) throws IOException {
+        Station station = new Station(new ShmTransportProvider(), Secret.random(), settings) {
+            @Override
+            public int ranksOnHost() {
+                return ranks;
+            }
+
+            @Override
+            public boolean crowded() {
+                return crowded;
+            }
+        };
+        stations.add(station);
+        return station;
+    }
+
+    private static void link(Station caller, Station callee) throws IOException {
+        int before = callee.links.size();
+        caller.transport.connect(callee.contact());
+        Station.pollUntil(() -> !caller.links.isEmpty() && callee.links.size() > before, caller, callee);
+    }
+
+    private static long fileBytes(Station station) throws IOException {
+        return Files.size(
+                Path.of(Address.parse(station.transport.address(false)).descriptor()));
+    }
+}
