@@ -112,8 +112,14 @@ class ShmTransportTest {
     /** A reader that sees the segment closed gives the ring to the next writer, which a later store would end. */
     @Test
     void aTransportEndsItsRingsBeforeItsSegmentShowsClosed() throws Exception {
-        for (int round = 0; round < 20; round++) {
+        for (int round = 0; round < 10; round++) {
             Station leaver = station(DEFAULTS);
+            // Waking these takes the leaver long enough for this thread to look in between.
+            for (int i = 0; i < 8; i++) {
+                Station sleeper = station(DEFAULTS.with("mpj.shm.ring", 16 << 10));
+                leaver.transport.connect(sleeper.contact());
+                ((ShmTransport) sleeper.transport).segment.announceSleep();
+            }
             Station peer = station(DEFAULTS);
             leaver.transport.connect(peer.contact());
             Segment leaversSegment = ((ShmTransport) leaver.transport).segment;
@@ -124,9 +130,13 @@ class ShmTransportTest {
                 return null;
             });
             new Thread(closing).start();
-            Station.pollUntil(leaversSegment::isClosed);
+            long start = System.nanoTime();
+            while (!leaversSegment.isClosed() && System.nanoTime() - start < TimeUnit.SECONDS.toNanos(60)) {
+                Thread.onSpinWait();
+            }
             boolean ended = ring.writerHasEnded();
             closing.get(60, TimeUnit.SECONDS);
+            assertThat(leaversSegment.isClosed()).isTrue();
             assertThat(ended).isTrue();
         }
     }
