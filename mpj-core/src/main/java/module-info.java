@@ -11,7 +11,19 @@ module org.mpj.core {
     exports org.mpj;
     exports org.mpj.io;
     exports org.mpj.spi;
-    exports org.mpj.internal.bridge to
+    exports org.mpj.internal.access to
+            mpj.compat.mpijava,
+            mpj.compat.openmpi,
+            org.mpj.topology;
+    exports org.mpj.internal.comm to
+            mpj.compat.mpijava,
+            mpj.compat.openmpi,
+            org.mpj.topology;
+    exports org.mpj.internal.coll to
+            mpj.compat.mpijava,
+            mpj.compat.openmpi,
+            org.mpj.topology;
+    exports org.mpj.internal.reduce to
             mpj.compat.mpijava,
             mpj.compat.openmpi,
             org.mpj.topology;
@@ -24,10 +36,13 @@ module org.mpj.core {
             org.mpj.testing;
     exports org.mpj.internal.datatype to
             mpj.compat.mpijava,
-            mpj.compat.openmpi;
+            mpj.compat.openmpi,
+            org.mpj.topology;
     exports org.mpj.internal.trace to
             org.mpj.runtime;
     exports org.mpj.internal.schedule to
+            mpj.compat.mpijava,
+            mpj.compat.openmpi,
             org.mpj.collectives,
             org.mpj.topology;
 

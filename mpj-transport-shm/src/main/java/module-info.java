@@ -5,7 +5,6 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings("module") // mpj-runtime is built after this module
 module org.mpj.transport.shm {
     requires transitive org.mpj.core;
-    requires jdk.unsupported;
 
     exports org.mpj.shm to
             org.mpj.runtime;

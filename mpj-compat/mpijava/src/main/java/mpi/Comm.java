@@ -12,7 +12,7 @@ import org.mpj.SendMode;
 import org.mpj.compat.mpijava.Calls;
 import org.mpj.compat.mpijava.ObjectMessages;
 import org.mpj.compat.mpijava.Part;
-import org.mpj.internal.bridge.Bridge;
+import org.mpj.internal.access.Handles;
 
 /** Messages between two ranks. Every send reads its buffer before it returns. */
 public class Comm {
@@ -32,7 +32,7 @@ public class Comm {
     Comm(org.mpj.Comm comm) {
         this.comm = comm;
         this.group = new Group(comm.group());
-        Bridge.get().allowNegativeTags(comm);
+        Handles.state(comm).allowNegativeTags();
     }
 
     /**
@@ -40,7 +40,7 @@ public class Comm {
      * later call takes this one's data.
      */
     final <T> T collective(String method, Supplier<T> body) {
-        return Calls.get(() -> Bridge.get().collective(comm, method, body));
+        return Calls.get(() -> Handles.state(comm).collectives.compound(method, body));
     }
 
     public int Size() {

@@ -13,7 +13,8 @@ import org.mpj.compat.mpijava.Calls;
 import org.mpj.compat.mpijava.Moves;
 import org.mpj.compat.mpijava.ObjectReductions;
 import org.mpj.compat.mpijava.Part;
-import org.mpj.internal.bridge.Bridge;
+import org.mpj.internal.access.Handles;
+import org.mpj.internal.comm.GroupCreation;
 import org.mpj.topology.Cartesian;
 
 /**
@@ -42,8 +43,8 @@ public class Intracomm extends Comm {
 
     /** Null on a rank outside the group. As in MPJ Express, such a rank need not call it. */
     public @Nullable Intracomm Create(Group group) {
-        boolean outside = Calls.get(
-                () -> Bridge.get().checkGroup(all, () -> group.members.rank().isEmpty()));
+        boolean outside = Calls.get(() -> GroupCreation.checked(
+                Handles.state(all), () -> group.members.rank().isEmpty()));
         return outside ? null : new Intracomm(Calls.get(() -> all.createGroup(group.members, 0)));
     }
 

@@ -5,7 +5,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mpj.InterCommunicator;
 import org.mpj.ObjectRequest;
-import org.mpj.internal.bridge.Bridge;
+import org.mpj.internal.access.Handles;
 import org.mpj.topology.Topology;
 
 /**
@@ -74,7 +74,7 @@ abstract class CommBase {
      * later call takes this one's data.
      */
     final <T> T collective(String method, Errhandler.Call<T> body) throws MPIException {
-        return through(supplier -> Bridge.get().collective(comm(), method, supplier), body);
+        return through(supplier -> Handles.state(comm()).collectives.compound(method, supplier), body);
     }
 
     /** A method of the library's that runs a body. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.Buf;
 import org.mpj.Codec;
 import org.mpj.Communicator;
-import org.mpj.internal.bridge.Bridge;
+import org.mpj.internal.access.Handles;
 
 /**
  * Keeps the ranks in step through a {@link File}'s collective calls. This API checks arguments of its own before it calls {@code
@@ -64,7 +64,7 @@ final class FileCalls {
         } catch (IOException | RuntimeException e) {
             failure = new MPIException(e);
         } catch (Error e) {
-            Bridge.get().refuse(comm, method, e); // the others would wait for the agreement
+            Handles.state(comm).collectives.refuse(method, e); // the others would wait for the agreement
             throw e;
         }
         compare(method, failure);

@@ -16,7 +16,8 @@ import org.mpj.Collectives;
 import org.mpj.Communicator;
 import org.mpj.InterCommunicator;
 import org.mpj.Port;
-import org.mpj.internal.bridge.Bridge;
+import org.mpj.internal.access.Handles;
+import org.mpj.internal.comm.GroupCreation;
 import org.mpj.topology.Cartesian;
 import org.mpj.topology.Graph;
 import org.mpj.topology.Topology;
@@ -85,7 +86,8 @@ public class Intracomm extends Comm {
     }
 
     public final Intracomm createGroup(Group group, int tag) throws MPIException {
-        org.mpj.Group members = through(checks -> Bridge.get().checkGroup(all(), checks), () -> group.members());
+        org.mpj.Group members =
+                through(checks -> GroupCreation.checked(Handles.state(all()), checks), () -> group.members());
         return child(new Intracomm(members.rank().isEmpty() ? null : call(() -> all().createGroup(members, tag))));
     }
 

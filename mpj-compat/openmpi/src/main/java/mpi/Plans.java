@@ -249,14 +249,14 @@ final class Plans {
 
     Move neighborAllGather(One mine, Many all) {
         return () -> exchange(
-                Pattern.neighbors("neighborAllgather", topology()),
+                Pattern.neighbors("neighborAllgather"),
                 Collections.nCopies(topology().destinations().length, mine.view()),
                 all.rooms(topology().sources().length));
     }
 
     Move neighborAllToAll(Many out, Many in) {
         return () -> exchange(
-                Pattern.neighbors("neighborAlltoall", topology()),
+                Pattern.neighbors("neighborAlltoall"),
                 out.blocks(topology().destinations().length),
                 in.rooms(topology().sources().length));
     }

@@ -1,15 +1,17 @@
 package org.mpj;
 
-import java.nio.ReadOnlyBufferException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.datatype.Concatenation;
+import org.mpj.internal.comm.AllocatingCollectives;
+import org.mpj.internal.datatype.BlockList;
 import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.UserData;
 
 /**
  * One {@link Buf} for each rank: the argument of the collectives whose blocks differ in size, place or type (MPI's "v"
@@ -18,84 +20,83 @@ import org.mpj.internal.datatype.Data;
  * @param <A> the array type of the elements
  */
 public final class Blocks<A> {
-    /** The packed size of each block. */
-    final long[] bytes;
-    /** The blocks, one after the other. */
-    final Data data;
+    final BlockList list;
 
-    private final IntFunction<Buf<A>> parts;
-    private final boolean readOnly;
+    /** The buffer that the blocks are cut from; or null, if they are listed. */
+    private final @Nullable Buf<A> whole;
 
-    private Blocks(IntFunction<Buf<A>> parts, long[] bytes, Data data, boolean readOnly) {
-        this.parts = parts;
-        this.bytes = bytes;
-        this.data = data;
-        this.readOnly = readOnly;
+    private final List<Buf<A>> listed;
+
+    private Blocks(BlockList list, @Nullable Buf<A> whole, List<Buf<A>> listed) {
+        this.list = list;
+        this.whole = whole;
+        this.listed = listed;
     }
 
     /** Blocks that may lie in different arrays, and have different types ({@code MPI_Alltoallw}). */
     @SuppressWarnings("unchecked") // a Buf takes no A in
     public static <A> Blocks<A> of(List<? extends Buf<? extends A>> parts) {
         List<Buf<A>> bufs = (List<Buf<A>>) List.copyOf(parts);
-        long[] bytes = new long[bufs.size()];
-        boolean readOnly = false;
-        for (int i = 0; i < bytes.length; i++) {
-            bytes[i] = bufs.get(i).sizeBytes();
-            readOnly |= bufs.get(i).storage.readOnly();
+        List<UserData> blocks = new ArrayList<>(bufs.size());
+        // Most blocks lie back to back, and are then as fast as one buffer.
+        Buf<A> joined = null;
+        for (Buf<A> buf : bufs) {
+            joined = blocks.isEmpty() ? buf : joined == null ? null : joined.joinedWith(buf);
+            blocks.add(buf.data);
         }
-        return new Blocks<>(bufs::get, bytes, inARow(bufs), readOnly);
+        return new Blocks<>(BlockList.of(blocks, Buf.dataOf(joined)), null, bufs);
     }
 
-    /** Most blocks lie back to back, and are then as fast as one buffer. */
-    private static <A> Data inARow(List<Buf<A>> bufs) {
-        Buf<A> whole = bufs.isEmpty() ? null : bufs.get(0);
-        for (int i = 1; i < bufs.size() && whole != null; i++) {
-            whole = whole.joinedWith(bufs.get(i));
-        }
-        return whole != null
-                ? whole.data
-                : new Concatenation(bufs.stream()
-                        .map(buf -> new Concatenation.Part(buf.data, 0, buf.sizeBytes()))
-                        .toList());
-    }
-
-    /** Keeps the arrays. Without offsets, the blocks lie back to back. */
+    /** Takes over the arrays. Without offsets, the blocks lie back to back. */
     static <A> Blocks<A> cut(Buf<A> whole, long[] counts, long @Nullable [] givenOffsets) {
         long[] offsets = givenOffsets == null ? new long[counts.length] : givenOffsets;
         if (offsets.length != counts.length) {
             throw new IllegalArgumentException(
                     "there are " + counts.length + " counts but " + offsets.length + " offsets");
         }
-        long[] bytes = new long[counts.length];
-        boolean backToBack = true;
-        long end = offsets.length == 0 ? 0 : offsets[0];
+        long itemBytes = whole.type().sizeBytes();
+        long[] starts = new long[counts.length + 1];
+        long end = 0;
         for (int i = 0; i < counts.length; i++) {
-            if (givenOffsets == null) {
-                offsets[i] = end;
-            }
-            if (counts[i] < 0 || offsets[i] < 0 || counts[i] > whole.count() - offsets[i]) {
-                throw new IndexOutOfBoundsException("block " + i + " has " + counts[i] + " items from " + offsets[i]
+            long offset = givenOffsets == null ? end : offsets[i];
+            if ((counts[i] | offset) < 0 || counts[i] > whole.count() - offset) {
+                throw new IndexOutOfBoundsException("block " + i + " has " + counts[i] + " items from " + offset
                         + ", but the buffer has " + whole.count());
             }
-            backToBack &= offsets[i] == end;
-            end = offsets[i] + counts[i];
-            bytes[i] = counts[i] * whole.type().sizeBytes();
+            end = offset + counts[i];
+            offsets[i] = offset * itemBytes;
+            starts[i + 1] = Math.addExact(starts[i], counts[i] * itemBytes);
         }
-        IntFunction<Buf<A>> parts = i -> whole.slice(offsets[i], counts[i]);
-        if (backToBack && counts.length > 0) {
-            return new Blocks<>(parts, bytes, whole.slice(offsets[0], end - offsets[0]).data, whole.storage.readOnly());
+        if (itemBytes == 0) { // then bytes cannot tell the counts
+            return of(LongStream.of(counts)
+                    .mapToObj(count -> whole.slice(0, count))
+                    .toList());
         }
-        return of(IntStream.range(0, counts.length).mapToObj(parts).toList());
+        return new Blocks<>(BlockList.cut(whole.data, offsets, starts), whole, List.of());
+    }
+
+    /** The result of an allocating collective. */
+    static <A> Blocks<A> allocated(AllocatingCollectives.Result result, Datatype<A> type) {
+        long[] starts = result.starts();
+        Buf<A> whole = Buf.ofArray(
+                type.elementType(), result.array(), (int) (starts[starts.length - 1] >> type.element.shift));
+        return new Blocks<>(
+                BlockList.cut(whole.data, Arrays.copyOf(starts, starts.length - 1), starts), whole, List.of());
     }
 
     /** The number of blocks. */
     public int size() {
-        return bytes.length;
+        return list.parts();
     }
 
     /** One rank's block. */
     public Buf<A> get(int peer) {
-        return parts.apply(Objects.checkIndex(peer, size()));
+        Objects.checkIndex(peer, size());
+        if (whole == null) {
+            return listed.get(peer);
+        }
+        long itemBytes = whole.type().sizeBytes();
+        return whole.slice(list.offset(peer) / itemBytes, list.size(peer) / itemBytes);
     }
 
     /** The number of items in one rank's block. They are array elements only if its type is basic, as from an allocating collective. */
@@ -106,7 +107,7 @@ public final class Blocks<A> {
     /** The index at which one rank's block starts, in the {@link #array()} or NIO buffer behind it. It counts elements, never items. */
     public long offset(int peer) {
         Buf<A> block = get(peer);
-        return block.origin / block.storage.element().bytes();
+        return block.origin / block.data.storage().element().bytes();
     }
 
     /**
@@ -130,15 +131,8 @@ public final class Blocks<A> {
                 .collect(Collectors.joining(", ", "Blocks(", ")"));
     }
 
-    Data writable() {
-        if (readOnly) {
-            throw new ReadOnlyBufferException();
-        }
-        return data;
-    }
-
-    /** Where a block starts in {@link #data}. */
-    long packedOffset(int peer) {
-        return Arrays.stream(bytes, 0, peer).sum();
+    /** As {@link Buf#dataOf}. */
+    static @Nullable Data dataOf(@Nullable Blocks<?> blocks) {
+        return blocks == null ? null : blocks.list;
     }
 }

@@ -7,14 +7,15 @@ import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
-import java.nio.ReadOnlyBufferException;
 import java.nio.ShortBuffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.datatype.ArrayData;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Layout;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.datatype.Storage;
+import org.mpj.internal.datatype.UserData;
 
 /**
  * A view of memory to send from or receive into: an array or a NIO buffer, a position, a count and a {@link Datatype}.
@@ -27,24 +28,28 @@ import org.mpj.internal.datatype.Storage;
  * @param <A> the array type of its elements
  */
 public final class Buf<A> {
-    final Storage storage;
+
     /** Where the first item has its origin, in bytes from the start of the storage. */
     final long origin;
 
-    final Data data;
+    final UserData data;
 
     private final Datatype<A> type;
     private final long count;
 
-    /** The caller has checked the bounds. */
-    private Buf(Storage storage, long origin, Datatype<A> type, long count) {
-        this.storage = storage;
+    private Buf(UserData data, long origin, Datatype<A> type, long count) {
+        this.data = data;
         this.origin = origin;
         this.type = type;
         this.count = count;
-        this.data = type.basic
+    }
+
+    /** The caller has checked the bounds. */
+    private static <A> Buf<A> view(Storage storage, long origin, Datatype<A> type, long count) {
+        UserData data = type.basic
                 ? Data.of(storage, type.element, origin, count * type.element.bytes())
-                : Data.of(storage, origin, layout(type, count));
+                : Data.of(storage, origin, type.map.layout(), type.extentBytes(), count);
+        return new Buf<>(data, origin, type, count);
     }
 
     /** A view of the whole array. */
@@ -124,19 +129,16 @@ public final class Buf<A> {
 
     /** A view of a new array. */
     static <A> Buf<A> allocate(Datatype<A> basic, long count) {
-        if (count > Primitive.MAX_ARRAY_LENGTH) {
-            throw new IllegalArgumentException(basic.element.amount(count) + " are too many for one array");
-        }
-        return ofArray(basic, basic.element.newArray((int) count), (int) count);
+        return ofArray(basic, basic.element.newArray(count), (int) count);
     }
 
-    private static <A> Buf<A> ofArray(Datatype<A> type, Object array, int length) {
-        return new Buf<>(Storage.ofArray(type.element, array), 0, type, length);
+    static <A> Buf<A> ofArray(Datatype<A> type, Object array, int length) {
+        return new Buf<>(new ArrayData(array, type.element, 0, length), 0, type, length);
     }
 
     private static <A> Buf<A> ofBuffer(Datatype<A> type, Buffer buffer) {
         long origin = (long) buffer.position() * type.element.bytes();
-        return new Buf<>(Storage.ofBuffer(type.element, buffer), origin, type, buffer.remaining());
+        return view(Storage.ofBuffer(type.element, buffer), origin, type, buffer.remaining());
     }
 
     /**
@@ -145,8 +147,14 @@ public final class Buf<A> {
      * @throws IndexOutOfBoundsException if the view has fewer
      */
     public Buf<A> slice(long offset, long count) {
-        Objects.checkFromIndexSize(offset, count, this.count);
-        return new Buf<>(storage, origin + offset * type.extentBytes(), type, count);
+        if ((offset | count) < 0 || count > this.count - offset) {
+            Objects.checkFromIndexSize(offset, count, this.count);
+        }
+        if (type.basic && data instanceof ArrayData array) {
+            return new Buf<>(
+                    array.slice((int) offset, (int) count), origin + (offset << type.element.shift), type, count);
+        }
+        return view(data.storage(), origin + offset * type.extentBytes(), type, count);
     }
 
     /** This view's items from {@code offset} on, as {@link #slice} takes them. */
@@ -162,6 +170,7 @@ public final class Buf<A> {
      * @throws IndexOutOfBoundsException if the items reach outside this view
      */
     public <B> Buf<B> as(Datatype<B> type, long count) {
+        Storage storage = data.storage();
         Primitive element = storage.element();
         if (element != Primitive.BYTE && element != type.element) {
             throw new IllegalArgumentException(
@@ -180,7 +189,7 @@ public final class Buf<A> {
                             ? ""
                             : " (" + element.amount((own.high() - own.low()) / element.bytes()) + ")"));
         }
-        return new Buf<>(storage, origin, type, count);
+        return view(storage, origin, type, count);
     }
 
     /** One item of another type, as {@link #as} makes it. */
@@ -215,8 +224,8 @@ public final class Buf<A> {
      * any type, this is how to see an {@code int[]} as doubles, as C may.
      */
     public Buf<byte[]> asBytes() {
-        return new Buf<>(
-                storage.raw(),
+        return view(
+                data.storage().raw(),
                 origin,
                 Datatype.BYTE,
                 Math.max(0, layout(type, count).high()));
@@ -281,7 +290,7 @@ public final class Buf<A> {
     }
 
     private void copyInto(Buf<?> target) {
-        Data into = target.writable();
+        Data into = target.data.writable();
         (data.mayOverlap(into) ? of(pack()).data : data).copyTo(0, into, 0, sizeBytes());
     }
 
@@ -290,34 +299,29 @@ public final class Buf<A> {
         return "Buf(" + count + " of " + type + ")";
     }
 
-    /** Its data, to be received into. */
-    Data writable() {
-        if (storage.readOnly()) {
-            throw new ReadOnlyBufferException();
-        }
-        return data;
-    }
-
     /** This view and the next as one, if that begins where this ends; else null. */
     @Nullable
     Buf<A> joinedWith(Buf<A> next) {
-        return storage.isSameAs(next.storage) && type == next.type && origin + count * type.extentBytes() == next.origin
-                ? new Buf<>(storage, origin, type, count + next.count)
+        return data.storage().isSameAs(next.data.storage())
+                        && type == next.type
+                        && origin + count * type.extentBytes() == next.origin
+                ? view(data.storage(), origin, type, count + next.count)
                 : null;
-    }
-
-    /** Whether the other names the same values in the same order. */
-    boolean isSameAs(Buf<?> other) {
-        return storage.isSameAs(other.storage) && origin == other.origin && type == other.type && count == other.count;
     }
 
     /** The whole array behind it. */
     @SuppressWarnings("unchecked")
     A array() {
+        Storage storage = data.storage();
         if (!storage.isArrayOf(type.element)) {
             throw new IllegalStateException("no array of " + type.element + "s lies behind this memory");
         }
         return (A) storage.identity();
+    }
+
+    /** A null argument is passed on, since the other ranks of a collective must learn that it is refused. */
+    static @Nullable Data dataOf(@Nullable Buf<?> buf) {
+        return buf == null ? null : buf.data;
     }
 
     static Layout layout(Datatype<?> type, long count) {

@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.engine.Context;
+import org.mpj.internal.comm.CommState;
+import org.mpj.internal.comm.PointToPoint;
+import org.mpj.internal.p2p.Context;
+import org.mpj.internal.schedule.Collective;
 
 /**
  * What every kind of communicator offers: messages between two ranks, and collectives on buffers.
@@ -44,7 +47,7 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
 
     /** This process's rank ({@code MPI_Comm_rank}). */
     default int rank() {
-        return Scope.of(this).context.rank();
+        return state().rank();
     }
 
     /** The number of ranks ({@code MPI_Comm_size}). */
@@ -54,18 +57,16 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
     Group group();
 
     /** The job that this communicator belongs to. */
-    default Job job() {
-        return Scope.of(this).job;
-    }
+    Job job();
 
     /** The name that errors show ({@code MPI_Comm_get_name}). */
     default String name() {
-        return Scope.of(this).name();
+        return state().name();
     }
 
     /** Sets the name, on this rank only ({@code MPI_Comm_set_name}). */
     default void setName(String name) {
-        Scope.of(this).setName(requireNonNull(name, "name"));
+        state().setName(requireNonNull(name, "name"));
     }
 
     /** A communicator of the same ranks, whose messages never meet this one's ({@code MPI_Comm_dup}). Collective. */
@@ -83,7 +84,7 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
      */
     @Override
     default void close() {
-        Scope.of(this).close();
+        state().close();
     }
 
     /**
@@ -91,12 +92,12 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
      * a large message is not before the receiver has asked for it.
      */
     default void send(Buf<?> data, int dest, int tag) {
-        send(data, dest, tag, SendMode.STANDARD);
+        state().pointToPoint.send(data.data, dest, tag, PointToPoint.Mode.STANDARD);
     }
 
     /** Sends a message in the given mode ({@code MPI_Ssend}, {@code MPI_Bsend}). */
     default void send(Buf<?> data, int dest, int tag, SendMode mode) {
-        Scope.of(this).pointToPoint.send(data, dest, tag, mode);
+        state().pointToPoint.send(data.data, dest, tag, mode.internal);
     }
 
     /**
@@ -107,7 +108,7 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
      * @throws PeerFailedException if the source has left the job without sending it
      */
     default Status recv(Buf<?> into, int source, int tag) {
-        return Scope.of(this).pointToPoint.recv(into, source, tag);
+        return state().pointToPoint.recv(into.data, source, tag, Status.OF);
     }
 
     /** Starts a send ({@code MPI_Isend}). */
@@ -117,12 +118,16 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
 
     /** Starts a send in the given mode ({@code MPI_Issend}, {@code MPI_Ibsend}). */
     default Request isend(Buf<?> data, int dest, int tag, SendMode mode) {
-        return Scope.of(this).pointToPoint.isend(data, dest, tag, mode);
+        PlainRequest request = new PlainRequest(state(), "isend");
+        state().pointToPoint.isend(request, data.data, dest, tag, mode.internal);
+        return request;
     }
 
     /** Starts a receive ({@code MPI_Irecv}). */
     default Request irecv(Buf<?> into, int source, int tag) {
-        return Scope.of(this).pointToPoint.irecv(into, source, tag);
+        PlainRequest request = new PlainRequest(state(), "irecv");
+        state().pointToPoint.irecv(request, into.data, source, tag);
+        return request;
     }
 
     /** Sets up a send to be started many times ({@code MPI_Send_init}). */
@@ -132,12 +137,12 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
 
     /** Sets up a send in the given mode ({@code MPI_Ssend_init}, {@code MPI_Bsend_init}). */
     default PersistentRequest sendInit(Buf<?> data, int dest, int tag, SendMode mode) {
-        return Scope.of(this).pointToPoint.sendInit(data, dest, tag, mode);
+        return new PersistentRequest(state().pointToPoint.sendInit(data.data, dest, tag, mode.internal));
     }
 
     /** Sets up a receive to be started many times ({@code MPI_Recv_init}). */
     default PersistentRequest recvInit(Buf<?> into, int source, int tag) {
-        return Scope.of(this).pointToPoint.recvInit(into, source, tag);
+        return new PersistentRequest(state().pointToPoint.recvInit(into.data, source, tag));
     }
 
     /**
@@ -145,7 +150,7 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
      * on both sides it is {@code MPI_Sendrecv_replace}.
      */
     default Status sendrecv(Buf<?> data, int dest, int sendTag, Buf<?> into, int source, int recvTag) {
-        return Scope.of(this).pointToPoint.sendrecv(data, dest, sendTag, into, source, recvTag);
+        return state().pointToPoint.sendrecv(data.data, dest, sendTag, into.data, source, recvTag, Status.OF);
     }
 
     /**
@@ -153,8 +158,7 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
      * next; {@link #mprobe} prevents that.
      */
     default Status probe(int source, int tag) {
-        return requireNonNull(Scope.of(this).pointToPoint.probe("probe", source, tag, true, false))
-                .status();
+        return requireNonNull(state().probes.probe("probe", source, tag, true, Status.OF));
     }
 
     /**
@@ -163,63 +167,63 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
      * @throws PeerFailedException if the source has failed; or if it has left, and this rank has done nothing for two seconds but ask for it
      */
     default Optional<Status> iprobe(int source, int tag) {
-        return Optional.ofNullable(Scope.of(this).pointToPoint.probe("iprobe", source, tag, false, false))
-                .map(Message::status);
+        return Optional.ofNullable(state().probes.probe("iprobe", source, tag, false, Status.OF));
     }
 
     /** Waits for a message and reserves it, so that it can be received at its own size ({@code MPI_Mprobe}). */
     default Message mprobe(int source, int tag) {
-        return requireNonNull(Scope.of(this).pointToPoint.probe("mprobe", source, tag, true, true));
+        return new Message(requireNonNull(state().probes.reserve("mprobe", source, tag, true)));
     }
 
     /** As {@link #mprobe}, on the terms of {@link #iprobe} ({@code MPI_Improbe}). */
     default Optional<Message> improbe(int source, int tag) {
-        return Optional.ofNullable(Scope.of(this).pointToPoint.probe("improbe", source, tag, false, true));
+        return Optional.ofNullable(state().probes.reserve("improbe", source, tag, false))
+                .map(Message::new);
     }
 
     /** Returns once every rank has called it ({@code MPI_Barrier}). */
     default void barrier() {
-        Scope.of(this).blocking.barrier();
+        state().collectives.run("barrier", Collective.BARRIER, null, null, null, 0);
     }
 
     /** Copies the root's data to every rank ({@code MPI_Bcast}). */
     default void bcast(Buf<?> data, int root) {
-        Scope.of(this).blocking.bcast(data, root);
+        state().collectives.run("bcast", Collective.BCAST, null, Buf.dataOf(data), null, root);
     }
 
     /** Puts each rank's data into the root's {@code all}, which they must fill, in rank order ({@code MPI_Gather}). */
     default void gather(Buf<?> mine, @Nullable Buf<?> all, int root) {
-        Scope.of(this).blocking.gather(mine, all, root);
+        state().collectives.run("gather", Collective.GATHER, Buf.dataOf(mine), Buf.dataOf(all), null, root);
     }
 
     /** As {@link #gather}, with a block of its own size and place for each rank ({@code MPI_Gatherv}). */
     default void gatherv(Buf<?> mine, @Nullable Blocks<?> all, int root) {
-        Scope.of(this).blocking.gatherv(mine, all, root);
+        state().collectives.run("gatherv", Collective.GATHERV, Buf.dataOf(mine), Blocks.dataOf(all), null, root);
     }
 
     /** Cuts the root's {@code all} into equal blocks, and gives each rank its own ({@code MPI_Scatter}). */
     default void scatter(@Nullable Buf<?> all, Buf<?> mine, int root) {
-        Scope.of(this).blocking.scatter(all, mine, root);
+        state().collectives.run("scatter", Collective.SCATTER, Buf.dataOf(all), Buf.dataOf(mine), null, root);
     }
 
     /** As {@link #scatter}, with a block of its own size and place for each rank ({@code MPI_Scatterv}). */
     default void scatterv(@Nullable Blocks<?> all, Buf<?> mine, int root) {
-        Scope.of(this).blocking.scatterv(all, mine, root);
+        state().collectives.run("scatterv", Collective.SCATTERV, Blocks.dataOf(all), Buf.dataOf(mine), null, root);
     }
 
     /** As {@link #gather}, to every rank ({@code MPI_Allgather}). */
     default void allgather(Buf<?> mine, Buf<?> all) {
-        Scope.of(this).blocking.allgather(mine, all);
+        state().collectives.run("allgather", Collective.ALLGATHER, Buf.dataOf(mine), Buf.dataOf(all), null, 0);
     }
 
     /** As {@link #gatherv}, to every rank ({@code MPI_Allgatherv}). */
     default void allgatherv(Buf<?> mine, Blocks<?> all) {
-        Scope.of(this).blocking.allgatherv(mine, all);
+        state().collectives.run("allgatherv", Collective.ALLGATHERV, Buf.dataOf(mine), Blocks.dataOf(all), null, 0);
     }
 
     /** Cuts both buffers into equal blocks; rank i's block j goes to rank j's block i ({@code MPI_Alltoall}). */
     default void alltoall(Buf<?> out, Buf<?> in) {
-        Scope.of(this).blocking.alltoall(out, in);
+        state().collectives.run("alltoall", Collective.ALLTOALL, Buf.dataOf(out), Buf.dataOf(in), null, 0);
     }
 
     /**
@@ -227,22 +231,31 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
      * {@code MPI_Alltoallw}). Empty blocks cost nothing.
      */
     default void alltoallv(Blocks<?> out, Blocks<?> in) {
-        Scope.of(this).blocking.alltoallv(out, in);
+        state().collectives.run("alltoallv", Collective.ALLTOALLV, Blocks.dataOf(out), Blocks.dataOf(in), null, 0);
     }
 
     /** Combines the ranks' data, item by item, into the root's {@code result} ({@code MPI_Reduce}). */
     default <A> void reduce(Buf<A> mine, @Nullable Buf<A> result, Op<? super A> op, int root) {
-        Scope.of(this).blocking.reduce(mine, result, op, root);
+        state().collectives
+                .run("reduce", Collective.REDUCE, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op), root);
     }
 
     /** As {@link #reduce}, to every rank ({@code MPI_Allreduce}). */
     default <A> void allreduce(Buf<A> mine, Buf<A> result, Op<? super A> op) {
-        Scope.of(this).blocking.allreduce(mine, result, op);
+        state().collectives
+                .run("allreduce", Collective.ALLREDUCE, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op), 0);
     }
 
     /** Combines the ranks' {@code parts}, and gives rank i block i of the result ({@code MPI_Reduce_scatter}). */
     default <A> void reduceScatter(Blocks<A> parts, Buf<A> result, Op<? super A> op) {
-        Scope.of(this).blocking.reduceScatter(parts, result, op);
+        state().collectives
+                .run(
+                        "reduceScatter",
+                        Collective.REDUCE_SCATTER,
+                        Blocks.dataOf(parts),
+                        Buf.dataOf(result),
+                        Op.internalOf(op),
+                        0);
     }
 
     /**
@@ -250,21 +263,23 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
      * requests that they return are complete.
      */
     default Collectives<Request> blocking() {
-        return Collectives.completed(Scope.of(this));
+        return Collectives.once(state(), true);
     }
 
     /** The collectives in a form that only starts them ({@code MPI_Ibcast} and the rest). */
-    default Collectives<Request> async() {
-        return Collectives.async(Scope.of(this));
-    }
+    Collectives<Request> async();
 
     /** The collectives in a form that sets them up, to be started many times ({@code MPI_Bcast_init} and the rest). */
     default Collectives<PersistentRequest> persistent() {
-        return Collectives.persistent(Scope.of(this));
+        return Collectives.persistent(state());
     }
 
     /** A view that sends whole objects, as this codec encodes them. Its messages are this communicator's. */
     default <T> ObjectCommunicator<T> objects(Codec<T> codec) {
-        return new ObjectCommunicator<>(this, requireNonNull(codec, "codec"));
+        return new ObjectCommunicator<>(state(), requireNonNull(codec, "codec"));
+    }
+
+    private CommState state() {
+        return this instanceof Communicator plain ? plain.state : ((InterCommunicator) this).state;
     }
 }

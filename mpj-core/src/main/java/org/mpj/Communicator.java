@@ -5,10 +5,17 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.bridge.Bridge;
-import org.mpj.internal.engine.Context;
+import org.mpj.internal.comm.AllocatingCollectives;
+import org.mpj.internal.comm.CommFactory;
+import org.mpj.internal.comm.CommState;
+import org.mpj.internal.comm.DynamicProcesses;
+import org.mpj.internal.comm.GroupCreation;
+import org.mpj.internal.datatype.BlockList;
+import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.reduce.Operator;
+import org.mpj.internal.schedule.Collective;
 
 /**
  * A group of ranks that exchange messages and take part in collectives ({@code MPI_Comm}). {@link Comm} has the messages
@@ -19,34 +26,44 @@ import org.mpj.internal.reduce.Operator;
  * {@link TypeMismatchException}.
  */
 public final class Communicator implements Comm {
-    static {
-        Bridge.install(new Backstage());
+    final CommState state;
+    private final Job job;
+    private final Collectives<Request> async;
+
+    Communicator(Job job, CommState state) {
+        this.job = job;
+        this.state = state;
+        this.async = Collectives.once(state, false);
     }
 
-    final Scope scope;
+    @Override
+    public Job job() {
+        return job;
+    }
 
-    Communicator(Job job, Context context, Terms terms, String name) {
-        this.scope = new Scope(job, context, terms, name);
+    @Override
+    public Collectives<Request> async() {
+        return async;
     }
 
     @Override
     public int size() {
-        return scope.context.size();
+        return state.size();
     }
 
     @Override
     public Group group() {
-        return scope.group();
+        return Group.of(state);
     }
 
     @Override
     public Communicator dup() {
-        return Derivation.split(this, "dup", 0, 0).orElseThrow();
+        return child(CommFactory.dup(state));
     }
 
     @Override
     public ObjectRequest<Communicator> idup() {
-        return Derivation.idup(this, new long[0], (copy, ids) -> copy);
+        return new ObjectRequest<>(CommFactory.idup(state).andThen(this::child));
     }
 
     /**
@@ -59,12 +76,12 @@ public final class Communicator implements Comm {
 
     /** As {@link #split(int, int)}, which other ranks may be calling. A rank with no colour gets no communicator. */
     public Optional<Communicator> split(OptionalInt color, int key) {
-        return Derivation.split(this, color, key);
+        return Optional.ofNullable(CommFactory.split(state, color, key)).map(this::child);
     }
 
     /** A communicator for each host, of the ranks on it ({@code MPI_Comm_split_type}). Collective. */
     public Communicator splitByHost() {
-        return Derivation.splitByHost(this);
+        return child(CommFactory.splitByHost(state));
     }
 
     /**
@@ -72,7 +89,9 @@ public final class Communicator implements Comm {
      * communicator. Ranks may pass different groups, if those have no member in common.
      */
     public Optional<Communicator> create(Group group) {
-        return scope.collective("create", () -> Derivation.create(this, group));
+        return state.collectives
+                .compound("create", () -> Optional.ofNullable(CommFactory.create(state, group.members)))
+                .map(this::child);
     }
 
     /**
@@ -80,7 +99,7 @@ public final class Communicator implements Comm {
      * the same ranks make at once, from several threads; it never meets that of a message.
      */
     public Communicator createGroup(Group group, int tag) {
-        return GroupCreation.create(this, group, tag);
+        return child(GroupCreation.create(state, GroupCreation.checked(state, () -> group.members), tag));
     }
 
     /**
@@ -90,7 +109,7 @@ public final class Communicator implements Comm {
      * @throws MpjException on every rank, if the new ranks cannot start or do not join. None of them is left then
      */
     public InterCommunicator spawn(@Nullable Launch launch, int root) {
-        return scope.collective("spawn", () -> Approaches.spawn(this, launch, root));
+        return connected("spawn", () -> DynamicProcesses.spawn(state, launch == null ? null : launch.commands, root));
     }
 
     /**
@@ -100,7 +119,8 @@ public final class Communicator implements Comm {
      * @throws MpjException on every rank, if nobody comes within the limit, or the port is closed
      */
     public InterCommunicator accept(@Nullable Port port, int root, Duration limit) {
-        return scope.collective("accept", () -> Approaches.accept(this, port, root, limit));
+        return connected(
+                "accept", () -> DynamicProcesses.accept(state, port == null ? null : port.listening, root, limit));
     }
 
     /**
@@ -110,7 +130,7 @@ public final class Communicator implements Comm {
      * @throws MpjException on every rank, if that group does not accept within the limit, or the port is closed
      */
     public InterCommunicator connect(@Nullable String portName, int root, Duration limit) {
-        return scope.collective("connect", () -> Approaches.connect(this, portName, root, limit, "connected"));
+        return connected("connect", () -> DynamicProcesses.connect(state, portName, root, limit, "connected"));
     }
 
     /** How alike two communicators are ({@code MPI_Comm_compare}). */
@@ -121,17 +141,17 @@ public final class Communicator implements Comm {
 
     /** Replaces every rank's data with the combination of all ({@code MPI_Allreduce}). */
     public <A> void allreduce(Buf<A> inPlace, Op<? super A> op) {
-        scope.blocking.allreduce(inPlace, op);
+        allreduce(inPlace, inPlace, op);
     }
 
     /** Gives rank i the combination of the data of ranks 0 to i ({@code MPI_Scan}). */
     public <A> void scan(Buf<A> mine, Buf<A> result, Op<? super A> op) {
-        scope.blocking.scan(mine, result, op);
+        state.collectives.run("scan", Collective.SCAN, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op), 0);
     }
 
     /** Gives rank i the combination of the data of ranks 0 to i - 1, and leaves rank 0's result alone ({@code MPI_Exscan}). */
     public <A> void exscan(Buf<A> mine, Buf<A> result, Op<? super A> op) {
-        scope.blocking.exscan(mine, result, op);
+        state.collectives.run("exscan", Collective.EXSCAN, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op), 0);
     }
 
     /**
@@ -140,12 +160,14 @@ public final class Communicator implements Comm {
      * a struct comes as bytes without its gaps.
      */
     public <A> Blocks<A> gatherv(Buf<A> mine, int root) {
-        return scope.exclusive("gatherv", () -> Allocating.gatherv(this, mine, root));
+        Datatype<A> type = state.collectives.checked("gatherv", () -> mine.type());
+        return Blocks.allocated(AllocatingCollectives.gatherv(state, mine.data, type.element, root), type);
     }
 
     /** As {@link #gatherv(Buf, int)}, to every rank ({@code MPI_Allgatherv}). */
     public <A> Blocks<A> allgatherv(Buf<A> mine) {
-        return scope.exclusive("allgatherv", () -> Allocating.allgatherv(this, mine));
+        Datatype<A> type = state.collectives.checked("allgatherv", () -> mine.type());
+        return Blocks.allocated(AllocatingCollectives.allgatherv(state, mine.data, type.element), type);
     }
 
     /**
@@ -153,77 +175,65 @@ public final class Communicator implements Comm {
      * which also sends the lengths.
      */
     public <A> Blocks<A> alltoallv(Blocks<A> out) {
-        return scope.exclusive("alltoallv", () -> Allocating.alltoallv(this, out));
+        BlockList sent = state.collectives.checked("alltoallv", () -> out.list);
+        return Blocks.allocated(
+                AllocatingCollectives.alltoallv(
+                        state, sent, () -> out.get(rank()).type().element),
+                out.get(rank()).type());
     }
 
     /** The root's value ({@code MPI_Bcast}). */
     public boolean bcast(boolean value, int root) {
-        boolean[] cell = {value};
-        bcast(Buf.of(cell), root);
-        return cell[0];
+        return scalar(Collective.BCAST, Primitive.BOOLEAN, value ? 1 : 0, null, root) != 0;
     }
 
     /** The root's value ({@code MPI_Bcast}). */
     public int bcast(int value, int root) {
-        int[] cell = {value};
-        bcast(Buf.of(cell), root);
-        return cell[0];
+        return (int) scalar(Collective.BCAST, Primitive.INT, value, null, root);
     }
 
     /** The root's value ({@code MPI_Bcast}). */
     public long bcast(long value, int root) {
-        long[] cell = {value};
-        bcast(Buf.of(cell), root);
-        return cell[0];
+        return scalar(Collective.BCAST, Primitive.LONG, value, null, root);
     }
 
     /** The root's value ({@code MPI_Bcast}). */
     public float bcast(float value, int root) {
-        float[] cell = {value};
-        bcast(Buf.of(cell), root);
-        return cell[0];
+        return Float.intBitsToFloat(
+                (int) scalar(Collective.BCAST, Primitive.FLOAT, Float.floatToRawIntBits(value), null, root));
     }
 
     /** The root's value ({@code MPI_Bcast}). */
     public double bcast(double value, int root) {
-        double[] cell = {value};
-        bcast(Buf.of(cell), root);
-        return cell[0];
+        return Double.longBitsToDouble(
+                scalar(Collective.BCAST, Primitive.DOUBLE, Double.doubleToRawLongBits(value), null, root));
     }
 
     /** The combination of all ranks' values ({@code MPI_Allreduce}). */
     public boolean allreduce(boolean value, Op<?> op) {
-        boolean[] cell = {value};
-        allreduce(Buf.of(cell), any(op));
-        return cell[0];
+        return scalar(Collective.ALLREDUCE, Primitive.BOOLEAN, value ? 1 : 0, op, 0) != 0;
     }
 
     /** The combination of all ranks' values ({@code MPI_Allreduce}). */
     public int allreduce(int value, Op<?> op) {
-        int[] cell = {value};
-        allreduce(Buf.of(cell), any(op));
-        return cell[0];
+        return (int) scalar(Collective.ALLREDUCE, Primitive.INT, value, op, 0);
     }
 
     /** The combination of all ranks' values ({@code MPI_Allreduce}). */
     public long allreduce(long value, Op<?> op) {
-        long[] cell = {value};
-        allreduce(Buf.of(cell), any(op));
-        return cell[0];
+        return scalar(Collective.ALLREDUCE, Primitive.LONG, value, op, 0);
     }
 
     /** The combination of all ranks' values ({@code MPI_Allreduce}). */
     public float allreduce(float value, Op<?> op) {
-        float[] cell = {value};
-        allreduce(Buf.of(cell), any(op));
-        return cell[0];
+        return Float.intBitsToFloat(
+                (int) scalar(Collective.ALLREDUCE, Primitive.FLOAT, Float.floatToRawIntBits(value), op, 0));
     }
 
     /** The combination of all ranks' values ({@code MPI_Allreduce}). */
     public double allreduce(double value, Op<?> op) {
-        double[] cell = {value};
-        allreduce(Buf.of(cell), any(op));
-        return cell[0];
+        return Double.longBitsToDouble(
+                scalar(Collective.ALLREDUCE, Primitive.DOUBLE, Double.doubleToRawLongBits(value), op, 0));
     }
 
     /** All ranks' values, in rank order ({@code MPI_Allgather}). */
@@ -263,65 +273,59 @@ public final class Communicator implements Comm {
 
     /** The combination of all ranks' values at the root; empty elsewhere ({@code MPI_Reduce}). */
     public OptionalInt reduce(int value, Op<?> op, int root) {
-        int[] cell = {value};
-        reduce(Buf.of(cell), Buf.of(cell), any(op), root);
-        return rank() == root ? OptionalInt.of(cell[0]) : OptionalInt.empty();
+        int result = (int) scalar(Collective.REDUCE, Primitive.INT, value, op, root);
+        return rank() == root ? OptionalInt.of(result) : OptionalInt.empty();
     }
 
     /** The combination of all ranks' values at the root; empty elsewhere ({@code MPI_Reduce}). */
     public OptionalLong reduce(long value, Op<?> op, int root) {
-        long[] cell = {value};
-        reduce(Buf.of(cell), Buf.of(cell), any(op), root);
-        return rank() == root ? OptionalLong.of(cell[0]) : OptionalLong.empty();
+        long result = scalar(Collective.REDUCE, Primitive.LONG, value, op, root);
+        return rank() == root ? OptionalLong.of(result) : OptionalLong.empty();
     }
 
     /** The combination of all ranks' values at the root; empty elsewhere ({@code MPI_Reduce}). */
     public OptionalDouble reduce(double value, Op<?> op, int root) {
-        double[] cell = {value};
-        reduce(Buf.of(cell), Buf.of(cell), any(op), root);
-        return rank() == root ? OptionalDouble.of(cell[0]) : OptionalDouble.empty();
+        double result = Double.longBitsToDouble(
+                scalar(Collective.REDUCE, Primitive.DOUBLE, Double.doubleToRawLongBits(value), op, root));
+        return rank() == root ? OptionalDouble.of(result) : OptionalDouble.empty();
     }
 
     /** The combination of the values of the ranks up to this one ({@code MPI_Scan}). */
     public int scan(int value, Op<?> op) {
-        int[] cell = {value};
-        scan(Buf.of(cell), Buf.of(cell), any(op));
-        return cell[0];
+        return (int) scalar(Collective.SCAN, Primitive.INT, value, op, 0);
     }
 
     /** The combination of the values of the ranks up to this one ({@code MPI_Scan}). */
     public long scan(long value, Op<?> op) {
-        long[] cell = {value};
-        scan(Buf.of(cell), Buf.of(cell), any(op));
-        return cell[0];
+        return scalar(Collective.SCAN, Primitive.LONG, value, op, 0);
     }
 
     /** The combination of the values of the ranks up to this one ({@code MPI_Scan}). */
     public double scan(double value, Op<?> op) {
-        double[] cell = {value};
-        scan(Buf.of(cell), Buf.of(cell), any(op));
-        return cell[0];
+        return Double.longBitsToDouble(
+                scalar(Collective.SCAN, Primitive.DOUBLE, Double.doubleToRawLongBits(value), op, 0));
     }
 
     /** The combination of the values of the ranks before this one; on rank 0, the built-in operation's identity ({@code MPI_Exscan}). */
     public int exscan(int value, Op<?> op) {
-        int[] result = {(int) withIdentity(op).identity(Integer.MIN_VALUE, Integer.MAX_VALUE)};
-        exscan(Buf.of(new int[] {value}), Buf.of(result), any(op));
-        return result[0];
+        int identity = (int) withIdentity(op).identity(Integer.MIN_VALUE, Integer.MAX_VALUE);
+        int result = (int) scalar(Collective.EXSCAN, Primitive.INT, value, op, 0);
+        return rank() == 0 ? identity : result;
     }
 
     /** The combination of the values of the ranks before this one; on rank 0, the built-in operation's identity ({@code MPI_Exscan}). */
     public long exscan(long value, Op<?> op) {
-        long[] result = {withIdentity(op).identity(Long.MIN_VALUE, Long.MAX_VALUE)};
-        exscan(Buf.of(new long[] {value}), Buf.of(result), any(op));
-        return result[0];
+        long identity = withIdentity(op).identity(Long.MIN_VALUE, Long.MAX_VALUE);
+        long result = scalar(Collective.EXSCAN, Primitive.LONG, value, op, 0);
+        return rank() == 0 ? identity : result;
     }
 
     /** The combination of the values of the ranks before this one; on rank 0, the built-in operation's identity ({@code MPI_Exscan}). */
     public double exscan(double value, Op<?> op) {
-        double[] result = {withIdentity(op).floatingIdentity()};
-        exscan(Buf.of(new double[] {value}), Buf.of(result), any(op));
-        return result[0];
+        double identity = withIdentity(op).floatingIdentity();
+        double result = Double.longBitsToDouble(
+                scalar(Collective.EXSCAN, Primitive.DOUBLE, Double.doubleToRawLongBits(value), op, 0));
+        return rank() == 0 ? identity : result;
     }
 
     @Override
@@ -330,12 +334,28 @@ public final class Communicator implements Comm {
     }
 
     private Operator withIdentity(Op<?> op) {
-        return scope.checked("exscan", () -> op.withIdentity());
+        Operator builtIn = op == null ? null : op.internal.operator();
+        if (builtIn == null) {
+            RuntimeException refusal = op == null
+                    ? new NullPointerException("op")
+                    : new IllegalArgumentException(
+                            "a scalar exscan gives rank 0 the identity, which a user's operation lacks; use the form with buffers");
+            state.collectives.refuse("exscan", refusal);
+            throw refusal;
+        }
+        return builtIn;
     }
 
-    /** Lets a scalar form pass on an operation, which checks the type when it binds. */
-    @SuppressWarnings("unchecked")
-    private static Op<Object> any(Op<?> op) {
-        return (Op<Object>) op;
+    private long scalar(Collective kind, Primitive type, long bits, @Nullable Op<?> op, int root) {
+        return state.collectives.runScalar(kind, type, bits, Op.internalOf(op), root);
+    }
+
+    private Communicator child(CommState made) {
+        return new Communicator(job, made);
+    }
+
+    /** Runs a collective call that connects this communicator's ranks with another group. */
+    InterCommunicator connected(String call, Supplier<CommState> body) {
+        return new InterCommunicator(job, state.collectives.compound(call, body));
     }
 }

@@ -10,6 +10,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.comm.CommState;
 
 /** An ordered set of processes ({@code MPI_Group}). Immutable, and local: no method communicates. */
 public final class Group {
@@ -21,7 +22,7 @@ public final class Group {
     private final UUID self;
     private final Map<UUID, Integer> ranks = new HashMap<>();
 
-    Group(List<UUID> members, UUID self) {
+    private Group(List<UUID> members, UUID self) {
         this.members = members;
         this.self = self;
         for (UUID member : members) {
@@ -29,6 +30,11 @@ public final class Group {
                 throw new IllegalArgumentException("a rank is named twice");
             }
         }
+    }
+
+    /** The ranks that a communicator's messages can name. */
+    static Group of(CommState comm) {
+        return new Group(comm.members(), comm.owner.messenger.self().id());
     }
 
     /** The number of members ({@code MPI_Group_size}). */
@@ -111,7 +117,7 @@ public final class Group {
         return "Group(" + size() + " members)";
     }
 
-    int rankOf(UUID member) {
+    private int rankOf(UUID member) {
         return ranks.getOrDefault(member, UNDEFINED);
     }
 

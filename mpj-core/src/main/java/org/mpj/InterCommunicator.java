@@ -1,13 +1,15 @@
 package org.mpj;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.engine.Context;
-import org.mpj.internal.engine.Peer;
+import org.mpj.internal.comm.CommState;
+import org.mpj.internal.comm.DynamicProcesses;
+import org.mpj.internal.comm.Intercomms;
 import org.mpj.internal.schedule.Sides;
 
 /**
@@ -22,80 +24,18 @@ import org.mpj.internal.schedule.Sides;
  */
 public final class InterCommunicator implements Comm {
     /** As the root of a collective: this very rank ({@code MPI_ROOT}). */
-    public static final int ROOT = -6;
+    public static final int ROOT = CommState.ROOT;
 
-    final Scope scope;
+    final CommState state;
+    private final Job job;
+    private final Sides sides;
+    private final Collectives<Request> async;
 
-    /** The ranks of both groups, for what this class does on its own account. */
-    final Communicator both;
-
-    final Sides sides;
-
-    private InterCommunicator(Communicator both, Sides sides, Context messages, Context collectives, String name) {
-        this.both = both;
-        this.sides = sides;
-        this.scope = new Scope(both.scope, messages, collectives, sides, name);
-        both.setName(name);
-    }
-
-    /** Collective over {@code both}, which it takes over. Its first {@code firstSize} ranks are one of the groups. */
-    static InterCommunicator over(Communicator both, int firstSize, String name) {
-        Ends ends = new Ends(both.scope);
-        try {
-            long[] ids = new long[Ends.IDS * both.size()];
-            both.allgather(Buf.of(ends.ids()), Buf.of(ids));
-            return ends.bind(both, firstSize, ids, name);
-        } catch (RuntimeException e) {
-            ends.discard();
-            both.close();
-            throw e;
-        }
-    }
-
-    /** The two contexts that a rank needs for an intercommunicator, beside that of both groups. */
-    static final class Ends {
-        private static final int IDS = 2;
-
-        private final Scope parent;
-        private final Context messages;
-        private final Context collectives;
-
-        Ends(Scope parent) {
-            this.parent = parent;
-            this.messages = parent.newContext();
-            this.collectives = parent.newContext();
-        }
-
-        long[] ids() {
-            return new long[] {messages.id(), collectives.id()};
-        }
-
-        /** Local. {@code ids} has the {@link #ids()} of each rank of {@code both} in turn. */
-        InterCommunicator bind(Communicator both, int firstSize, long[] ids, String name) {
-            Sides sides = new Sides(firstSize, both.size(), both.rank());
-            Context all = both.scope.context;
-            parent.progress.lock();
-            try {
-                messages.bind(
-                        sides.remote().mapToObj(all::peer).toArray(Peer[]::new),
-                        sides.remote().mapToLong(member -> ids[IDS * member]).toArray(),
-                        sides.localRank());
-                collectives.bind(
-                        IntStream.range(0, all.size()).mapToObj(all::peer).toArray(Peer[]::new),
-                        IntStream.range(0, all.size())
-                                .mapToLong(member -> ids[IDS * member + 1])
-                                .toArray(),
-                        all.rank());
-                return new InterCommunicator(both, sides, messages, collectives, name);
-            } finally {
-                parent.progress.unlock();
-            }
-        }
-
-        void discard() {
-            parent.discard(messages);
-            parent.discard(collectives);
-        }
+    InterCommunicator(Job job, CommState state) {
+        this.job = job;
+        this.state = state;
+        this.sides = requireNonNull(state.sides);
+        this.async = Collectives.once(state, false);
     }
 
     /**
@@ -108,7 +48,21 @@ public final class InterCommunicator implements Comm {
      */
     public static InterCommunicator create(
             Communicator local, int localLeader, @Nullable Comm bridge, int remoteLeader, int tag) {
-        return local.scope.collective("create", () -> Approaches.bridge(local, localLeader, bridge, remoteLeader, tag));
+        CommState way = bridge == null
+                ? null
+                : bridge instanceof Communicator plain ? plain.state : ((InterCommunicator) bridge).state;
+        return local.connected(
+                "create", () -> DynamicProcesses.bridge(local.state, localLeader, way, remoteLeader, tag));
+    }
+
+    @Override
+    public Job job() {
+        return job;
+    }
+
+    @Override
+    public Collectives<Request> async() {
+        return async;
     }
 
     /** The number of ranks in the local group. */
@@ -125,23 +79,22 @@ public final class InterCommunicator implements Comm {
     /** The local group. */
     @Override
     public Group group() {
-        return both.group().incl(sides.local().toArray());
+        return Group.of(state.everyone).incl(sides.local().toArray());
     }
 
     /** The remote group ({@code MPI_Comm_remote_group}). */
     public Group remoteGroup() {
-        return scope.group();
+        return Group.of(state);
     }
 
     @Override
     public InterCommunicator dup() {
-        return over(both.dup(), sides.firstSize(), Derivation.childName(name(), "dup"));
+        return child(Intercomms.dup(state));
     }
 
     @Override
     public ObjectRequest<InterCommunicator> idup() {
-        Ends ends = new Ends(both.scope);
-        return Derivation.idup(both, ends.ids(), (copy, ids) -> ends.bind(copy, sides.firstSize(), ids, copy.name()));
+        return new ObjectRequest<>(Intercomms.idup(state).andThen(this::child));
     }
 
     /**
@@ -154,17 +107,7 @@ public final class InterCommunicator implements Comm {
 
     /** As {@link #split(int, int)}. A rank with no colour gets no communicator. */
     public Optional<InterCommunicator> split(OptionalInt color, int key) {
-        long sideAndKey = (sides.isFirst() ? 0 : 1L << 33) + key;
-        Communicator part = Derivation.split(both, color, sideAndKey).orElse(null);
-        if (part == null) {
-            return Optional.empty();
-        }
-        int local = part.group().intersection(group()).size();
-        if (local == part.size()) {
-            part.close();
-            return Optional.empty();
-        }
-        return Optional.of(over(part, sides.isFirst() ? local : part.size() - local, part.name()));
+        return Optional.ofNullable(Intercomms.split(state, color, key)).map(this::child);
     }
 
     /**
@@ -172,9 +115,9 @@ public final class InterCommunicator implements Comm {
      * outside it, and if the other part has no member.
      */
     public Optional<InterCommunicator> create(Group part) {
-        return both.scope.collective("create", () -> {
+        return state.everyone.collectives.compound("create", () -> {
             if (part.difference(group()).size() > 0) {
-                throw scope.badArgument("create", "the group has members that the local group lacks");
+                throw state.badArgument("create", "the group has members that the local group lacks");
             }
             return split(
                     part.rank().isPresent() ? OptionalInt.of(0) : OptionalInt.empty(),
@@ -187,7 +130,7 @@ public final class InterCommunicator implements Comm {
      * last. If both pass the same, parents come before children, and a group that accepted before one that connected.
      */
     public Communicator merge(boolean high) {
-        return Derivation.split(both, "merge", 0, high ? 1 : 0).orElseThrow();
+        return new Communicator(job, Intercomms.merge(state, high));
     }
 
     /** How alike two communicators are ({@code MPI_Comm_compare}): as alike as the less alike of their groups. */
@@ -197,23 +140,19 @@ public final class InterCommunicator implements Comm {
         return groups == Comparison.IDENTICAL && other != this ? Comparison.CONGRUENT : groups;
     }
 
-    @Override
-    public void setName(String name) {
-        Comm.super.setName(name);
-        both.setName(name);
-    }
-
     /** Frees this rank's end ({@code MPI_Comm_disconnect}). It is local; afterwards either side may end without the other. */
     @Override
     public void close() {
-        try (both) {
-            scope.close();
-        }
+        state.close();
     }
 
     @Override
     public String toString() {
         return "InterCommunicator(\"" + name() + "\", rank " + rank() + " of " + size() + ", " + remoteSize()
                 + " remote)";
+    }
+
+    private InterCommunicator child(CommState made) {
+        return new InterCommunicator(job, made);
     }
 }

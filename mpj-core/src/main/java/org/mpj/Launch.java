@@ -24,13 +24,13 @@ import org.mpj.internal.job.SpawnCommand;
  */
 public final class Launch {
     /** Never empty. The methods change the last. */
-    final List<SpawnCommand> recipes;
+    final List<SpawnCommand> commands;
 
     private final SpawnCommand last;
 
-    private Launch(List<SpawnCommand> recipes) {
-        this.recipes = List.copyOf(recipes);
-        this.last = recipes.get(recipes.size() - 1);
+    private Launch(List<SpawnCommand> commands) {
+        this.commands = List.copyOf(commands);
+        this.last = commands.get(commands.size() - 1);
     }
 
     /** One rank that runs this class's {@code main}, with no arguments. */
@@ -136,19 +136,20 @@ public final class Launch {
      * the result change that program.
      */
     public Launch and(Launch next) {
-        return new Launch(Stream.concat(recipes.stream(), next.recipes.stream()).toList());
+        return new Launch(
+                Stream.concat(commands.stream(), next.commands.stream()).toList());
     }
 
     private Launch with(SpawnCommand changed) {
-        List<SpawnCommand> all = new ArrayList<>(recipes);
+        List<SpawnCommand> all = new ArrayList<>(commands);
         all.set(all.size() - 1, changed);
         return new Launch(all);
     }
 
     @Override
     public String toString() {
-        return recipes.stream()
-                .map(recipe -> recipe.ranks() + " x " + recipe.mainClass())
+        return commands.stream()
+                .map(command -> command.ranks() + " x " + command.mainClass())
                 .collect(Collectors.joining(", "));
     }
 }

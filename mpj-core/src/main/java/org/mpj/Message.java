@@ -1,27 +1,18 @@
 package org.mpj;
 
-import org.jspecify.annotations.Nullable;
-import org.mpj.internal.datatype.Data;
-import org.mpj.internal.engine.Arrival;
-import org.mpj.internal.engine.Receive;
+import org.mpj.internal.comm.ReservedMessage;
 
 /**
  * A message that a matched probe has reserved ({@code MPI_Message}). No other probe or receive can see it. Receive it
  * once, with one of these methods.
  */
 public final class Message {
-    private final Scope scope;
+    private final ReservedMessage reserved;
     private final Status status;
-    /** Null for the message of {@link Comm#PROC_NULL}. */
-    private final @Nullable Arrival arrival;
 
-    /** Guarded by the progress lock. */
-    private boolean taken;
-
-    Message(Scope scope, @Nullable Arrival arrival) {
-        this.scope = scope;
-        this.arrival = arrival;
-        this.status = arrival == null ? Status.NOBODY : Status.of(arrival);
+    Message(ReservedMessage reserved) {
+        this.reserved = reserved;
+        this.status = Status.of(reserved.envelope);
     }
 
     /** Its source, tag and size. */
@@ -31,7 +22,9 @@ public final class Message {
 
     /** Receives it ({@code MPI_Mrecv}). */
     public Status recv(Buf<?> into) {
-        return start("recv", into).awaitUninterruptibly();
+        PlainRequest request = start("recv", into);
+        request.awaitAndReport(false);
+        return Status.of(request);
     }
 
     /** Receives it into a new array of just its size. For a derived type, the array holds the packed data. */
@@ -47,27 +40,8 @@ public final class Message {
     }
 
     private PlainRequest start(String call, Buf<?> into) {
-        Label label = new Label(call, "source", status.source(), status.tag());
-        Receive receive = new Receive(scope.context);
-        receive.set(status.source(), status.tag(), into.writable(), 0, into.sizeBytes(), false);
-        scope.progress.enter(call, scope.context);
-        try {
-            if (taken) {
-                throw new IllegalStateException(
-                        scope.message(label.toString(), "the message has been received already"));
-            }
-            taken = true;
-            if (arrival == null) {
-                receive.start();
-            } else {
-                receive.start(arrival);
-            }
-            return new PlainRequest(scope, label, receive, Data.EMPTY);
-        } catch (Error e) {
-            scope.progress.fatalError = e;
-            throw e;
-        } finally {
-            scope.progress.exit();
-        }
+        PlainRequest request = new PlainRequest(reserved.comm, call);
+        reserved.irecv(request, into.data);
+        return request;
     }
 }

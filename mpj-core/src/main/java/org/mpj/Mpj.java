@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Collections;
 import java.util.List;
+import org.mpj.internal.comm.RankState;
 import org.mpj.internal.inmemory.InMemoryNetwork;
 import org.mpj.internal.job.InProcessJob;
 import org.mpj.internal.job.Memberships;
@@ -45,10 +46,10 @@ public final class Mpj {
         try {
             body.run(job.world());
         } catch (Throwable failure) {
-            job.fail(failure);
+            job.state.exit.fail(failure);
             throw unchecked(failure, "rank " + job.world().rank());
         }
-        job.close(false);
+        job.state.exit.close(false);
     }
 
     /**
@@ -77,7 +78,7 @@ public final class Mpj {
      * and later {@link Job#close()}. A JVM that was not started as a rank gets a world of one.
      */
     public static Job init() {
-        return Job.join(Memberships.find());
+        return new Job(RankState.join(Memberships.find(), MpjException::of));
     }
 
     /** Seconds since some fixed moment in this JVM ({@code MPI_Wtime}). The clocks of different ranks are unrelated. */

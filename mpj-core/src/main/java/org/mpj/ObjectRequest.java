@@ -1,24 +1,18 @@
 package org.mpj;
 
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
-import org.mpj.internal.engine.Operation;
+import org.mpj.internal.comm.ValueRequest;
 
 /**
  * A request that yields an object: one that it receives, or a communicator that it makes.
  *
  * @param <T> the type of the object
  */
-public final class ObjectRequest<T> extends Handle implements Request {
-    private final Supplier<T> decoder;
-    private final ReentrantLock decoding = new ReentrantLock();
-    private @Nullable Received<T> received;
+public final class ObjectRequest<T> implements Request {
+    final ValueRequest<T> state;
 
-    ObjectRequest(Scope scope, Label label, Operation started, Supplier<T> decoder) {
-        super(scope, label, started);
-        this.decoder = decoder;
+    ObjectRequest(ValueRequest<T> state) {
+        this.state = state;
     }
 
     /**
@@ -27,24 +21,11 @@ public final class ObjectRequest<T> extends Handle implements Request {
      * @throws CancellationException if the receive was cancelled
      */
     public T value() {
-        return received().value();
+        return state.value();
     }
 
-    @SuppressWarnings("NullAway") // the value from PROC_NULL
-    Received<T> received() {
-        Status status = await();
-        if (status.cancelled()) {
-            throw new CancellationException(scope.message(label.toString(), "the receive was cancelled"));
-        }
-        decoding.lock();
-        try {
-            if (received == null) {
-                T value = status.source() == Comm.PROC_NULL ? null : decoder.get();
-                received = new Received<>(value, status.source(), status.tag());
-            }
-            return received;
-        } finally {
-            decoding.unlock();
-        }
+    @Override
+    public String toString() {
+        return state.toString();
     }
 }

@@ -6,11 +6,9 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.datatype.Layout;
-import org.mpj.internal.datatype.Signature;
-import org.mpj.internal.reduce.BuiltIn;
 import org.mpj.internal.reduce.Combiner;
 import org.mpj.internal.reduce.Operator;
+import org.mpj.internal.reduce.ReduceOp;
 import org.mpj.internal.reduce.Reduction;
 
 /**
@@ -71,16 +69,14 @@ public final class Op<A> {
         void combine(A left, int leftAt, A right, int rightAt, int items);
     }
 
-    private final @Nullable BuiltIn builtIn;
-    private final @Nullable Reduction custom;
+    final ReduceOp internal;
 
-    private Op(@Nullable BuiltIn builtIn, @Nullable Reduction custom) {
-        this.builtIn = builtIn;
-        this.custom = custom;
+    private Op(ReduceOp internal) {
+        this.internal = internal;
     }
 
     private static Op<Object> builtIn(Operator operator) {
-        return new Op<>(new BuiltIn(operator), null);
+        return new Op<>(ReduceOp.of(operator));
     }
 
     /** An operation on single ints, on the terms of {@link #of}. */
@@ -127,26 +123,24 @@ public final class Op<A> {
             throw new IllegalArgumentException("the item's offsets and extent must be whole " + item.element + "s");
         }
         Reduction.Kernel untyped = (left, right, at, items) -> kernel.combine((A) left, at, (A) right, at, items);
-        return new Op<>(null, new Reduction(item.element, item.map.layout(), item.extentBytes(), untyped, false, null));
+        return new Op<>(
+                ReduceOp.of(new Reduction(item.element, item.map.layout(), item.extentBytes(), untyped, false, null)));
     }
 
     /** The same operation, with leave to combine the ranks in any fixed order. That allows faster algorithms. */
     public Op<A> commutative() {
-        return custom == null
-                ? this
-                : new Op<>(
-                        null,
-                        new Reduction(custom.element(), custom.item(), custom.extent(), custom.kernel(), true, null));
+        return internal.operator() != null ? this : new Op<>(internal.commutative());
     }
 
     /** Sets {@code right = left op right}, item by item, with no communication ({@code MPI_Reduce_local}). */
     public <B extends A> void apply(Buf<B> left, Buf<B> right) {
         long bytes = left.sizeBytes();
-        Reduction reduction = bind(left);
-        if (bytes != right.sizeBytes() || !reduction.equals(bind(right))) {
+        Reduction reduction = internal.bind(left.data, 0, bytes);
+        if (bytes != right.sizeBytes() || !reduction.isSameAs(internal.bind(right.data, 0, bytes))) {
             throw new IllegalArgumentException("the operands differ: " + left + " and " + right);
         }
-        Combiner combiner = new Combiner(reduction, bytes).aim(right.data, 0, right.writable(), 0, bytes, true);
+        Combiner combiner =
+                new Combiner(reduction, bytes).aim(reduction, right.data, 0, right.data.writable(), 0, bytes, true);
         (left.data.mayOverlap(right.data) ? Buf.of(left.pack()).data : left.data).copyTo(0, combiner, 0, bytes);
         Throwable thrown = combiner.thrown();
         if (thrown != null) {
@@ -156,39 +150,11 @@ public final class Op<A> {
 
     @Override
     public String toString() {
-        return builtIn != null ? builtIn.operator().name() : "a user's operation";
+        return internal.toString();
     }
 
-    /** @throws IllegalArgumentException if the operation does not apply to this data */
-    Reduction bind(Buf<?> data) {
-        Layout own = data.type().map.layout();
-        Reduction reduction = custom != null
-                ? custom
-                : requireNonNull(builtIn).bind(own.size() > 0 ? own : Layout.of(data.type().element, 1));
-        Layout item = reduction.item();
-        long bytes = data.sizeBytes();
-        // A division takes as long as all the other checks of a small allreduce.
-        boolean whole = item.size() == own.size() || bytes % item.size() == 0;
-        if (!whole || (custom != null && bytes > 0 && !holdsItems(data, item))) {
-            throw new IllegalArgumentException(this + " combines items of "
-                    + Signature.describe(item.signature(0, item.size()), item.size()) + ", but the buffer holds "
-                    + Signature.describe(data.data.signature(0, bytes), bytes));
-        }
-        return reduction;
-    }
-
-    private static boolean holdsItems(Buf<?> data, Layout item) {
-        long bytes = data.sizeBytes();
-        long expected = item.repeat(bytes / item.size(), item.size()).signature(0, bytes);
-        return Signature.fits(data.data.signature(0, bytes), expected);
-    }
-
-    /** @throws IllegalArgumentException if it is a user's operation */
-    Operator withIdentity() {
-        if (builtIn == null) {
-            throw new IllegalArgumentException(
-                    "a scalar exscan gives rank 0 the identity, which a user's operation lacks; use the form with buffers");
-        }
-        return builtIn.operator();
+    /** A null argument is passed on, since the other ranks of a collective must learn that it is refused. */
+    static @Nullable ReduceOp internalOf(@Nullable Op<?> op) {
+        return op == null ? null : op.internal;
     }
 }

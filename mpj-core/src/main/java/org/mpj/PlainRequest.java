@@ -1,19 +1,22 @@
 package org.mpj;
 
-import org.mpj.internal.datatype.Data;
-import org.mpj.internal.engine.Operation;
-import org.mpj.internal.engine.Send;
+import java.util.function.Function;
+import org.mpj.internal.comm.CommState;
+import org.mpj.internal.comm.RequestState;
 
-/** The request of an operation that runs once. */
-final class PlainRequest extends Handle implements Request {
-    /** {@code sent} is the memory that must not change until it is complete. */
-    PlainRequest(Scope scope, Label label, Operation started, Data sent) {
-        super(scope, label, started);
-        noteStart(sent);
+/** The request of an operation that runs once. It is its own state, so that it is a single object. */
+final class PlainRequest extends RequestState implements Request {
+    /** The state of any request. */
+    static final Function<Request, RequestState> STATE = PlainRequest::stateOf;
+
+    PlainRequest(CommState comm, String call) {
+        super(comm, call);
     }
 
-    /** One that stands for nothing, and is complete. */
-    PlainRequest(Scope scope) {
-        super(scope, Label.of("nothing"), new Send(scope.context));
+    static RequestState stateOf(Request request) {
+        if (request instanceof PlainRequest plain) {
+            return plain;
+        }
+        return request instanceof PersistentRequest persistent ? persistent.state : ((ObjectRequest<?>) request).state;
     }
 }

@@ -1,16 +1,16 @@
 package org.mpj;
 
-import java.util.Set;
+import org.mpj.internal.comm.RankState;
 import org.mpj.internal.job.ListeningPort;
 
 /** A place where another job can meet this one ({@code MPI_Open_port}). It serves any number of meetings, one at a time. */
 public final class Port implements AutoCloseable {
-    final ListeningPort doorway;
-    private final Set<Port> openPorts;
+    final ListeningPort listening;
+    private final RankState owner;
 
-    Port(ListeningPort doorway, Set<Port> openPorts) {
-        this.doorway = doorway;
-        this.openPorts = openPorts;
+    Port(ListeningPort listening, RankState owner) {
+        this.listening = listening;
+        this.owner = owner;
     }
 
     /**
@@ -18,7 +18,7 @@ public final class Port implements AutoCloseable {
      * so whoever has it may connect.
      */
     public String name() {
-        return doorway.name();
+        return listening.name();
     }
 
     /**
@@ -27,7 +27,6 @@ public final class Port implements AutoCloseable {
      */
     @Override
     public void close() {
-        doorway.close();
-        openPorts.remove(this);
+        owner.closePort(listening);
     }
 }

@@ -5,6 +5,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
+import org.mpj.internal.comm.RequestSet;
+import org.mpj.internal.comm.RequestState;
 
 /**
  * An operation that goes on while the program does something else ({@code MPI_Request}). Its buffers belong to the library
@@ -16,33 +18,49 @@ import java.util.concurrent.CompletableFuture;
  */
 public sealed interface Request permits PlainRequest, PersistentRequest, ObjectRequest {
     /** Waits until it is complete ({@code MPI_Wait}). */
-    Status await();
+    default Status await() {
+        RequestState state = PlainRequest.stateOf(this);
+        state.awaitAndReport(true);
+        return Status.ofRequest(state);
+    }
 
     /** Waits at most this long, and says whether it is complete. */
-    boolean await(Duration limit);
+    default boolean await(Duration limit) {
+        return PlainRequest.stateOf(this).await(limit);
+    }
 
     /** Says whether it is complete, without waiting ({@code MPI_Test}). */
-    boolean test();
+    default boolean test() {
+        return PlainRequest.stateOf(this).test();
+    }
 
     /**
      * The status of the completed operation. Like a failure, it is kept until the request is started again.
      *
      * @throws IllegalStateException if it is not complete
      */
-    Status status();
+    default Status status() {
+        RequestState state = PlainRequest.stateOf(this);
+        state.checkOutcome();
+        return Status.ofRequest(state);
+    }
 
     /**
      * Withdraws a receive that no message has matched yet ({@code MPI_Cancel}). Sends and collectives cannot be cancelled.
      *
      * @return true if the request is now complete, and has taken no message; false if it goes on, or has completed as usual
      */
-    boolean cancel();
+    default boolean cancel() {
+        return PlainRequest.stateOf(this).cancel();
+    }
 
     /**
      * A future that completes with the request, even if no thread calls the library. What depends on it runs on a thread
      * of the library's, and may block and communicate. Cancelling the future does not cancel the request.
      */
-    CompletableFuture<Status> toFuture();
+    default CompletableFuture<Status> toFuture() {
+        return PlainRequest.stateOf(this).toFuture(Status.OF);
+    }
 
     /** Waits for all ({@code MPI_Waitall}). If some fail, it throws the first failure once the rest are complete. */
     static void awaitAll(Request... requests) {
@@ -51,7 +69,7 @@ public sealed interface Request permits PlainRequest, PersistentRequest, ObjectR
 
     /** As {@link #awaitAll(Request...)}. */
     static void awaitAll(List<? extends Request> requests) {
-        Requests.awaitAll(requests);
+        RequestSet.awaitAll(requests, PlainRequest.STATE);
     }
 
     /** Waits for one that has not been reported, and returns its index; -1 if none is left ({@code MPI_Waitany}). */
@@ -61,8 +79,7 @@ public sealed interface Request permits PlainRequest, PersistentRequest, ObjectR
 
     /** As {@link #awaitAny(Request...)}. */
     static int awaitAny(List<? extends Request> requests) {
-        int[] found = Requests.report(requests, 1, true);
-        return found.length == 0 ? -1 : found[0];
+        return RequestSet.any(requests, PlainRequest.STATE, true);
     }
 
     /**
@@ -75,7 +92,7 @@ public sealed interface Request permits PlainRequest, PersistentRequest, ObjectR
 
     /** As {@link #awaitSome(Request...)}. */
     static int[] awaitSome(List<? extends Request> requests) {
-        return Requests.report(requests, Integer.MAX_VALUE, true);
+        return RequestSet.some(requests, PlainRequest.STATE, true);
     }
 
     /** Says whether all are complete; if not, it reports none ({@code MPI_Testall}). */
@@ -85,7 +102,7 @@ public sealed interface Request permits PlainRequest, PersistentRequest, ObjectR
 
     /** As {@link #testAll(Request...)}. */
     static boolean testAll(List<? extends Request> requests) {
-        return Requests.testAll(requests);
+        return RequestSet.testAll(requests, PlainRequest.STATE);
     }
 
     /** The index of one that is complete and had not been reported; empty if there is none such ({@code MPI_Testany}). */
@@ -95,8 +112,8 @@ public sealed interface Request permits PlainRequest, PersistentRequest, ObjectR
 
     /** As {@link #testAny(Request...)}. */
     static OptionalInt testAny(List<? extends Request> requests) {
-        int[] found = Requests.report(requests, 1, false);
-        return found.length == 0 ? OptionalInt.empty() : OptionalInt.of(found[0]);
+        int found = RequestSet.any(requests, PlainRequest.STATE, false);
+        return found == RequestSet.NONE ? OptionalInt.empty() : OptionalInt.of(found);
     }
 
     /** The indices of those that are complete and had not been reported ({@code MPI_Testsome}). */
@@ -106,6 +123,6 @@ public sealed interface Request permits PlainRequest, PersistentRequest, ObjectR
 
     /** As {@link #testSome(Request...)}. */
     static int[] testSome(List<? extends Request> requests) {
-        return Requests.report(requests, Integer.MAX_VALUE, false);
+        return RequestSet.some(requests, PlainRequest.STATE, false);
     }
 }

@@ -1,16 +1,21 @@
 package org.mpj;
 
+import java.util.function.Function;
+import org.mpj.internal.comm.CommState;
+import org.mpj.internal.comm.RequestState;
 import org.mpj.internal.datatype.Signature;
-import org.mpj.internal.engine.Arrival;
-import org.mpj.internal.engine.Receive;
+import org.mpj.internal.p2p.Envelope;
 
 /**
  * What a receive or a probe found ({@code MPI_Status}). A send or a collective has the empty status: source
  * {@link Comm#ANY_SOURCE}, tag {@link Comm#ANY_TAG} and no data.
  */
 public final class Status {
-    static final Status EMPTY = new Status(Comm.ANY_SOURCE, Comm.ANY_TAG, Signature.BYTES, 0, false);
-    static final Status NOBODY = new Status(Comm.PROC_NULL, Comm.ANY_TAG, Signature.BYTES, 0, false);
+    static final Function<Envelope, Status> OF = Status::of;
+
+    private static final Status EMPTY =
+            new Status(new Envelope.Copy(Comm.ANY_SOURCE, Comm.ANY_TAG, Signature.BYTES, 0, false));
+    private static final Status NOBODY = new Status(Envelope.NOBODY);
 
     private final int source;
     private final int tag;
@@ -18,24 +23,24 @@ public final class Status {
     private final long bytes;
     private final boolean cancelled;
 
-    private Status(int source, int tag, long signature, long bytes, boolean cancelled) {
-        this.source = source;
-        this.tag = tag;
-        this.signature = signature;
-        this.bytes = bytes;
-        this.cancelled = cancelled;
+    private Status(Envelope envelope) {
+        this.source = envelope.source();
+        this.tag = envelope.tag();
+        this.signature = envelope.signature();
+        this.bytes = envelope.bytes();
+        this.cancelled = envelope.cancelled();
     }
 
-    static Status of(Receive done) {
-        return new Status(done.source(), done.tag(), done.signature(), done.bytes(), done.cancelled());
+    static Status of(Envelope envelope) {
+        if (envelope == Envelope.NOBODY) {
+            return NOBODY;
+        }
+        return new Status(envelope);
     }
 
-    static Status of(long signature, long bytes) {
-        return new Status(Comm.ANY_SOURCE, Comm.ANY_TAG, signature, bytes, false);
-    }
-
-    static Status of(Arrival arrival) {
-        return new Status(arrival.source(), arrival.tag(), arrival.signature(), arrival.bytes(), false);
+    /** That of a complete request. A send or a collective allocates none. */
+    static Status ofRequest(RequestState request) {
+        return request.source() == Comm.ANY_SOURCE && !request.cancelled() ? EMPTY : new Status(request);
     }
 
     /** The sender's rank ({@code MPI_SOURCE}). */
@@ -85,7 +90,7 @@ public final class Status {
     public String toString() {
         return cancelled
                 ? "Status(cancelled)"
-                : "Status(source " + Scope.show(source) + ", tag " + Scope.show(tag) + ", "
+                : "Status(source " + CommState.show(source) + ", tag " + CommState.show(tag) + ", "
                         + Signature.describe(signature, bytes) + ")";
     }
 }

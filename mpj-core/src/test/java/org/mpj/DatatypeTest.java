@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -16,6 +15,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
+import org.mpj.internal.datatype.WireBuffer;
 
 /** Derived datatypes against the standard's examples, and against {@link NaiveType}. */
 class DatatypeTest {
@@ -79,7 +79,7 @@ class DatatypeTest {
         Buf<?> to = target.asOne(shifted);
         for (int at = 0, step; at < packed.length; at += step) {
             step = Math.min(packed.length - at, random.nextInt(1, 50));
-            ByteBuffer fragment = ByteBuffer.allocate(step + 3).order(ByteOrder.LITTLE_ENDIAN);
+            WireBuffer fragment = WireBuffer.allocate(step + 3);
             from.data.read(at, fragment, 3, step);
             to.data.write(at, fragment, 3, step);
         }
@@ -128,7 +128,7 @@ class DatatypeTest {
                 bytes += value.bytes();
             }
         }
-        assertThat(Blocks.of(blocks).data.overlapsItself()).isEqualTo(covered.cardinality() < bytes);
+        assertThat(Blocks.of(blocks).list.data().overlapsItself()).isEqualTo(covered.cardinality() < bytes);
     }
 
     @Test
@@ -141,7 +141,8 @@ class DatatypeTest {
         Datatype<int[]> shuffled = Datatype.INT.indexed(ones, even);
         IntFunction<Boolean> overlapsAt = shift -> Blocks.of(
                         List.of(memory.asOne(shuffled), memory.from(shift).asOne(shuffled)))
-                .data
+                .list
+                .data()
                 .overlapsItself();
         assertThat(overlapsAt.apply(1)).isFalse();
         assertThat(overlapsAt.apply(2)).isTrue();

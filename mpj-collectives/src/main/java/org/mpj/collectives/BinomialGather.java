@@ -20,8 +20,9 @@ final class BinomialGather {
             steps.copy(mine, all.get(rank));
         } else {
             int next = rank + 1;
-            Span below =
-                    all.whole().isEmpty() ? steps.scratch(all.bytes(next, tree.end())) : all.range(next, tree.end());
+            Span below = steps.isAtMost(all.whole().bytes(), 0)
+                    ? steps.scratch(all.bytes(next, tree.end()))
+                    : all.range(next, tree.end());
             collect(steps, tree, all.from(next, below), next);
             steps.await();
             steps.send(tree.parent(), mine.then(below));

@@ -17,8 +17,9 @@ final class BinomialScatter {
             steps.copy(all.get(rank), mine);
         } else {
             int next = rank + 1;
-            Span below =
-                    all.whole().isEmpty() ? steps.scratch(all.bytes(next, tree.end())) : all.range(next, tree.end());
+            Span below = steps.isAtMost(all.whole().bytes(), 0)
+                    ? steps.scratch(all.bytes(next, tree.end()))
+                    : all.range(next, tree.end());
             steps.receive(tree.parent(), mine.then(below));
             steps.await();
             distribute(steps, tree, all.from(next, below), next);

@@ -1,8 +1,9 @@
 package org.mpj.collectives;
 
-import org.mpj.internal.schedule.Call;
+import org.mpj.internal.schedule.Collective;
 import org.mpj.internal.schedule.Planner;
 import org.mpj.internal.schedule.Sides;
+import org.mpj.internal.schedule.Size;
 import org.mpj.internal.schedule.Span;
 import org.mpj.internal.schedule.Steps;
 
@@ -15,32 +16,33 @@ final class Dispatch implements Planner {
     }
 
     @Override
-    public void plan(Call call, Steps steps) {
+    public void plan(Collective collective, int root, Steps steps) {
         Span in = steps.input();
         Span out = steps.output();
-        int root = call.root();
-        Vector vector = new Vector(in, out, call.itemBytes(), call.commutative());
-        switch (call.collective()) {
+
+        Vector vector = new Vector(in, out);
+        switch (collective) {
             case BARRIER -> barrier(steps);
             case BCAST -> bcast(steps, out, root);
             case GATHER -> gather(steps, in, Parts.equal(out, in.bytes()), root);
-            case GATHERV -> DirectGather.write(steps, in, Parts.sized(out, call.received()), root);
+            case GATHERV -> DirectGather.write(steps, in, Parts.received(out), root);
             case GATHER_LENGTHS -> BinomialGather.write(steps, in, Parts.equal(out, in.bytes()), root);
-            case GATHER_TREE -> BinomialGather.write(steps, in, Parts.sized(out, call.received()), root);
+            case GATHER_TREE -> BinomialGather.write(steps, in, Parts.received(out), root);
             case SCATTER -> scatter(steps, Parts.equal(in, out.bytes()), out, root);
-            case SCATTERV -> DirectScatter.write(steps, Parts.sized(in, call.sent()), out, root);
+            case SCATTERV -> DirectScatter.write(steps, Parts.sent(in), out, root);
             case ALLGATHER -> allgather(steps, in, Parts.equal(out, in.bytes()));
-            case ALLGATHERV -> allgather(steps.checking(call.received()), in, Parts.sized(out, call.received()));
+            case ALLGATHERV ->
+                allgather(steps.checking(Parts.received(out).sizes(steps.size())), in, Parts.received(out));
             case ALLTOALL -> alltoall(steps, in, out);
-            case ALLTOALLV -> alltoallv(steps, call.sent(), call.received());
+            case ALLTOALLV -> alltoallv(steps, Parts.sent(in), Parts.received(out));
             case REDUCE -> reduce(steps, vector, root);
             case ALLREDUCE -> allreduce(steps, vector);
             case REDUCE_SCATTER ->
-                reduceScatter(steps.checking(call.sent()), Parts.sized(in, call.sent()), out, call.commutative());
+                reduceScatter(steps.checking(Parts.sent(in).sizes(steps.size())), Parts.sent(in), out);
             case SCAN -> DoublingScan.inclusive(steps, in, out);
             case EXSCAN -> DoublingScan.exclusive(steps, in, out);
-            case NEIGHBORS, ALLGATHER_ACROSS ->
-                throw new IllegalArgumentException(call.collective() + " has a planner of its own");
+            case NEIGHBOR_ALLGATHER, NEIGHBOR_ALLTOALL, ALLGATHER_ACROSS ->
+                throw new IllegalArgumentException(collective + " has a planner of its own");
         }
     }
 
@@ -67,14 +69,14 @@ final class Dispatch implements Planner {
     }
 
     private void gather(Steps steps, Span mine, Parts all, int root) {
-        switch (table.gather(mine.bytes())) {
+        switch (table.gather(steps, mine.bytes())) {
             case DIRECT -> DirectGather.write(steps, mine, all, root);
             default -> BinomialGather.write(steps, mine, all, root);
         }
     }
 
     private void scatter(Steps steps, Parts all, Span mine, int root) {
-        switch (table.scatter(mine.bytes())) {
+        switch (table.scatter(steps, mine.bytes())) {
             case DIRECT -> DirectScatter.write(steps, all, mine, root);
             default -> BinomialScatter.write(steps, all, mine, root);
         }
@@ -93,27 +95,26 @@ final class Dispatch implements Planner {
 
     private void alltoall(Steps steps, Span input, Span output) {
         Hosts hosts = new Hosts(steps);
-        long blockBytes = input.bytes() / steps.size();
+        Size blockBytes = input.bytes().dividedBy(Size.of(steps.size()));
         Parts out = Parts.equal(input, blockBytes);
         Parts in = Parts.equal(output, blockBytes);
         switch (table.alltoall(hosts, blockBytes)) {
-            case TWO_LEVEL -> TwoLevelAlltoall.equal(steps, blockBytes, table.relayBlock);
+            case TWO_LEVEL -> TwoLevelAlltoall.equal(steps, out, in, table.relayBlock);
             case BRUCK -> BruckAlltoall.write(steps, out, in);
-            default -> PairsAlltoall.everyPair(steps, out::get, in::get);
+            // Empty blocks go too, so that ranks which disagree on the size find that out.
+            default -> PairsAlltoall.write(steps, out::get, in::get);
         }
     }
 
-    private void alltoallv(Steps steps, long[] sent, long[] received) {
+    private void alltoallv(Steps steps, Parts out, Parts in) {
         switch (table.alltoallv(new Hosts(steps))) {
-            case TWO_LEVEL -> TwoLevelAlltoall.varying(steps, sent, received, table.relayBlock);
-            default ->
-                PairsAlltoall.pairsWithData(
-                        steps, Parts.sized(steps.input(), sent)::get, Parts.sized(steps.output(), received)::get);
+            case TWO_LEVEL -> TwoLevelAlltoall.varying(steps, out, in, table.relayBlock);
+            default -> PairsAlltoall.write(steps.unlessEmpty(), out::get, in::get);
         }
     }
 
     void reduce(Steps steps, Vector vector, int root) {
-        switch (table.reduce(steps.size(), vector.bytes())) {
+        switch (table.reduce(steps, vector.bytes())) {
             case HALVING -> HalvingReduce.write(steps, vector, root);
             default -> BinomialReduce.write(steps, vector, root);
         }
@@ -121,7 +122,7 @@ final class Dispatch implements Planner {
 
     void allreduce(Steps steps, Vector vector) {
         Hosts hosts = new Hosts(steps);
-        switch (table.allreduce(hosts, vector.bytes(), vector.commutative())) {
+        switch (table.allreduce(hosts, vector.bytes(), steps.isCommutative())) {
             case TWO_LEVEL -> TwoLevelAllreduce.write(this, hosts, vector);
             case RING -> RingAllreduce.write(steps, vector);
             case HALVING -> HalvingAllreduce.write(steps, vector);
@@ -129,8 +130,8 @@ final class Dispatch implements Planner {
         }
     }
 
-    private void reduceScatter(Steps steps, Parts input, Span output, boolean commutative) {
-        switch (table.reduceScatter(new Hosts(steps), input.whole().bytes(), commutative)) {
+    private void reduceScatter(Steps steps, Parts input, Span output) {
+        switch (table.reduceScatter(new Hosts(steps), input.whole().bytes(), steps.isCommutative())) {
             case RING -> RingReduceScatter.write(steps, input, output);
             default -> HalvingReduceScatter.write(steps, input, output);
         }

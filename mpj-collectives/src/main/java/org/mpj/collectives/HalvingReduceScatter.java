@@ -1,6 +1,7 @@
 package org.mpj.collectives;
 
 import java.util.stream.IntStream;
+import org.mpj.internal.schedule.Size;
 import org.mpj.internal.schedule.Span;
 import org.mpj.internal.schedule.Steps;
 
@@ -31,8 +32,8 @@ final class HalvingReduceScatter {
         Parts work = byCorner.over(steps.scratch(input.whole().bytes()));
         halve(corners, work.over(cube.foldIn(byCorner.whole(), work.whole())), work);
         Span result = work.get(corners.rank());
-        steps.copy(result.slice(0, output.bytes()), output);
-        cube.foldOut(result.slice(output.bytes(), result.bytes() - output.bytes()));
+        steps.copy(result.slice(Size.ZERO, output.bytes()), output);
+        cube.foldOut(result.slice(output.bytes(), result.bytes().minus(output.bytes())));
     }
 
     /** Leaves each rank's block of the result in its place in {@code work}, which may be the input. */

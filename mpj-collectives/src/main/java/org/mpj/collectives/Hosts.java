@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.mpj.internal.schedule.Size;
 import org.mpj.internal.schedule.Steps;
 
 /** The ranks of a collective, by host. Hosts are numbered in the order of their first ranks, which are their leaders. */
@@ -26,6 +27,11 @@ final class Hosts {
             members.get(number).add(rank);
             inRankOrder &= number == members.size() - 1;
         }
+    }
+
+    /** As {@link Steps#isAtMost}. */
+    boolean isAtMost(Size bytes, long limit) {
+        return steps.isAtMost(bytes, limit);
     }
 
     int ranks() {

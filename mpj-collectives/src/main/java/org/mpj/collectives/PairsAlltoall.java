@@ -14,26 +14,25 @@ final class PairsAlltoall {
 
     private PairsAlltoall() {}
 
-    /** Sends empty blocks too, so that ranks which disagree on the size find that out. */
-    static void everyPair(Steps steps, IntFunction<Span> out, IntFunction<Span> in) {
-        write(steps, out, in, true);
+    static void write(Steps steps, IntFunction<Span> out, IntFunction<Span> in) {
+        write(steps, peer -> steps, out, peer -> steps, in);
     }
 
-    static void pairsWithData(Steps steps, IntFunction<Span> out, IntFunction<Span> in) {
-        write(steps, out, in, false);
-    }
-
-    private static void write(Steps steps, IntFunction<Span> out, IntFunction<Span> in, boolean emptyToo) {
+    /** {@code sending} and {@code receiving} give the view of the steps for the message to each peer, and for the one from it. */
+    static void write(
+            Steps steps,
+            IntFunction<Steps> sending,
+            IntFunction<Span> out,
+            IntFunction<Steps> receiving,
+            IntFunction<Span> in) {
         int rank = steps.rank();
         int end = Math.max(1, Integer.highestOneBit(steps.size() - 1) * 2);
         for (int first = 0; first < end; first += WINDOW) {
             for (int mask = Math.max(1, first); mask < Math.min(end, first + WINDOW); mask++) {
                 int peer = rank ^ mask;
-                if (peer < steps.size() && (emptyToo || !out.apply(peer).isEmpty())) {
-                    steps.send(peer, out.apply(peer));
-                }
-                if (peer < steps.size() && (emptyToo || !in.apply(peer).isEmpty())) {
-                    steps.receive(peer, in.apply(peer));
+                if (peer < steps.size()) {
+                    sending.apply(peer).send(peer, out.apply(peer));
+                    receiving.apply(peer).receive(peer, in.apply(peer));
                 }
             }
             if (first == 0) {

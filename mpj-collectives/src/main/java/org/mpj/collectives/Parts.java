@@ -1,7 +1,9 @@
 package org.mpj.collectives;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntToLongFunction;
+import java.util.function.IntFunction;
+import org.mpj.internal.schedule.Size;
 import org.mpj.internal.schedule.Span;
 
 /**
@@ -10,32 +12,41 @@ import org.mpj.internal.schedule.Span;
  * @param whole empty on a rank that knows the blocks' sizes but does not hold them
  * @param start where each block starts; the block after the last starts at the end
  */
-record Parts(Span whole, IntToLongFunction start) {
-    static Parts equal(Span whole, long blockBytes) {
-        return new Parts(whole, block -> block * blockBytes);
+record Parts(Span whole, IntFunction<Size> start) {
+    static Parts equal(Span whole, Size blockBytes) {
+        return new Parts(whole, blockBytes::times);
     }
 
-    static Parts sized(Span whole, long[] blockBytes) {
-        long[] starts = new long[blockBytes.length + 1];
-        for (int i = 0; i < blockBytes.length; i++) {
-            starts[i + 1] = starts[i] + blockBytes[i];
-        }
-        return new Parts(whole, block -> starts[block]);
+    /** Cut as the call's input is. */
+    static Parts sent(Span whole) {
+        return new Parts(whole, Size::sentStart);
+    }
+
+    /** Cut as the call's output is. */
+    static Parts received(Span whole) {
+        return new Parts(whole, Size::receivedStart);
     }
 
     /** Blocks of whole units, whose lengths differ by one unit at most. The last also takes what is less than a unit. */
-    static Parts even(Span whole, int count, long unitBytes) {
-        long units = whole.bytes() / unitBytes;
-        return new Parts(
-                whole,
-                block -> block == count
-                        ? whole.bytes()
-                        : (units / count * block + Math.min(block, units % count)) * unitBytes);
+    static Parts even(Span whole, int count, Size unitBytes) {
+        Size units = whole.bytes().dividedBy(unitBytes);
+        Size each = units.dividedBy(Size.of(count));
+        Size leftOver = units.minus(each.times(count));
+        return new Parts(whole, block -> {
+            if (block == 0 || block == count) {
+                return block == 0 ? Size.ZERO : whole.bytes();
+            }
+            return each.times(block).plus(leftOver.min(Size.of(block))).times(unitBytes);
+        });
     }
 
     /** The spans as the blocks of one. */
     static Parts joined(List<Span> blocks) {
-        return sized(Span.join(blocks), blocks.stream().mapToLong(Span::bytes).toArray());
+        List<Size> starts = new ArrayList<>(List.of(Size.ZERO));
+        for (Span block : blocks) {
+            starts.add(starts.get(starts.size() - 1).plus(block.bytes()));
+        }
+        return new Parts(Span.join(blocks), starts::get);
     }
 
     /** Another span, cut in the same places. */
@@ -49,11 +60,20 @@ record Parts(Span whole, IntToLongFunction start) {
 
     /** The blocks from {@code from} up to but not including {@code to}. */
     Span range(int from, int to) {
-        return whole.slice(start.applyAsLong(from), bytes(from, to));
+        return whole.slice(start.apply(from), bytes(from, to));
     }
 
-    long bytes(int from, int to) {
-        return start.applyAsLong(to) - start.applyAsLong(from);
+    Size bytes(int from, int to) {
+        return start.apply(to).minus(start.apply(from));
+    }
+
+    /** Of the first blocks. */
+    List<Size> sizes(int count) {
+        List<Size> sizes = new ArrayList<>();
+        for (int block = 0; block < count; block++) {
+            sizes.add(bytes(block, block + 1));
+        }
+        return sizes;
     }
 
     /** The blocks from {@code first} on, numbered from 0, as they lie in a span that holds no earlier ones. */

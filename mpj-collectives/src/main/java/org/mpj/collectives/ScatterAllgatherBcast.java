@@ -1,5 +1,6 @@
 package org.mpj.collectives;
 
+import org.mpj.internal.schedule.Size;
 import org.mpj.internal.schedule.Span;
 import org.mpj.internal.schedule.Steps;
 
@@ -16,9 +17,9 @@ final class ScatterAllgatherBcast {
         Steps rooted = steps.rootedAt(root);
         int rank = rooted.rank();
         int others = steps.size() - 1;
-        Parts shares = Parts.even(data, others, Long.BYTES);
+        Parts shares = Parts.even(data, others, Size.of(Long.BYTES));
         if (others > 0) {
-            Parts withRoot = new Parts(data, member -> shares.start().applyAsLong(Math.max(0, member - 1)));
+            Parts withRoot = new Parts(data, member -> shares.start().apply(Math.max(0, member - 1)));
             BinomialScatter.write(rooted, withRoot, withRoot.get(rank), 0);
         }
         if (rank > 0) {

@@ -13,6 +13,8 @@ import static org.mpj.collectives.Algorithm.TWO_LEVEL;
 
 import java.util.EnumSet;
 import java.util.Set;
+import org.mpj.internal.schedule.Size;
+import org.mpj.internal.schedule.Steps;
 import org.mpj.spi.Settings;
 
 /**
@@ -81,39 +83,39 @@ final class Table {
         return barrier.or(hasTwoLevels(hosts) ? TWO_LEVEL : DISSEMINATION, unfit(hosts, true));
     }
 
-    Algorithm bcast(Hosts hosts, long bytes) {
+    Algorithm bcast(Hosts hosts, Size bytes) {
         Algorithm usual;
         if (hasTwoLevels(hosts)) usual = TWO_LEVEL;
-        else if (bytes <= bcastShort || hosts.ranks() < MANY_RANKS) usual = BINOMIAL;
+        else if (hosts.ranks() < MANY_RANKS || hosts.isAtMost(bytes, bcastShort)) usual = BINOMIAL;
         else usual = SCATTER_ALLGATHER;
         return bcast.or(usual, unfit(hosts, true));
     }
 
-    Algorithm gather(long blockBytes) {
-        return gather.or(blockBytes <= gatherShort ? BINOMIAL : DIRECT, Set.of());
+    Algorithm gather(Steps steps, Size blockBytes) {
+        return gather.or(steps.isAtMost(blockBytes, gatherShort) ? BINOMIAL : DIRECT, Set.of());
     }
 
-    Algorithm scatter(long blockBytes) {
-        return scatter.or(blockBytes <= scatterShort ? BINOMIAL : DIRECT, Set.of());
+    Algorithm scatter(Steps steps, Size blockBytes) {
+        return scatter.or(steps.isAtMost(blockBytes, scatterShort) ? BINOMIAL : DIRECT, Set.of());
     }
 
-    Algorithm allgather(Hosts hosts, long totalBytes) {
+    Algorithm allgather(Hosts hosts, Size totalBytes) {
         Set<Algorithm> unfit = unfit(hosts, true);
         if (!isPowerOfTwo(hosts.ranks())) {
             unfit.add(DOUBLING);
         }
         Algorithm usual;
         if (hasTwoLevels(hosts)) usual = TWO_LEVEL;
-        else if (totalBytes > allgatherShort) usual = RING;
+        else if (!hosts.isAtMost(totalBytes, allgatherShort)) usual = RING;
         else if (isPowerOfTwo(hosts.ranks())) usual = DOUBLING;
         else usual = BRUCK;
         return allgather.or(usual, unfit);
     }
 
-    Algorithm alltoall(Hosts hosts, long blockBytes) {
+    Algorithm alltoall(Hosts hosts, Size blockBytes) {
         Algorithm usual;
-        if (hasTwoLevels(hosts) && blockBytes <= relayBlock) usual = TWO_LEVEL;
-        else if (blockBytes <= alltoallShort && hosts.ranks() >= MANY_RANKS) usual = BRUCK;
+        if (hasTwoLevels(hosts) && hosts.isAtMost(blockBytes, relayBlock)) usual = TWO_LEVEL;
+        else if (hosts.ranks() >= MANY_RANKS && hosts.isAtMost(blockBytes, alltoallShort)) usual = BRUCK;
         else usual = PAIRS;
         return alltoall.or(usual, unfit(hosts, true));
     }
@@ -122,22 +124,22 @@ final class Table {
         return alltoallv.or(hasTwoLevels(hosts) ? TWO_LEVEL : PAIRS, unfit(hosts, true));
     }
 
-    Algorithm reduce(int ranks, long bytes) {
-        return reduce.or(bytes <= reduceShort || ranks <= 2 ? BINOMIAL : HALVING, Set.of());
+    Algorithm reduce(Steps steps, Size bytes) {
+        return reduce.or(steps.size() <= 2 || steps.isAtMost(bytes, reduceShort) ? BINOMIAL : HALVING, Set.of());
     }
 
-    Algorithm allreduce(Hosts hosts, long bytes, boolean commutative) {
+    Algorithm allreduce(Hosts hosts, Size bytes, boolean commutative) {
         Set<Algorithm> unfit = unfit(hosts, commutative);
         Algorithm usual;
         if (!unfit.contains(TWO_LEVEL)) usual = TWO_LEVEL;
-        else if (bytes <= allreduceShort) usual = DOUBLING;
-        else if (commutative && suitsRing(hosts.ranks(), bytes)) usual = RING;
+        else if (hosts.isAtMost(bytes, allreduceShort)) usual = DOUBLING;
+        else if (commutative && suitsRing(hosts, bytes)) usual = RING;
         else usual = HALVING;
         return allreduce.or(usual, unfit);
     }
 
-    Algorithm reduceScatter(Hosts hosts, long bytes, boolean commutative) {
-        Algorithm usual = commutative && suitsRing(hosts.ranks(), bytes) ? RING : HALVING;
+    Algorithm reduceScatter(Hosts hosts, Size bytes, boolean commutative) {
+        Algorithm usual = commutative && suitsRing(hosts, bytes) ? RING : HALVING;
         return reduceScatter.or(usual, unfit(hosts, commutative));
     }
 
@@ -146,8 +148,8 @@ final class Table {
     }
 
     /** Off powers of two, halving moves the whole vector once more, which a ring does not. */
-    private boolean suitsRing(int ranks, long bytes) {
-        return !isPowerOfTwo(ranks) && bytes / ranks > ringBlock;
+    private boolean suitsRing(Hosts hosts, Size bytes) {
+        return !isPowerOfTwo(hosts.ranks()) && !hosts.isAtMost(bytes.dividedBy(Size.of(hosts.ranks())), ringBlock);
     }
 
     /** The algorithms that have no second level to use, or would combine the ranks out of order. */

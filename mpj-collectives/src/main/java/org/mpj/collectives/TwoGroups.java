@@ -1,9 +1,7 @@
 package org.mpj.collectives;
 
-import java.util.Arrays;
 import java.util.function.IntFunction;
-import java.util.stream.LongStream;
-import org.mpj.internal.schedule.Call;
+import org.mpj.internal.schedule.Collective;
 import org.mpj.internal.schedule.Planner;
 import org.mpj.internal.schedule.Sides;
 import org.mpj.internal.schedule.Span;
@@ -23,36 +21,36 @@ final class TwoGroups implements Planner {
     }
 
     @Override
-    public void plan(Call call, Steps steps) {
-        if (call.root() == Sides.NOBODY) {
+    public void plan(Collective collective, int root, Steps steps) {
+        if (root == Sides.NOBODY) {
             return;
         }
         Steps local = steps.among(sides.localSize(), sides.localRank(), sides::local);
-        switch (call.collective()) {
-            case BARRIER -> dispatch.plan(call, steps);
-            case BCAST -> dispatch.bcast(withRoot(steps, call.root()), steps.output(), 0);
+        switch (collective) {
+            case BARRIER -> dispatch.plan(collective, root, steps);
+            case BCAST -> dispatch.bcast(withRoot(steps, root), steps.output(), 0);
             case GATHERV ->
-                DirectGather.write(
-                        withRoot(steps, call.root()), steps.input(), afterRoot(steps.output(), call.received()), 0);
+                DirectGather.write(withRoot(steps, root), steps.input(), afterRoot(Parts.received(steps.output())), 0);
             case SCATTERV ->
-                DirectScatter.write(
-                        withRoot(steps, call.root()), afterRoot(steps.input(), call.sent()), steps.output(), 0);
-            case ALLGATHER_ACROSS ->
-                allgather(steps, local.checking(call.received()), Parts.sized(steps.output(), call.received()));
+                DirectScatter.write(withRoot(steps, root), afterRoot(Parts.sent(steps.input())), steps.output(), 0);
+            case ALLGATHER_ACROSS -> allgather(steps, local, Parts.received(steps.output()));
             case ALLTOALLV ->
-                PairsAlltoall.pairsWithData(
-                        steps, remoteOnly(steps.input(), call.sent()), remoteOnly(steps.output(), call.received()));
-            case REDUCE -> reduce(steps, local, call);
+                PairsAlltoall.write(
+                        steps.unlessEmpty(),
+                        remoteOnly(Parts.sent(steps.input())),
+                        remoteOnly(Parts.received(steps.output())));
+            case REDUCE -> reduce(steps, local, root);
             case ALLREDUCE -> {
-                swapResults(steps, local, call, steps.output());
+                swapResults(steps, local, steps.output());
                 dispatch.bcast(local, steps.output(), 0);
             }
             case REDUCE_SCATTER -> {
-                Span whole = leadersScratch(local, call);
-                swapResults(steps, local, call, whole);
-                DirectScatter.write(local.checking(call.sent()), Parts.sized(whole, call.sent()), steps.output(), 0);
+                Span whole = leadersScratch(local);
+                swapResults(steps, local, whole);
+                DirectScatter.write(
+                        local.checking(Parts.sent(whole).sizes(local.size())), Parts.sent(whole), steps.output(), 0);
             }
-            default -> throw new IllegalArgumentException(call.collective() + " has no meaning between two groups");
+            default -> throw new IllegalArgumentException(collective + " has no meaning between two groups");
         }
     }
 
@@ -67,14 +65,11 @@ final class TwoGroups implements Planner {
     }
 
     /** The root's blocks, after an empty one for itself. */
-    private static Parts afterRoot(Span whole, long[] blockBytes) {
-        return Parts.sized(
-                whole,
-                LongStream.concat(LongStream.of(0), Arrays.stream(blockBytes)).toArray());
+    private static Parts afterRoot(Parts blocks) {
+        return new Parts(blocks.whole(), block -> blocks.start().apply(Math.max(0, block - 1)));
     }
 
-    private IntFunction<Span> remoteOnly(Span whole, long[] blockBytes) {
-        Parts blocks = Parts.sized(whole, blockBytes);
+    private IntFunction<Span> remoteOnly(Parts blocks) {
         return member ->
                 (member < sides.firstSize()) == sides.isFirst() ? Span.EMPTY : blocks.get(member - sides.remote(0));
     }
@@ -86,23 +81,23 @@ final class TwoGroups implements Planner {
             steps.receive(sides.remote(rank), all.get(rank));
         }
         steps.await();
-        dispatch.bcast(local, all.whole(), 0);
+        dispatch.bcast(local.checking(all.sizes(sides.remoteSize())), all.whole(), 0);
     }
 
-    private void reduce(Steps steps, Steps local, Call call) {
-        if (call.root() == sides.self()) {
+    private void reduce(Steps steps, Steps local, int root) {
+        if (root == sides.self()) {
             steps.receive(sides.remote(0), steps.output());
             return;
         }
-        Span result = reduceLocally(local, call);
+        Span result = reduceLocally(local);
         if (local.rank() == 0) {
-            steps.send(call.root(), result);
+            steps.send(root, result);
         }
     }
 
     /** Gives each leader the other group's result. */
-    private void swapResults(Steps steps, Steps local, Call call, Span theirs) {
-        Span ours = reduceLocally(local, call);
+    private void swapResults(Steps steps, Steps local, Span theirs) {
+        Span ours = reduceLocally(local);
         if (local.rank() == 0) {
             steps.send(sides.remote(0), ours);
             steps.receive(sides.remote(0), theirs);
@@ -110,13 +105,13 @@ final class TwoGroups implements Planner {
         }
     }
 
-    private Span reduceLocally(Steps local, Call call) {
-        Span result = leadersScratch(local, call);
-        dispatch.reduce(local, new Vector(local.input(), result, call.itemBytes(), call.commutative()), 0);
+    private Span reduceLocally(Steps local) {
+        Span result = leadersScratch(local);
+        dispatch.reduce(local, new Vector(local.input(), result), 0);
         return result;
     }
 
-    private static Span leadersScratch(Steps local, Call call) {
-        return local.rank() == 0 ? local.scratch(call.inputBytes()) : Span.EMPTY;
+    private static Span leadersScratch(Steps local) {
+        return local.rank() == 0 ? local.scratch(local.input().bytes()) : Span.EMPTY;
     }
 }

@@ -22,10 +22,8 @@ final class TwoLevelAllgather {
         Parts here = ofHost.get(hosts.mine());
         BinomialGather.write(local, here.get(local.rank()), here, 0);
         if (hosts.isLeader()) {
-            dispatch.allgather(
-                    hosts.leaders(),
-                    here.whole(),
-                    Parts.joined(ofHost.stream().map(Parts::whole).toList()));
+            Parts byHost = Parts.joined(ofHost.stream().map(Parts::whole).toList());
+            dispatch.allgather(hosts.leaders(), byHost.get(hosts.mine()), byHost);
         }
         dispatch.bcast(local, all.whole(), 0);
     }

@@ -12,7 +12,7 @@ final class TwoLevelAllreduce {
     static void write(Dispatch dispatch, Hosts hosts, Vector vector) {
         dispatch.reduce(hosts.local(), vector, 0);
         if (hosts.isLeader()) {
-            dispatch.allreduce(hosts.leaders(), vector.between(vector.output(), vector.output()));
+            dispatch.allreduce(hosts.leaders(), new Vector(vector.output(), vector.output()));
         }
         dispatch.bcast(hosts.local(), vector.output(), 0);
     }

@@ -3,7 +3,9 @@ package org.mpj.collectives;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.mpj.internal.schedule.Size;
 import org.mpj.internal.schedule.Span;
 import org.mpj.internal.schedule.Steps;
 
@@ -24,73 +26,69 @@ final class TwoLevelAlltoall {
     private final Steps steps;
     private final Hosts hosts;
     private final Steps local;
-    private final long limitBytes;
     private final Parts out;
     private final Parts in;
 
+    /** How much of a block for another host is relayed: all of it, or nothing. */
+    private final UnaryOperator<Size> relayedPart;
+
     /** The size of the block that a rank of this host, by its local number, sends to a peer or gets from it. */
     private interface Sizes {
-        long of(int member, int peer);
+        Size of(int member, int peer);
     }
 
-    private TwoLevelAlltoall(Steps steps, Parts out, Parts in, long limitBytes) {
+    private TwoLevelAlltoall(Steps steps, Parts out, Parts in, UnaryOperator<Size> relayedPart) {
         this.steps = steps;
         this.hosts = new Hosts(steps);
         this.local = hosts.local();
-        this.limitBytes = limitBytes;
-        this.out = out.over(steps.input());
-        this.in = in.over(steps.output());
+        this.out = out;
+        this.in = in;
+        this.relayedPart = relayedPart;
     }
 
-    static void equal(Steps steps, long blockBytes, long limitBytes) {
-        Parts blocks = Parts.equal(Span.EMPTY, blockBytes);
+    static void equal(Steps steps, Parts out, Parts in, long limitBytes) {
+        Size blockBytes = out.bytes(0, 1);
+        Size relayed = steps.isAtMost(blockBytes, limitBytes) ? blockBytes : Size.ZERO;
         Sizes sizes = (member, peer) -> blockBytes;
-        new TwoLevelAlltoall(steps, blocks, blocks, limitBytes).write(sizes, sizes);
+        new TwoLevelAlltoall(steps, out, in, bytes -> relayed).write(sizes, sizes);
     }
 
-    static void varying(Steps steps, long[] sent, long[] received, long limitBytes) {
-        Parts out = Parts.sized(Span.EMPTY, sent);
-        Parts in = Parts.sized(Span.EMPTY, received);
-        Steps local = new Hosts(steps).local();
-        Span own = steps.constants(sent).then(steps.constants(received));
-        if (local.rank() > 0) {
-            local.send(0, own);
-            new TwoLevelAlltoall(steps, out, in, limitBytes).asMember();
-            return;
-        }
-        Parts all = Parts.equal(own.then(steps.scratch(own.bytes() * (local.size() - 1))), own.bytes());
-        DirectGather.write(local, own, all, 0);
+    static void varying(Steps steps, Parts out, Parts in, long limitBytes) {
+        TwoLevelAlltoall alltoall = new TwoLevelAlltoall(steps, out, in, bytes -> bytes.upTo(limitBytes));
+        Steps local = alltoall.local;
         int size = steps.size();
-        steps.thenPlan(
-                all.whole(),
-                (numbers, rest) -> new TwoLevelAlltoall(rest, out, in, limitBytes)
-                        .asLeader(
-                                (member, peer) -> numbers[2 * size * member + peer],
-                                (member, peer) -> numbers[2 * size * member + size + peer]));
+        List<Size> own = out.sizes(size);
+        own.addAll(in.sizes(size));
+        Span numbers = steps.numbers(own, own.size() * (local.rank() == 0 ? local.size() : 1));
+        Parts byMember = Parts.equal(numbers, Size.of((long) own.size() * Long.BYTES));
+        if (local.rank() > 0) {
+            local.send(0, numbers);
+        } else {
+            DirectGather.write(local, byMember.get(0), byMember, 0);
+            steps.resize();
+        }
+        alltoall.write(
+                (member, peer) -> Size.number(2 * size * member + peer),
+                (member, peer) -> Size.number(2 * size * member + size + peer));
     }
 
     private void write(Sizes sent, Sizes received) {
         if (hosts.isLeader()) {
-            asLeader(sent, received);
+            relay(sent, received);
         } else {
-            asMember();
+            local.send(0, Span.join(relayed(out)));
+            local.receive(0, Span.join(relayed(in)));
         }
+        PairsAlltoall.write(steps.unlessEmpty(), peer -> direct(out, peer), peer -> direct(in, peer));
     }
 
-    private void asMember() {
-        local.send(0, Span.join(relayed(out)));
-        local.receive(0, Span.join(relayed(in)));
-        exchangeTheRest();
-    }
-
-    private void asLeader(Sizes sent, Sizes received) {
+    private void relay(Sizes sent, Sizes received) {
         List<List<Span>> outgoing = roomFor(out, sent);
         List<List<Span>> incoming = roomFor(in, received);
         for (int member = 1; member < local.size(); member++) {
             local.receive(member, Span.join(outgoing.get(member)));
         }
         steps.await();
-
         // Between two leaders the blocks are ordered by sender, and then by receiver.
         IntFunction<List<Span>> toHost = host -> outgoing.stream()
                 .flatMap(ofMember -> hosts.members(host).stream().map(ofMember::get))
@@ -98,18 +96,18 @@ final class TwoLevelAlltoall {
         IntFunction<List<Span>> fromHost = host -> hosts.members(host).stream()
                 .flatMap(peer -> incoming.stream().map(ofMember -> ofMember.get(peer)))
                 .toList();
-        PairsAlltoall.pairsWithData(
-                hosts.leaders().checking(host -> sizes(toHost.apply(host)), host -> sizes(fromHost.apply(host))),
+        Steps leaders = hosts.leaders().unlessEmpty();
+        PairsAlltoall.write(
+                leaders,
+                host -> leaders.checking(
+                        toHost.apply(host).stream().map(Span::bytes).toList()),
                 host -> Span.join(toHost.apply(host)),
+                host -> leaders.checking(
+                        fromHost.apply(host).stream().map(Span::bytes).toList()),
                 host -> Span.join(fromHost.apply(host)));
         for (int member = 1; member < local.size(); member++) {
             local.send(member, Span.join(incoming.get(member)));
         }
-        exchangeTheRest();
-    }
-
-    private static long[] sizes(List<Span> blocks) {
-        return blocks.stream().mapToLong(Span::bytes).toArray();
     }
 
     /** Where the leader keeps the relayed blocks, by member and peer. */
@@ -118,8 +116,7 @@ final class TwoLevelAlltoall {
         for (int member = 1; member < local.size(); member++) {
             List<Span> blocks = new ArrayList<>();
             for (int peer = 0; peer < steps.size(); peer++) {
-                long bytes = sizes.of(member, peer);
-                blocks.add(isRelayed(peer, bytes) ? steps.scratch(bytes) : Span.EMPTY);
+                blocks.add(steps.scratch(relayedBytes(peer, sizes.of(member, peer))));
             }
             room.add(blocks);
         }
@@ -129,20 +126,18 @@ final class TwoLevelAlltoall {
     /** For each peer, this rank's block if it is relayed. */
     private List<Span> relayed(Parts blocks) {
         return IntStream.range(0, steps.size())
-                .mapToObj(peer -> isRelayed(peer, blocks.get(peer).bytes()) ? blocks.get(peer) : Span.EMPTY)
+                .mapToObj(peer -> blocks.get(peer)
+                        .slice(Size.ZERO, relayedBytes(peer, blocks.get(peer).bytes())))
                 .toList();
     }
 
-    private void exchangeTheRest() {
-        PairsAlltoall.pairsWithData(steps, peer -> direct(out, peer), peer -> direct(in, peer));
-    }
-
+    /** This rank's block for a peer, unless it is relayed. */
     private Span direct(Parts blocks, int peer) {
         Span block = blocks.get(peer);
-        return isRelayed(peer, block.bytes()) ? Span.EMPTY : block;
+        return block.slice(Size.ZERO, block.bytes().minus(relayedBytes(peer, block.bytes())));
     }
 
-    private boolean isRelayed(int peer, long bytes) {
-        return bytes <= limitBytes && steps.host(peer) != steps.host(steps.rank());
+    private Size relayedBytes(int peer, Size blockBytes) {
+        return steps.host(peer) == steps.host(steps.rank()) ? Size.ZERO : relayedPart.apply(blockBytes);
     }
 }

@@ -1,5 +1,6 @@
 package org.mpj.collectives;
 
+import org.mpj.internal.schedule.Size;
 import org.mpj.internal.schedule.Span;
 
 /**
@@ -11,7 +12,7 @@ final class TwoLevelBarrier {
     private TwoLevelBarrier() {}
 
     static void write(Hosts hosts) {
-        BinomialGather.write(hosts.local(), Span.EMPTY, Parts.equal(Span.EMPTY, 0), 0);
+        BinomialGather.write(hosts.local(), Span.EMPTY, Parts.equal(Span.EMPTY, Size.ZERO), 0);
         if (hosts.isLeader()) {
             DisseminationBarrier.write(hosts.leaders());
         }

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -95,12 +96,15 @@ class CostTest {
     void pairsWithNothingToExchangeCostNothing() {
         long[] sizes = new long[1000];
         sizes[3] = B;
-        Call call = Call.of(Collective.ALLTOALLV, 0, B, B).inBlocks(sizes, sizes);
+        Call call = inBlocks(call(Collective.ALLTOALLV, 0, B, B), sizes, sizes);
         Schedule schedule =
                 Schedule.plan(new Planners().planner(Settings.fromSystemProperties()), call, 500, new int[1000]);
-        assertThat(schedule.steps())
+        long[] values = schedule.newValues();
+        assertThat(schedule.evaluate(call, new long[0], values)).isTrue();
+        assertThat(Stream.of(schedule.steps)
+                        .filter(step -> step.action() != Step.Action.AWAIT && !step.isLeftOut(values)))
                 .extracting(Step::action)
-                .containsExactly(Step.Action.SEND, Step.Action.RECEIVE, Step.Action.AWAIT);
+                .containsExactly(Step.Action.SEND, Step.Action.RECEIVE);
     }
 
     /** Eight hosts of unequal size, whose ranks are mixed. */
@@ -137,17 +141,16 @@ class CostTest {
         long all = B * p;
         Settings settings = Settings.fromSystemProperties().with(Choice.PREFIX + collective, algorithm);
         return new DryRun(settings, hosts, B, rank -> switch (collective) {
-            case "barrier" -> Call.of(Collective.BARRIER, 0, 0, 0);
-            case "bcast" -> Call.of(Collective.BCAST, root, 0, n);
-            case "gather" -> Call.of(Collective.GATHER, root, B, rank == root ? all : 0);
-            case "scatter" -> Call.of(Collective.SCATTER, root, rank == root ? all : 0, B);
-            case "allgather" -> Call.of(Collective.ALLGATHER, 0, B, all);
-            case "alltoall" -> Call.of(Collective.ALLTOALL, 0, all, all);
-            case "alltoallv" -> Call.of(Collective.ALLTOALLV, 0, all, all).inBlocks(blocks, blocks);
-            case "reduce" -> Call.of(Collective.REDUCE, root, n, rank == root ? n : 0);
-            case "reduceScatter" ->
-                Call.of(Collective.REDUCE_SCATTER, 0, all, B).inBlocks(blocks, Call.EQUAL);
-            default -> Call.of(Collective.valueOf(collective.toUpperCase(Locale.ROOT)), 0, n, n);
+            case "barrier" -> call(Collective.BARRIER, 0, 0, 0);
+            case "bcast" -> call(Collective.BCAST, root, 0, n);
+            case "gather" -> call(Collective.GATHER, root, B, rank == root ? all : 0);
+            case "scatter" -> call(Collective.SCATTER, root, rank == root ? all : 0, B);
+            case "allgather" -> call(Collective.ALLGATHER, 0, B, all);
+            case "alltoall" -> call(Collective.ALLTOALL, 0, all, all);
+            case "alltoallv" -> inBlocks(call(Collective.ALLTOALLV, 0, all, all), blocks, blocks);
+            case "reduce" -> call(Collective.REDUCE, root, n, rank == root ? n : 0);
+            case "reduceScatter" -> inBlocks(call(Collective.REDUCE_SCATTER, 0, all, B), blocks, new long[0]);
+            default -> call(Collective.valueOf(collective.toUpperCase(Locale.ROOT)), 0, n, n);
         });
     }
 
@@ -159,5 +162,27 @@ class CostTest {
     private static void assertCostWithin(DryRun run, int rounds, long leastBytes, long mostBytes) {
         assertThat(run.rounds).as("rounds").isBetween(1, rounds);
         assertThat(run.bytes).as("bytes").isBetween(leastBytes, mostBytes);
+    }
+
+    private static Call call(Collective collective, int root, long inputBytes, long outputBytes) {
+        Call call = new Call();
+        call.collective = collective;
+        call.root = root;
+        call.inputBytes = inputBytes;
+        call.outputBytes = outputBytes;
+        return call;
+    }
+
+    private static Call inBlocks(Call call, long[] sent, long[] received) {
+        call.sentStarts = starts(sent);
+        call.receivedStarts = starts(received);
+        return call;
+    }
+
+    private static long[] starts(long[] sizes) {
+        long[] starts = new long[sizes.length + 1];
+        System.arraycopy(sizes, 0, starts, 1, sizes.length);
+        Arrays.parallelPrefix(starts, Long::sum);
+        return starts;
     }
 }

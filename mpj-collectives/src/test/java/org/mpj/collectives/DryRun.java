@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.mpj.internal.schedule.Call;
 import org.mpj.internal.schedule.Planner;
 import org.mpj.internal.schedule.Schedule;
@@ -47,8 +47,7 @@ final class DryRun {
         this.hosts = hosts;
         this.steps = IntStream.range(0, hosts.length)
                 .parallel()
-                .mapToObj(rank -> pack(Schedule.plan(planner, callOfRank.apply(rank), rank, hosts), blockBytes)
-                        .toArray())
+                .mapToObj(rank -> pack(planner, callOfRank.apply(rank), rank, hosts, blockBytes))
                 .toArray(long[][]::new);
         this.next = new int[hosts.length];
         this.unfinished = new int[hosts.length];
@@ -62,24 +61,27 @@ final class DryRun {
                 .isZero();
     }
 
-    private static LongStream pack(Schedule schedule, long blockBytes) {
-        LongStream own = schedule.steps().stream()
-                .filter(step -> step.action() != Step.Action.COPY)
-                .mapToLong(DryRun::pack);
-        if (schedule.sequel() == null) {
-            return own;
-        }
-        long[] sizes = new long[(int) schedule.sequel().numbers().bytes() / Long.BYTES];
-        Arrays.fill(sizes, blockBytes);
-        return LongStream.concat(own, pack(schedule.sequel().rest().apply(sizes), blockBytes));
+    /** One rank's steps that are messages or end a round. */
+    static long[] pack(Planner planner, Call call, int rank, int[] hosts, long blockBytes) {
+        Schedule schedule = Schedule.plan(planner, call, rank, hosts);
+        long[] numbers = new long[schedule.numbers];
+        Arrays.fill(numbers, blockBytes);
+        long[] values = schedule.newValues();
+        assertThat(schedule.evaluate(call, numbers, values)).isTrue();
+        return Stream.of(schedule.steps)
+                .filter(step -> step.action() != Step.Action.COPY
+                        && step.action() != Step.Action.RESIZE
+                        && !step.isLeftOut(values))
+                .mapToLong(step -> pack(step, values))
+                .toArray();
     }
 
-    private static long pack(Step step) {
+    private static long pack(Step step, long[] values) {
         if (step.action() == Step.Action.AWAIT) {
             return AWAIT;
         }
         boolean isSend = step.action().sends();
-        return (isSend ? step.source() : step.target()).bytes() << 16 | (long) step.peer() << 1 | (isSend ? 1 : 0);
+        return values[step.bytes()] << 16 | (long) step.peer() << 1 | (isSend ? 1 : 0);
     }
 
     private void startRound(int rank) {

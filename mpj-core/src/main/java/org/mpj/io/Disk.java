@@ -25,6 +25,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.WireBuffer;
 
 /**
  * One rank's own access to the file. Its threads take turns.
@@ -110,15 +111,16 @@ final class Disk implements Closeable {
         turn.lock();
         try {
             ByteBuffer buffer = Buffers.take();
+            WireBuffer packed = new WireBuffer(buffer);
             try {
                 for (long done = 0; done < range.bytes(); done += Buffers.BYTES) {
                     int length = (int) Math.min(Buffers.BYTES, range.bytes() - done);
                     if (writing) {
-                        data.read(done, buffer, 0, length);
+                        data.read(done, packed, 0, length);
                         write(range, done, buffer.slice(0, length));
                     } else {
                         read(range, done, buffer.slice(0, length));
-                        data.write(done, buffer, 0, length);
+                        data.write(done, packed, 0, length);
                     }
                 }
             } finally {

@@ -9,8 +9,8 @@ import org.mpj.Buf;
 import org.mpj.Communicator;
 import org.mpj.MpjException;
 import org.mpj.Op;
-import org.mpj.internal.bridge.Agreement;
-import org.mpj.internal.bridge.Bridge;
+import org.mpj.internal.access.Handles;
+import org.mpj.internal.comm.Agreement;
 
 /**
  * Keeps the ranks in step through one file's collective calls. A call is a series of <em>steps</em>: local work, and then an
@@ -66,7 +66,7 @@ final class Lockstep {
         } catch (Throwable e) {
             if (!failedTogether && outOfStep == null) {
                 outOfStep = "an earlier " + call + " was cut short on this rank";
-                Bridge.get().refuse(comm, call, e); // the others would wait for its next step
+                Handles.state(comm).collectives.refuse(call, e); // the others would wait for its next step
             }
             throw e;
         } finally {
@@ -103,7 +103,7 @@ final class Lockstep {
         String problem = mismatch(-all[NEGATED_LOWEST_CALLER], all[HIGHEST_CALLER]);
         if (problem == null && all[FAILED] != 0) {
             problem = Agreement.firstProblem(
-                    comm, failure == null ? null : "it failed on rank " + comm.rank() + ": " + failure);
+                    Handles.state(comm), failure == null ? null : "it failed on rank " + comm.rank() + ": " + failure);
         }
         if (problem == null) {
             return all[ANSWER] != 0;
@@ -136,6 +136,6 @@ final class Lockstep {
     }
 
     private String message(String call, String problem) {
-        return Bridge.get().message(comm, call, problem);
+        return Handles.state(comm).message(call, problem);
     }
 }

@@ -20,15 +20,17 @@ import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.mpj.Buf;
+import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.Datatype;
 import org.mpj.MpjException;
 import org.mpj.Status;
-import org.mpj.internal.bridge.Agreement;
-import org.mpj.internal.bridge.Bridge;
+import org.mpj.internal.access.Handles;
+import org.mpj.internal.comm.Agreement;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.datatype.Signature;
+import org.mpj.internal.p2p.Envelope;
 
 /**
  * A file that all ranks of a communicator have open ({@code MPI_File}). It holds the data and nothing else: values are
@@ -63,7 +65,7 @@ public final class ParallelFile implements AutoCloseable {
      */
     private final ReentrantLock lock = new ReentrantLock();
 
-    private volatile View view = new View(0, Bridge.get().map(Datatype.BYTE));
+    private volatile View view = new View(0, Handles.map(Datatype.BYTE));
     private long position;
     private volatile boolean closed;
 
@@ -110,7 +112,8 @@ public final class ParallelFile implements AutoCloseable {
             given.addAll(List.of(options));
         });
         String problem = Agreement.disagreement(
-                comm, path + " " + given.stream().map(String::valueOf).sorted().toList());
+                Handles.state(comm),
+                path + " " + given.stream().map(String::valueOf).sorted().toList());
         if (problem != null) {
             throw badArgument(comm, "open", problem);
         }
@@ -167,7 +170,7 @@ public final class ParallelFile implements AutoCloseable {
     }
 
     private static IllegalArgumentException badArgument(Communicator comm, String call, String problem) {
-        return new IllegalArgumentException(Bridge.get().message(comm, call, problem));
+        return new IllegalArgumentException(Handles.state(comm).message(call, problem));
     }
 
     /**
@@ -175,7 +178,7 @@ public final class ParallelFile implements AutoCloseable {
      * ({@code MPI_File_set_view}). The layout's values must follow each other in the file. It is local.
      */
     public void setView(long offsetBytes, Datatype<?> layoutInFile) {
-        View next = new View(offsetBytes, Bridge.get().map(layoutInFile));
+        View next = new View(offsetBytes, Handles.map(layoutInFile));
         locked(() -> {
             view = next;
             position = 0;
@@ -257,7 +260,7 @@ public final class ParallelFile implements AutoCloseable {
                 }
                 require("setSize", WRITE);
             });
-            String problem = Agreement.disagreement(comm, Long.toString(bytes));
+            String problem = Agreement.disagreement(Handles.state(comm), Long.toString(bytes));
             lockstep.step("setSize", () -> {
                 if (problem != null) {
                     throw badArgument(comm, "setSize", problem);
@@ -352,13 +355,13 @@ public final class ParallelFile implements AutoCloseable {
         /** Checks the arguments. */
         Transfer(String call, long from, Buf<?> buf, boolean writing) {
             require(call, writing ? WRITE : READ);
-            this.data = Bridge.get().data(buf, !writing);
+            this.data = writing ? Handles.data(buf) : Handles.data(buf).writable();
             this.writing = writing;
             this.range = view.range(from, data);
         }
 
         boolean paysToMerge() {
-            long smallPieceBytes = Bridge.get().smallPieceBytes(comm);
+            long smallPieceBytes = Handles.state(comm).config.smallPieceBytes();
             return comm.size() > 1
                     && TwoPhase.isWorthwhile(range, writing && disk.takesLocks() ? Long.MAX_VALUE : smallPieceBytes);
         }
@@ -388,19 +391,20 @@ public final class ParallelFile implements AutoCloseable {
         }
 
         Status status() {
-            return Bridge.get().status(data, range.bytes());
+            return Handles.status(new Envelope.Copy(
+                    Comm.ANY_SOURCE, Comm.ANY_TAG, data.signature(0, range.bytes()), range.bytes(), false));
         }
     }
 
     private void require(String call, OpenOption option) {
         if (!options.contains(option)) {
-            throw new IllegalStateException(Bridge.get().message(comm, call, "the file was opened without " + option));
+            throw new IllegalStateException(Handles.state(comm).message(call, "the file was opened without " + option));
         }
     }
 
     private void requireOpen() {
         if (closed) {
-            throw new IllegalStateException(Bridge.get().message(comm, "a call", "the file has been closed"));
+            throw new IllegalStateException(Handles.state(comm).message("a call", "the file has been closed"));
         }
     }
 
@@ -419,6 +423,6 @@ public final class ParallelFile implements AutoCloseable {
     }
 
     private MpjException failure(String call, IOException cause) {
-        return new MpjException(Bridge.get().message(comm, call, cause.toString()), cause);
+        return new MpjException(Handles.state(comm).message(call, cause.toString()), cause);
     }
 }

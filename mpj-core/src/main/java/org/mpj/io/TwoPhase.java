@@ -11,14 +11,13 @@ import org.mpj.Blocks;
 import org.mpj.Buf;
 import org.mpj.Communicator;
 import org.mpj.Op;
-import org.mpj.internal.bridge.Bridge;
-import org.mpj.internal.coll.Invocation;
+import org.mpj.internal.access.Handles;
+import org.mpj.internal.datatype.BlockList;
 import org.mpj.internal.datatype.Concatenation;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Layout;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.datatype.Storage;
-import org.mpj.internal.schedule.Call;
 import org.mpj.internal.schedule.Collective;
 
 /**
@@ -99,8 +98,8 @@ final class TwoPhase {
                 .mapToObj(peer -> layout(fields, (int) asked.offset(peer), (int) asked.count(peer), covered))
                 .toList();
         long[] theirs = layouts.stream().mapToLong(Layout::size).toArray();
-        Data inWindow = Data.of(window, 0, Layout.sequence(layouts));
-        Data inMemory = new Concatenation(List.of(new Concatenation.Part(data, first, done - first)));
+        Data inWindow = Data.of(window, 0, Layout.sequence(layouts), 0, 1);
+        Data inMemory = Concatenation.range(data, first, done - first);
 
         long ownStart = start + (long) comm.rank() * WINDOW;
         if (writing) {
@@ -142,9 +141,13 @@ final class TwoPhase {
     }
 
     private void exchange(Data out, long[] sent, Data in, long[] received) {
-        Call alltoallv =
-                Call.of(Collective.ALLTOALLV, 0, out.bytes(), in.bytes()).inBlocks(sent, received);
-        Bridge.get().run(comm, call, new Invocation(alltoallv, out, in, null, false));
+        Handles.state(comm)
+                .collectives
+                .run(
+                        call,
+                        alltoallv -> alltoallv
+                                .set(Collective.ALLTOALLV, 0, out, in)
+                                .inBlocks(BlockList.startsOf(sent), BlockList.startsOf(received)));
     }
 
     /** A read takes the gaps along. A write must leave them alone, since they may be another program's. */

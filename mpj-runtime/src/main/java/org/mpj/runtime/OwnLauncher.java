@@ -97,7 +97,7 @@ final class OwnLauncher {
      * @param endOthers ends the other worlds that this JVM has spawned
      */
     PendingSpawn start(Runnable onEnd, Runnable endOthers) {
-        ExitCode exitCode = new ExitCode(() -> parent.standing(false).state() == RankSnapshot.State.LEFT);
+        ExitCode exitCode = new ExitCode(() -> parent.snapshot(false).state() == RankSnapshot.State.LEFT);
         Thread thread = new Thread(() -> run(exitCode, onEnd, endOthers), THREAD_NAME);
         thread.setDaemon(false);
         thread.start();

@@ -16,9 +16,11 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.Size;
 import org.mpj.fixtures.Station;
-import org.mpj.internal.engine.Engine;
-import org.mpj.internal.engine.Fault;
 import org.mpj.internal.inmemory.InMemoryNetwork;
+import org.mpj.internal.messaging.Messenger;
+import org.mpj.internal.p2p.Context;
+import org.mpj.internal.p2p.Contexts;
+import org.mpj.internal.progress.Fault;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Secret;
 import org.mpj.spi.Settings;
@@ -29,23 +31,24 @@ class GarbageTest {
     void anyFramesAreTakenOrRefused(@ForAll("frames") @Size(min = 1, max = 5) List<byte[]> frames) throws IOException {
         Settings settings = Settings.fromSystemProperties();
         InMemoryNetwork network = new InMemoryNetwork();
-        Engine engine = new Engine("here", settings, true);
+        Messenger messenger = new Messenger("here", settings, 1, true, IllegalStateException::new);
+        Context world = new Contexts(messenger).create();
         com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
-        engine.progress().lock();
+        messenger.progress.lock();
         try (Station peer = new Station(network, Secret.random(), settings)) {
-            engine.open(List.of(network));
-            Contact contact = engine.contact(false);
-            engine.join(List.of(contact, peer.contact()), 0);
+            messenger.open(List.of(network));
+            Contact contact = messenger.contact(false);
+            world.bind(messenger.join(List.of(contact, peer.contact()), 0), new long[2], 0);
             peer.transport.connect(contact);
             peer.poll();
             frames.forEach(peer::offer);
             long before = threads.getCurrentThreadAllocatedBytes();
-            assertThat(engine.progress().poll()).isPositive();
+            assertThat(messenger.progress.poll()).isPositive();
             assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(8 << 20);
-            assertThat(engine.breakdown()).isNull();
+            assertThat(messenger.breakdown()).isNull();
         } finally {
-            engine.stop(Fault.of(Fault.Kind.OTHER, "the test is over"));
-            engine.progress().unlock();
+            messenger.stop(Fault.of(Fault.Kind.OTHER, "the test is over"));
+            messenger.progress.unlock();
         }
     }
 

@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.mpj.suite.Samples.NOTHING;
 
 import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.mpj.Buf;
@@ -13,6 +17,7 @@ import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.Comparison;
 import org.mpj.Datatype;
+import org.mpj.DeadlockException;
 import org.mpj.Job;
 import org.mpj.Mpj;
 import org.mpj.Op;
@@ -94,11 +99,37 @@ class LeavingTest {
                 comm.send(Samples.of(2), 0, 0);
             } else if (comm.rank() == 0) {
                 assertThat(Samples.receiveInt(comm, Comm.ANY_SOURCE, 0)).isEqualTo(2);
-                assertThatThrownBy(() -> comm.recv(NOTHING, Comm.ANY_SOURCE, 0))
-                        .isInstanceOf(PeerFailedException.class)
-                        .hasMessageContaining("every other rank");
             }
         });
+    }
+
+    @Test
+    void aWaitForAnySourceWhenAllOthersHaveLeftIsReported() {
+        assertThatThrownBy(() -> Wire.MEMORY.world().run(3, comm -> {
+                    if (comm.rank() == 0) {
+                        comm.recv(NOTHING, Comm.ANY_SOURCE, 0);
+                    }
+                }))
+                .isInstanceOf(DeadlockException.class)
+                .hasMessageContainingAll("rank 0: recv(source ANY_SOURCE, tag 0)", "ranks 1-2: has left the job");
+    }
+
+    /** No rank can know of that pool. It waits until the library has had several looks at the lone receive. */
+    @Test
+    void aPoolThatIsOlderThanTheJobMayStillSendToItsRank() {
+        ScheduledExecutorService pool = Executors.newSingleThreadScheduledExecutor();
+        pool.execute(() -> {});
+        try {
+            Wire.MEMORY.world().with("mpj.detect.deadlocks", false).run(2, comm -> {
+                if (comm.rank() == 0) {
+                    Future<?> sent = pool.schedule(() -> comm.send(Samples.of(7), 0, 0), 3, TimeUnit.SECONDS);
+                    assertThat(Samples.receiveInt(comm, Comm.ANY_SOURCE, 0)).isEqualTo(7);
+                    sent.get();
+                }
+            });
+        } finally {
+            pool.shutdownNow();
+        }
     }
 
     @Test

@@ -6,7 +6,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.mpj.Buf;
 import org.mpj.Communicator;
-import org.mpj.internal.bridge.Bridge;
+import org.mpj.internal.access.Handles;
 
 /**
  * Renumbers a communicator's ranks to suit a topology. A <em>placement</em> is an array that gives the host of each of the
@@ -23,7 +23,7 @@ final class Placement {
     static Communicator reorder(Communicator comm, UnaryOperator<int[]> improve) {
         int[] nodeOfRank = new int[comm.rank() == 0 ? comm.size() : 0];
         if (comm.rank() == 0) {
-            int[] present = Bridge.get().hosts(comm);
+            int[] present = Handles.state(comm).collectives.hosts();
             int hosts = sizes(present).length;
             int[] ranks = byHost(present);
             int[] nodes = byHost(hosts > 1 && hosts < comm.size() ? improve.apply(present) : present);

@@ -1,5 +1,7 @@
 package org.mpj.topology;
 
+import static org.mpj.topology.NeighborCollectives.dataOf;
+
 import org.jspecify.annotations.Nullable;
 import org.mpj.Blocks;
 import org.mpj.Buf;
@@ -8,7 +10,9 @@ import org.mpj.Communicator;
 import org.mpj.ObjectRequest;
 import org.mpj.PersistentRequest;
 import org.mpj.Request;
-import org.mpj.internal.bridge.Bridge;
+import org.mpj.internal.access.Handles;
+import org.mpj.internal.comm.CollectiveCalls;
+import org.mpj.internal.schedule.Collective;
 
 /**
  * A communicator whose ranks have neighbours: {@linkplain #sources() sources} that they receive from, and
@@ -22,13 +26,17 @@ public abstract sealed class Topology implements AutoCloseable permits Cartesian
     private final Communicator comm;
     private final Neighbors neighbors;
     private final NeighborCollectives<Request> blocking;
+    private final NeighborCollectives<Request> async;
+    private final CollectiveCalls calls;
 
     /** Takes over a new communicator. */
     Topology(Communicator comm, Neighbors neighbors) {
         this.comm = comm;
         this.neighbors = neighbors;
-        this.blocking = new NeighborCollectives<>(comm, neighbors, comm.blocking());
-        Bridge.get().planNeighbors(comm, neighbors);
+        this.blocking = new NeighborCollectives<>(comm.blocking());
+        this.calls = Handles.state(comm).collectives;
+        this.async = new NeighborCollectives<>(comm.async());
+        calls.setNeighborhood(new NeighborExchange(Handles.state(comm), neighbors));
     }
 
     /** The topology's own communicator. All ranks that its methods take or return are of this one. */
@@ -64,17 +72,17 @@ public abstract sealed class Topology implements AutoCloseable permits Cartesian
 
     /** Sends {@code mine} to every destination, and fills equal blocks of {@code in} ({@code MPI_Neighbor_allgather}). */
     public final void neighborAllgather(Buf<?> mine, Buf<?> in) {
-        blocking.neighborAllgather(mine, in);
+        calls.run("neighborAllgather", Collective.NEIGHBOR_ALLGATHER, dataOf(mine), dataOf(in), null, 0);
     }
 
     /** As {@link #neighborAllgather}, with a block of its own for each source ({@code MPI_Neighbor_allgatherv}). */
     public final void neighborAllgatherv(Buf<?> mine, Blocks<?> in) {
-        blocking.neighborAllgatherv(mine, in);
+        calls.run("neighborAllgatherv", Collective.NEIGHBOR_ALLGATHER, dataOf(mine), dataOf(in), null, 0);
     }
 
     /** Cuts each buffer into equal blocks, and exchanges them with the neighbours ({@code MPI_Neighbor_alltoall}). */
     public final void neighborAlltoall(Buf<?> out, Buf<?> in) {
-        blocking.neighborAlltoall(out, in);
+        calls.run("neighborAlltoall", Collective.NEIGHBOR_ALLTOALL, dataOf(out), dataOf(in), null, 0);
     }
 
     /**
@@ -82,7 +90,7 @@ public abstract sealed class Topology implements AutoCloseable permits Cartesian
      * {@code MPI_Neighbor_alltoallw}).
      */
     public final void neighborAlltoallv(Blocks<?> out, Blocks<?> in) {
-        blocking.neighborAlltoallv(out, in);
+        calls.run("neighborAlltoallv", Collective.NEIGHBOR_ALLTOALL, dataOf(out), dataOf(in), null, 0);
     }
 
     /** The blocking neighbour collectives, on the terms of {@link Comm#blocking()}. */
@@ -92,12 +100,12 @@ public abstract sealed class Topology implements AutoCloseable permits Cartesian
 
     /** The neighbour collectives in a form that only starts them ({@code MPI_Ineighbor_alltoall} and the rest). */
     public final NeighborCollectives<Request> async() {
-        return new NeighborCollectives<>(comm, neighbors, comm.async());
+        return async;
     }
 
     /** The neighbour collectives in a form to be started many times ({@code MPI_Neighbor_alltoall_init} and the rest). */
     public final NeighborCollectives<PersistentRequest> persistent() {
-        return new NeighborCollectives<>(comm, neighbors, comm.persistent());
+        return new NeighborCollectives<>(comm.persistent());
     }
 
     /** Closes the communicator. It is local. */
@@ -109,7 +117,7 @@ public abstract sealed class Topology implements AutoCloseable permits Cartesian
     /** Throws if the ranks have agreed that there is a problem with the arguments of a new topology. */
     static void refuse(Communicator comm, String call, @Nullable String problem) {
         if (problem != null) {
-            throw new IllegalArgumentException(Bridge.get().message(comm, call, problem));
+            throw new IllegalArgumentException(Handles.state(comm).message(call, problem));
         }
     }
 }

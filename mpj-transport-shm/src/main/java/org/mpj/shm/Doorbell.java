@@ -20,8 +20,7 @@ final class Doorbell implements Closeable {
 
     Doorbell(Endpoint endpoint) throws IOException {
         try {
-            channel.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
-                    .configureBlocking(false);
+            channel.bind(at(0)).configureBlocking(false);
             port = ((InetSocketAddress) channel.getLocalAddress()).getPort();
             endpoint.register(channel, SelectionKey.OP_READ, readyOps -> silence());
         } catch (IOException e) {
@@ -34,9 +33,13 @@ final class Doorbell implements Closeable {
         return port;
     }
 
-    void ring(int otherPort) {
+    static InetSocketAddress at(int port) {
+        return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
+    }
+
+    void ring(InetSocketAddress other) {
         try {
-            channel.send(sound.clear(), new InetSocketAddress(InetAddress.getLoopbackAddress(), otherPort));
+            channel.send(sound.clear(), other);
         } catch (IOException e) {
             // The sleeper wakes by itself within a quarter of a second.
         }

@@ -65,6 +65,11 @@ final class Segment {
         return HEADER_BYTES + (long) rings * Ring.bytes(bodyBytes);
     }
 
+    /** The length of its file, as far as that is in use. */
+    long fileBytes() {
+        return bytes(Math.max(1, rings()), bodyBytes());
+    }
+
     /** Lays out this process's new file. */
     static Segment create(Address own, int bodyBytes) throws IOException {
         Segment segment = map(own).orElseThrow();
@@ -129,12 +134,6 @@ final class Segment {
     /** Lets another peer have a ring whose writer has ended it or died. The reader must not be used again. */
     void free(RingReader ring) {
         INT.setVolatile(header, state(ring.number), FREE);
-        Unmapper.unmap(ring.memory);
-    }
-
-    /** Ends a peer's view of the header. This object must not be used again. */
-    void unmap() {
-        Unmapper.unmap(header);
     }
 
     /** How many rings are not free. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.invoke.VarHandle;
+import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.UUID;
@@ -16,6 +17,7 @@ final class ShmLink implements Link {
     final UUID peer;
 
     private final ShmTransport transport;
+    private final InetSocketAddress peersBell;
     private final int maxFrameBytes;
 
     /** Null if the peer had gone before it could be mapped, and once neither side uses the link. */
@@ -43,6 +45,7 @@ final class ShmLink implements Link {
     ShmLink(ShmTransport transport, UUID peer, Address address) {
         this.transport = transport;
         this.peer = peer;
+        this.peersBell = Doorbell.at(address.bellPort());
         Segment mapped = null;
         try {
             mapped = Segment.map(address).orElse(null);
@@ -94,7 +97,7 @@ final class ShmLink implements Link {
         Segment segment = remote;
         int sleep = segment == null ? 0 : segment.sleepNumber();
         if (segment != null && sleep != 0) {
-            transport.doorbell.ring(segment.address.bellPort());
+            transport.doorbell.ring(peersBell);
             segment.clearSleep(sleep);
         }
     }
@@ -156,7 +159,7 @@ final class ShmLink implements Link {
             end(closing != null ? closing : lost != null ? lost : "it closed the link");
         }
         if (peerIsDone && remote != null) {
-            remote.unmap();
+            transport.endedSegments.add(remote);
             remote = null;
         }
         return peerIsDone;
@@ -164,11 +167,7 @@ final class ShmLink implements Link {
 
     private void end(String how) {
         Link.Receiver last = receiver;
-        RingWriter ring = writer;
         drop();
-        if (ring != null) {
-            Unmapper.unmap(ring.memory);
-        }
         if (last != null) {
             last.ended(how);
         } else {
@@ -185,7 +184,7 @@ final class ShmLink implements Link {
         return (reader == null || reader.readyToSleep()) && (writer == null || writer.readyToSleep());
     }
 
-    /** Lets go of the ring in the peer's segment, and reports nothing. It unmaps nothing, since a frame may be in use. */
+    /** Lets go of the ring in the peer's segment, and reports nothing.  */
     void drop() {
         if (writer != null) {
             writer.end();

@@ -27,6 +27,7 @@ final class ShmTransport implements Transport {
     final Doorbell doorbell;
     final Segment segment;
 
+    final EndedSegments endedSegments;
     final int pid;
 
     /** This process's {@link Hello}. */
@@ -47,6 +48,7 @@ final class ShmTransport implements Transport {
         int rings = Math.max(1, endpoint.ranksOnHost() - 1);
         int bodyBytes = bodyBytes(endpoint, directory, rings);
         this.endpoint = endpoint;
+        this.endedSegments = new EndedSegments(directory.toFile().getTotalSpace());
         this.doorbell = new Doorbell(endpoint);
         try {
             this.file = SharedFile.create(directory, endpoint.id(), Segment.bytes(rings, bodyBytes), doorbell.port());
@@ -104,6 +106,7 @@ final class ShmTransport implements Transport {
                 return link;
             }
         }
+        endedSegments.collectIfLarge();
         ShmLink link = new ShmLink(this, peer, address);
         links = Arrays.copyOf(links, links.length + 1);
         links[links.length - 1] = link;
@@ -118,48 +121,43 @@ final class ShmTransport implements Transport {
 
     @Override
     public int poll() {
-        int work = --countdown < 0 || segment.news() != newsSeen ? maintain() : 0;
+        assert endpoint.holdsProgressLock();
+        int work = 0;
+        if (--countdown < 0 || segment.news() != newsSeen) {
+            countdown = POLLS_PER_LOOK_AT_CLOCK;
+            int sleep = segment.sleepNumber();
+            if (sleep != 0) {
+                segment.clearSleep(sleep);
+            }
+            long now = System.nanoTime();
+            long news = segment.news();
+            boolean checksLiveness = now - lastLivenessCheck > LIVENESS_CHECK_NANOS;
+            work = updateRequested || news != newsSeen ? 1 : 0;
+            if (work > 0 || checksLiveness) {
+                updateRequested = false;
+                newsSeen = news;
+                // A peer is checked before the rings are, so that one that has gone is not thought to have sent
+                // nothing.
+                for (ShmLink link : links) {
+                    link.checkPeer(checksLiveness);
+                }
+                if (checksLiveness) {
+                    lastLivenessCheck = now;
+                    segment.freeAbandonedRings();
+                }
+                acceptRings();
+                for (ShmLink link : links) { // a callback may add one
+                    if (link.update()) {
+                        work++;
+                        List<ShmLink> others = new ArrayList<>(Arrays.asList(links));
+                        others.remove(link);
+                        links = others.toArray(new ShmLink[0]);
+                    }
+                }
+            }
+        }
         for (ShmLink link : links) {
             work += link.poll();
-        }
-        return work;
-    }
-
-    private int maintain() {
-        countdown = POLLS_PER_LOOK_AT_CLOCK;
-        int sleep = segment.sleepNumber();
-        if (sleep != 0) {
-            segment.clearSleep(sleep);
-        }
-        long now = System.nanoTime();
-        boolean checksLiveness = now - lastLivenessCheck > LIVENESS_CHECK_NANOS;
-        if (!checksLiveness && !updateRequested && segment.news() == newsSeen) {
-            return 0;
-        }
-        lastLivenessCheck = checksLiveness ? now : lastLivenessCheck;
-        return updateLinks(checksLiveness);
-    }
-
-    /** A peer is checked before the rings are, so that one that has gone is not thought to have sent nothing. */
-    private int updateLinks(boolean checksLiveness) {
-        long news = segment.news();
-        int work = updateRequested || news != newsSeen ? 1 : 0;
-        updateRequested = false;
-        newsSeen = news;
-        for (ShmLink link : links) {
-            link.checkPeer(checksLiveness);
-        }
-        if (checksLiveness) {
-            segment.freeAbandonedRings();
-        }
-        acceptRings();
-        for (ShmLink link : links) { // a callback may add one
-            if (link.update()) {
-                work++;
-                List<ShmLink> others = new ArrayList<>(Arrays.asList(links));
-                others.remove(link);
-                links = others.toArray(new ShmLink[0]);
-            }
         }
         return work;
     }
@@ -206,7 +204,7 @@ final class ShmTransport implements Transport {
     private void wakeUnacceptedPeers() {
         try {
             for (RingReader ring : segment.acceptRings()) {
-                doorbell.ring(Hello.parse(ring.hello()).address().bellPort());
+                doorbell.ring(Doorbell.at(Hello.parse(ring.hello()).address().bellPort()));
             }
         } catch (IOException e) {
             // They wake by themselves within a quarter of a second.

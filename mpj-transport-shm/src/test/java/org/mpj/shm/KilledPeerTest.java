@@ -154,9 +154,10 @@ class KilledPeerTest {
                     .isSubsetOf("its process has ended", "its shared memory is gone");
         }
         awaitFramesBetweenSurvivors();
-        if (Unmapper.isAvailable()) {
-            assertThat(Mappings.of(killed)).isEmpty();
-        }
+        await("the end of the killed peers' mappings", () -> {
+            System.gc();
+            return Mappings.of(killed).isEmpty();
+        });
     }
 
     /** Fails at once if a survivor has. */

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
@@ -153,12 +155,24 @@ class ShmTransportTest {
             Station.pollUntil(() -> host.endings.size() == ended && !peer.endings.isEmpty(), peer, host);
             peer.poll();
             assertThat(fileBytes(host)).isEqualTo(bytes);
-            if (Unmapper.isAvailable()) {
-                assertThat(Mappings.of(List.of(host.id(), peer.id())))
-                        .as("the two headers")
-                        .hasSize(2);
-            }
         }
+    }
+
+    @Test
+    void theFilesOfEndedPeersDoNotPileUp() throws IOException {
+        Settings large = DEFAULTS.with("mpj.shm.ring", 8 << 20);
+        Station host = station(DEFAULTS);
+        List<UUID> ended = new ArrayList<>();
+        while (ended.size() < 24) {
+            try (Station peer = onHost(2, false, large)) {
+                link(peer, host);
+                ended.add(peer.id());
+            }
+            Station.pollUntil(() -> host.endings.size() == ended.size(), host);
+            stations.removeIf(station -> station != host);
+        }
+        Station.pollUntil(() -> isUnmapped(ended.subList(0, 8)), host);
+        assertThat(host.endings).hasSize(24);
     }
 
     @Test
@@ -204,5 +218,13 @@ class ShmTransportTest {
     private static long fileBytes(Station station) throws IOException {
         return Files.size(
                 Path.of(Address.parse(station.transport.address(false)).descriptor()));
+    }
+
+    private static boolean isUnmapped(List<UUID> owners) {
+        try {
+            return Mappings.of(owners).isEmpty();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

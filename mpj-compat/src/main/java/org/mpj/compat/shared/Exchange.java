@@ -6,14 +6,16 @@ import java.util.List;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Buf;
-import org.mpj.Collectives;
 import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.Request;
-import org.mpj.internal.bridge.Bridge;
-import org.mpj.internal.datatype.Concatenation;
+import org.mpj.internal.access.Handles;
+import org.mpj.internal.coll.CollectiveCall;
+import org.mpj.internal.comm.CollectiveCalls;
+import org.mpj.internal.datatype.BlockList;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Signature;
+import org.mpj.internal.datatype.UserData;
 
 /**
  * One rank's part in a collective that moves data, on the old libraries' terms: a receiver may name more room than is sent,
@@ -50,27 +52,27 @@ public final class Exchange {
 
     /** Takes the first two steps. The second is left out if every rank knows that all blocks were inline. */
     public Exchange run() {
-        Collectives<Request> form = comm.blocking();
-        moveHeaders(form);
+        CollectiveCalls calls = Handles.state(comm).collectives;
+        calls.run(pattern.name(), this::describeHeaders);
         if (!(pattern.allHearEachSender()
                 && comm instanceof Communicator
                 && sent.allInline()
                 && received.allInline())) {
-            moveBlocks(form);
+            calls.run(pattern.name(), this::describeBlocks);
         }
         return this;
     }
 
     /** Starts the first two steps. */
     public Request start() {
-        return Bridge.get().chain(comm, pattern.name(), this::moveHeaders, this::moveBlocks);
+        return Handles.form(comm.async()).startChain(pattern.name(), this::describeHeaders, this::describeBlocks);
     }
 
-    private void moveHeaders(Collectives<Request> form) {
-        pattern.headers().submit(form, sent, received);
+    private void describeHeaders(CollectiveCall call) {
+        pattern.describeHeaders(Handles.state(comm).collectives, call, sent, received);
     }
 
-    private void moveBlocks(Collectives<Request> form) {
+    private void describeBlocks(CollectiveCall call) {
         boolean overlap = !received.allInline() && blocksOverlap();
         List<Buf<?>> in = new ArrayList<>(rooms.size());
         for (int block = 0; block < rooms.size(); block++) {
@@ -82,7 +84,11 @@ public final class Exchange {
             }
             in.add(target);
         }
-        pattern.blocks().submit(form, sent.allInline() ? Collections.nCopies(out.size(), Pattern.EMPTY) : out, in);
+        pattern.describeBlocks(
+                Handles.state(comm).collectives,
+                call,
+                sent.allInline() ? Collections.nCopies(out.size(), Pattern.EMPTY) : out,
+                in);
     }
 
     /** The fewest items of a room that hold its block, or all if there are too few. */
@@ -94,17 +100,16 @@ public final class Exchange {
     }
 
     private boolean blocksOverlap() {
-        List<Concatenation.Part> parts = new ArrayList<>(rooms.size());
+        List<UserData> parts = new ArrayList<>(rooms.size());
         for (int block = 0; block < rooms.size(); block++) {
-            Data data = Bridge.get().data(filled(block), false);
-            parts.add(new Concatenation.Part(data, 0, data.bytes()));
+            parts.add(Handles.data(filled(block)));
         }
-        return (parts.size() == 1 ? parts.get(0).data() : new Concatenation(parts)).overlapsItself();
+        return BlockList.of(parts, null).overlapsItself();
     }
 
     private boolean fits(int block) {
         long bytes = received.lengthBytes(block);
-        Data room = Bridge.get().data(rooms.get(block), false);
+        Data room = Handles.data(rooms.get(block));
         return bytes == 0
                 || (bytes <= room.bytes() && Signature.fits(received.signature(block), room.expected(0, bytes)));
     }
@@ -127,7 +132,7 @@ public final class Exchange {
             }
             Buf<?> copy = staged[block];
             if (copy != null) {
-                Bridge.get().data(copy, false).copyTo(0, writable(block), 0, copy.sizeBytes());
+                Handles.data(copy).copyTo(0, writable(block), 0, copy.sizeBytes());
             } else if (received.isInline(block) && received.lengthBytes(block) > 0) {
                 received.copy(block, writable(block));
             }
@@ -135,12 +140,12 @@ public final class Exchange {
     }
 
     private Data writable(int block) {
-        return Bridge.get().data(rooms.get(block), true);
+        return Handles.data(rooms.get(block)).writable();
     }
 
     private MismatchException mismatch(int block) {
         long bytes = received.lengthBytes(block);
-        Data room = Bridge.get().data(rooms.get(block), false);
+        Data room = Handles.data(rooms.get(block));
         boolean tooLong = bytes > room.bytes();
         return new MismatchException(
                 "rank " + comm.rank() + ": " + pattern.name() + " on \"" + comm.name() + "\": "

@@ -1,13 +1,12 @@
 package org.mpj.compat.shared;
 
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.List;
-import org.mpj.Blocks;
 import org.mpj.Buf;
-import org.mpj.internal.bridge.Bridge;
+import org.mpj.internal.access.Handles;
 import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.UserData;
+import org.mpj.internal.datatype.WireBuffer;
 
 /**
  * One header for each block of a collective. All have one size, so that an exact collective can carry them.
@@ -27,10 +26,12 @@ final class Headers {
     private static final int DATA = 17;
     private static final int BYTES = DATA + MAX_INLINE_BYTES;
 
+    private final WireBuffer wire;
     private final ByteBuffer memory;
 
     Headers(int blocks) {
-        this.memory = ByteBuffer.allocate(blocks * BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        this.wire = WireBuffer.allocate(blocks * BYTES);
+        this.memory = wire.bytes;
     }
 
     static Headers of(List<? extends Buf<?>> blocks) {
@@ -40,28 +41,22 @@ final class Headers {
         }
         Headers headers = new Headers(blocks.size());
         for (int i = 0; i < blocks.size(); i++) {
-            Data data = Bridge.get().data(blocks.get(i), false);
+            Data data = Handles.data(blocks.get(i));
             headers.memory.putLong(i * BYTES, data.bytes()).put(i * BYTES + INLINE, (byte) (inline ? 1 : 0));
             if (data.bytes() > 0) {
                 headers.memory.putLong(i * BYTES + SIGNATURE, data.signature(0, data.bytes()));
-                data.read(0, headers.memory, i * BYTES + DATA, inline ? (int) data.bytes() : 0);
+                data.read(0, headers.wire, i * BYTES + DATA, inline ? (int) data.bytes() : 0);
             }
         }
         return headers;
     }
 
-    Buf<byte[]> view() {
-        return Buf.of(memory.array());
+    UserData data() {
+        return Data.of(memory.array());
     }
 
     int size() {
         return memory.capacity() / BYTES;
-    }
-
-    Blocks<byte[]> each() {
-        int[] lengths = new int[size()];
-        Arrays.fill(lengths, BYTES);
-        return view().blocks(lengths);
     }
 
     long lengthBytes(int block) {
@@ -87,6 +82,6 @@ final class Headers {
 
     /** Unpacks an inline block into the start of {@code target}. */
     void copy(int block, Data target) {
-        target.write(0, memory, block * BYTES + DATA, (int) lengthBytes(block));
+        target.write(0, wire, block * BYTES + DATA, (int) lengthBytes(block));
     }
 }

@@ -1,65 +1,80 @@
 package org.mpj.internal.coll;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.datatype.ArrayData;
 import org.mpj.internal.datatype.Concatenation;
 import org.mpj.internal.datatype.Data;
-import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.datatype.Scratch;
+import org.mpj.internal.datatype.ScratchPool;
 import org.mpj.internal.datatype.Snapshot;
-import org.mpj.internal.datatype.Storage;
 import org.mpj.internal.schedule.Collective;
 import org.mpj.internal.schedule.Schedule;
-import org.mpj.internal.schedule.Span;
+import org.mpj.internal.schedule.Step;
 
-/** The memory behind a running schedule's spans. */
+/** The memory behind the areas that a running schedule's steps name, and the values of its sizes. */
 final class Areas {
+    final long[] values;
+
+    private final Schedule schedule;
     private final ScratchPool pool;
-    private Data input = Data.EMPTY;
-    private Data output = Data.EMPTY;
-    private @Nullable Scratch snapshot;
+    private final long[] numbers;
+    private final Data numbersData;
+    private final Data[] joins;
+    private final Snapshot snapshot;
+    private Data input = ArrayData.EMPTY;
+    private Data output = ArrayData.EMPTY;
     private @Nullable Scratch scratch;
-    private boolean tracksTypes;
 
-    Areas(ScratchPool pool) {
+    Areas(Schedule schedule, ScratchPool pool) {
+        this.schedule = schedule;
         this.pool = pool;
-    }
-
-    void open(Invocation invocation) {
-        input = invocation.input();
-        output = invocation.output();
-        // Its blocks may each have types of their own, so a mixture that passes through says nothing of any one block.
-        tracksTypes = invocation.call().collective() != Collective.ALLTOALLV;
-        if (invocation.overlapping()) {
-            snapshot = pool.take(input.bytes());
-            input = new Snapshot(input, snapshot);
+        this.values = schedule.newValues();
+        this.numbers = new long[schedule.numbers];
+        this.numbersData = Data.of(numbers);
+        this.snapshot = new Snapshot(pool);
+        this.joins = new Data[schedule.joins.size()];
+        for (int i = 0; i < joins.length; i++) {
+            joins[i] = new Joined(schedule.joins.get(i));
         }
     }
 
-    /** Gives a schedule its scratch memory, in place of the last one's. */
-    void prepare(Schedule schedule) {
+    /** Computes the values for a call. Returns false if its counts need another schedule. */
+    boolean evaluate(CollectiveCall call) {
+        return schedule.evaluate(call, numbers, values);
+    }
+
+    /** Takes the memory for one run. */
+    void open(CollectiveCall call) {
+        output = call.output;
+        input = call.overlapping ? snapshot.take(call.input) : call.input;
+        if (schedule.scratchBytes != 0) {
+            takeScratch();
+        }
+    }
+
+    /** Gives the numbers the values that they start a run with. */
+    void resetNumbers(CollectiveCall call) {
+        Arrays.fill(numbers, 1);
+        evaluate(call);
+        for (int i = 0; i < schedule.ownNumbers.length; i++) {
+            numbers[i] = values[schedule.ownNumbers[i]];
+        }
+        call.knowsNumbers = false;
+    }
+
+    /** See {@link Step.Action#RESIZE}. */
+    void resize(CollectiveCall call) {
+        call.numbers = call.numbers.length == numbers.length ? call.numbers : new long[numbers.length];
+        System.arraycopy(numbers, 0, call.numbers, 0, numbers.length);
+        call.knowsNumbers = true;
+        evaluate(call);
+        takeScratch();
+    }
+
+    private void takeScratch() {
         releaseScratch();
-        if (schedule.scratchBytes() > 0) {
-            scratch = pool.take(schedule.scratchBytes());
-            List<Long> constants = schedule.constants();
-            if (!constants.isEmpty()) {
-                long[] numbers = constants.stream().mapToLong(Long::longValue).toArray();
-                longs(numbers).copyTo(0, scratch, 0, (long) numbers.length * Long.BYTES);
-            }
-        }
-    }
-
-    void close() {
-        releaseScratch();
-        if (snapshot != null) {
-            pool.giveBack(snapshot);
-            snapshot = null;
-        }
-        input = Data.EMPTY;
-        output = Data.EMPTY;
+        scratch = pool.take(values[schedule.scratchBytes]);
     }
 
     private void releaseScratch() {
@@ -69,45 +84,66 @@ final class Areas {
         }
     }
 
-    /** The data that holds a span, from {@link #at} on. */
-    Data data(Span span) {
-        List<Span.Piece> pieces = span.pieces();
-        if (pieces.size() < 2) {
-            return pieces.isEmpty() ? Data.EMPTY : area(pieces.get(0).area());
+    void close() {
+        releaseScratch();
+        snapshot.release();
+        input = ArrayData.EMPTY;
+        output = ArrayData.EMPTY;
+    }
+
+    Data get(int area) {
+        if (area <= Schedule.OUTPUT) {
+            return area == Schedule.INPUT ? input : output;
         }
-        List<Concatenation.Part> parts = new ArrayList<>(pieces.size());
-        for (Span.Piece piece : pieces) {
-            parts.add(new Concatenation.Part(area(piece.area()), piece.at(), piece.bytes()));
+        if (area == Schedule.SCRATCH) {
+            return scratch != null ? scratch : ArrayData.EMPTY;
         }
-        return new Concatenation(parts);
+        return area == Schedule.NUMBERS ? numbersData : joins[area - Schedule.FIRST_JOIN];
     }
 
-    static long at(Span span) {
-        return span.pieces().size() == 1 ? span.pieces().get(0).at() : 0;
+    void copy(Step step, CollectiveCall call) {
+        Data source = get(step.sourceArea());
+        long at = values[step.sourceAt()];
+        long bytes = values[step.bytes()];
+        source.copyTo(at, get(step.targetArea()), values[step.targetAt()], bytes, pool.staging);
+        if (step.writesScratch()) {
+            noteTypes(call, source.signature(at, bytes));
+        }
     }
 
-    long[] numbers(Span span) {
-        long[] numbers = new long[Math.toIntExact(span.bytes() / Long.BYTES)];
-        data(span).copyTo(at(span), longs(numbers), 0, span.bytes());
-        return numbers;
-    }
-
-    /** Notes that data with this signature has been written to a span. */
-    void noteTypes(Span target, long signature) {
-        if (scratch != null && tracksTypes && target.touches(Span.Area.SCRATCH)) {
+    /** Notes that data with this signature has been written to the scratch memory. */
+    void noteTypes(CollectiveCall call, long signature) {
+        // The blocks of an alltoallv may each have types of their own, so their mixture says nothing of any one block.
+        if (scratch != null && call.collective != Collective.ALLTOALLV) {
             scratch.noteTypes(signature);
         }
     }
 
-    private Data area(Span.Area area) {
-        return switch (area) {
-            case INPUT -> input;
-            case OUTPUT -> output;
-            case SCRATCH -> requireNonNull(scratch);
-        };
-    }
+    private final class Joined extends Concatenation {
+        private final Schedule.Join join;
 
-    private static Data longs(long[] numbers) {
-        return Data.of(Storage.ofArray(Primitive.LONG, numbers), Primitive.LONG, 0, (long) numbers.length * Long.BYTES);
+        Joined(Schedule.Join join) {
+            this.join = join;
+        }
+
+        @Override
+        protected int parts() {
+            return join.areas().length;
+        }
+
+        @Override
+        protected Data source(int part) {
+            return get(join.areas()[part]);
+        }
+
+        @Override
+        protected long offset(int part) {
+            return values[join.offsets()[part]];
+        }
+
+        @Override
+        protected long start(int part) {
+            return values[join.starts()[part]];
+        }
     }
 }

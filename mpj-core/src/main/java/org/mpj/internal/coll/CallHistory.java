@@ -4,26 +4,27 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.engine.Context;
+import org.mpj.internal.p2p.Context;
 
 /**
- * Numbers one communicator's collectives, and keeps the records of the active and the latest ones.
+ * Numbers one communicator's collectives, and keeps the active and the latest ones.
  *
  * <p>Ranks call collectives in the same order, so counting them gives each a tag that all ranks agree on. A persistent one has an
  * odd tag from a count of its own, since it keeps the tag for as long as it lives.
  */
 final class CallHistory {
     /** Half of them are for persistent calls. */
-    private static final int RECORDS_KEPT = 128;
+    private static final int CALLS_KEPT = 128;
 
     /** More calls than one rank can be ahead of another that it sends to. */
     private static final int FAR = 1 << 16;
 
     /** The head of the ring of active calls, the oldest first. */
-    private final CallRecord active = new CallRecord(-1, 0);
+    private final CollectiveCall active = new CollectiveCall();
 
-    private @Nullable CallRecord[] latest = {};
-    private @Nullable CallRecord last;
+    private @Nullable CollectiveCall[] latest = {};
+    private @Nullable CollectiveCall last;
+    private CollectiveCall blank = new CollectiveCall();
     private long nextNumber;
     private long persistentCalls;
 
@@ -38,14 +39,25 @@ final class CallHistory {
         return persistent ? tag(persistentCalls++, 1) : tag(nextNumber - 1, 0);
     }
 
-    CallRecord add(boolean persistent) {
+    /** The call that {@link #add} adds next. */
+    CollectiveCall blank() {
+        return blank;
+    }
+
+    CollectiveCall add(boolean persistent) {
         if (latest.length == 0) {
-            latest = new CallRecord[RECORDS_KEPT];
+            latest = new CollectiveCall[CALLS_KEPT];
         }
-        CallRecord record = new CallRecord(nextNumber, nextTag(persistent));
-        latest[record.tag & (RECORDS_KEPT - 1)] = record;
-        last = record;
-        return record;
+        CollectiveCall call = blank;
+        call.number = nextNumber;
+        call.tag = nextTag(persistent);
+        call.schedule = null;
+        call.failed = false;
+        CollectiveCall forgotten = latest[call.tag & (CALLS_KEPT - 1)];
+        latest[call.tag & (CALLS_KEPT - 1)] = call;
+        last = call;
+        blank = forgotten == null || forgotten.active || persistent ? new CollectiveCall() : forgotten;
+        return call;
     }
 
     /** Moves to tags that only a rank has which has skipped at the same number. So no later message meets a receive of any other. */
@@ -59,78 +71,78 @@ final class CallHistory {
         return Integer.MIN_VALUE + (((int) count << 1 | parity) & (Context.COLLECTIVE_TAGS - 1));
     }
 
-    void activate(CallRecord record) {
-        if (!record.active) {
-            record.active = true;
-            record.previous = active.previous;
-            record.next = active;
-            active.previous.next = record;
-            active.previous = record;
+    void activate(CollectiveCall call) {
+        if (!call.active) {
+            call.active = true;
+            call.previous = active.previous;
+            call.next = active;
+            active.previous.next = call;
+            active.previous = call;
         }
     }
 
-    void deactivate(CallRecord record) {
-        record.active = false;
-        record.previous.next = record.next;
-        record.next.previous = record.previous;
-        record.previous = record;
-        record.next = record;
+    void deactivate(CollectiveCall call) {
+        call.active = false;
+        call.previous.next = call.next;
+        call.next.previous = call.previous;
+        call.previous = call;
+        call.next = call;
     }
 
     @Nullable
-    CallRecord last() {
+    CollectiveCall last() {
         return last;
     }
 
     @Nullable
-    CallRecord oldestActive() {
+    CollectiveCall oldestActive() {
         return active.next == active ? null : active.next;
     }
 
-    List<CallRecord> allActive() {
-        List<CallRecord> all = new ArrayList<>();
-        for (CallRecord record = active.next; record != active; record = record.next) {
-            all.add(record);
+    List<CollectiveCall> allActive() {
+        List<CollectiveCall> all = new ArrayList<>();
+        for (CollectiveCall call = active.next; call != active; call = call.next) {
+            all.add(call);
         }
         return all;
     }
 
     @Nullable
-    CallRecord withNumber(long number) {
-        for (CallRecord record : latest) {
-            if (record != null && record.number == number) {
-                return record;
+    CollectiveCall withNumber(long number) {
+        for (CollectiveCall call : latest) {
+            if (call != null && call.number == number) {
+                return call;
             }
         }
         return allActive().stream()
-                .filter(record -> record.number == number)
+                .filter(call -> call.number == number)
                 .findFirst()
                 .orElse(null);
     }
 
     @Nullable
-    CallRecord withTag(int tag) {
-        CallRecord record = latestWithTag(tag);
-        return record != null
-                ? record
+    CollectiveCall withTag(int tag) {
+        CollectiveCall call = latestWithTag(tag);
+        return call != null
+                ? call
                 : allActive().stream()
                         .filter(each -> each.tag == tag)
                         .findFirst()
                         .orElse(null);
     }
 
-    private @Nullable CallRecord latestWithTag(int tag) {
-        CallRecord record = latest.length == 0 ? null : latest[tag & (RECORDS_KEPT - 1)];
-        return record != null && record.tag == tag ? record : null;
+    private @Nullable CollectiveCall latestWithTag(int tag) {
+        CollectiveCall call = latest.length == 0 ? null : latest[tag & (CALLS_KEPT - 1)];
+        return call != null && call.tag == tag ? call : null;
     }
 
     /** Whether the call with this tag is known to be over for good, in constant time. */
     boolean isOver(int tag) {
-        if (!Context.isCollectiveTag(tag) || (tag & 1) != 0) {
+        if (!Context.isCollectiveTag(tag) || CollectiveCall.isPersistent(tag)) {
             return false;
         }
-        CallRecord record = latestWithTag(tag);
+        CollectiveCall call = latestWithTag(tag);
         int callsAgo = ((tag(nextNumber, 0) - tag) & (Context.COLLECTIVE_TAGS - 1)) >> 1;
-        return record != null ? !record.active : oldestActive() == null && callsAgo > 0 && callsAgo < FAR;
+        return call != null ? !call.active : oldestActive() == null && callsAgo > 0 && callsAgo < FAR;
     }
 }

@@ -35,7 +35,7 @@ record CallSummary(Kind kind, long number, int tag, long stamp, int sends, int r
         return new CallSummary(kind, number, 0, 0, UNKNOWN, UNKNOWN, text);
     }
 
-    static CallSummary waiting(CallRecord own, int peer) {
+    static CallSummary waiting(CollectiveCall own, int peer) {
         return new CallSummary(
                 Kind.WAITING,
                 own.number,

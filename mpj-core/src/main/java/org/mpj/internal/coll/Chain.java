@@ -1,66 +1,67 @@
 package org.mpj.internal.coll;
 
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.engine.Fault;
-import org.mpj.internal.engine.Need;
-import org.mpj.internal.engine.Operation;
+import org.mpj.internal.progress.Fault;
+import org.mpj.internal.progress.Operation;
+import org.mpj.internal.progress.Task;
+import org.mpj.internal.progress.WaitCondition;
 
 /** Two nonblocking collectives as one operation, where the arguments of the second depend on the result of the first. It runs once. */
 final class Chain extends Operation {
-    private final Team team;
-    private final Supplier<Invocation> second;
-    private final Team.Slot slot;
+    private final CollectiveContext owner;
+    private final CollectiveCall second;
+    private final Consumer<CollectiveCall> secondArguments;
     private Operation current;
 
     /** The second collective has its place in the communicator's order from the start. */
-    Chain(Team team, Operation first, Team.Slot slot, Supplier<Invocation> second) {
-        super(team.context.engine());
-        this.team = team;
+    Chain(CollectiveContext owner, Operation first, CollectiveCall second, Consumer<CollectiveCall> secondArguments) {
+        super(owner.context.progress);
+        this.owner = owner;
         this.current = first;
-        this.slot = slot;
         this.second = second;
+        this.secondArguments = secondArguments;
     }
 
     @Override
     public void start() {
         begin();
-        team.context.hold();
-        team.check.begun(slot.record());
-        current.listen(done -> engine.defer(this::proceed));
+        owner.context.hold();
+        owner.check.begun(second);
+        current.setListener(first -> progress.defer(Task.of(this::startSecond)));
         current.start();
     }
 
-    private void proceed() {
+    private void startSecond() {
         Fault fault = current.fault();
+        current.recycle();
         if (fault == null) {
             try {
-                current = team.prepare(second.get(), slot);
+                secondArguments.accept(second);
+                current = owner.operationFor(second);
             } catch (RuntimeException e) {
                 fault = Fault.causedBy("its arguments do not fit the other ranks'", e);
             }
         }
         if (fault != null) {
-            finish(team.check.ended(slot.record(), fault));
-        } else {
-            current.listen(done -> finish(done.fault()));
-            current.start();
+            finish(owner.check.ended(second, fault));
+            return;
         }
+        current.setListener(last -> {
+            last.recycle();
+            finish(last.fault());
+        });
+        current.start();
     }
 
     private void finish(@Nullable Fault outcome) {
-        team.context.release();
+        owner.context.release();
         complete(outcome);
     }
 
     @Override
-    public void review() {
-        current.review();
-    }
-
-    @Override
-    public List<Need> needs() {
-        return current.needs();
+    public List<? extends WaitCondition> pending() {
+        return isMet() ? List.of() : current.pending();
     }
 }

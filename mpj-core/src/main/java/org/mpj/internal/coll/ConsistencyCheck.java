@@ -7,14 +7,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.coll.CallSummary.Kind;
 import org.mpj.internal.datatype.Signature;
-import org.mpj.internal.engine.Arrival;
-import org.mpj.internal.engine.CollectiveMonitor;
-import org.mpj.internal.engine.Context;
-import org.mpj.internal.engine.Fault;
-import org.mpj.internal.engine.Receive;
+import org.mpj.internal.p2p.CollectiveMonitor;
+import org.mpj.internal.p2p.Context;
+import org.mpj.internal.p2p.Receive;
+import org.mpj.internal.p2p.UnexpectedMessage;
+import org.mpj.internal.progress.Fault;
+import org.mpj.internal.progress.Task;
 
 /**
- * Finds ranks that disagree on a collective, where no receive gets a message with the wrong {@link Stamp}. There are three cases.
+ * Finds ranks that disagree on a collective, where no receive gets a message with the wrong {@link CallSignature}. There are three cases.
  *
  * <ul>
  *   <li>A message comes that no receive takes. It is found when a later collective ends, or else when it is discarded.
@@ -27,14 +28,14 @@ import org.mpj.internal.engine.Receive;
 final class ConsistencyCheck implements CollectiveMonitor {
     private static final String EARLIER = "the ranks disagreed on an earlier collective: ";
 
-    private record Heard(int source, CallSummary summary) {}
+    private record Pending(int source, CallSummary summary) {}
 
     private final Context context;
     private final CallHistory history;
-    private final Team.LateFaults lateFaults;
+    private final CollectiveContext.LateFaults lateFaults;
 
     /** The summaries of calls that this rank has yet to make, or to learn enough about. */
-    private List<Heard> early = new ArrayList<>();
+    private List<Pending> early = new ArrayList<>();
 
     /** For each call that this rank has refused, how many other ranks have yet to refuse it. */
     private final Map<Long, Integer> refusals = new HashMap<>();
@@ -48,7 +49,7 @@ final class ConsistencyCheck implements CollectiveMonitor {
     private boolean anyCallFailed;
     private boolean closed;
 
-    ConsistencyCheck(Context context, CallHistory history, Team.LateFaults lateFaults) {
+    ConsistencyCheck(Context context, CallHistory history, CollectiveContext.LateFaults lateFaults) {
         this.context = context;
         this.history = history;
         this.lateFaults = lateFaults;
@@ -64,26 +65,26 @@ final class ConsistencyCheck implements CollectiveMonitor {
         return !anyCallFailed && outOfStep == null && refusals.isEmpty();
     }
 
-    /** Notes that a call has begun, or has learned the rest of its schedule. */
-    void begun(CallRecord record) {
-        history.activate(record);
+    /** Notes that a call has begun, or has learned the rest of its sizes. */
+    void begun(CollectiveCall call) {
+        history.activate(call);
         if (!early.isEmpty()) {
-            context.engine().defer(this::answerEarly);
+            context.progress.defer(Task.of(this::answerEarly));
         }
     }
 
     /** Notes the end of a call. Returns its fault, or else that of an earlier one. */
     @Nullable
-    Fault ended(CallRecord record, @Nullable Fault outcome) {
-        record.run = null;
-        record.failed |= outcome != null;
+    Fault ended(CollectiveCall call, @Nullable Fault outcome) {
+        call.executor = null;
+        call.failed |= outcome != null;
         anyCallFailed |= outcome != null;
         if (!early.isEmpty()) {
             answerEarly();
         }
-        history.deactivate(record);
-        boolean wasClean = !record.failed && unreported == null;
-        Arrival oldest = context.oldestCollectiveArrival();
+        history.deactivate(call);
+        boolean wasClean = !call.failed && unreported == null;
+        UnexpectedMessage oldest = context.oldestUnexpectedInCollectives();
         if (oldest != null && history.isOver(oldest.tag())) {
             dropUnmatched();
         }
@@ -93,15 +94,15 @@ final class ConsistencyCheck implements CollectiveMonitor {
                             + lastRefusal + ")";
             return new Fault(outcome.kind(), text, outcome.worldRank(), outcome.cause());
         }
-        boolean foundInThisCall = wasClean && record.failed;
+        boolean foundInThisCall = wasClean && call.failed;
         return outcome != null ? outcome : takeUnreported(!foundInThisCall);
     }
 
-    /** Returns a disagreement that no call has thrown for. Any that is found later goes to {@link Team.LateFaults}. */
+    /** Returns a disagreement that no call has thrown for. Any that is found later goes to {@link CollectiveContext.LateFaults}. */
     @Nullable
     Fault close() {
         if (!closed) {
-            context.collectiveArrivals().stream()
+            context.unexpectedInCollectives().stream()
                     .filter(message -> Context.isCollectiveTag(message.tag()))
                     .forEach(this::discarded);
         }
@@ -116,57 +117,61 @@ final class ConsistencyCheck implements CollectiveMonitor {
     }
 
     private void dropUnmatched() {
-        List<Arrival> unmatched = context.collectiveArrivals().stream()
+        List<UnexpectedMessage> unmatched = context.unexpectedInCollectives().stream()
                 .filter(message -> history.isOver(message.tag()))
                 .toList();
         // Those whose call is remembered make the better report.
         unmatched.stream()
                 .filter(message -> history.withTag(message.tag()) != null)
                 .forEach(this::discarded);
-        for (Arrival message : unmatched) {
+        for (UnexpectedMessage message : unmatched) {
             discarded(message);
-            new Receive(context)
-                    .set(message.source(), message.tag(), null, 0, 0, false)
-                    .start();
+            new Receive(context).set(message.source(), message.tag(), null).start();
         }
     }
 
     @Override
-    public void discarded(Arrival message) {
-        if (outOfStep != null || Signature.isNotice(message.signature()) || message.stamp() == RollCall.STAMP) {
+    public void discarded(UnexpectedMessage message) {
+        if (outOfStep != null
+                || Signature.isNotice(message.signature())
+                || message.stamp() == CollectiveArgumentCheck.STAMP) {
             return;
         }
-        CallRecord own = history.withTag(message.tag());
-        String theirs = Stamp.describe(message);
+        CollectiveCall own = history.withTag(message.tag());
+        String theirs = CallSignature.describe(message);
         if (own == null) {
             if (!anyCallFailed && refusals.isEmpty()) {
                 unknown(message, theirs);
             }
-        } else if (!own.failed && !(own.active && (own.call == null || Stamp.isSameCall(own.stamp, message.stamp())))) {
+        } else if (!own.failed
+                && !(own.active && (own.schedule == null || CallSignature.isSameCall(own.stamp, message.stamp())))) {
             disagree(own, message.source(), theirs);
         }
     }
 
-    private void unknown(Arrival message, String theirs) {
+    private void unknown(UnexpectedMessage message, String theirs) {
         String call = "rank " + message.source() + " called " + theirs;
         if (history.isOver(message.tag())) {
             report(call + ", but this rank's call, which it finished long ago, did not take that message");
-        } else if (!Stamp.collective(message.stamp()).waitsForAll()) { // else that rank fails by itself
+        } else if (!CallSignature.collective(message.stamp()).waitsForAll()) { // else that rank fails by itself
             lateFaults.neverCalled(Fault.of(Fault.Kind.TYPE_MISMATCH, call + ", but this rank never made that call"));
         }
     }
 
     @Override
     public void review() {
-        CallRecord oldest = history.oldestActive();
-        if (oldest != null && oldest.run != null) {
-            oldest.run.review();
+        CollectiveCall oldest = history.oldestActive();
+        if (oldest != null && oldest.executor != null) {
+            oldest.executor.review();
         }
     }
 
     /** Asks a peer that a call has waited long for whether it has made the same call. */
-    void ask(CallRecord own, int peer) {
-        context.sendControl(peer, CallSummary.waiting(own, peer).encode());
+    void ask(CollectiveCall own, int peer) {
+        if (peer != context.rank()) {
+            byte[] question = CallSummary.waiting(own, peer).encode();
+            context.progress.defer(Task.of(() -> context.sendControl(peer, question)));
+        }
     }
 
     /** Notes that this rank does not make its next call. */
@@ -207,25 +212,25 @@ final class ConsistencyCheck implements CollectiveMonitor {
 
     @Override
     public void control(int source, byte[] message) {
-        Heard heard = new Heard(source, CallSummary.decode(message));
-        if (!take(heard)) {
-            early.add(heard);
+        Pending pending = new Pending(source, CallSummary.decode(message));
+        if (!take(pending)) {
+            early.add(pending);
         }
     }
 
     private void answerEarly() {
-        List<Heard> all = early;
+        List<Pending> all = early;
         early = new ArrayList<>();
-        for (Heard heard : all) {
-            if (!take(heard)) {
-                early.add(heard);
+        for (Pending pending : all) {
+            if (!take(pending)) {
+                early.add(pending);
             }
         }
     }
 
     /** Returns false if this rank cannot judge the summary yet. */
-    private boolean take(Heard heard) {
-        CallSummary theirs = heard.summary;
+    private boolean take(Pending pending) {
+        CallSummary theirs = pending.summary;
         boolean asks = theirs.kind() == Kind.WAITING || theirs.kind() == Kind.REFUSED;
         if (outOfStep == null) {
             if (asks && theirs.number() >= history.nextNumber()) {
@@ -233,9 +238,9 @@ final class ConsistencyCheck implements CollectiveMonitor {
             }
             switch (theirs.kind()) {
                 case WAITING -> {
-                    return compare(heard.source, theirs);
+                    return compare(pending.source, theirs);
                 }
-                case DIFFERENT, FORGOTTEN -> answered(heard.source, theirs);
+                case DIFFERENT, FORGOTTEN -> answered(pending.source, theirs);
                 case REFUSED -> refusedThere(theirs);
                 case OUT_OF_STEP -> {
                     if (theirs.number() >= history.nextNumber()) {
@@ -246,24 +251,25 @@ final class ConsistencyCheck implements CollectiveMonitor {
             }
         }
         if (outOfStep != null && asks) {
-            answer(heard.source, Kind.OUT_OF_STEP, theirs, outOfStep.text());
+            answer(pending.source, Kind.OUT_OF_STEP, theirs, outOfStep.text());
         }
         return true;
     }
 
     private boolean compare(int peer, CallSummary theirs) {
-        CallRecord own = history.withNumber(theirs.number());
+        CollectiveCall own = history.withNumber(theirs.number());
         if (own == null) {
-            boolean persistent = (theirs.tag() & 1) != 0; // if so, it is found again when it next runs
+            boolean persistent =
+                    CollectiveCall.isPersistent(theirs.tag()); // if so, it is found again when it next runs
             if (!persistent && refusals.isEmpty()) {
                 answer(peer, Kind.FORGOTTEN, theirs, "a collective that it finished long ago");
             }
             return !persistent;
         }
-        if (own.call == null && own.active) {
+        if (own.schedule == null && own.active) {
             return false;
         }
-        CallSummary mine = own.call == null ? null : CallSummary.waiting(own, peer);
+        CallSummary mine = own.schedule == null ? null : CallSummary.waiting(own, peer);
         if (mine == null || mine.contradicts(theirs)) {
             answer(peer, Kind.DIFFERENT, theirs, own.describe(peer));
             disagree(own, peer, theirs.text());
@@ -278,8 +284,9 @@ final class ConsistencyCheck implements CollectiveMonitor {
 
     /** An answer comes after all messages of a call that its sender has forgotten. So a receive that is unmatched now stays so. */
     private void answered(int peer, CallSummary answer) {
-        CallRecord own = history.withNumber(answer.number());
-        if (own != null && (answer.kind() == Kind.DIFFERENT || (own.run != null && own.run.isUnmatchedWith(peer)))) {
+        CollectiveCall own = history.withNumber(answer.number());
+        if (own != null
+                && (answer.kind() == Kind.DIFFERENT || (own.executor != null && own.executor.isUnmatchedWith(peer)))) {
             disagree(own, peer, answer.text());
         }
     }
@@ -295,18 +302,18 @@ final class ConsistencyCheck implements CollectiveMonitor {
     private void fallOutOfStep(String text) {
         Fault fault = Fault.of(Fault.Kind.OTHER, text);
         outOfStep = fault;
-        for (CallRecord record : history.allActive()) {
-            if (record.run != null) {
-                record.run.fail(fault);
+        for (CollectiveCall call : history.allActive()) {
+            if (call.executor != null) {
+                call.executor.fail(fault);
             }
         }
         context.failCollectiveReceives(fault);
     }
 
-    private void disagree(CallRecord own, int peer, String theirs) {
-        Fault fault = Stamp.disagreement(peer, theirs, own);
-        if (own.run != null && context.engine().ended() == null) {
-            own.run.fail(fault);
+    private void disagree(CollectiveCall own, int peer, String theirs) {
+        Fault fault = CallSignature.disagreement(peer, theirs, own);
+        if (own.executor != null && context.messenger.ended() == null) {
+            own.executor.fail(fault);
         } else if (!own.failed) {
             own.failed = true;
             anyCallFailed = true;

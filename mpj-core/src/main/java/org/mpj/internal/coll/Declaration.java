@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.datatype.Signature;
 import org.mpj.internal.report.CallLocation;
-import org.mpj.internal.schedule.Call;
 import org.mpj.internal.schedule.Collective;
 import org.mpj.internal.schedule.Sides;
 
@@ -30,19 +29,18 @@ record Declaration(long stamp, Part part, long signature, long gives, long takes
     }
 
     /** {@code sides} is null, except between two groups. */
-    static Declaration of(Invocation invocation, int self, int peer, @Nullable Sides sides, CallLocation site) {
-        Call call = invocation.call();
-        long stamp = Stamp.of(call, invocation.reduction());
+    static Declaration of(CollectiveCall call, int self, int peer, @Nullable Sides sides, CallLocation site) {
+        long stamp = call.stamp;
         String at =
-                (site.call().equals(call.collective().toString()) || site.call().isEmpty() ? "" : " in " + site.call())
+                (site.call().equals(call.collective.toString()) || site.call().isEmpty() ? "" : " in " + site.call())
                         + site.at();
-        if (invocation.doom() != null || call.root() == Sides.NOBODY) {
+        if (call.doom != null || call.root == Sides.NOBODY) {
             return new Declaration(stamp, Part.NONE, Signature.BYTES, UNSAID, UNSAID, at);
         }
-        long signature = Stamp.signature(invocation);
+        long signature = call.signature;
         int block = sides == null ? peer : peer - sides.remote(0);
         boolean paired = sides == null
-                || (block >= 0 && block < sides.remoteSize() && call.collective() != Collective.REDUCE_SCATTER);
+                || (block >= 0 && block < sides.remoteSize() && call.collective != Collective.REDUCE_SCATTER);
         return new Declaration(
                 stamp,
                 Part.FULL,
@@ -52,22 +50,22 @@ record Declaration(long stamp, Part part, long signature, long gives, long takes
                 at);
     }
 
-    private static long gives(Call call, int self, int peer, int block) {
-        return switch (call.collective()) {
-            case GATHERV -> peer == call.root() ? call.inputBytes() : UNSAID;
-            case SCATTERV -> self == call.root() ? call.sent()[block] : UNSAID;
-            case ALLGATHERV, ALLGATHER_ACROSS -> call.inputBytes();
-            case ALLTOALLV, REDUCE_SCATTER -> call.sent()[block];
+    private static long gives(CollectiveCall call, int self, int peer, int block) {
+        return switch (call.collective) {
+            case GATHERV -> peer == call.root ? call.inputBytes : UNSAID;
+            case SCATTERV -> self == call.root ? call.sentBytes(block) : UNSAID;
+            case ALLGATHERV, ALLGATHER_ACROSS -> call.inputBytes;
+            case ALLTOALLV, REDUCE_SCATTER -> call.sentBytes(block);
             default -> UNSAID;
         };
     }
 
-    private static long takes(Call call, int self, int peer, int block) {
-        return switch (call.collective()) {
-            case GATHERV -> self == call.root() ? call.received()[block] : UNSAID;
-            case SCATTERV -> peer == call.root() ? call.outputBytes() : UNSAID;
-            case ALLGATHERV, ALLGATHER_ACROSS, ALLTOALLV -> call.received()[block];
-            case REDUCE_SCATTER -> call.outputBytes();
+    private static long takes(CollectiveCall call, int self, int peer, int block) {
+        return switch (call.collective) {
+            case GATHERV -> self == call.root ? call.receivedBytes(block) : UNSAID;
+            case SCATTERV -> peer == call.root ? call.outputBytes : UNSAID;
+            case ALLGATHERV, ALLGATHER_ACROSS, ALLTOALLV -> call.receivedBytes(block);
+            case REDUCE_SCATTER -> call.outputBytes;
             default -> UNSAID;
         };
     }
@@ -79,7 +77,7 @@ record Declaration(long stamp, Part part, long signature, long gives, long takes
         boolean sameTypes = Signature.fits(signature, theirs.signature) || Signature.fits(theirs.signature, signature);
         boolean agreed = bothKnow
                 ? (stamp == theirs.stamp && sameTypes)
-                : Stamp.collective(stamp) == Stamp.collective(theirs.stamp);
+                : CallSignature.collective(stamp) == CallSignature.collective(theirs.stamp);
         if (!agreed) {
             return "rank " + peer + " called " + theirs + ", but this rank called " + this;
         } else if (differ(theirs.gives, takes)) {
@@ -121,6 +119,6 @@ record Declaration(long stamp, Part part, long signature, long gives, long takes
 
     @Override
     public String toString() {
-        return (part == Part.FULL ? Stamp.describe(stamp, signature) : Stamp.collective(stamp)) + at;
+        return (part == Part.FULL ? CallSignature.describe(stamp, signature) : CallSignature.collective(stamp)) + at;
     }
 }

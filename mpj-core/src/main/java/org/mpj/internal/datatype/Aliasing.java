@@ -25,7 +25,7 @@ final class Aliasing {
         if (first == second) {
             return 0;
         }
-        if (!(first instanceof Buffer || second instanceof Buffer) || isDirect(first) != isDirect(second)) {
+        if (arePlainlySeparate(first, second)) {
             return SEPARATE;
         }
         if (isDirect(first)) {
@@ -37,6 +37,12 @@ final class Aliasing {
             return firstArray == secondArray ? offset(other) - offset(one) : SEPARATE;
         }
         return mayLieIn(one, secondArray) && mayLieIn(other, firstArray) ? UNKNOWN : SEPARATE;
+    }
+
+    /** Whether the kinds of two arrays or buffers are enough to show that they share no byte. */
+    static boolean arePlainlySeparate(Object first, Object second) {
+        return first != second
+                && (!(first instanceof Buffer || second instanceof Buffer) || isDirect(first) != isDirect(second));
     }
 
     /** An object that two storages share if and only if the {@link #distance} between them is a number. */

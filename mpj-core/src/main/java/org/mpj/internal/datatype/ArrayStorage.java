@@ -1,17 +1,15 @@
 package org.mpj.internal.datatype;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /** A Java array. Typed values in a {@code byte[]} are little-endian. */
 final class ArrayStorage extends Storage {
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private final Object array;
 
-    final Object array;
+    /** For values of other types in a {@code byte[]}. Threads that race may each make one. */
+    private @Nullable ByteStorage asBytes;
 
     ArrayStorage(Primitive element, Object array) {
         super(element, array);
@@ -24,67 +22,52 @@ final class ArrayStorage extends Storage {
     }
 
     @Override
-    void readRun(Primitive type, long address, ByteBuffer out, int index, int bytes) {
+    protected void readRun(Primitive type, long address, WireBuffer out, int index, int bytes) {
         int first = (int) (address >> element.shift);
         int count = bytes >> element.shift;
-        if (element == Primitive.BYTE && count <= FEW_VALUES && count % Long.BYTES == 0) {
-            for (int i = 0; i < count; i += Long.BYTES)
-                out.putLong(index + i, (long) LONGS.get((byte[]) array, first + i));
-        } else if (element == Primitive.BYTE) {
-            out.put(index, (byte[]) array, first, count);
-        } else if (count <= FEW_VALUES || element == Primitive.BOOLEAN) {
-            pack(first, 1, count, out, index);
+        if (count <= FEW_VALUES && element != Primitive.BYTE) {
+            pack(first, 1, count, out.bytes, index);
         } else {
-            Nio.copy(element, Nio.wrap(element, array), first, Nio.view(element, out, index, bytes), 0, count);
+            out.put(index, element, array, first, count);
         }
     }
 
     @Override
-    void writeRun(Primitive type, long address, ByteBuffer in, int index, int bytes) {
+    protected void writeRun(Primitive type, long address, WireBuffer in, int index, int bytes) {
         int first = (int) (address >> element.shift);
         int count = bytes >> element.shift;
-        if (element == Primitive.BYTE && count <= FEW_VALUES && count % Long.BYTES == 0) {
-            for (int i = 0; i < count; i += Long.BYTES) LONGS.set((byte[]) array, first + i, in.getLong(index + i));
-        } else if (element == Primitive.BYTE) {
-            in.get(index, (byte[]) array, first, count);
-        } else if (count <= FEW_VALUES || element == Primitive.BOOLEAN) {
-            unpack(first, 1, count, in, index);
+        if (count <= FEW_VALUES && element != Primitive.BYTE) {
+            unpack(first, 1, count, in.bytes, index);
         } else {
-            Nio.copy(element, Nio.view(element, in, index, bytes), 0, Nio.wrap(element, array), first, count);
+            in.get(index, element, array, first, count);
         }
     }
 
     @Override
-    void readSpaced(Primitive type, long address, long stride, int count, ByteBuffer out, int index) {
+    protected void readSpaced(Primitive type, long address, long stride, int count, WireBuffer out, int index) {
         if (type == element) {
-            pack((int) (address >> element.shift), (int) (stride >> element.shift), count, out, index);
+            pack((int) (address >> element.shift), (int) (stride >> element.shift), count, out.bytes, index);
         } else {
             asBytes().readSpaced(type, address, stride, count, out, index);
         }
     }
 
     @Override
-    void writeSpaced(Primitive type, long address, long stride, int count, ByteBuffer in, int index) {
+    protected void writeSpaced(Primitive type, long address, long stride, int count, WireBuffer in, int index) {
         if (type == element) {
-            unpack((int) (address >> element.shift), (int) (stride >> element.shift), count, in, index);
+            unpack((int) (address >> element.shift), (int) (stride >> element.shift), count, in.bytes, index);
         } else {
             asBytes().writeSpaced(type, address, stride, count, in, index);
         }
     }
 
-    @Override
-    @Nullable
-    Buffer buffer() {
-        return element == Primitive.BOOLEAN ? null : Nio.wrap(element, array);
-    }
-
-    @Override
-    boolean isPacked(Primitive type) {
-        return element == Primitive.BYTE;
-    }
-
     private ByteStorage asBytes() {
-        return new ByteStorage((ByteBuffer) Nio.wrap(Primitive.BYTE, array));
+        ByteStorage view = asBytes;
+        if (view == null) {
+            view = new ByteStorage(ByteBuffer.wrap((byte[]) array).order(ByteOrder.LITTLE_ENDIAN));
+            asBytes = view;
+        }
+        return view;
     }
 
     private void pack(int first, int step, int count, ByteBuffer out, int index) {

@@ -1,7 +1,6 @@
 package org.mpj.internal.datatype;
 
 import java.nio.Buffer;
-import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
@@ -24,72 +23,62 @@ final class BufferStorage extends Storage {
     }
 
     @Override
-    void readRun(Primitive type, long address, ByteBuffer out, int index, int bytes) {
+    protected void readRun(Primitive type, long address, WireBuffer out, int index, int bytes) {
         int count = bytes >> type.shift;
         if (count <= FEW_VALUES) {
             readSpaced(type, address, type.bytes(), count, out, index);
         } else {
-            Nio.copy(type, buffer, (int) (address >> type.shift), Nio.view(type, out, index, bytes), 0, count);
+            Nio.copy(type, buffer, (int) (address >> type.shift), out.view(type, index), index >> type.shift, count);
         }
     }
 
     @Override
-    void writeRun(Primitive type, long address, ByteBuffer in, int index, int bytes) {
+    protected void writeRun(Primitive type, long address, WireBuffer in, int index, int bytes) {
         int count = bytes >> type.shift;
         if (count <= FEW_VALUES) {
             writeSpaced(type, address, type.bytes(), count, in, index);
         } else {
-            Nio.copy(type, Nio.view(type, in, index, bytes), 0, buffer, (int) (address >> type.shift), count);
+            Nio.copy(type, in.view(type, index), index >> type.shift, buffer, (int) (address >> type.shift), count);
         }
     }
 
     @Override
-    void readSpaced(Primitive type, long address, long stride, int count, ByteBuffer out, int index) {
+    protected void readSpaced(Primitive type, long address, long stride, int count, WireBuffer out, int index) {
         int first = (int) (address >> type.shift);
         int step = (int) (stride >> type.shift);
         if (buffer instanceof DoubleBuffer b) {
-            for (int i = 0; i < count; i++) out.putDouble(index + 8 * i, b.get(first + step * i));
+            for (int i = 0; i < count; i++) out.bytes.putDouble(index + 8 * i, b.get(first + step * i));
         } else if (buffer instanceof LongBuffer b) {
-            for (int i = 0; i < count; i++) out.putLong(index + 8 * i, b.get(first + step * i));
+            for (int i = 0; i < count; i++) out.bytes.putLong(index + 8 * i, b.get(first + step * i));
         } else if (buffer instanceof IntBuffer b) {
-            for (int i = 0; i < count; i++) out.putInt(index + 4 * i, b.get(first + step * i));
+            for (int i = 0; i < count; i++) out.bytes.putInt(index + 4 * i, b.get(first + step * i));
         } else if (buffer instanceof FloatBuffer b) {
-            for (int i = 0; i < count; i++) out.putFloat(index + 4 * i, b.get(first + step * i));
+            for (int i = 0; i < count; i++) out.bytes.putFloat(index + 4 * i, b.get(first + step * i));
         } else if (buffer instanceof ShortBuffer b) {
-            for (int i = 0; i < count; i++) out.putShort(index + 2 * i, b.get(first + step * i));
+            for (int i = 0; i < count; i++) out.bytes.putShort(index + 2 * i, b.get(first + step * i));
         } else {
             CharBuffer b = (CharBuffer) buffer;
-            for (int i = 0; i < count; i++) out.putChar(index + 2 * i, b.get(first + step * i));
+            for (int i = 0; i < count; i++) out.bytes.putChar(index + 2 * i, b.get(first + step * i));
         }
     }
 
     @Override
-    void writeSpaced(Primitive type, long address, long stride, int count, ByteBuffer in, int index) {
+    protected void writeSpaced(Primitive type, long address, long stride, int count, WireBuffer in, int index) {
         int first = (int) (address >> type.shift);
         int step = (int) (stride >> type.shift);
         if (buffer instanceof DoubleBuffer b) {
-            for (int i = 0; i < count; i++) b.put(first + step * i, in.getDouble(index + 8 * i));
+            for (int i = 0; i < count; i++) b.put(first + step * i, in.bytes.getDouble(index + 8 * i));
         } else if (buffer instanceof LongBuffer b) {
-            for (int i = 0; i < count; i++) b.put(first + step * i, in.getLong(index + 8 * i));
+            for (int i = 0; i < count; i++) b.put(first + step * i, in.bytes.getLong(index + 8 * i));
         } else if (buffer instanceof IntBuffer b) {
-            for (int i = 0; i < count; i++) b.put(first + step * i, in.getInt(index + 4 * i));
+            for (int i = 0; i < count; i++) b.put(first + step * i, in.bytes.getInt(index + 4 * i));
         } else if (buffer instanceof FloatBuffer b) {
-            for (int i = 0; i < count; i++) b.put(first + step * i, in.getFloat(index + 4 * i));
+            for (int i = 0; i < count; i++) b.put(first + step * i, in.bytes.getFloat(index + 4 * i));
         } else if (buffer instanceof ShortBuffer b) {
-            for (int i = 0; i < count; i++) b.put(first + step * i, in.getShort(index + 2 * i));
+            for (int i = 0; i < count; i++) b.put(first + step * i, in.bytes.getShort(index + 2 * i));
         } else {
             CharBuffer b = (CharBuffer) buffer;
-            for (int i = 0; i < count; i++) b.put(first + step * i, in.getChar(index + 2 * i));
+            for (int i = 0; i < count; i++) b.put(first + step * i, in.bytes.getChar(index + 2 * i));
         }
-    }
-
-    @Override
-    Buffer buffer() {
-        return buffer;
-    }
-
-    @Override
-    boolean isPacked(Primitive type) {
-        return false;
     }
 }

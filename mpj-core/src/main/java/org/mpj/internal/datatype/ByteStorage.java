@@ -1,61 +1,74 @@
 package org.mpj.internal.datatype;
 
-import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link ByteBuffer}. Typed values in it have its byte order. */
 final class ByteStorage extends Storage {
-    private final ByteBuffer buffer;
+    private final WireBuffer buffer;
+
+    /** The same memory, little-endian. */
+    private final WireBuffer packed;
 
     ByteStorage(ByteBuffer buffer) {
         super(Primitive.BYTE, buffer);
-        this.buffer = buffer.duplicate().clear().order(buffer.order());
+        this.packed = new WireBuffer(buffer.duplicate().clear().order(ByteOrder.LITTLE_ENDIAN));
+        this.buffer = buffer.order() == ByteOrder.LITTLE_ENDIAN
+                ? packed
+                : new WireBuffer(buffer.duplicate().clear());
     }
 
     @Override
     public boolean readOnly() {
-        return buffer.isReadOnly();
+        return buffer.bytes.isReadOnly();
     }
 
     @Override
-    void readRun(Primitive type, long address, ByteBuffer out, int index, int bytes) {
+    protected void readRun(Primitive type, long address, WireBuffer out, int index, int bytes) {
         copy(type, buffer, (int) address, out, index, bytes);
     }
 
     @Override
-    void writeRun(Primitive type, long address, ByteBuffer in, int index, int bytes) {
+    protected void writeRun(Primitive type, long address, WireBuffer in, int index, int bytes) {
         copy(type, in, index, buffer, (int) address, bytes);
     }
 
     @Override
-    void readSpaced(Primitive type, long address, long stride, int count, ByteBuffer out, int index) {
-        copyValues(type, buffer, (int) address, (int) stride, out, index, type.bytes(), count);
+    protected void readSpaced(Primitive type, long address, long stride, int count, WireBuffer out, int index) {
+        copyValues(type, buffer.bytes, (int) address, (int) stride, out.bytes, index, type.bytes(), count);
     }
 
     @Override
-    void writeSpaced(Primitive type, long address, long stride, int count, ByteBuffer in, int index) {
-        copyValues(type, in, index, type.bytes(), buffer, (int) address, (int) stride, count);
+    protected void writeSpaced(Primitive type, long address, long stride, int count, WireBuffer in, int index) {
+        copyValues(type, in.bytes, index, type.bytes(), buffer.bytes, (int) address, (int) stride, count);
     }
 
     @Override
-    Buffer buffer() {
-        return buffer.duplicate().order(ByteOrder.LITTLE_ENDIAN);
+    protected ByteOrder order() {
+        return buffer.bytes.order();
     }
 
     @Override
-    boolean isPacked(Primitive type) {
-        return type.shift == 0 || buffer.order() == ByteOrder.LITTLE_ENDIAN;
+    protected @Nullable WireBuffer packed(Primitive type) {
+        return type.shift == 0 || order() == ByteOrder.LITTLE_ENDIAN ? packed : null;
     }
 
-    private void copy(Primitive type, ByteBuffer from, int fromIndex, ByteBuffer to, int toIndex, int bytes) {
-        int count = bytes >> type.shift;
-        if (isPacked(type)) {
-            to.put(toIndex, from, fromIndex, bytes);
+    private void copy(Primitive type, WireBuffer from, int fromIndex, WireBuffer to, int toIndex, int bytes) {
+        int shift = type.shift;
+        int count = bytes >> shift;
+        if (shift == 0 || order() == ByteOrder.LITTLE_ENDIAN) {
+            to.bytes.put(toIndex, from.bytes, fromIndex, bytes);
         } else if (count <= FEW_VALUES) {
-            copyValues(type, from, fromIndex, type.bytes(), to, toIndex, type.bytes(), count);
+            copyValues(type, from.bytes, fromIndex, type.bytes(), to.bytes, toIndex, type.bytes(), count);
         } else {
-            Nio.copy(type, Nio.view(type, from, fromIndex, bytes), 0, Nio.view(type, to, toIndex, bytes), 0, count);
+            Nio.copy(
+                    type,
+                    from.view(type, fromIndex),
+                    fromIndex >> shift,
+                    to.view(type, toIndex),
+                    toIndex >> shift,
+                    count);
         }
     }
 

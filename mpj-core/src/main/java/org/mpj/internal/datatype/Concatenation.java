@@ -1,120 +1,128 @@
 package org.mpj.internal.datatype;
 
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
+/** Ranges of other data, one after the other. Any of them may be empty. */
+public abstract class Concatenation extends Data {
+    /** One range of other data, which may be cut at any byte. */
+    public static Data range(Data whole, long at, long bytes) {
+        return new Concatenation() {
+            @Override
+            protected int parts() {
+                return 1;
+            }
 
-/** Ranges of other data, one after the other: the blocks of a collective, or the parts of one of its messages. */
-public final class Concatenation extends Data {
-    /** A range of some data. */
-    public record Part(Data data, long at, long bytes) {}
+            @Override
+            protected Data source(int part) {
+                return whole;
+            }
 
-    private final Part[] parts;
-    private final Partition partition;
+            @Override
+            protected long offset(int part) {
+                return at;
+            }
 
-    /** Whether it is known not to overlap itself. Threads that race find the same. */
-    private boolean disjoint;
+            @Override
+            protected long start(int part) {
+                return part * bytes;
+            }
+        };
+    }
 
-    public Concatenation(List<Part> given) {
-        List<Part> kept = new ArrayList<>(given.size());
-        for (Part part : given) {
-            if (part.bytes > 0) {
-                kept.add(part);
+    protected abstract int parts();
+
+    /** The data that a part is a range of. */
+    protected abstract Data source(int part);
+
+    /** Where a part starts in its source. */
+    protected abstract long offset(int part);
+
+    /** Where a part starts in this data. The part after the last starts at the end. */
+    protected abstract long start(int part);
+
+    @Override
+    public final long bytes() {
+        return start(parts());
+    }
+
+    /** The part that holds a byte. */
+    protected final int partAt(long at) {
+        int low = 0;
+        for (int high = parts() - 1; low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (start(middle + 1) > at) {
+                high = middle;
+            } else {
+                low = middle + 1;
             }
         }
-        parts = kept.toArray(new Part[0]);
-        partition = new Partition(parts.length, i -> kept.get(i).bytes);
+        return low;
+    }
+
+    /** Where a byte of this data lies in the source of its part. */
+    protected final long inSource(int part, long at) {
+        return offset(part) + at - start(part);
+    }
+
+    /** How many of the bytes from {@code at} on lie in its part. */
+    private long lengthIn(int part, long at, long bytes) {
+        return Math.min(bytes, start(part + 1) - at);
     }
 
     @Override
-    public long bytes() {
-        return partition.total();
+    public final void read(long at, WireBuffer out, int index, int bytes) {
+        for (int done = 0, step; done < bytes; done += step) {
+            int part = partAt(at + done);
+            step = (int) lengthIn(part, at + done, bytes - done);
+            source(part).read(inSource(part, at + done), out, index + done, step);
+        }
     }
 
     @Override
-    public void read(long at, ByteBuffer out, int index, int bytes) {
-        each(at, bytes, (data, from, done, length) -> data.read(from, out, index + (int) done, (int) length));
+    public final void write(long at, WireBuffer in, int index, int bytes) {
+        for (int done = 0, step; done < bytes; done += step) {
+            int part = partAt(at + done);
+            step = (int) lengthIn(part, at + done, bytes - done);
+            source(part).write(inSource(part, at + done), in, index + done, step);
+        }
     }
 
     @Override
-    public void write(long at, ByteBuffer in, int index, int bytes) {
-        each(at, bytes, (data, from, done, length) -> data.write(from, in, index + (int) done, (int) length));
+    public final void copyTo(long at, Data target, long targetAt, long bytes, Staging staging) {
+        for (long done = 0, step; done < bytes; done += step) {
+            int part = partAt(at + done);
+            step = lengthIn(part, at + done, bytes - done);
+            source(part).copyTo(inSource(part, at + done), target, targetAt + done, step, staging);
+        }
     }
 
     @Override
-    public void copyTo(long at, Data target, long targetAt, long bytes) {
-        each(at, bytes, (data, from, done, length) -> data.copyTo(from, target, targetAt + done, length));
+    protected final void copyFrom(Data source, long sourceAt, long at, long bytes, Staging staging) {
+        for (long done = 0, step; done < bytes; done += step) {
+            int part = partAt(at + done);
+            step = lengthIn(part, at + done, bytes - done);
+            source.copyTo(sourceAt + done, source(part), inSource(part, at + done), step, staging);
+        }
     }
 
     @Override
-    void copyFrom(Data source, long sourceAt, long at, long bytes) {
-        each(at, bytes, (data, from, done, length) -> source.copyTo(sourceAt + done, data, from, length));
-    }
-
-    @Override
-    public long signature(long at, long bytes) {
+    public final long signature(long at, long bytes) {
         return combine(at, bytes, false);
     }
 
     @Override
-    public long expected(long at, long bytes) {
+    public final long expected(long at, long bytes) {
         return combine(at, bytes, true);
     }
 
     private long combine(long at, long bytes, boolean receiving) {
-        long[] combined = {Signature.BYTES};
-        each(at, bytes, (data, from, done, length) -> {
-            long next = receiving ? data.expected(from, length) : data.signature(from, length);
-            combined[0] = done == 0 ? next : Signature.loosely(combined[0], next);
-        });
-        return combined[0];
-    }
-
-    @Override
-    public boolean mayOverlap(Data other) {
-        for (Part part : parts) {
-            if (part.data.mayOverlap(other)) {
-                return true;
-            }
+        long combined = Signature.BYTES;
+        for (long done = 0, step; done < bytes; done += step) {
+            int part = partAt(at + done);
+            long from = inSource(part, at + done);
+            step = lengthIn(part, at + done, bytes - done);
+            long next =
+                    receiving ? source(part).expected(from, step) : source(part).signature(from, step);
+            combined = done == 0 ? next : Signature.loosely(combined, next);
         }
-        return false;
-    }
-
-    /** Only for the blocks of a collective, each of which is the whole of its data. */
-    @Override
-    public boolean overlapsItself() {
-        disjoint = disjoint || !SelfOverlap.isIn(this);
-        return !disjoint;
-    }
-
-    @Override
-    void addTo(SelfOverlap search) {
-        for (Part part : parts) {
-            part.data.addTo(search);
-        }
-    }
-
-    @Override
-    boolean mayTouch(Storage storage, long origin, Layout layout) {
-        for (Part part : parts) {
-            if (part.data.mayTouch(storage, origin, layout)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private void each(long at, long bytes, PieceAction action) {
-        long done = 0;
-        for (int i = partition.indexOf(at); done < bytes; i++) {
-            long length = partition.shared(i, at, at + bytes);
-            action.apply(parts[i].data, parts[i].at + partition.skipped(i, at), done, length);
-            done += length;
-        }
-    }
-
-    private interface PieceAction {
-        /** Handles {@code length} bytes of {@code data} at {@code from}, which follow {@code done} bytes of the range. */
-        void apply(Data data, long from, long done, long length);
+        return combined;
     }
 }

@@ -1,11 +1,7 @@
 package org.mpj.internal.datatype;
 
-import static java.util.Objects.requireNonNull;
-
-import java.nio.ByteBuffer;
-
-/** Values of one type that lie side by side: the common case, and the fast one. */
-final class Contiguous extends Data {
+/** Values of one type that lie side by side, in anything but an array of that type. */
+final class Contiguous extends UserData {
     private final Storage storage;
     private final Primitive type;
     private final long start;
@@ -24,14 +20,14 @@ final class Contiguous extends Data {
     }
 
     @Override
-    public void read(long at, ByteBuffer out, int index, int bytes) {
+    public void read(long at, WireBuffer out, int index, int bytes) {
         if (bytes > 0) {
             storage.read(type, start, at, out, index, bytes);
         }
     }
 
     @Override
-    public void write(long at, ByteBuffer in, int index, int bytes) {
+    public void write(long at, WireBuffer in, int index, int bytes) {
         if (bytes > 0) {
             storage.write(type, start, at, in, index, bytes);
         }
@@ -39,73 +35,59 @@ final class Contiguous extends Data {
 
     @Override
     public long signature(long at, long bytes) {
-        return Signature.of(type);
+        return type.signature;
     }
 
     @Override
-    public void copyTo(long at, Data target, long targetAt, long bytes) {
-        if (bytes == 0 || (target instanceof Contiguous other && copyValues(at, other, targetAt, bytes))) {
-            return;
-        }
-        if (storage.isPacked(type)) {
-            target.write(targetAt, packed(), (int) (start + at), (int) bytes);
+    public void copyTo(long at, Data target, long targetAt, long bytes, Staging staging) {
+        WireBuffer packed = storage.packed(type);
+        if (packed != null) {
+            target.write(targetAt, packed, (int) (start + at), (int) bytes);
         } else {
-            target.copyFrom(this, at, targetAt, bytes);
+            target.copyFrom(this, at, targetAt, bytes, staging);
         }
     }
 
     @Override
-    void copyFrom(Data source, long sourceAt, long at, long bytes) {
-        if (storage.isPacked(type)) {
-            source.read(sourceAt, packed(), (int) (start + at), (int) bytes);
+    protected void copyFrom(Data source, long sourceAt, long at, long bytes, Staging staging) {
+        WireBuffer packed = storage.packed(type);
+        if (packed != null) {
+            source.read(sourceAt, packed, (int) (start + at), (int) bytes);
         } else {
-            super.copyFrom(source, sourceAt, at, bytes);
+            super.copyFrom(source, sourceAt, at, bytes, staging);
         }
-    }
-
-    /** Copies whole values straight between two storages of their type. Returns false if these are not such. */
-    private boolean copyValues(long at, Contiguous target, long targetAt, long bytes) {
-        boolean alike = storage.element == type && target.storage.element == type;
-        if (!alike || ((at | targetAt | bytes) & (type.bytes() - 1)) != 0) {
-            return false;
-        }
-        int from = (int) ((start + at) >> type.shift);
-        int to = (int) ((target.start + targetAt) >> type.shift);
-        int count = (int) (bytes >> type.shift);
-        if (storage instanceof ArrayStorage source && target.storage instanceof ArrayStorage sink) {
-            System.arraycopy(source.array, from, sink.array, to, count);
-            return true;
-        }
-        if (type == Primitive.BYTE) {
-            return false; // the target may see its bytes as values in another byte order
-        }
-        Nio.copy(type, requireNonNull(storage.buffer()), from, requireNonNull(target.storage.buffer()), to, count);
-        return true;
-    }
-
-    private ByteBuffer packed() {
-        return (ByteBuffer) requireNonNull(storage.buffer());
     }
 
     @Override
-    public boolean mayOverlap(Data other) {
-        if (other instanceof Contiguous run) {
-            long distance = Aliasing.distance(storage, run.storage);
-            if (distance == Aliasing.SEPARATE || distance == Aliasing.UNKNOWN) {
-                return distance == Aliasing.UNKNOWN && size > 0 && run.size > 0;
-            }
-            return Math.max(run.start + distance, start) < Math.min(run.start + distance + run.size, start + size);
-        }
-        return other.mayOverlap(this);
+    public boolean contains(Data part, long at) {
+        return part instanceof Contiguous that
+                && storage.isSameAs(that.storage)
+                && type == that.type
+                && start + at == that.start;
     }
 
     @Override
-    boolean mayTouch(Storage other, long origin, Layout layout) {
-        return Overlap.isPossible(storage, 0, new Run(type, start, size), other, origin, layout);
+    Object memory() {
+        return storage.identity();
     }
 
     @Override
-    void addTo(SelfOverlap search) {
-        search.add(storage, start, new Run(type, 0, size));
+    public Storage storage() {
+        return storage;
+    }
+
+    @Override
+    Layout layout() {
+        return new Run(type, start, size);
+    }
+
+    @Override
+    public Layout item() {
+        return Layout.of(type);
+    }
+
+    @Override
+    UserData range(long at, long bytes) {
+        return new Contiguous(storage, type, start + at, bytes);
     }
 }

@@ -1,40 +1,44 @@
 package org.mpj.internal.datatype;
 
-import java.nio.ByteBuffer;
-
 /**
- * Memory as a message sees it: a string of packed little-endian bytes, any range of which can be read or written.
- * Callers keep within {@link #bytes()}, and every {@link ByteBuffer} that they pass is little-endian.
+ * Memory as a message sees it: a string of packed little-endian bytes, any range of which can be read or written. Callers
+ * keep within {@link #bytes()}.
  */
 public abstract class Data {
-    public static final Data EMPTY = of(new byte[0]);
 
-    private static final int STAGING_BYTES = 8 << 10;
-
-    /** The values that a layout covers, from {@code origin} bytes into a storage. The caller has checked the bounds. */
-    public static Data of(Storage storage, long origin, Layout layout) {
-        return layout instanceof Run run
-                ? new Contiguous(storage, run.type, origin + run.low, run.size)
-                : new Scattered(storage, origin, layout);
+    /** {@code count} items, the first of which is {@code origin} bytes into a storage. The caller has checked the bounds. */
+    public static UserData of(Storage storage, long origin, Layout item, long extent, long count) {
+        Layout all = item.repeat(count, extent);
+        if (all instanceof Run run && run.size > 0) {
+            return of(storage, run.type, origin + run.low, run.size);
+        }
+        // Empty data keeps its item too, since that tells which reductions apply to it.
+        return item.size == 0 ? of(storage, storage.element, 0, 0) : new Scattered(storage, origin, item, extent, all);
     }
 
     /** Values side by side, from {@code start} bytes into a storage. */
-    public static Data of(Storage storage, Primitive type, long start, long bytes) {
-        return new Contiguous(storage, type, start, bytes);
+    public static UserData of(Storage storage, Primitive type, long start, long bytes) {
+        return storage.isArrayOf(type)
+                ? new ArrayData(storage.identity(), type, (int) (start >> type.shift), (int) (bytes >> type.shift))
+                : new Contiguous(storage, type, start, bytes);
     }
 
-    public static Data of(byte[] bytes) {
-        return of(Storage.ofArray(Primitive.BYTE, bytes), Primitive.BYTE, 0, bytes.length);
+    public static UserData of(byte[] array) {
+        return new ArrayData(array, Primitive.BYTE, 0, array.length);
+    }
+
+    public static UserData of(long[] array) {
+        return new ArrayData(array, Primitive.LONG, 0, array.length);
     }
 
     /** The length of the packed data. */
     public abstract long bytes();
 
     /** Packs a range into {@code out} at {@code index}. */
-    public abstract void read(long at, ByteBuffer out, int index, int bytes);
+    public abstract void read(long at, WireBuffer out, int index, int bytes);
 
     /** Unpacks a range from {@code in} at {@code index}. */
-    public abstract void write(long at, ByteBuffer in, int index, int bytes);
+    public abstract void write(long at, WireBuffer in, int index, int bytes);
 
     /** The {@link Signature} of a range, when it is sent. */
     public abstract long signature(long at, long bytes);
@@ -44,22 +48,32 @@ public abstract class Data {
         return signature(at, bytes);
     }
 
+    /** As in "120 doubles". */
+    public final String describe() {
+        return Signature.describe(signature(0, bytes()), bytes());
+    }
+
+    /** Itself, to be received into. */
+    public Data writable() {
+        return this;
+    }
+
     /** Copies a range to other data that it does not overlap. */
-    public void copyTo(long at, Data target, long targetAt, long bytes) {
-        target.copyFrom(this, at, targetAt, bytes);
+    public final void copyTo(long at, Data target, long targetAt, long bytes) {
+        copyTo(at, target, targetAt, bytes, new Staging());
+    }
+
+    /** As {@link #copyTo(long, Data, long, long)}, for a caller that keeps the memory that a copy may pass through. */
+    public void copyTo(long at, Data target, long targetAt, long bytes, Staging staging) {
+        target.copyFrom(this, at, targetAt, bytes, staging);
     }
 
     /** The second half of {@link #copyTo}, for when the source knows no better way than to be read. */
-    void copyFrom(Data source, long sourceAt, long at, long bytes) {
-        ByteBuffer staging = Nio.allocate((int) Math.min(bytes, STAGING_BYTES));
-        for (long done = 0; done < bytes; done += staging.capacity()) {
-            int step = (int) Math.min(staging.capacity(), bytes - done);
-            source.read(sourceAt + done, staging, 0, step);
-            write(at + done, staging, 0, step);
-        }
+    protected void copyFrom(Data source, long sourceAt, long at, long bytes, Staging staging) {
+        staging.copy(source, sourceAt, this, at, bytes);
     }
 
-    /** Whether the two may share a byte of the user's memory.  */
+    /** Whether the two may share a byte of the user's memory. */
     public boolean mayOverlap(Data other) {
         return false;
     }
@@ -69,11 +83,8 @@ public abstract class Data {
         return false;
     }
 
-    /** Tells a search which bytes of the user's memory it covers. */
-    void addTo(SelfOverlap search) {}
-
-    /** Whether this may touch what a layout covers in a storage. */
-    boolean mayTouch(Storage storage, long origin, Layout layout) {
-        return false;
+    /** Whether its bytes from {@code at} on are known to be the very memory of {@code part}, in the same order. */
+    public boolean contains(Data part, long at) {
+        return this == part && at == 0;
     }
 }

@@ -19,6 +19,9 @@ public abstract sealed class Layout permits Run, Repeat, Sequence {
     /** The bits of every offset and stride, or-ed together. */
     final long offsetBits;
 
+    /** Computed when first asked for, if the types are mixed. */
+    private volatile long wholeSignature;
+
     Layout(long size, long low, long high, long types, long offsetBits) {
         if (high - low < 0) {
             throw new ArithmeticException("long overflow");
@@ -30,9 +33,14 @@ public abstract sealed class Layout permits Run, Repeat, Sequence {
         this.offsetBits = offsetBits;
     }
 
+    /** One value at the origin. It is the same object each time. */
+    public static Layout of(Primitive type) {
+        return Run.SINGLE[type.ordinal()];
+    }
+
     /** {@code count} values side by side, from the origin on. */
     public static Layout of(Primitive type, long count) {
-        return count == 0 ? Run.EMPTY : new Run(type, 0, Math.multiplyExact(count, type.bytes()));
+        return of(type).repeat(count, type.bytes());
     }
 
     /** The parts, one after the other, all from one origin. */
@@ -105,17 +113,24 @@ public abstract sealed class Layout permits Run, Repeat, Sequence {
         if (bytes == 0) {
             return;
         }
-        walk(0, from, bytes, new Visitor() {
-            @Override
-            public void run(Primitive type, long start, long skipped, long length) {
-                stretches.take(start + skipped, length, 0, 1);
-            }
+        walk(
+                0,
+                from,
+                bytes,
+                new Visitor() {
+                    @Override
+                    public void run(
+                            Primitive type, long start, long skipped, long length, WireBuffer packed, int index) {
+                        stretches.take(start + skipped, length, 0, 1);
+                    }
 
-            @Override
-            public void runs(Primitive type, long start, long stride, long count, long bytesEach) {
-                stretches.take(start, bytesEach, stride, count);
-            }
-        });
+                    @Override
+                    public void runs(Run each, long start, long stride, long count, WireBuffer packed, int index) {
+                        stretches.take(start, each.size, stride, count);
+                    }
+                },
+                WireBuffer.EMPTY,
+                0);
     }
 
     /** The signature of a range of the packed data. */
@@ -123,20 +138,36 @@ public abstract sealed class Layout permits Run, Repeat, Sequence {
         if (bytes == 0) {
             return Signature.BYTES;
         }
-        return Long.bitCount(types) == 1 ? types : typeSequence(from, bytes).signature();
+        if (Long.bitCount(types) == 1) {
+            return types;
+        }
+        if (bytes < size) {
+            return typeSequence(from, bytes).signature();
+        }
+        if (wholeSignature == 0) {
+            wholeSignature = typeSequence(0, size).signature();
+        }
+        return wholeSignature;
+    }
+
+    /** The signature of a range of as many copies of this layout as that takes. */
+    public final long signatureOfRepeats(long from, long bytes) {
+        return Long.bitCount(types) == 1
+                ? types
+                : repeat((from + bytes + size - 1) / size, size).signature(from, bytes);
     }
 
     /** The types of the values that a range of the packed data touches. The range is not empty. */
     abstract TypeSequence typeSequence(long from, long bytes);
 
-    /** Visits the memory behind a range of the packed data, in order. The range is not empty. */
-    abstract void walk(long origin, long from, long bytes, Visitor visitor);
+    /** Visits the memory behind a range of the packed data, in order. The range is not empty, and lies in {@code packed} at {@code index}. */
+    abstract void walk(long origin, long from, long bytes, Visitor visitor, WireBuffer packed, int index);
 
     interface Visitor {
         /** Visits the bytes from {@code from} on of the run of values at {@code start}. */
-        void run(Primitive type, long start, long from, long bytes);
+        void run(Primitive type, long start, long from, long bytes, WireBuffer packed, int index);
 
         /** Visits {@code count} whole runs, {@code stride} bytes apart. */
-        void runs(Primitive type, long start, long stride, long count, long bytesEach);
+        void runs(Run each, long start, long stride, long count, WireBuffer packed, int index);
     }
 }

@@ -2,7 +2,6 @@ package org.mpj.internal.datatype;
 
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
@@ -14,22 +13,9 @@ import java.nio.ShortBuffer;
 final class Nio {
     private Nio() {}
 
-    static Buffer wrap(Primitive type, Object array) {
-        return switch (type) {
-            case BYTE -> ByteBuffer.wrap((byte[]) array).order(ByteOrder.LITTLE_ENDIAN);
-            case CHAR -> CharBuffer.wrap((char[]) array);
-            case SHORT -> ShortBuffer.wrap((short[]) array);
-            case INT -> IntBuffer.wrap((int[]) array);
-            case LONG -> LongBuffer.wrap((long[]) array);
-            case FLOAT -> FloatBuffer.wrap((float[]) array);
-            case DOUBLE -> DoubleBuffer.wrap((double[]) array);
-            case BOOLEAN -> throw new IllegalArgumentException("NIO has no buffer of booleans");
-        };
-    }
-
-    /** Part of a byte buffer, as values in that buffer's byte order. */
-    static Buffer view(Primitive type, ByteBuffer buffer, int index, int bytes) {
-        ByteBuffer part = buffer.slice(index, bytes).order(buffer.order());
+    /** A byte buffer from {@code index} on, as values in that buffer's byte order. */
+    static Buffer view(Primitive type, ByteBuffer buffer, int index) {
+        ByteBuffer part = buffer.duplicate().clear().position(index).slice().order(buffer.order());
         return switch (type) {
             case BYTE, BOOLEAN -> part;
             case CHAR -> part.asCharBuffer();
@@ -62,9 +48,5 @@ final class Nio {
             case INT, FLOAT -> to.putInt(toIndex, from.getInt(fromIndex));
             case LONG, DOUBLE -> to.putLong(toIndex, from.getLong(fromIndex));
         }
-    }
-
-    static ByteBuffer allocate(int bytes) {
-        return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 }

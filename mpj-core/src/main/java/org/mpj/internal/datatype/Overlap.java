@@ -16,13 +16,13 @@ final class Overlap {
 
     private Overlap() {}
 
-    /** Whether two layouts may share a byte, each from its origin in its storage. */
-    static boolean isPossible(Storage one, long origin, Layout first, Storage other, long otherOrigin, Layout second) {
+    /** Whether two layouts may share a byte, each from the start of its storage. */
+    static boolean isPossible(Storage one, Layout first, Storage other, Layout second) {
         long distance = Aliasing.distance(one, other);
         if (distance == Aliasing.SEPARATE || distance == Aliasing.UNKNOWN) {
             return distance == Aliasing.UNKNOWN && first.size > 0 && second.size > 0;
         }
-        return new Overlap().test(first, second, distance + otherOrigin - origin);
+        return new Overlap().test(first, second, distance);
     }
 
     /** Whether layouts from one origin cover a byte twice; empty if it gives up. Its budget grows with their size. */

@@ -16,7 +16,11 @@ public enum Primitive {
     /** The longest array that every JVM makes. */
     public static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
 
-    final int shift;
+    /** The logarithm of its size. */
+    public final int shift;
+
+    /** The {@link Signature} of its values. */
+    final long signature = 1L << ordinal();
 
     Primitive(int shift) {
         this.shift = shift;
@@ -26,7 +30,12 @@ public enum Primitive {
         return 1 << shift;
     }
 
-    public Object newArray(int length) {
+    /** @throws IllegalArgumentException if no array can be so long */
+    public Object newArray(long count) {
+        if (count > MAX_ARRAY_LENGTH) {
+            throw new IllegalArgumentException(amount(count) + " are too many for one array");
+        }
+        int length = (int) count;
         return switch (this) {
             case BYTE -> new byte[length];
             case BOOLEAN -> new boolean[length];

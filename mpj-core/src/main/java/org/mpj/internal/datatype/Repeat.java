@@ -53,26 +53,27 @@ final class Repeat extends Layout {
     }
 
     @Override
-    void walk(long origin, long from, long bytes, Visitor visitor) {
+    void walk(long origin, long from, long bytes, Visitor visitor, WireBuffer packed, int index) {
         long at = origin + offset + from / item.size * stride;
         long left = bytes;
         long skipped = from % item.size;
         if (skipped != 0) {
             long head = Math.min(left, item.size - skipped);
-            item.walk(at, skipped, head, visitor);
+            item.walk(at, skipped, head, visitor, packed, index);
             at += stride;
             left -= head;
         }
         long whole = left / item.size;
+        long next = index + bytes - left;
         if (whole > 0 && item instanceof Run run) {
-            visitor.runs(run.type, at + run.low, stride, whole, run.size);
+            visitor.runs(run, at + run.low, stride, whole, packed, (int) next);
         } else {
             for (long i = 0; i < whole; i++) {
-                item.walk(at + i * stride, 0, item.size, visitor);
+                item.walk(at + i * stride, 0, item.size, visitor, packed, (int) (next + i * item.size));
             }
         }
         if (left % item.size != 0) {
-            item.walk(at + whole * stride, 0, left % item.size, visitor);
+            item.walk(at + whole * stride, 0, left % item.size, visitor, packed, (int) (next + whole * item.size));
         }
     }
 }

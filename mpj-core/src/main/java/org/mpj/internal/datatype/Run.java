@@ -4,6 +4,15 @@ package org.mpj.internal.datatype;
 final class Run extends Layout {
     static final Run EMPTY = new Run(Primitive.BYTE, 0, 0);
 
+    /** One value of each type. */
+    static final Run[] SINGLE = new Run[Primitive.values().length];
+
+    static {
+        for (Primitive type : Primitive.values()) {
+            SINGLE[type.ordinal()] = new Run(type, 0, type.bytes());
+        }
+    }
+
     final Primitive type;
 
     Run(Primitive type, long offset, long bytes) {
@@ -27,7 +36,7 @@ final class Run extends Layout {
     }
 
     @Override
-    void walk(long origin, long from, long bytes, Visitor visitor) {
-        visitor.run(type, origin + low, from, bytes);
+    void walk(long origin, long from, long bytes, Visitor visitor, WireBuffer packed, int index) {
+        visitor.run(type, origin + low, from, bytes, packed, index);
     }
 }

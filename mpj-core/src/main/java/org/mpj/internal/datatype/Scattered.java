@@ -1,19 +1,28 @@
 package org.mpj.internal.datatype;
 
-import java.nio.ByteBuffer;
+import java.util.List;
 
 /** Values that a derived datatype picks out of a storage. */
-final class Scattered extends Data {
+final class Scattered extends UserData {
     private final Storage storage;
     private final long origin;
+    private final Layout item;
+    private final long extent;
+
+    /** Of all items, from the origin. */
     private final Layout layout;
+
+    private final Mover packer = new Mover(false);
+    private final Mover unpacker = new Mover(true);
 
     /** Whether it is known not to overlap itself. Threads that race find the same. */
     private boolean disjoint;
 
-    Scattered(Storage storage, long origin, Layout layout) {
+    Scattered(Storage storage, long origin, Layout item, long extent, Layout layout) {
         this.storage = storage;
         this.origin = origin;
+        this.item = item;
+        this.extent = extent;
         this.layout = layout;
     }
 
@@ -23,16 +32,16 @@ final class Scattered extends Data {
     }
 
     @Override
-    public void read(long at, ByteBuffer out, int index, int bytes) {
+    public void read(long at, WireBuffer out, int index, int bytes) {
         if (bytes > 0) {
-            layout.walk(origin, at, bytes, new Mover(out, index, false));
+            layout.walk(origin, at, bytes, packer, out, index);
         }
     }
 
     @Override
-    public void write(long at, ByteBuffer in, int index, int bytes) {
+    public void write(long at, WireBuffer in, int index, int bytes) {
         if (bytes > 0) {
-            layout.walk(origin, at, bytes, new Mover(in, index, true));
+            layout.walk(origin, at, bytes, unpacker, in, index);
         }
     }
 
@@ -42,62 +51,78 @@ final class Scattered extends Data {
     }
 
     @Override
-    public boolean mayOverlap(Data other) {
-        return other.mayTouch(storage, origin, layout);
-    }
-
-    @Override
-    boolean mayTouch(Storage other, long otherOrigin, Layout otherLayout) {
-        return Overlap.isPossible(storage, origin, layout, other, otherOrigin, otherLayout);
-    }
-
-    @Override
     public boolean overlapsItself() {
-        disjoint = disjoint || !SelfOverlap.isIn(this);
+        disjoint = disjoint || layout.isAscending() || !SelfOverlap.isIn(List.of(this));
         return !disjoint;
     }
 
     @Override
-    void addTo(SelfOverlap search) {
-        search.add(storage, origin, layout);
+    public boolean contains(Data part, long at) {
+        return part instanceof Scattered that
+                && storage.isSameAs(that.storage)
+                && item == that.item
+                && extent == that.extent
+                && at % item.size == 0
+                && originOf(at) == that.origin;
+    }
+
+    private long originOf(long at) {
+        return origin + at / item.size * extent;
+    }
+
+    @Override
+    Object memory() {
+        return storage.identity();
+    }
+
+    @Override
+    public Storage storage() {
+        return storage;
+    }
+
+    @Override
+    Layout layout() {
+        return layout.shift(origin);
+    }
+
+    @Override
+    public Layout item() {
+        return item;
+    }
+
+    @Override
+    UserData range(long at, long bytes) {
+        return Data.of(storage, originOf(at), item, extent, bytes / item.size);
     }
 
     /** Packs or unpacks what it visits. */
     private final class Mover implements Layout.Visitor {
-        private final ByteBuffer packed;
         private final boolean writing;
-        private int index;
 
-        Mover(ByteBuffer packed, int index, boolean writing) {
-            this.packed = packed;
-            this.index = index;
+        Mover(boolean writing) {
             this.writing = writing;
         }
 
         @Override
-        public void run(Primitive type, long start, long from, long bytes) {
+        public void run(Primitive type, long start, long from, long bytes, WireBuffer packed, int index) {
             if (writing) {
                 storage.write(type, start, from, packed, index, (int) bytes);
             } else {
                 storage.read(type, start, from, packed, index, (int) bytes);
             }
-            index += (int) bytes;
         }
 
         @Override
-        public void runs(Primitive type, long start, long stride, long count, long bytesEach) {
-            if (bytesEach != type.bytes()) {
+        public void runs(Run each, long start, long stride, long count, WireBuffer packed, int index) {
+            if (each.size != each.type.bytes()) {
                 for (long i = 0; i < count; i++) {
-                    run(type, start + i * stride, 0, bytesEach);
+                    run(each.type, start + i * stride, 0, each.size, packed, index + (int) (i * each.size));
                 }
-                return;
-            }
-            if (writing) {
-                storage.writeSpaced(type, start, stride, (int) count, packed, index);
+            } else if (writing) {
+                storage.writeSpaced(each.type, start, stride, (int) count, packed, index);
             } else {
-                storage.readSpaced(type, start, stride, (int) count, packed, index);
+                storage.readSpaced(each.type, start, stride, (int) count, packed, index);
             }
-            index += (int) (count * bytesEach);
         }
     }
 }

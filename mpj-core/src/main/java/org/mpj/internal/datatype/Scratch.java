@@ -1,6 +1,7 @@
 package org.mpj.internal.datatype;
 
-import java.nio.ByteBuffer;
+import java.lang.ref.SoftReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The library's own memory for packed data, of any length. It takes in data of any type, and can remember the types, so
@@ -10,15 +11,16 @@ public final class Scratch extends Data {
     private static final int PAGE_SHIFT = 28;
     private static final int PAGE_BYTES = 1 << PAGE_SHIFT;
 
-    private final ByteBuffer[] pages;
+    private final WireBuffer[] pages;
     private final long size;
     private long signature = Signature.BYTES;
+    private @Nullable SoftReference<Scratch> softReference;
 
     public Scratch(long size) {
         this.size = size;
-        pages = new ByteBuffer[Math.toIntExact((size + PAGE_BYTES - 1) >> PAGE_SHIFT)];
+        pages = new WireBuffer[Math.toIntExact((size + PAGE_BYTES - 1) >> PAGE_SHIFT)];
         for (int i = 0; i < pages.length; i++) {
-            pages[i] = Nio.allocate((int) Math.min(PAGE_BYTES, size - ((long) i << PAGE_SHIFT)));
+            pages[i] = WireBuffer.allocate((int) Math.min(PAGE_BYTES, size - ((long) i << PAGE_SHIFT)));
         }
     }
 
@@ -27,7 +29,15 @@ public final class Scratch extends Data {
         signature = Signature.loosely(signature == Signature.BYTES ? added : signature, added);
     }
 
-    public void forgetTypes() {
+    /** Made once, so that a pool allocates nothing. */
+    SoftReference<Scratch> softReference() {
+        if (softReference == null) {
+            softReference = new SoftReference<>(this);
+        }
+        return softReference;
+    }
+
+    void forgetTypes() {
         signature = Signature.BYTES;
     }
 
@@ -37,23 +47,23 @@ public final class Scratch extends Data {
     }
 
     @Override
-    public void read(long at, ByteBuffer out, int index, int bytes) {
+    public void read(long at, WireBuffer out, int index, int bytes) {
         for (int done = 0, step; done < bytes; done += step) {
             step = stepAt(at + done, bytes - done);
-            out.put(index + done, page(at + done), indexInPage(at + done), step);
+            out.bytes.put(index + done, page(at + done).bytes, indexInPage(at + done), step);
         }
     }
 
     @Override
-    public void write(long at, ByteBuffer in, int index, int bytes) {
+    public void write(long at, WireBuffer in, int index, int bytes) {
         for (int done = 0, step; done < bytes; done += step) {
             step = stepAt(at + done, bytes - done);
-            page(at + done).put(indexInPage(at + done), in, index + done, step);
+            page(at + done).bytes.put(indexInPage(at + done), in.bytes, index + done, step);
         }
     }
 
     @Override
-    public void copyTo(long at, Data target, long targetAt, long bytes) {
+    public void copyTo(long at, Data target, long targetAt, long bytes, Staging staging) {
         for (long done = 0; done < bytes; ) {
             int step = stepAt(at + done, bytes - done);
             target.write(targetAt + done, page(at + done), indexInPage(at + done), step);
@@ -62,7 +72,7 @@ public final class Scratch extends Data {
     }
 
     @Override
-    void copyFrom(Data source, long sourceAt, long at, long bytes) {
+    protected void copyFrom(Data source, long sourceAt, long at, long bytes, Staging staging) {
         for (long done = 0; done < bytes; ) {
             int step = stepAt(at + done, bytes - done);
             source.read(sourceAt + done, page(at + done), indexInPage(at + done), step);
@@ -80,7 +90,7 @@ public final class Scratch extends Data {
         return Signature.BYTES;
     }
 
-    private ByteBuffer page(long at) {
+    private WireBuffer page(long at) {
         return pages[(int) (at >> PAGE_SHIFT)];
     }
 

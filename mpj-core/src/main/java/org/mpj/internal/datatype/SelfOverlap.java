@@ -16,9 +16,9 @@ final class SelfOverlap {
 
     private SelfOverlap() {}
 
-    static boolean isIn(Data data) {
+    static boolean isIn(List<UserData> parts) {
         SelfOverlap search = new SelfOverlap();
-        data.addTo(search);
+        parts.forEach(part -> search.add(part.storage(), part.layout()));
         for (Memory memory : search.memories.values()) {
             if (Overlap.isWithin(memory.parts).orElseGet(() -> anyPiecesOverlap(memory.parts))) {
                 return true;
@@ -27,13 +27,13 @@ final class SelfOverlap {
         return false;
     }
 
-    void add(Storage storage, long origin, Layout layout) {
+    private void add(Storage storage, Layout layout) {
         Memory memory = memories.get(Aliasing.memory(storage));
         if (memory == null) {
             memory = new Memory(storage, new ArrayList<>());
             memories.put(Aliasing.memory(storage), memory);
         }
-        memory.parts.add(layout.shift(origin + Aliasing.distance(memory.storage, storage)));
+        memory.parts.add(layout.shift(Aliasing.distance(memory.storage, storage)));
     }
 
     private static boolean anyPiecesOverlap(List<Layout> parts) {

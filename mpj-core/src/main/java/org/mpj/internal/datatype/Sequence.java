@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiPredicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Layouts one after the other. */
@@ -89,8 +88,12 @@ final class Sequence extends Layout {
 
     @Override
     public boolean isAscending() {
-        return IntStream.range(0, parts.length)
-                .allMatch(i -> parts[i].isAscending() && (i == 0 || parts[i - 1].high <= parts[i].low));
+        for (int i = 0; i < parts.length; i++) {
+            if (!parts[i].isAscending() || (i > 0 && parts[i - 1].high > parts[i].low)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override
@@ -111,10 +114,12 @@ final class Sequence extends Layout {
     }
 
     @Override
-    void walk(long origin, long from, long bytes, Visitor visitor) {
+    void walk(long origin, long from, long bytes, Visitor visitor, WireBuffer packed, int index) {
         long end = from + bytes;
         for (int i = partition.indexOf(from); partition.start(i) < end; i++) {
-            parts[i].walk(origin + offset, partition.skipped(i, from), partition.shared(i, from, end), visitor);
+            int next = index + (int) Math.max(0, partition.start(i) - from);
+            parts[i].walk(
+                    origin + offset, partition.skipped(i, from), partition.shared(i, from, end), visitor, packed, next);
         }
     }
 }

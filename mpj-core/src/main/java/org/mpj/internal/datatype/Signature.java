@@ -31,7 +31,7 @@ public final class Signature {
     private Signature() {}
 
     public static long of(Primitive type) {
-        return 1L << type.ordinal();
+        return type.signature;
     }
 
     static long mixed(long types, long hash, long elements) {

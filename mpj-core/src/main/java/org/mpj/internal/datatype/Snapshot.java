@@ -1,17 +1,29 @@
 package org.mpj.internal.datatype;
 
-import java.nio.ByteBuffer;
-
-/** Data as it was at one moment, with the types of the original. It can only be read. */
+/** Data as it was at one moment, with the types of the original. It can only be read, and can be taken again. */
 public final class Snapshot extends Data {
-    private final Scratch copy;
-    private final Data original;
+    private final ScratchPool pool;
+    private Data copy = ArrayData.EMPTY;
+    private Data original = ArrayData.EMPTY;
 
-    /** Copies the original into the given room. */
-    public Snapshot(Data original, Scratch room) {
-        original.copyTo(0, room, 0, original.bytes());
-        this.copy = room;
-        this.original = original;
+    public Snapshot(ScratchPool pool) {
+        this.pool = pool;
+    }
+
+    public Snapshot take(Data data) {
+        copy = pool.take(data.bytes());
+        original = data;
+        data.copyTo(0, copy, 0, data.bytes(), pool.staging);
+        return this;
+    }
+
+    /** Gives its memory back, if it has any. */
+    public void release() {
+        if (copy instanceof Scratch scratch) {
+            pool.giveBack(scratch);
+            copy = ArrayData.EMPTY;
+            original = ArrayData.EMPTY;
+        }
     }
 
     @Override
@@ -20,18 +32,18 @@ public final class Snapshot extends Data {
     }
 
     @Override
-    public void read(long at, ByteBuffer out, int index, int bytes) {
+    public void read(long at, WireBuffer out, int index, int bytes) {
         copy.read(at, out, index, bytes);
     }
 
     @Override
-    public void write(long at, ByteBuffer in, int index, int bytes) {
+    public void write(long at, WireBuffer in, int index, int bytes) {
         throw new UnsupportedOperationException("a snapshot cannot be written");
     }
 
     @Override
-    public void copyTo(long at, Data target, long targetAt, long bytes) {
-        copy.copyTo(at, target, targetAt, bytes);
+    public void copyTo(long at, Data target, long targetAt, long bytes, Staging staging) {
+        copy.copyTo(at, target, targetAt, bytes, staging);
     }
 
     @Override

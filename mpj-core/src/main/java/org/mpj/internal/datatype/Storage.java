@@ -2,20 +2,21 @@ package org.mpj.internal.datatype;
 
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An array or a NIO buffer, addressed in bytes from its start. It packs values into little-endian byte buffers and
+ * Memory of any kind and length, such as an array or a NIO buffer, addressed in bytes from its start. It packs values into little-endian byte buffers and
  * unpacks them. The {@code type} of the values is the storage's own, except that a storage of bytes holds any.
  */
-public abstract sealed class Storage permits ArrayStorage, ByteStorage, BufferStorage, RawStorage {
-    /** Up to this many values, a loop is faster than setting up a bulk copy, and allocates nothing. */
+public abstract class Storage {
+    /** Up to this many values, a loop is faster than setting up a bulk copy. */
     static final int FEW_VALUES = 32;
 
     final Primitive element;
     private final Object identity;
 
-    Storage(Primitive element, Object identity) {
+    protected Storage(Primitive element, Object identity) {
         this.element = element;
         this.identity = identity;
     }
@@ -50,29 +51,33 @@ public abstract sealed class Storage permits ArrayStorage, ByteStorage, BufferSt
 
     /** Whether the other is the same memory, in the same byte order. */
     public final boolean isSameAs(Storage other) {
-        return identity == other.identity && isPacked(Primitive.LONG) == other.isPacked(Primitive.LONG);
+        return identity == other.identity && order() == other.order();
     }
 
     public abstract boolean readOnly();
 
     /** Packs whole values that lie side by side. */
-    abstract void readRun(Primitive type, long address, ByteBuffer out, int index, int bytes);
+    protected abstract void readRun(Primitive type, long address, WireBuffer out, int index, int bytes);
 
-    abstract void writeRun(Primitive type, long address, ByteBuffer in, int index, int bytes);
+    protected abstract void writeRun(Primitive type, long address, WireBuffer in, int index, int bytes);
 
     /** Packs single values that lie {@code stride} bytes apart. */
-    abstract void readSpaced(Primitive type, long address, long stride, int count, ByteBuffer out, int index);
+    protected abstract void readSpaced(Primitive type, long address, long stride, int count, WireBuffer out, int index);
 
-    abstract void writeSpaced(Primitive type, long address, long stride, int count, ByteBuffer in, int index);
+    protected abstract void writeSpaced(Primitive type, long address, long stride, int count, WireBuffer in, int index);
 
-    /** The whole storage as a buffer of its element type, for bulk copies; null if there is none such. */
-    abstract @Nullable Buffer buffer();
+    /** The byte order of typed values in a storage of bytes. */
+    protected ByteOrder order() {
+        return ByteOrder.LITTLE_ENDIAN;
+    }
 
-    /** Whether values of this type lie here exactly as they are packed, in a {@link #buffer()} of bytes. */
-    abstract boolean isPacked(Primitive type);
+    /** The whole storage, if values of this type lie in it exactly as they are packed. That spares a copy its staging. */
+    protected @Nullable WireBuffer packed(Primitive type) {
+        return null;
+    }
 
     /** Packs the bytes from {@code from} on of the run at {@code start}. The range may cut through values. */
-    final void read(Primitive type, long start, long from, ByteBuffer out, int index, int bytes) {
+    final void read(Primitive type, long start, long from, WireBuffer out, int index, int bytes) {
         if (((from | bytes) & (type.bytes() - 1)) == 0) {
             readRun(type, start + from, out, index, bytes);
         } else {
@@ -80,7 +85,7 @@ public abstract sealed class Storage permits ArrayStorage, ByteStorage, BufferSt
         }
     }
 
-    final void write(Primitive type, long start, long from, ByteBuffer in, int index, int bytes) {
+    final void write(Primitive type, long start, long from, WireBuffer in, int index, int bytes) {
         if (((from | bytes) & (type.bytes() - 1)) == 0) {
             writeRun(type, start + from, in, index, bytes);
         } else {
@@ -90,9 +95,9 @@ public abstract sealed class Storage permits ArrayStorage, ByteStorage, BufferSt
 
     /** A value that is cut goes through a buffer of its own; to write part of one, the rest is read first. */
     private void moveRagged(
-            Primitive type, long start, long from, ByteBuffer packed, int index, int bytes, boolean writing) {
+            Primitive type, long start, long from, WireBuffer packed, int index, int bytes, boolean writing) {
         int size = type.bytes();
-        ByteBuffer value = Nio.allocate(size);
+        WireBuffer value = WireBuffer.allocate(size);
         for (int done = 0, step; done < bytes; done += step) {
             int skipped = (int) ((from + done) % size);
             long address = start + from + done - skipped;
@@ -107,9 +112,10 @@ public abstract sealed class Storage permits ArrayStorage, ByteStorage, BufferSt
                 step = Math.min(size - skipped, bytes - done);
                 readRun(type, address, value, 0, size);
                 if (writing) {
-                    writeRun(type, address, value.put(skipped, packed, index + done, step), 0, size);
+                    value.bytes.put(skipped, packed.bytes, index + done, step);
+                    writeRun(type, address, value, 0, size);
                 } else {
-                    packed.put(index + done, value, skipped, step);
+                    packed.bytes.put(index + done, value.bytes, skipped, step);
                 }
             }
         }

@@ -127,7 +127,7 @@ public final class InProcessJob {
         Map<RankId, RankSnapshot> survey = new HashMap<>();
         first.seats.forEach(seat -> survey.put(seat.who(), RankSnapshot.LEFT));
         for (InProcessRank seat : seats()) {
-            RankSnapshot standing = seat.standing(thorough);
+            RankSnapshot standing = seat.snapshot(thorough);
             survey.put(seat.who(), standing);
             if (!thorough && standing.state() == RankSnapshot.State.BUSY) {
                 break;

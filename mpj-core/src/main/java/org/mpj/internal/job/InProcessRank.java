@@ -132,10 +132,10 @@ final class InProcessRank implements Membership {
         return world.job.detectsDeadlocks;
     }
 
-    RankSnapshot standing(boolean thorough) {
+    RankSnapshot snapshot(boolean thorough) {
         boolean hasJoined = joined;
         Member present = member;
-        return present != null ? present.standing(thorough) : hasJoined ? RankSnapshot.LEFT : RankSnapshot.NOT_JOINED;
+        return present != null ? present.snapshot(thorough) : hasJoined ? RankSnapshot.LEFT : RankSnapshot.NOT_JOINED;
     }
 
     RankId who() {

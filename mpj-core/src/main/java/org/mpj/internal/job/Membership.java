@@ -69,7 +69,7 @@ public interface Membership {
         return Memberships.starter().spawn(recipes, parentPort, parent);
     }
 
-    /** Whether somebody is going to ask for {@link Member#standing}, and end the job on the strength of it. */
+    /** Whether somebody is going to ask for {@link Member#snapshot}, and end the job on the strength of it. */
     default boolean detectsDeadlocks(Settings settings) {
         return settings.flag(DETECT_DEADLOCKS, false);
     }
@@ -128,7 +128,7 @@ public interface Membership {
         void stopIfLeaving(String reason);
 
         /** What it is doing. Unless {@code thorough}, a rank that is plainly not stuck says no more than that. */
-        RankSnapshot standing(boolean thorough);
+        RankSnapshot snapshot(boolean thorough);
 
         /** Ends its trace, if it has one, since the JVM is about to end. */
         void flushTrace();

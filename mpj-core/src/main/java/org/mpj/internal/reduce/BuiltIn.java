@@ -1,32 +1,34 @@
 package org.mpj.internal.reduce;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.Layout;
 import org.mpj.internal.datatype.Primitive;
 
 /** A built-in operation, which binds to whatever type it is given. Safe from any thread. */
-public final class BuiltIn {
+final class BuiltIn {
     private static final int TYPES = Primitive.values().length;
 
     private final Operator operator;
-    /** By value type and index type, made when first needed. */
-    private final AtomicReferenceArray<@Nullable Reduction> reductions = new AtomicReferenceArray<>(TYPES * TYPES);
+    /** By value type and index type, made when first needed. Threads that race may each make one. */
+    private final @Nullable Reduction[] reductions = new Reduction[TYPES * TYPES];
 
-    public BuiltIn(Operator operator) {
+    BuiltIn(Operator operator) {
         this.operator = operator;
     }
 
-    public Operator operator() {
+    Operator operator() {
         return operator;
     }
 
     /** Throws {@link IllegalArgumentException} if the operation makes no sense for items of this layout. */
-    public Reduction bind(Layout items) {
+    Reduction bind(Layout items) {
         Primitive uniform = items.uniformType();
+        Reduction known = uniform == null ? null : reductions[uniform.ordinal() * (TYPES + 1)];
+        return known != null ? known : bindAnew(items, uniform);
+    }
+
+    private Reduction bindAnew(Layout items, @Nullable Primitive uniform) {
         if (uniform != null && operator.appliesTo(uniform)) {
             return reduction(uniform, uniform);
         }
@@ -58,7 +60,7 @@ public final class BuiltIn {
 
     private Reduction reduction(Primitive value, Primitive index) {
         int slot = value.ordinal() * TYPES + index.ordinal();
-        Reduction reduction = reductions.get(slot);
+        Reduction reduction = reductions[slot];
         if (reduction == null) {
             if (locates()) {
                 Layout pair = Locator.pair(value, index);
@@ -68,8 +70,7 @@ public final class BuiltIn {
                 reduction =
                         new Reduction(value, Layout.of(value, 1), value.bytes(), new Loops(operator), true, operator);
             }
-            reductions.compareAndSet(slot, null, reduction);
-            return requireNonNull(reductions.get(slot));
+            reductions[slot] = reduction;
         }
         return reduction;
     }

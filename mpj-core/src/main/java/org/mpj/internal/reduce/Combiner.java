@@ -1,12 +1,13 @@
 package org.mpj.internal.reduce;
 
-import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.datatype.ArrayData;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Layout;
 import org.mpj.internal.datatype.Primitive;
-import org.mpj.internal.datatype.Signature;
+import org.mpj.internal.datatype.Staging;
 import org.mpj.internal.datatype.Storage;
+import org.mpj.internal.datatype.WireBuffer;
 
 /**
  * Applies a reduction a few kilobytes at a time, through two small arrays that stay in the cache. That gives the kernel
@@ -18,7 +19,7 @@ import org.mpj.internal.datatype.Storage;
 public final class Combiner extends Data {
     private static final int STAGING_BYTES = 8 << 10;
 
-    private final Reduction reduction;
+    private final Staging staging = new Staging();
     private final Object leftArray;
     private final Object rightArray;
     private final Data left;
@@ -26,9 +27,13 @@ public final class Combiner extends Data {
     private final int originIndex;
     private final long chunkBytes;
 
-    private Data mine = EMPTY;
+    /** The longest operands that it is worth keeping for. */
+    private final long maxBytes;
+
+    private Reduction reduction;
+    private Data mine = ArrayData.EMPTY;
     private long mineAt;
-    private Data result = EMPTY;
+    private Data result = ArrayData.EMPTY;
     private long resultAt;
     private long total;
     private boolean incomingIsLeft;
@@ -49,19 +54,32 @@ public final class Combiner extends Data {
         this.reduction = reduction;
         this.leftArray = element.newArray(length);
         this.rightArray = element.newArray(length);
-        this.left = Data.of(Storage.ofArray(element, leftArray), origin, chunk);
-        this.right = Data.of(Storage.ofArray(element, rightArray), origin, chunk);
+        this.left = Data.of(Storage.ofArray(element, leftArray), origin, item, extent, items);
+        this.right = Data.of(Storage.ofArray(element, rightArray), origin, item, extent, items);
         this.originIndex = (int) (origin / element.bytes());
         this.chunkBytes = chunk.size();
+        this.maxBytes = apart && items < STAGING_BYTES / extent ? maxBytes : Long.MAX_VALUE;
     }
 
-    @SuppressWarnings("ReferenceEquality") // a quick test: an equal reduction only costs a new combiner
-    public boolean serves(Reduction other) {
-        return reduction == other;
+    /** Whether it suits a reduction of so many bytes. */
+    public boolean serves(Reduction next, long bytes) {
+        return bytes <= maxBytes
+                && (next == reduction
+                        || (next.item() == reduction.item()
+                                && next.extent() == reduction.extent()
+                                && next.element() == reduction.element()));
     }
 
     /** Prepares {@code result = incoming op mine}, or the other way round. The result may be {@code mine} itself. */
-    public Combiner aim(Data mine, long mineAt, Data result, long resultAt, long bytes, boolean incomingIsLeft) {
+    public Combiner aim(
+            Reduction reduction,
+            Data mine,
+            long mineAt,
+            Data result,
+            long resultAt,
+            long bytes,
+            boolean incomingIsLeft) {
+        this.reduction = reduction;
         this.mine = mine;
         this.mineAt = mineAt;
         this.result = result;
@@ -74,36 +92,30 @@ public final class Combiner extends Data {
     }
 
     @Override
-    public void write(long at, ByteBuffer in, int index, int bytes) {
-        Data staging = incomingIsLeft ? left : right;
-        for (int done = 0, step; done < bytes; done += step) {
+    public void write(long at, WireBuffer in, int index, int bytes) {
+        assert thrown != null || (at - staged) % chunkBytes == 0 : "it is written from start to end";
+        Data incoming = incomingIsLeft ? left : right;
+        for (int done = 0, step; done < bytes && thrown == null; done += step) {
             step = (int) Math.min(bytes - done, chunkBytes - staged);
-            staging.write(staged, in, index + done, step);
+            incoming.write(staged, in, index + done, step);
             staged += step;
             long end = at + done + step;
             if (staged == chunkBytes || end == total) {
-                combine(end - staged, staged);
+                mine.copyTo(mineAt + end - staged, incomingIsLeft ? right : left, 0, staged, staging);
+                try {
+                    int items = (int) staged / (int) reduction.item().size();
+                    reduction.kernel().combine(leftArray, rightArray, originIndex, items);
+                } catch (Throwable e) { // the user's code, in the middle of the engine
+                    thrown = e;
+                    break;
+                }
+                right.copyTo(0, result, resultAt + end - staged, staged, staging);
                 staged = 0;
             }
         }
-    }
-
-    private void combine(long at, long bytes) {
-        if (thrown != null) {
-            return;
-        }
-        mine.copyTo(mineAt + at, incomingIsLeft ? right : left, 0, bytes);
-        try {
-            int items = (int) bytes / (int) reduction.item().size();
-            reduction.kernel().combine(leftArray, rightArray, originIndex, items);
-        } catch (Throwable e) { // the user's code, in the middle of the engine
-            thrown = e;
-            return;
-        }
-        right.copyTo(0, result, resultAt + at, bytes);
         if (at + bytes == total) {
-            mine = EMPTY;
-            result = EMPTY;
+            mine = ArrayData.EMPTY;
+            result = ArrayData.EMPTY;
         }
     }
 
@@ -118,16 +130,12 @@ public final class Combiner extends Data {
     }
 
     @Override
-    public void read(long at, ByteBuffer out, int index, int bytes) {
+    public void read(long at, WireBuffer out, int index, int bytes) {
         throw new UnsupportedOperationException("a combiner can only be written");
     }
 
     @Override
     public long signature(long at, long bytes) {
-        Layout item = reduction.item();
-        Primitive uniform = item.uniformType();
-        return uniform != null
-                ? Signature.of(uniform)
-                : item.repeat(total / item.size(), item.size()).signature(at, bytes);
+        return reduction.item().signatureOfRepeats(at, bytes);
     }
 }

@@ -19,6 +19,13 @@ public record Reduction(
         Kernel kernel,
         boolean commutative,
         @Nullable Operator builtIn) {
+    /** Whether the other does the same to the same items. */
+    public boolean isSameAs(Reduction other) {
+        return element == other.element
+                && (builtIn == null ? kernel == other.kernel : builtIn == other.builtIn)
+                && item.signature(0, item.size()) == other.item.signature(0, other.item.size());
+    }
+
     public interface Kernel {
         /** Sets {@code right = left op right}, for the items whose first has its origin at index {@code at}. */
         void combine(Object left, Object right, int at, int items);

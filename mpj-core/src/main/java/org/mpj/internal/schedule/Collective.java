@@ -1,72 +1,78 @@
 package org.mpj.internal.schedule;
 
-import java.util.Locale;
-
 /** The collective operations. The comments say what each rank's input and output hold. */
 public enum Collective {
     /** Nothing. */
-    BARRIER,
+    BARRIER("barrier", false, Shared.NEITHER),
     /** The output is the data, at the root as well. */
-    BCAST,
+    BCAST("bcast", true, Shared.OUTPUT),
     /** One block in; all blocks out, at the root. */
-    GATHER,
-    /** As {@link #GATHER}. Only the root knows the sizes, in {@link Call#received()}. */
-    GATHERV,
+    GATHER("gather", true, Shared.INPUT),
+    /** As {@link #GATHER}. Only the root knows the blocks, from {@link Call#receivedStarts}. */
+    GATHERV("gatherv", true, Shared.NEITHER),
     /** As {@link #GATHER}, but every rank has an output, and gets the blocks that will pass it in {@link #GATHER_TREE}. */
-    GATHER_LENGTHS,
+    GATHER_LENGTHS("the allocating gatherv", true, Shared.NEITHER),
     /** As {@link #GATHERV}, but every rank knows the sizes of the blocks that pass it. */
-    GATHER_TREE,
+    GATHER_TREE("the allocating gatherv", true, Shared.NEITHER),
     /** All blocks in, at the root; one block out. */
-    SCATTER,
-    /** As {@link #SCATTER}. Only the root knows the sizes, in {@link Call#sent()}. */
-    SCATTERV,
+    SCATTER("scatter", true, Shared.OUTPUT),
+    /** As {@link #SCATTER}. Only the root knows the blocks, from {@link Call#sentStarts}. */
+    SCATTERV("scatterv", true, Shared.NEITHER),
     /** One block in; all blocks out. */
-    ALLGATHER,
-    /** As {@link #ALLGATHER}, with the sizes in {@link Call#received()}. */
-    ALLGATHERV,
+    ALLGATHER("allgather", false, Shared.INPUT),
+    /** As {@link #ALLGATHER}, with the blocks at {@link Call#receivedStarts}. */
+    ALLGATHERV("allgatherv", false, Shared.OUTPUT),
     /** As {@link #ALLGATHERV}, from the other group of an intercommunicator. The two groups' results differ in size. */
-    ALLGATHER_ACROSS,
+    ALLGATHER_ACROSS("allgather", false, Shared.NEITHER),
     /** A block for each rank in; a block from each rank out. */
-    ALLTOALL,
-    /** As {@link #ALLTOALL}, with the sizes in {@link Call#sent()} and {@link Call#received()}. */
-    ALLTOALLV,
+    ALLTOALL("alltoall", false, Shared.INPUT),
+    /** As {@link #ALLTOALL}, with the blocks at {@link Call#sentStarts} and {@link Call#receivedStarts}. */
+    ALLTOALLV("alltoallv", false, Shared.NEITHER),
     /** A vector in; the result out, at the root. */
-    REDUCE,
+    REDUCE("reduce", true, Shared.INPUT),
     /** A vector in; the result out. */
-    ALLREDUCE,
-    /** A vector in, cut as in {@link Call#sent()}; this rank's block of the result out. */
-    REDUCE_SCATTER,
+    ALLREDUCE("allreduce", false, Shared.INPUT),
+    /** A vector in, cut at {@link Call#sentStarts}; this rank's block of the result out. */
+    REDUCE_SCATTER("reduceScatter", false, Shared.INPUT),
     /** A vector in; the result over the ranks up to this one out. */
-    SCAN,
+    SCAN("scan", false, Shared.INPUT),
     /** A vector in; the result over the ranks before this one out. Rank 0's output is left alone. */
-    EXSCAN,
-    /** As {@link #ALLTOALLV}, with a block for each edge of a topology. That has a planner of its own. */
-    NEIGHBORS;
+    EXSCAN("exscan", false, Shared.INPUT),
+    /** As {@link #ALLGATHERV}, with a block for each neighbour. The communicator's extension plans it. */
+    NEIGHBOR_ALLGATHER("a neighbour allgather", false, Shared.NEITHER),
+    /** As {@link #ALLTOALLV}, likewise. */
+    NEIGHBOR_ALLTOALL("a neighbour alltoall", false, Shared.NEITHER);
 
-    public boolean hasRoot() {
-        return switch (this) {
-            case BCAST, GATHER, GATHERV, GATHER_LENGTHS, GATHER_TREE, SCATTER, SCATTERV, REDUCE -> true;
-            default -> false;
-        };
+    /** The side whose size is the same on every rank. */
+    public enum Shared {
+        INPUT,
+        OUTPUT,
+        NEITHER
+    }
+
+    /** What errors call it: mostly the method that a user calls. */
+    public final String label;
+
+    public final boolean hasRoot;
+    public final Shared shared;
+
+    Collective(String label, boolean hasRoot, Shared shared) {
+        this.label = label;
+        this.hasRoot = hasRoot;
+        this.shared = shared;
     }
 
     /** Whether no rank can finish it before every other has begun it. */
     public boolean waitsForAll() {
-        return switch (this) {
-            case BARRIER, ALLGATHER, ALLGATHERV, ALLTOALL, ALLREDUCE, REDUCE_SCATTER -> true;
-            default -> false;
-        };
+        return this == BARRIER || (!hasRoot && shared != Shared.NEITHER && this != SCAN && this != EXSCAN);
     }
 
-    /** The method that a user calls. */
+    public boolean isAmongNeighbors() {
+        return this == NEIGHBOR_ALLGATHER || this == NEIGHBOR_ALLTOALL;
+    }
+
     @Override
     public String toString() {
-        return switch (this) {
-            case GATHER_LENGTHS, GATHER_TREE -> "the allocating gatherv";
-            case ALLGATHER_ACROSS -> "allgather";
-            case REDUCE_SCATTER -> "reduceScatter";
-            case NEIGHBORS -> "a neighbour collective";
-            default -> name().toLowerCase(Locale.ROOT);
-        };
+        return label;
     }
 }

@@ -4,7 +4,7 @@ import org.mpj.spi.Settings;
 
 /** Writes the steps of any collective. All ranks of a communicator must use equal planners. */
 public interface Planner {
-    void plan(Call call, Steps steps);
+    void plan(Collective collective, int root, Steps steps);
 
     /** The planner for an intercommunicator, whose steps name the members of both groups. */
     default Planner between(Sides sides) {

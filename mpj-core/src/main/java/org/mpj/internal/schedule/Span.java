@@ -1,92 +1,106 @@
 package org.mpj.internal.schedule;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 
-/** The bytes that a step works on: ranges of a call's input, output and scratch memory, one after the other. */
-public record Span(List<Piece> pieces, long bytes) {
-    public static final Span EMPTY = new Span(List.of(), 0);
+/** The bytes that a step works on: a range of a call's input, output or scratch memory, or of several spans that are joined. */
+public final class Span {
+    public static final Span EMPTY = new Span(Area.INPUT, Size.ZERO, Size.ZERO);
 
-    public enum Area {
-        INPUT,
-        OUTPUT,
-        SCRATCH
-    }
+    /** What a span is a range of. */
+    static final class Area {
+        static final Area INPUT = new Area(List.of());
+        static final Area OUTPUT = new Area(List.of());
+        static final Area SCRATCH = new Area(List.of());
+        static final Area NUMBERS = new Area(List.of());
 
-    /** A range that is not empty. */
-    public record Piece(Area area, long at, long bytes) {
-        long end() {
-            return at + bytes;
+        /** The spans that it joins, if any. */
+        final List<Span> parts;
+
+        /** Where each part starts, and then where the last ends. */
+        final List<Size> starts = new ArrayList<>(List.of(Size.ZERO));
+
+        private final Map<Size, Integer> partAtStart = new HashMap<>();
+
+        private Area(List<Span> parts) {
+            this.parts = parts;
+            for (int part = 0; part <= parts.size(); part++) {
+                partAtStart.put(starts.get(part), part);
+                if (part < parts.size()) {
+                    starts.add(starts.get(part).plus(parts.get(part).bytes));
+                }
+            }
+        }
+
+        boolean touchesScratch() {
+            boolean touches = this == SCRATCH;
+            for (Span part : parts) {
+                touches |= part.area.touchesScratch();
+            }
+            return touches;
         }
     }
 
-    static Span of(Area area, long at, long bytes) {
-        return bytes == 0 ? EMPTY : new Span(List.of(new Piece(area, at, bytes)), bytes);
+    final Area area;
+    final Size at;
+    private final Size bytes;
+
+    Span(Area area, Size at, Size bytes) {
+        this.area = area;
+        this.at = at;
+        this.bytes = bytes;
     }
 
     /** The spans as one. Ranges that meet are merged. */
     public static Span join(List<Span> spans) {
-        List<Piece> pieces = new ArrayList<>();
-        long bytes = 0;
+        List<Span> parts = new ArrayList<>();
         for (Span span : spans) {
-            for (Piece piece : span.pieces) {
-                int last = pieces.size() - 1;
-                Piece before = last < 0 ? null : pieces.get(last);
-                if (before != null && before.area == piece.area && before.end() == piece.at) {
-                    pieces.set(last, new Piece(piece.area, before.at, before.bytes + piece.bytes));
-                } else {
-                    pieces.add(piece);
-                }
+            int last = parts.size() - 1;
+            Span before = last < 0 ? EMPTY : parts.get(last);
+            if (last >= 0
+                    && before.area == span.area
+                    && before.at.plus(before.bytes).equals(span.at)) {
+                parts.set(last, new Span(span.area, before.at, before.bytes.plus(span.bytes)));
+            } else if (!span.isEmpty()) {
+                parts.add(span);
             }
-            bytes += span.bytes;
         }
-        return new Span(List.copyOf(pieces), bytes);
+        if (parts.size() < 2) {
+            return parts.isEmpty() ? EMPTY : parts.get(0);
+        }
+        Area joined = new Area(parts);
+        return new Span(joined, Size.ZERO, joined.starts.get(parts.size()));
     }
 
     public Span then(Span next) {
         return join(List.of(this, next));
     }
 
-    public Span slice(long from, long length) {
-        Objects.checkFromIndexSize(from, length, bytes);
-        if (pieces.size() == 1) {
-            return of(pieces.get(0).area, pieces.get(0).at + from, length);
-        }
-        List<Piece> kept = new ArrayList<>();
-        long start = 0;
-        for (Piece piece : pieces) {
-            long low = Math.max(from, start);
-            long high = Math.min(from + length, start + piece.bytes);
-            if (low < high) {
-                kept.add(new Piece(piece.area, piece.at + low - start, high - low));
-            }
-            start += piece.bytes;
-        }
-        return new Span(List.copyOf(kept), length);
+    /** The range must lie within this span, whatever the counts. */
+    public Span slice(Size from, Size length) {
+        Size start = at.plus(from);
+        Integer part = area.partAtStart.get(start);
+        boolean isOnePart = part != null
+                && part < area.parts.size()
+                && area.parts.get(part).bytes.equals(length);
+        return isOnePart ? area.parts.get(requireNonNull(part)) : new Span(area, start, length);
     }
 
+    public Size bytes() {
+        return bytes;
+    }
+
+    /** Whether it is empty whatever the counts. */
     public boolean isEmpty() {
-        return bytes == 0;
+        return bytes.equals(Size.ZERO);
     }
 
-    public boolean touches(Area area) {
-        for (Piece piece : pieces) {
-            if (piece.area == area) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** Whether both name the same bytes in the same order. */
-    public boolean isSameAs(Span other) {
-        boolean same = pieces.size() == other.pieces.size();
-        for (int i = 0; same && i < pieces.size(); i++) {
-            Piece mine = pieces.get(i);
-            Piece theirs = other.pieces.get(i);
-            same = mine.area == theirs.area && mine.at == theirs.at && mine.bytes == theirs.bytes;
-        }
-        return same;
+    /** Whether it is known to start at the same byte as the other. */
+    boolean startsWith(Span other) {
+        return area == other.area && at.equals(other.at);
     }
 }

@@ -1,51 +1,51 @@
 package org.mpj.internal.schedule;
 
+import java.util.List;
 import java.util.Objects;
-import java.util.function.BiConsumer;
-import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an algorithm writes one rank's schedule with.
  *
- * <p>Steps come in rounds, which {@link #await()} ends. The steps of a round start in order and run side by side, so
- * none may read what a receive of the same round writes. A step may overwrite what an earlier one of its round sends.
- * Messages between two ranks pair up in the order of their steps, and must have the same length on both sides.
+ * <p>Steps come in rounds, which {@link #await()} ends. The steps of a round start in order and run side by side, so none may read
+ * what a receive of the same round writes. A step may overwrite the very span that an earlier one of its round sends, but no part
+ * of one. Messages between two ranks pair up in the order of their steps, and must have the same length on both sides.
  */
 public final class Steps {
-
-    final Draft draft;
-
+    private final ScheduleBuilder builder;
     private final int rank;
-    private final int size;
     private final int[] hosts;
-    /** From the ranks of this view to those of the communicator. */
-    private final IntUnaryOperator actual;
 
-    /** The {@link Step#digest} of the messages to each rank of this view, and of those from it. */
-    private final IntUnaryOperator sentDigest;
+    /** For each rank of this view, its rank in the communicator. Null if they are the same. */
+    private final @Nullable IntUnaryOperator actual;
 
-    private final IntUnaryOperator receivedDigest;
+    private final int size;
 
-    Steps(Draft draft, int rank, int[] hosts) {
-        this(draft, rank, hosts.length, hosts, IntUnaryOperator.identity(), peer -> 0, peer -> 0);
+    /** The {@link Step#digest} of all messages. */
+    private final Size digest;
+
+    private final boolean optional;
+
+    Steps(ScheduleBuilder builder, int rank, int[] hosts) {
+        this(builder, rank, hosts.length, hosts, null, Size.ZERO, false);
     }
 
     private Steps(
-            Draft draft,
+            ScheduleBuilder builder,
             int rank,
             int size,
             int[] hosts,
-            IntUnaryOperator actual,
-            IntUnaryOperator sentDigest,
-            IntUnaryOperator receivedDigest) {
-        this.draft = draft;
+            @Nullable IntUnaryOperator actual,
+            Size digest,
+            boolean optional) {
+        this.builder = builder;
         this.rank = rank;
         this.size = size;
         this.hosts = hosts;
         this.actual = actual;
-        this.sentDigest = sentDigest;
-        this.receivedDigest = receivedDigest;
+        this.digest = digest;
+        this.optional = optional;
     }
 
     public int rank() {
@@ -58,46 +58,23 @@ public final class Steps {
 
     /** A number that the ranks on one host share. */
     public int host(int member) {
-        return hosts[actual.applyAsInt(member)];
+        return hosts[actual(member)];
+    }
+
+    /** Whether the call's reduction may combine the ranks in any order. */
+    public boolean isCommutative() {
+        return builder.call.commutative;
+    }
+
+    /** Lets an algorithm depend on the counts. Calls that give another answer get a schedule of their own. */
+    public boolean isAtMost(Size bytes, long limit) {
+        return builder.isAtMost(bytes, Size.of(limit));
     }
 
     /** A view for some of the ranks, in which they are numbered from 0. {@code myIndex} is this rank's number there. */
     public Steps among(int count, int myIndex, IntUnaryOperator member) {
         return new Steps(
-                draft,
-                myIndex,
-                count,
-                hosts,
-                actual.compose(member),
-                sentDigest.compose(member),
-                receivedDigest.compose(member));
-    }
-
-    /** A view for messages that carry several blocks: a rank fails if one comes from a rank that has other sizes than these. */
-    public Steps checking(long[] blockBytes) {
-        int digest = digest(blockBytes);
-        return new Steps(draft, rank, size, hosts, actual, peer -> digest, peer -> digest);
-    }
-
-    /** As {@link #checking(long[])}, with the sizes of the blocks in the messages to each peer, and in those from it. */
-    public Steps checking(IntFunction<long[]> sent, IntFunction<long[]> received) {
-        return new Steps(
-                draft,
-                rank,
-                size,
-                hosts,
-                actual,
-                peer -> digest(sent.apply(peer)),
-                peer -> digest(received.apply(peer)));
-    }
-
-    private static int digest(long[] blockBytes) {
-        long hash = 0;
-        for (long bytes : blockBytes) {
-            hash = (hash + bytes + 1) * 0x9E3779B97F4A7C15L;
-            hash ^= hash >>> Integer.SIZE;
-        }
-        return (int) hash;
+                builder, myIndex, count, hosts, actual == null ? member : actual.compose(member), digest, optional);
     }
 
     /** A view in which the root is rank 0, and the others follow in a ring. */
@@ -105,23 +82,49 @@ public final class Steps {
         return among(size, Math.floorMod(rank - root, size), member -> (member + root) % size);
     }
 
+    /** A view for messages that carry several blocks: a rank fails if one comes from a rank that has other sizes than these. */
+    public Steps checking(List<Size> blockBytes) {
+        Size all = Size.ZERO;
+        for (Size bytes : blockBytes) {
+            all = all.apply(Size.Operator.DIGEST, bytes);
+        }
+        return new Steps(builder, rank, size, hosts, actual, all, optional);
+    }
+
+    /** A view whose messages are left out in the calls in which they are empty. */
+    public Steps unlessEmpty() {
+        return new Steps(builder, rank, size, hosts, actual, digest, true);
+    }
+
     /** It must not be written, unless it is also (a part of) the output. */
     public Span input() {
-        return draft.input;
+        return builder.input;
     }
 
     public Span output() {
-        return draft.output;
+        return builder.output;
     }
 
     /** More memory, for this run only. */
-    public Span scratch(long bytes) {
-        return draft.scratch(bytes);
+    public Span scratch(Size bytes) {
+        return builder.scratch(bytes);
     }
 
-    /** Numbers to send. Ask before asking for any scratch memory. */
-    public Span constants(long... numbers) {
-        return draft.constants(numbers);
+    /**
+     * Memory for {@code count} longs, in which ranks tell each other sizes. It starts with this rank's own. After {@link #resize()},
+     * {@link Size#number} stands for what it holds. A schedule has one such span at most.
+     */
+    public Span numbers(List<Size> own, int count) {
+        return builder.numbers(own, count);
+    }
+
+    /**
+     * Ends a round, and makes the {@link #numbers} that have been received count. No earlier step may use scratch memory. A rank
+     * that fails before this takes each number to be 1, when it works out which later messages to send its fault in place of.
+     */
+    public void resize() {
+        await();
+        builder.add(Step.Action.RESIZE, 0, Span.EMPTY, Span.EMPTY, Size.ZERO, false);
     }
 
     public void send(int peer, Span source) {
@@ -134,57 +137,33 @@ public final class Steps {
 
     /** Receives and reduces: {@code result = message op mine}. The result may be {@code mine} itself. */
     public void receiveLeft(int peer, Span mine, Span result) {
-        add(Step.Action.RECEIVE_LEFT, peer, mine, sameLength(mine, result));
-    }
-
-    /** Receives and reduces: {@code result = mine op message}. The result may be {@code mine} itself. */
-    public void receiveRight(int peer, Span mine, Span result) {
-        add(Step.Action.RECEIVE_RIGHT, peer, mine, sameLength(mine, result));
+        add(Step.Action.RECEIVE_LEFT, peer, mine, result);
     }
 
     /** Receives and reduces, with the lower rank's data on the left. */
     public void receiveInRankOrder(int peer, Span mine, Span result) {
-        if (peer < rank) {
-            receiveLeft(peer, mine, result);
-        } else {
-            receiveRight(peer, mine, result);
-        }
+        add(peer < rank ? Step.Action.RECEIVE_LEFT : Step.Action.RECEIVE_RIGHT, peer, mine, result);
     }
 
     /** Does nothing if both are the same bytes. */
     public void copy(Span source, Span target) {
-        if (!source.isSameAs(sameLength(source, target))) {
-            draft.add(new Step(Step.Action.COPY, 0, source, target, 0));
+        if (!source.startsWith(target) && !target.isEmpty()) {
+            builder.add(Step.Action.COPY, 0, source, target, Size.ZERO, true);
         }
     }
 
     /** Ends a round. */
     public void await() {
-        draft.endRound();
-    }
-
-    /**
-     * Ends the schedule with steps that can be written only when some numbers have been received. The scratch memory of
-     * the steps so far is gone by then. A rank that fails before it has the numbers tells the peers that it would have for ones.
-     */
-    public void thenPlan(Span numbers, BiConsumer<long[], Steps> rest) {
-        draft.endWith(new Schedule.Sequel(numbers, received -> {
-            Steps steps = new Steps(new Draft(draft.call), rank, size, hosts, actual, sentDigest, receivedDigest);
-            rest.accept(received, steps);
-            return steps.draft.finish();
-        }));
+        builder.endRound();
     }
 
     private void add(Step.Action action, int peer, Span source, Span target) {
-        int member = actual.applyAsInt(Objects.checkIndex(peer, size));
-        int digest = (action.sends() ? sentDigest : receivedDigest).applyAsInt(peer);
-        draft.add(new Step(action, member, source, target, digest));
+        if (!optional || !source.isEmpty() || !target.isEmpty()) {
+            builder.add(action, actual(Objects.checkIndex(peer, size)), source, target, digest, optional);
+        }
     }
 
-    private static Span sameLength(Span model, Span span) {
-        if (model.bytes() != span.bytes()) {
-            throw new IllegalStateException("a step pairs " + model.bytes() + " bytes with " + span.bytes());
-        }
-        return span;
+    private int actual(int member) {
+        return actual == null ? member : actual.applyAsInt(member);
     }
 }

@@ -4,11 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.WeakHashMap;
 import java.util.function.Consumer;
-import org.mpj.internal.engine.Context;
-import org.mpj.internal.engine.Observer;
-import org.mpj.internal.engine.Peer;
+import org.mpj.internal.progress.Observer;
 import org.mpj.spi.Settings;
 
 /** Turns what a rank does into marks. It holds one chunk at most, and past a limit it only counts. */
@@ -35,7 +34,7 @@ public final class TraceRecorder implements Observer {
         }
     }
 
-    private final Peer self;
+    private final UUID self;
     private final long offsetNanos;
     private final Consumer<TraceChunk> sink;
     private final Map<Thread, Track> tracks = new WeakHashMap<>();
@@ -55,7 +54,7 @@ public final class TraceRecorder implements Observer {
     private long dropped;
 
     /** {@code offsetNanos} turns {@link System#nanoTime()} into the common time. */
-    public TraceRecorder(Peer self, Settings settings, int worldSize, long offsetNanos, Consumer<TraceChunk> sink) {
+    public TraceRecorder(UUID self, Settings settings, int worldSize, long offsetNanos, Consumer<TraceChunk> sink) {
         this.self = self;
         this.offsetNanos = offsetNanos;
         this.sink = sink;
@@ -64,7 +63,7 @@ public final class TraceRecorder implements Observer {
     }
 
     @Override
-    public void entered(String call, Context context) {
+    public void entered(String call, String communicator) {
         if (hasRoom()) {
             Track track = track();
             track.inSpan = true;
@@ -72,7 +71,7 @@ public final class TraceRecorder implements Observer {
                 marks.remove(marks.size() - 1);
                 room++;
             } else {
-                add(new TraceEvent(TraceEvent.Kind.BEGIN, now(), track.number, call, context.name(), 0, 0, 0));
+                add(new TraceEvent(TraceEvent.Kind.BEGIN, now(), track.number, call, communicator, 0, 0, 0));
             }
         }
     }
@@ -113,28 +112,27 @@ public final class TraceRecorder implements Observer {
     }
 
     @Override
-    public void sent(Peer to, long serial, int tag, long bytes) {
+    public void sent(UUID to, String label, long serial, int tag, long bytes) {
         messages++;
         bytesSent += bytes;
         if (hasRoom()) {
             int thread = track().number;
-            add(new TraceEvent(
-                    TraceEvent.Kind.SENT, now(), thread, to.label(), "", tag, bytes, flow(self, to, serial)));
+            add(new TraceEvent(TraceEvent.Kind.SENT, now(), thread, label, "", tag, bytes, flow(self, to, serial)));
         }
     }
 
     @Override
-    public void received(Peer from, long serial, int tag, long bytes) {
+    public void received(UUID from, String label, long serial, int tag, long bytes) {
         if (hasRoom()) {
             int thread = track().number;
             add(new TraceEvent(
-                    TraceEvent.Kind.RECEIVED, now(), thread, from.label(), "", tag, bytes, flow(from, self, serial)));
+                    TraceEvent.Kind.RECEIVED, now(), thread, label, "", tag, bytes, flow(from, self, serial)));
         }
     }
 
     /** Ids are random, and each of the two ranks gives a different half. */
-    private static long flow(Peer from, Peer to, long serial) {
-        return (from.id().getMostSignificantBits() ^ to.id().getLeastSignificantBits()) + serial;
+    private static long flow(UUID from, UUID to, long serial) {
+        return (from.getMostSignificantBits() ^ to.getLeastSignificantBits()) + serial;
     }
 
     @Override

@@ -18,6 +18,25 @@ public final class JvmCommand {
     /** The part of the host's memory that the ranks' heaps may take together. */
     private static final double HEAP_PERCENT = 75;
 
+    /** The JVM's own start of a heap, as a part of the host's memory. */
+    private static final double USUAL_INITIAL_PERCENT = 100.0 / 64;
+
+    /** How the options begin that size the heap or its generations. */
+    private static final String[] HEAP_OPTIONS = {
+        "-Xms",
+        "-Xmx",
+        "-Xmn",
+        "-XX:New",
+        "-XX:MaxNew",
+        "-XX:Old",
+        "-XX:MaxHeapSize",
+        "-XX:MinHeapSize",
+        "-XX:InitialHeap",
+        "-XX:InitialRAM",
+        "-XX:MaxRAM",
+        "-XX:DefaultMaxRAM"
+    };
+
     /** A longer option goes into a file. Linux allows 128 KiB for a word, and Windows 32,767 characters for all. */
     private static final int MAX_OPTION_CHARS = 12_000;
 
@@ -63,6 +82,13 @@ public final class JvmCommand {
         if (!user.has("-XX:MaxRAMPercentage=", "-XX:MaxRAMFraction=", "-XX:DefaultMaxRAMFraction=")) {
             options.add("-XX:MaxRAMPercentage=" + HEAP_PERCENT / ranksOnHost);
         }
+        if (!user.has(HEAP_OPTIONS)) {
+            // A rank's garbage is small, and the first touch of a large young generation costs more than collecting.
+            // The generation
+            // grows at the first full collection, unless the heap starts at its limit.
+            options.add("-XX:NewSize=4m");
+            options.add("-XX:InitialRAMPercentage=" + Math.min(USUAL_INITIAL_PERCENT, HEAP_PERCENT / ranksOnHost / 2));
+        }
         if (memoryLimit.isPresent() && !user.has("-XX:MaxRAM=", "-XX:-UseContainerSupport")) {
             options.add("-XX:MaxRAM=" + memoryLimit.getAsLong());
         }
@@ -74,7 +100,6 @@ public final class JvmCommand {
         if (!user.has("-Xlog", "-verbose", "-XX:-DisplayVMOutputToStderr", "-XX:+DisplayVMOutputToStdout")) {
             options.addAll(QUIET);
         }
-        options.addAll(CompilerHints.options());
         if (Runtime.version().feature() < 22) {
             // For the addresses of direct buffers. Without them, a call copies its sending side in case the two
             // overlap.

@@ -25,13 +25,13 @@ final class UserOptions {
     private final Path directory;
     private final List<String> options;
 
-    /** @param commandLine of these only the -XX options count, since they may name files */
+    /** @param commandLine of these only the -XX options, which may name files, and the heap's sizes count */
     UserOptions(Map<String, String> environment, List<String> commandLine, Path directory) {
         this.directory = directory;
         // Each kind of file can name only the kinds after it.
         this.options = Stream.concat(
                         VARIABLES.stream().flatMap(name -> words(environment.getOrDefault(name, ""))),
-                        commandLine.stream().filter(option -> option.startsWith("-XX:")))
+                        commandLine.stream().filter(option -> option.startsWith("-XX:") || option.startsWith("-Xm")))
                 .flatMap(option -> expand(option, "@", ""))
                 .flatMap(option -> expand(option, "-XX:VMOptionsFile=", ""))
                 .flatMap(option -> expand(option, "-XX:Flags=", "-XX:"))

@@ -56,7 +56,7 @@ public sealed interface Message {
     /** The launcher asks what the rank is doing. Answered by {@link Stands}. */
     record Ask(int round, boolean thorough) implements Message {}
 
-    record Stands(int round, RankSnapshot standing) implements Message {}
+    record Stands(int round, RankSnapshot snapshot) implements Message {}
 
     /** The next part of the rank's trace. */
     record Traced(RankId who, String host, TraceChunk chunk) implements Message {}

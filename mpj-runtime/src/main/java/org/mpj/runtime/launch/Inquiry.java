@@ -99,7 +99,7 @@ final class Inquiry {
             detector.introduce(meet.contact().id());
         } else if (said.message() instanceof Message.Stands stands && stands.round() == round) {
             unanswered.remove(said.process());
-            answers.put(said.process(), stands.standing());
+            answers.put(said.process(), stands.snapshot());
         }
         return said.message() instanceof Message.Stands;
     }

@@ -90,10 +90,10 @@ public abstract class JvmRank implements Membership {
         fullHeap.releaseReserve();
     }
 
-    protected final RankSnapshot standing(boolean thorough) {
+    protected final RankSnapshot snapshot(boolean thorough) {
         Member present = member;
         return present != null
-                ? present.standing(thorough)
+                ? present.snapshot(thorough)
                 : hasLeft && !isInJob() ? RankSnapshot.LEFT : RankSnapshot.NOT_JOINED;
     }
 

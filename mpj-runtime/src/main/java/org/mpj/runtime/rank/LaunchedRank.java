@@ -277,7 +277,7 @@ final class LaunchedRank extends JvmRank {
         } else if (message instanceof Message.Deadlocked) {
             stopIfLeaving("no rank can go on, so this one has left without delivering its messages");
         } else if (message instanceof Message.Ask ask) {
-            tell(new Message.Stands(ask.round(), standing(ask.thorough())));
+            tell(new Message.Stands(ask.round(), snapshot(ask.thorough())));
         } else {
             meetings.add(Optional.of((Message.Met) message));
         }

@@ -1,0 +1,146 @@
+package org.mpj.internal.coll;
+
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.datatype.ArrayData;
+import org.mpj.internal.p2p.Context;
+import org.mpj.internal.progress.Fault;
+import org.mpj.internal.progress.Operation;
+import org.mpj.internal.progress.Progress;
+import org.mpj.internal.report.CollectiveTotals;
+import org.mpj.internal.schedule.Collective;
+import org.mpj.internal.schedule.Planner;
+import org.mpj.internal.schedule.Sides;
+
+/** One communicator's collectives: their order, their schedules, and which thread is in a blocking one. */
+public final class CollectiveContext {
+    /** Takes the faults that no call on the communicator can throw for. */
+    public interface LateFaults {
+        /** The ranks have made different calls, and that was found after {@link #close}. */
+        void disagreed(Fault fault);
+
+        /** Another rank has made a call that this one never came to, which is no fault of its own if this rank is failing. */
+        void neverCalled(Fault fault);
+    }
+
+    public final Context context;
+    public final ScheduleCache schedules;
+
+    final ConsistencyCheck check;
+    final @Nullable Sides sides;
+
+    /** How many more messages its calls have sent than received. */
+    long surplus;
+
+    private final CallHistory history = new CallHistory();
+    private final boolean strict;
+    private long lastCallAt;
+
+    /** The thread that was last in a blocking collective, and how many such calls it is in now. */
+    private @Nullable Thread caller;
+
+    private int depth;
+
+    /** Why a call was refused while that thread was in its own. */
+    private @Nullable String pendingRefusal;
+
+    /** Why a second thread was refused, if one was. */
+    private @Nullable String secondThread;
+
+    /** {@code sides} is null, except between two groups. */
+    public CollectiveContext(
+            Context context, Planner planner, @Nullable Sides sides, boolean strict, LateFaults lateFaults) {
+        this.context = context;
+        this.check = new ConsistencyCheck(context, history, lateFaults);
+        this.schedules = new ScheduleCache(this, sides == null ? planner : planner.between(sides));
+        this.sides = sides;
+        this.strict = strict;
+        context.setMonitor(check);
+    }
+
+    /** The object that the next call's arguments are to be put in, before {@link #prepare}. */
+    public CollectiveCall nextCall() {
+        return history.blank();
+    }
+
+    /** Gives the {@link #nextCall()} its place in the order. The operation runs it once started; a persistent one again and again. */
+    public Operation prepare(boolean persistent) {
+        Consumer<CollectiveCall> second = history.blank().followedBy;
+        Operation first = operationFor(register(persistent));
+        return second == null ? first : new Chain(this, first, register(false), second);
+    }
+
+    private CollectiveCall register(boolean persistent) {
+        lastCallAt = context.progress.events;
+        history.blank().checkTag = strict ? history.nextTag(persistent) : 0;
+        return history.add(persistent);
+    }
+
+    Operation operationFor(CollectiveCall call) {
+        ScheduleExecutor executor = schedules.executorFor(call);
+        return strict ? new CollectiveArgumentCheck(this, executor, call) : executor;
+    }
+
+    /** Whether another thread is in a blocking call, so that ranks could take the two threads' calls in different orders. */
+    public boolean isUsedByAnotherThread() {
+        return depth > 0 && caller != Thread.currentThread() && context.size() > 1;
+    }
+
+    /** Notes that a second thread has been refused. The first finishes its call, and all later collectives fail. */
+    public void refuseSecondThread(String reason) {
+        secondThread = reason;
+    }
+
+    /** Begins a blocking call, which may consist of several collectives. */
+    public void enterBlocking() {
+        if (caller != Thread.currentThread()) {
+            caller = Thread.currentThread();
+        }
+        depth++;
+    }
+
+    public void exitBlocking() {
+        if (--depth > 0) {
+            return;
+        }
+        if (secondThread != null) {
+            check.giveUp(secondThread);
+        } else if (pendingRefusal != null) {
+            check.refuse(pendingRefusal);
+        }
+        pendingRefusal = null;
+    }
+
+    /** Notes that this rank has not made a call, or not all of it. Unless every rank does the same, later collectives fail. */
+    public void refuse(String reason) {
+        history.blank().set(Collective.BARRIER, 0, ArrayData.EMPTY, ArrayData.EMPTY);
+        if (depth == 0) {
+            check.refuse(reason);
+        } else if (pendingRefusal == null) {
+            pendingRefusal = reason;
+        }
+    }
+
+    /** Those of all calls so far. A communicator with ranks of another world counts for nothing, since those report elsewhere. */
+    public CollectiveTotals totals() {
+        CollectiveCall last = history.last();
+        boolean ownWorld = true;
+        for (int rank = 0; rank < context.size(); rank++) {
+            ownWorld &= !context.peer(rank).isForeign();
+        }
+        return new CollectiveTotals(
+                check.hasSeenNoFailure() && history.oldestActive() == null,
+                ownWorld ? surplus : 0,
+                last == null ? "" : last.describe(0) + " on \"" + context.name() + "\"");
+    }
+
+    /** When its last call was made, by {@link Progress#events}. */
+    public long lastCallAt() {
+        return lastCallAt;
+    }
+
+    /** Notes that no more calls will come. Returns a disagreement between the ranks that none has failed for. */
+    public @Nullable Fault close() {
+        return check.close();
+    }
+}

@@ -1,0 +1,92 @@
+package org.mpj.internal.coll;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.messaging.LongMap;
+import org.mpj.internal.schedule.Planner;
+import org.mpj.internal.schedule.Schedule;
+
+/** One communicator's schedules, each planned when a call first needs it, and their spare executors. */
+public final class ScheduleCache {
+    private static final int MOST_SPARES = 64;
+
+    /** A schedule, and the next one for the same shape of call, which serves other counts. */
+    static final class Entry {
+        final Schedule schedule;
+        private final @Nullable Entry next;
+        private @Nullable ScheduleExecutor spare;
+        private int spares;
+
+        private Entry(Schedule schedule, @Nullable Entry next) {
+            this.schedule = schedule;
+            this.next = next;
+        }
+
+        void recycle(ScheduleExecutor executor) {
+            if (spares < MOST_SPARES) {
+                spares++;
+                executor.nextSpare = spare;
+                spare = executor;
+            }
+        }
+    }
+
+    private final CollectiveContext owner;
+    private final Planner planner;
+    private final LongMap<Entry> byShape = new LongMap<>();
+    private @Nullable Planner neighborPlanner;
+    private int @Nullable [] hosts;
+
+    ScheduleCache(CollectiveContext owner, Planner planner) {
+        this.owner = owner;
+        this.planner = planner;
+    }
+
+    public void setNeighborPlanner(Planner added) {
+        neighborPlanner = added;
+    }
+
+    /** An executor that is bound to the call. */
+    ScheduleExecutor executorFor(CollectiveCall call) {
+        for (Entry entry = byShape.get(call.shape()); entry != null; entry = entry.next) {
+            if (entry.spare == null) {
+                entry.recycle(new ScheduleExecutor(owner, entry));
+            }
+            ScheduleExecutor executor = requireNonNull(entry.spare);
+            if (executor.bind(call)) {
+                entry.spare = executor.nextSpare;
+                entry.spares--;
+                return executor;
+            }
+        }
+        return plan(call);
+    }
+
+    private ScheduleExecutor plan(CollectiveCall call) {
+        Planner fit = call.collective.isAmongNeighbors() ? requireNonNull(neighborPlanner) : planner;
+        Entry entry = new Entry(Schedule.plan(fit, call, owner.context.rank(), hosts()), byShape.get(call.shape()));
+        ScheduleExecutor executor = new ScheduleExecutor(owner, entry);
+        if (!executor.bind(call)) {
+            throw new IllegalStateException("the sizes of " + call.collective + " overflow");
+        }
+        byShape.put(call.shape(), entry);
+        return executor;
+    }
+
+    /** The host of each rank. Hosts are numbered in the order of their first ranks. */
+    public int[] hosts() {
+        if (hosts == null) {
+            Map<String, Integer> numbers = new HashMap<>();
+            hosts = new int[owner.context.size()];
+            for (int rank = 0; rank < hosts.length; rank++) {
+                Integer known =
+                        numbers.putIfAbsent(owner.context.peer(rank).contact().hostKey(), numbers.size());
+                hosts[rank] = known != null ? known : numbers.size() - 1;
+            }
+        }
+        return hosts;
+    }
+}

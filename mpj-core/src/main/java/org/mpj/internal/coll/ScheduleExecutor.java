@@ -1,0 +1,312 @@
+package org.mpj.internal.coll;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.datatype.ArrayData;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Signature;
+import org.mpj.internal.p2p.Receive;
+import org.mpj.internal.p2p.Send;
+import org.mpj.internal.p2p.UnexpectedMessage;
+import org.mpj.internal.progress.Fault;
+import org.mpj.internal.progress.Task;
+import org.mpj.internal.schedule.Step;
+
+/**
+ * Plays a schedule: it starts a round's steps, and goes on to the next round when they are complete.
+ *
+ * <p>If a step fails, the rank still plays out its part, so that no other hangs: it sends the fault in place of each remaining
+ * message, and throws away what it was still to receive.
+ */
+final class ScheduleExecutor extends CollectiveOperation {
+    /** How long a round waits before it asks its peers whether they are in the same call. */
+    private static final long PATIENCE_NANOS = 200_000_000;
+
+    final Areas areas;
+
+    /** The next in its schedule's list of spare ones. */
+    @Nullable
+    ScheduleExecutor nextSpare;
+
+    private final CollectiveContext owner;
+    private final ScheduleCache.Entry entry;
+    private final Step[] steps;
+
+    private final Task advance = new Task() {
+        @Override
+        protected int run() {
+            advance();
+            return 1;
+        }
+    };
+
+    /** The first is a placeholder. The present round uses those up to {@link #lastInRound}; the rest are from earlier rounds. */
+    private final MessageStep messages = new MessageStep(this);
+
+    private MessageStep lastInRound = messages;
+    private @Nullable CollectiveCall call;
+    private int nextStep;
+    private int unfinished;
+
+    /** Whether {@link #advance()} is running. */
+    private boolean advancing;
+
+    private @Nullable Fault failure;
+
+    /** Whether that is another rank's. */
+    private boolean secondHand;
+
+    /** When a review first saw the present round; or 0. */
+    private long waitingSince;
+
+    private boolean askedPeers;
+
+    ScheduleExecutor(CollectiveContext owner, ScheduleCache.Entry entry) {
+        super(owner.context);
+        this.owner = owner;
+        this.entry = entry;
+        this.steps = entry.schedule.steps;
+        this.areas = new Areas(entry.schedule, context.contexts.scratchPool);
+    }
+
+    /** Makes it serve a call, unless the call's counts need another schedule. */
+    boolean bind(CollectiveCall bound) {
+        if (!areas.evaluate(bound)) {
+            return false;
+        }
+        call = bound;
+        bound.schedule = entry.schedule;
+        CallSignature.compute(bound);
+        return true;
+    }
+
+    @Override
+    public CollectiveCall call() {
+        return requireNonNull(call);
+    }
+
+    @Override
+    public void start() {
+        start(null);
+    }
+
+    /** With a fault, it only tells the ranks that would wait for this one. */
+    void start(@Nullable Fault known) {
+        CollectiveCall own = call();
+        begin();
+        context.hold();
+        nextStep = 0;
+        secondHand = false;
+        own.executor = this;
+        own.failed = false;
+        owner.check.begun(own);
+        if (owner.check.outOfStep() != null) {
+            finish(owner.check.outOfStep());
+            return;
+        }
+        if (entry.schedule.numbers > 0) {
+            areas.resetNumbers(own);
+        }
+        Fault ended = context.messenger.ended();
+        failure = ended != null ? ended : own.doom != null ? own.doom : known;
+        try {
+            if (failure == null) {
+                areas.open(own);
+            }
+        } catch (OutOfMemoryError e) {
+            failure = Fault.causedBy("there is no memory for the collective's own buffers", e);
+        }
+        advance();
+    }
+
+    /** Starts round after round, until one has to wait or the schedule is over. */
+    private void advance() {
+        if (isMet()) {
+            return;
+        }
+        CollectiveCall own = call();
+        long[] values = areas.values;
+        advancing = true;
+        try {
+            while (failure == null && unfinished == 0 && nextStep < steps.length) {
+                lastInRound = messages;
+                waitingSince = 0;
+                askedPeers = false;
+                for (Step step; (step = steps[nextStep++]).action() != Step.Action.AWAIT; ) {
+                    Step.Action action = step.action();
+                    if (step.isLeftOut(values)) {
+                        continue;
+                    }
+                    long stamp = CallSignature.withDigest(own.stamp, values[step.digest()]);
+                    if (action.sends()) {
+                        owner.surplus++;
+                        Data source = areas.get(step.sourceArea());
+                        if (!context.trySend(
+                                step.peer(), own.tag, stamp, source, values[step.sourceAt()], values[step.bytes()])) {
+                            nextMessage().send(step, stamp);
+                        }
+                    } else if (action.receives()) {
+                        owner.surplus--;
+                        nextMessage().receive(step, stamp);
+                    } else if (action == Step.Action.COPY) {
+                        areas.copy(step, own);
+                    } else {
+                        areas.resize(own);
+                        owner.check.begun(own);
+                    }
+                }
+            }
+        } catch (RuntimeException e) {
+            context.messenger.breakDown(e); // a step is half done, so its peer can only be told by ending the link
+            failure = requireNonNull(context.messenger.ended());
+        }
+        advancing = false;
+        if (failure != null) {
+            abort(failure);
+        } else if (unfinished == 0) {
+            finish(null);
+        }
+    }
+
+    private MessageStep nextMessage() {
+        if (lastInRound.next == null) {
+            lastInRound.next = new MessageStep(this);
+        }
+        lastInRound = lastInRound.next;
+        unfinished++;
+        return lastInRound;
+    }
+
+    void stepSucceeded() {
+        if (--unfinished == 0 && !advancing) {
+            progress.defer(advance);
+        }
+    }
+
+    /** @param isNotice whether the fault has come from another rank, in place of a message */
+    void stepFailed(Fault fault, boolean isNotice) {
+        if (failure != null) {
+            return;
+        }
+        boolean peerGone = fault.kind() == Fault.Kind.PEER_FAILED;
+        // A peer may have left only because its call was another, and shorter. It may not even have sent this rank
+        // anything.
+        Fault disagreement = peerGone ? findDisagreement() : null;
+        if (disagreement != null) {
+            fail(disagreement);
+        } else {
+            secondHand = isNotice;
+            fail(
+                    peerGone && !isNotice && !call().collective.waitsForAll()
+                            ? fault.plus("; this rank called " + call().describe(0))
+                            : fault);
+        }
+    }
+
+    /** Makes it fail soon. It writes to no link. */
+    void fail(Fault why) {
+        failure = failure != null ? failure : why;
+        if (!advancing) {
+            progress.defer(advance);
+        }
+    }
+
+    private void abort(Fault fault) {
+        round().forEach(MessageStep::abandon);
+        messages.next = null;
+        unfinished = 0;
+        Fault news = secondHand || fault.kind() == Fault.Kind.PEER_FAILED
+                ? fault
+                : Fault.of(fault.kind(), "it failed on rank " + context.rank() + ": " + fault.text());
+        for (; nextStep < steps.length; nextStep++) {
+            Step step = steps[nextStep];
+            if (step.action().sends() && !step.isLeftOut(areas.values)) {
+                new Send(context).setNotice(step.peer(), call().tag, 0, news).start();
+            } else if (step.action().receives() && !step.isLeftOut(areas.values)) {
+                new Receive(context).set(step.peer(), call().tag, null).start();
+            }
+        }
+        finish(fault);
+    }
+
+    private void finish(@Nullable Fault outcome) {
+        lastInRound = messages;
+        areas.close();
+        Fault reported = owner.check.ended(call(), outcome);
+        context.release();
+        complete(reported);
+    }
+
+    /** A persistent call keeps its executor and its memory. */
+    @Override
+    public void recycle() {
+        CollectiveCall own = call();
+        if (!own.isPersistent()) {
+            own.input = ArrayData.EMPTY;
+            own.output = ArrayData.EMPTY;
+            setListener(null);
+            entry.recycle(this);
+        }
+    }
+
+    @Override
+    public void review() {
+        if (isMet() || advancing || unfinished == 0 || failure != null) {
+            return;
+        }
+        Fault disagreement = findDisagreement();
+        long now = System.nanoTime();
+        if (disagreement != null) {
+            fail(disagreement);
+        } else if (waitingSince == 0) {
+            waitingSince = now;
+        } else if (!askedPeers && now - waitingSince >= PATIENCE_NANOS) {
+            askedPeers = true;
+            for (int peer : new TreeSet<>(awaitedRanks())) {
+                owner.check.ask(call(), peer);
+            }
+        }
+    }
+
+    /** A rank that has called something else may have sent a message that no step here is going to take. */
+    private @Nullable Fault findDisagreement() {
+        CollectiveCall own = call();
+        for (UnexpectedMessage message : context.unexpectedInCollectives()) {
+            if (message.tag() == own.tag
+                    && !Signature.isNotice(message.signature())
+                    && !CallSignature.isSameCall(own.stamp, message.stamp())) {
+                return CallSignature.disagreement(message.source(), CallSignature.describe(message), own);
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public boolean willAskPeers() {
+        return !askedPeers;
+    }
+
+    boolean isUnmatchedWith(int peer) {
+        return round().stream().anyMatch(message -> message.peer() == peer && message.isUnmatched());
+    }
+
+    @Override
+    public List<Integer> awaitedRanks() {
+        return round().stream()
+                .filter(MessageStep::isPending)
+                .map(MessageStep::peer)
+                .toList();
+    }
+
+    private List<MessageStep> round() {
+        List<MessageStep> round = new ArrayList<>();
+        for (MessageStep message = messages; message != lastInRound; round.add(message)) {
+            message = requireNonNull(message.next);
+        }
+        return round;
+    }
+}

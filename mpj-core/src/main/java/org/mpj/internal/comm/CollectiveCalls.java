@@ -1,0 +1,236 @@
+package org.mpj.internal.comm;
+
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.coll.CollectiveCall;
+import org.mpj.internal.coll.CollectiveContext;
+import org.mpj.internal.datatype.ArrayData;
+import org.mpj.internal.datatype.BlockList;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Primitive;
+import org.mpj.internal.p2p.Context;
+import org.mpj.internal.progress.Fault;
+import org.mpj.internal.progress.Operation;
+import org.mpj.internal.progress.Progress;
+import org.mpj.internal.reduce.ReduceOp;
+import org.mpj.internal.schedule.Collective;
+import org.mpj.internal.schedule.Sides;
+
+/** One communicator's collective calls: from their arguments to a running schedule, and back. */
+public final class CollectiveCalls {
+    final CollectiveContext context;
+    final CollectiveArguments arguments;
+    private final CommState comm;
+    private final Progress progress;
+
+    /** For the calls on single values: one for each type, of the last thread that has needed it. */
+    private final @Nullable Scalar[] scalars = new Scalar[Primitive.values().length];
+
+    CollectiveCalls(CommState comm, Context messages) {
+        Sides sides = comm.sides;
+        this.comm = comm;
+        this.progress = comm.progress;
+        this.context =
+                new CollectiveContext(messages, comm.config.planner(), sides, comm.config.strict(), new LateFaults());
+        this.arguments = sides == null ? new CollectiveArguments(comm) : new InterArguments(comm, sides);
+    }
+
+    /** Runs a blocking collective. The blocks of a "v" form come as a {@link BlockList}. An argument that the call lacks is null. */
+    public void run(
+            String name, Collective kind, @Nullable Data in, @Nullable Data out, @Nullable ReduceOp op, int root) {
+        submit(null, name, null, kind, in, out, op, root);
+    }
+
+    /** As {@link #run}, in place on one value, which comes and goes as the bits of a {@link Scalar}. */
+    public long runScalar(Collective kind, Primitive type, long bits, @Nullable ReduceOp op, int root) {
+        Scalar scalar = scalars[type.ordinal()];
+        if (scalar == null || scalar.thread != Thread.currentThread()) {
+            scalar = new Scalar(type);
+            scalars[type.ordinal()] = scalar;
+        }
+        scalar.set(bits);
+        submit(null, kind.label, null, kind, scalar.data, scalar.data, op, root);
+        return scalar.get();
+    }
+
+    /** Runs a blocking collective whose arguments the caller sets, under the lock. It may throw to refuse them. */
+    public void run(String name, Consumer<CollectiveCall> describer) {
+        submit(null, name, describer, Collective.BARRIER, null, null, null, 0);
+    }
+
+    /** For a describer: checks arguments as {@link #run} takes them, and sets them in the call. */
+    public void describe(CollectiveCall call, String name, Collective kind, Data in, Data out, int root) {
+        arguments.describe(call, name, kind, in, out, null, root);
+    }
+
+    /**
+     * Runs a collective in any form. With no request it blocks. Else it only starts the collective; or for a persistent request, only
+     * sets it up. A describer takes the place of the arguments that follow it.
+     */
+    void submit(
+            @Nullable RequestState request,
+            String name,
+            @Nullable Consumer<CollectiveCall> describer,
+            Collective kind,
+            @Nullable Data in,
+            @Nullable Data out,
+            @Nullable ReduceOp op,
+            int root) {
+        assert describer == null || (in == null && out == null && op == null && root == 0)
+                : "the describer sets all arguments";
+        comm.enter(name);
+        try {
+            checkThread(name);
+            CollectiveCall call = context.nextCall();
+            try {
+                if (describer == null) {
+                    arguments.describe(call, name, kind, in, out, op, root);
+                } else {
+                    describer.accept(call);
+                }
+            } catch (RuntimeException e) {
+                refuseLocked(name, e);
+                throw e;
+            }
+            Data watched = request == null || comm.owner.tracker == null
+                    ? ArrayData.EMPTY
+                    : call.onlyRead(context.context.rank());
+            Operation operation = context.prepare(request instanceof PersistentState);
+            if (request instanceof PersistentState persistent) {
+                persistent.setUp(() -> persistent.start(operation, watched));
+            } else if (request != null) {
+                operation.start();
+                request.follow(operation, watched);
+            } else {
+                context.enterBlocking();
+                try {
+                    operation.start();
+                    progress.await(operation, Progress.FOREVER, false);
+                } finally {
+                    context.exitBlocking();
+                }
+                Fault fault = operation.fault();
+                operation.recycle();
+                if (fault != null) {
+                    throw comm.failure(name, fault);
+                }
+            }
+        } catch (Error e) {
+            progress.fatalError = e;
+            throw e;
+        } finally {
+            progress.exit();
+        }
+    }
+
+    /** Refuses a collective while another thread is in a blocking one. Called under the lock. */
+    private void checkThread(String call) {
+        if (context.isUsedByAnotherThread()) {
+            String problem = comm.message(
+                    call,
+                    "another thread of this rank is in a collective on this communicator; give each thread a communicator of its own, from dup()");
+            context.refuseSecondThread(problem);
+            throw new IllegalStateException(problem);
+        }
+    }
+
+    /** Runs a blocking collective call of several steps: {@link #exclusive}, and all of it {@link #checked}. Such calls may nest. */
+    public <T> T compound(String call, Supplier<T> body) {
+        return exclusive(call, () -> checked(call, body));
+    }
+
+    /** Runs a blocking call that consists of any number of collectives, and keeps other threads' collectives out meanwhile. */
+    public <T> T exclusive(String call, Supplier<T> body) {
+        return comm.everyone == comm
+                ? exclusiveHere(call, body)
+                : comm.everyone.collectives.exclusive(call, () -> exclusiveHere(call, body));
+    }
+
+    private <T> T exclusiveHere(String call, Supplier<T> body) {
+        progress.lock();
+        try {
+            checkThread(call);
+            context.enterBlocking();
+        } finally {
+            progress.unlock();
+        }
+        try {
+            return body.get();
+        } finally {
+            unlessBroken(context::exitBlocking);
+        }
+    }
+
+    /**
+     * Runs what comes before a collective call's last step: the checks of its arguments, and any earlier steps. If that throws,
+     * the rank has left out a step, so it {@linkplain #refuse refuses} the call.
+     */
+    public <T> T checked(String call, Supplier<T> checks) {
+        try {
+            return checks.get();
+        } catch (RuntimeException | Error e) {
+            try {
+                refuse(call, e);
+            } catch (Error again) {
+                progress.fatalError = again; // the other ranks would never learn of it
+            }
+            throw e;
+        }
+    }
+
+    /** Tells the other ranks that this one leaves out its next collective. Unless they all do, later collectives fail. */
+    public void refuse(String call, Throwable why) {
+        unlessBroken(() -> refuseLocked(call, why));
+    }
+
+    private void refuseLocked(String call, Throwable why) {
+        if (!comm.isClosed()) {
+            String text = String.valueOf(why.getMessage());
+            context.refuse(text.startsWith("rank ") ? text : comm.message(call, why.toString()));
+        }
+        if (comm.everyone != comm) {
+            comm.everyone.collectives.refuseLocked(call, why);
+        }
+    }
+
+    /** Runs an action under the lock, on the way out of a call whose own exception must not be hidden. */
+    private void unlessBroken(Runnable action) {
+        if (progress.fatalError == null) {
+            progress.lock();
+            try {
+                action.run();
+            } catch (Error e) {
+                progress.fatalError = e;
+                throw e;
+            } finally {
+                progress.unlock();
+            }
+        }
+    }
+
+    /** Gives a new communicator the collectives among neighbours. */
+    public void setNeighborhood(Neighborhood neighborhood) {
+        comm.locked(() -> {
+            context.schedules.setNeighborPlanner(neighborhood);
+            return arguments.neighborhood = neighborhood;
+        });
+    }
+
+    /** The host of each rank, numbered from 0. */
+    public int[] hosts() {
+        return comm.locked(() -> context.schedules.hosts().clone());
+    }
+
+    private final class LateFaults implements CollectiveContext.LateFaults {
+        @Override
+        public void disagreed(Fault fault) {
+            comm.owner.exit.noteDisagreement(comm.inCall("close", fault));
+        }
+
+        @Override
+        public void neverCalled(Fault fault) {
+            comm.owner.exit.noteMissedCall(comm.inCall("close", fault));
+        }
+    }
+}

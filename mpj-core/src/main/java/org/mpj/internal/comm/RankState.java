@@ -1,0 +1,245 @@
+package org.mpj.internal.comm;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.inspect.RankInspector;
+import org.mpj.internal.inspect.RankThreads;
+import org.mpj.internal.inspect.RequestTracker;
+import org.mpj.internal.job.ListeningPort;
+import org.mpj.internal.job.Membership;
+import org.mpj.internal.job.Memberships;
+import org.mpj.internal.messaging.Messenger;
+import org.mpj.internal.messaging.Peer;
+import org.mpj.internal.p2p.Context;
+import org.mpj.internal.p2p.Contexts;
+import org.mpj.internal.progress.Fault;
+import org.mpj.internal.progress.Progress;
+import org.mpj.internal.report.RankSnapshot;
+import org.mpj.internal.trace.TraceRecorder;
+import org.mpj.spi.Contact;
+import org.mpj.spi.Settings;
+import org.slf4j.LoggerFactory;
+
+/** One rank's part in a job: its engine, its first communicators, and what all its communicators share. */
+public final class RankState {
+    public final Membership membership;
+    public final Messenger messenger;
+    public final RankExit exit = new RankExit(this);
+    public final CommState world;
+    public final CommState self;
+
+    final Progress progress;
+    final Contexts contexts;
+    final Settings settings;
+    final Duration spawnLimit;
+    final RequestSet requests;
+    final RankThreads threads = new RankThreads();
+    final Callbacks callbacks = new Callbacks(threads::add);
+    final Set<ListeningPort> openPorts = ConcurrentHashMap.newKeySet();
+
+    /** Null, except in strict mode. */
+    final @Nullable RequestTracker tracker;
+
+    /** The communicators that are not closed. Guarded by the progress lock. */
+    final Set<CommState> openComms = new LinkedHashSet<>();
+
+    /** The pending requests that a future stands for. The program may wait for those unseen. Guarded by the progress lock. */
+    final Set<RequestState> promised = new LinkedHashSet<>();
+
+    /** Whether this rank listens for other machines. Once true, it stays so. */
+    volatile boolean wide;
+
+    private final Function<Fault, RuntimeException> exceptions;
+    private final boolean detectsDeadlocks;
+    private volatile @Nullable CommState parent;
+
+    private RankState(
+            Membership membership, Messenger messenger, Settings settings, Function<Fault, RuntimeException> exceptions)
+            throws IOException {
+        CommConfig own = CommConfig.of(settings);
+        this.membership = membership;
+        this.messenger = messenger;
+        this.settings = settings;
+        this.exceptions = exceptions;
+        this.progress = messenger.progress;
+        this.contexts = new Contexts(messenger);
+        this.requests = new RequestSet(progress);
+        this.spawnLimit = Duration.ofSeconds(settings.number("mpj.spawn.timeout", 120, Integer.MAX_VALUE));
+        this.wide = membership.wide();
+        this.tracker = own.strict() ? new RequestTracker() : null;
+        this.detectsDeadlocks = membership.detectsDeadlocks(settings);
+        if (tracker != null) {
+            progress.observe(tracker);
+        }
+        if (detectsDeadlocks) {
+            progress.observe(threads);
+        }
+
+        Context worldContext = contexts.create();
+        Context selfContext = contexts.create();
+        messenger.open(membership.transports());
+        Peer[] members = messenger.join(membership.meet(messenger.contact(wide)), membership.rank());
+        worldContext.bind(members, new long[members.length], membership.rank());
+        selfContext.bind(new Peer[] {messenger.self()}, new long[] {selfContext.id()}, 0);
+        world = new CommState(
+                this, worldContext, CommConfig.of(members[0].contact().settings()), "world");
+        self = new CommState(this, selfContext, own, "self");
+        progress.setReviewer(new LongWaits(this));
+    }
+
+    /** {@code exceptions} makes what a call throws for a fault, whose text is the whole message. */
+    public static RankState join(Membership membership, Function<Fault, RuntimeException> exceptions) {
+        Settings settings = membership.settings();
+        Messenger messenger = new Messenger(
+                membership.host(),
+                settings,
+                membership.ranksOnHost(),
+                membership.crowded(),
+                error -> exceptions.apply(new Fault(
+                        Fault.Kind.OTHER,
+                        "rank " + membership.rank() + " can communicate no more, since a call was cut short by "
+                                + error,
+                        Fault.NOBODY,
+                        error)));
+        RankState rank = null;
+        messenger.progress.lock();
+        try {
+            rank = new RankState(membership, messenger, settings, exceptions);
+        } catch (IOException e) {
+            throw exceptions.apply(new Fault(
+                    Fault.Kind.OTHER,
+                    "rank " + membership.rank() + " cannot join the job: " + e.getMessage(),
+                    Fault.NOBODY,
+                    e));
+        } finally {
+            if (rank == null) {
+                messenger.stop(Fault.of(Fault.Kind.OTHER, "this rank did not join the job"));
+            }
+            messenger.progress.unlock();
+        }
+        membership.joined(rank.new Member());
+        rank.getReady();
+        return rank;
+    }
+
+    private void getReady() {
+        String port = membership.parentPort();
+        try {
+            if (settings.flag(TraceRecorder.PROPERTY, false)) {
+                TraceRecorder recorder = new TraceRecorder(
+                        messenger.self().id(), settings, world.size(), Clocks.offset(world), membership::traced);
+                world.locked(() -> {
+                    progress.observe(recorder);
+                    return recorder;
+                });
+            }
+            parent = port.isEmpty() ? null : DynamicProcesses.connect(world, port, 0, spawnLimit, "parent");
+        } catch (RuntimeException e) {
+            exit.fail(e);
+            throw e;
+        }
+        if (parent != null) {
+            membership.metParents();
+        }
+        Memberships.excuse(settings);
+        if (membership.rank() == 0 && !settings.unread().isEmpty()) {
+            LoggerFactory.getLogger(RankState.class)
+                    .warn("nothing in this job reads the properties {}", settings.unread());
+        }
+    }
+
+    /** The way to the ranks that spawned this world, or null. */
+    public @Nullable CommState parent() {
+        return parent;
+    }
+
+    RuntimeException exception(Fault fault) {
+        return exceptions.apply(fault);
+    }
+
+    /** What the ranks of another world need to know of this one. A world of one has had no use for transports so far. */
+    Contact contact(boolean widen) throws IOException {
+        progress.lock();
+        try {
+            if (!messenger.hasTransports() && !exit.hasBegun()) {
+                messenger.open(Memberships.starter().transports());
+            }
+            Contact contact = messenger.contact(wide || widen);
+            wide |= widen;
+            return contact;
+        } finally {
+            progress.unlock();
+        }
+    }
+
+    /** Starts to listen for other jobs, until {@link #closePort} or the end of this rank. */
+    public ListeningPort openPort() {
+        return self.locked(() -> {
+            try {
+                ListeningPort port = Memberships.starter().openPort(settings, true);
+                openPorts.add(port);
+                return port;
+            } catch (IOException e) {
+                throw world.failure(
+                        "openPort", new Fault(Fault.Kind.OTHER, String.valueOf(e.getMessage()), Fault.NOBODY, e));
+            }
+        });
+    }
+
+    public void closePort(ListeningPort port) {
+        port.close();
+        openPorts.remove(port);
+    }
+
+    /** How whoever started the job looks at this rank, and ends it. */
+    final class Member implements Membership.Member {
+        private volatile long eventsSeen;
+
+        @Override
+        public void leave(Duration limit) {
+            exit.leaveForProgram(limit);
+        }
+
+        @Override
+        public void stop(String reason) {
+            exit.stop(reason);
+        }
+
+        @Override
+        public void stopIfLeaving(String reason) {
+            if (exit.isUrgent()) {
+                exit.stop(reason);
+            }
+        }
+
+        @Override
+        public RankSnapshot snapshot(boolean thorough) {
+            // A rank that has communicated since it was last asked is not stuck, and need not be held up.
+            long events = progress.events;
+            boolean active = events != eventsSeen && !exit.hasBegun();
+            eventsSeen = events;
+            return active && !thorough && !detectsDeadlocks
+                    ? RankSnapshot.of(RankSnapshot.State.BUSY, List.of())
+                    : RankInspector.of(contexts, threads, promised, thorough);
+        }
+
+        @Override
+        public void flushTrace() {
+            if (progress.tryLock(Membership.LEAVE_LIMIT)) {
+                try {
+                    if (progress.observer != null && !messenger.isStopped()) {
+                        progress.observer.ending();
+                    }
+                } finally {
+                    progress.unlock();
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package org.mpj.internal.datatype;
+
+/** Elements of an array that lie side by side: the common case, and the fast one. */
+public final class ArrayData extends UserData {
+    public static final UserData EMPTY = of(new byte[0]);
+
+    private final Object array;
+    private final Primitive type;
+    private final int first;
+    private final int count;
+
+    /** The caller has checked the bounds. */
+    public ArrayData(Object array, Primitive type, int first, int count) {
+        this.array = array;
+        this.type = type;
+        this.first = first;
+        this.count = count;
+    }
+
+    @Override
+    public long bytes() {
+        return (long) count << type.shift;
+    }
+
+    @Override
+    public void read(long at, WireBuffer out, int index, int bytes) {
+        int shift = type.shift;
+        if (((at | bytes) & ((1 << shift) - 1)) == 0) {
+            out.put(index, type, array, first + (int) (at >> shift), bytes >> shift);
+        } else {
+            storage().read(type, start(), at, out, index, bytes);
+        }
+    }
+
+    @Override
+    public void write(long at, WireBuffer in, int index, int bytes) {
+        int shift = type.shift;
+        if (((at | bytes) & ((1 << shift) - 1)) == 0) {
+            in.get(index, type, array, first + (int) (at >> shift), bytes >> shift);
+        } else {
+            storage().write(type, start(), at, in, index, bytes);
+        }
+    }
+
+    @Override
+    public long signature(long at, long bytes) {
+        return type.signature;
+    }
+
+    @Override
+    public long expected(long at, long bytes) {
+        return type.signature;
+    }
+
+    @Override
+    public Data writable() {
+        return this;
+    }
+
+    @Override
+    public void copyTo(long at, Data target, long targetAt, long bytes, Staging staging) {
+        int shift = type.shift;
+        if (target instanceof ArrayData other
+                && other.type == type
+                && ((at | targetAt | bytes) & ((1 << shift) - 1)) == 0) {
+            int to = other.first + (int) (targetAt >> shift);
+            System.arraycopy(array, first + (int) (at >> shift), other.array, to, (int) (bytes >> shift));
+        } else {
+            target.copyFrom(this, at, targetAt, bytes, staging);
+        }
+    }
+
+    @Override
+    public boolean mayOverlap(Data other) {
+        return other instanceof ArrayData that
+                ? array == that.array && Math.max(first, that.first) < Math.min(first + count, that.first + that.count)
+                : super.mayOverlap(other);
+    }
+
+    @Override
+    public boolean contains(Data part, long at) {
+        return part instanceof ArrayData that && array == that.array && start() + at == that.start();
+    }
+
+    /** Some of its elements. The caller has checked the bounds. */
+    public ArrayData slice(int offset, int length) {
+        return new ArrayData(array, type, first + offset, length);
+    }
+
+    private long start() {
+        return (long) first << type.shift;
+    }
+
+    @Override
+    Object memory() {
+        return array;
+    }
+
+    @Override
+    public Storage storage() {
+        return Storage.ofArray(type, array);
+    }
+
+    @Override
+    Layout layout() {
+        return new Run(type, start(), bytes());
+    }
+
+    @Override
+    public Layout item() {
+        return Layout.of(type);
+    }
+
+    @Override
+    UserData range(long at, long bytes) {
+        return slice((int) (at >> type.shift), (int) (bytes >> type.shift));
+    }
+}

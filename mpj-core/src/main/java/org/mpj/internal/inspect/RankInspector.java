@@ -1,0 +1,197 @@
+package org.mpj.internal.inspect;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.mpj.internal.coll.CollectiveOperation;
+import org.mpj.internal.messaging.Connection;
+import org.mpj.internal.messaging.Messenger;
+import org.mpj.internal.messaging.Peer;
+import org.mpj.internal.p2p.Context;
+import org.mpj.internal.p2p.Contexts;
+import org.mpj.internal.p2p.UnexpectedMessage;
+import org.mpj.internal.progress.Progress;
+import org.mpj.internal.progress.WaitCondition;
+import org.mpj.internal.progress.Waiters;
+import org.mpj.internal.report.CallLocation;
+import org.mpj.internal.report.RankSnapshot;
+import org.mpj.internal.report.ReportLine;
+
+/** Finds a rank's {@link RankSnapshot}. It reads what the engine and the JVM know anyway, so a rank pays only when asked. */
+public final class RankInspector {
+    private static final Duration PATIENCE = Duration.ofMillis(200);
+    private static final Duration REST = Duration.ofMillis(50);
+    private static final int MOST_LINES = 3;
+    private static final int MOST_AWAITED = 64;
+
+    private final Contexts contexts;
+    private final Messenger messenger;
+    private final RankThreads rankThreads;
+    private final Collection<? extends WaitCondition> promised;
+    private final List<Waiters.Waiter> waiters;
+    private final Set<Thread> threads;
+    private final List<Need> needs = new ArrayList<>();
+    private final List<ReportLine> doings = new ArrayList<>();
+
+    private RankInspector(Contexts contexts, RankThreads rankThreads, Collection<? extends WaitCondition> promised) {
+        this.contexts = contexts;
+        this.messenger = contexts.messenger;
+        this.rankThreads = rankThreads;
+        this.promised = promised;
+        this.waiters = messenger.progress.waiters.all();
+        this.threads = rankThreads.threads();
+    }
+
+    /**
+     * Called without the lock.
+     *
+     * @param promised the requests that futures stand for
+     * @param thorough whether to say what the rank is doing even if it is plainly not stuck
+     */
+    public static RankSnapshot of(
+            Contexts contexts, RankThreads threads, Collection<? extends WaitCondition> promised, boolean thorough) {
+        Progress progress = contexts.messenger.progress;
+        if (!progress.tryLock(PATIENCE)) {
+            return RankSnapshot.of(
+                    RankSnapshot.State.BUSY,
+                    new ThreadState(threads.joiner, true).describe().stream().toList());
+        }
+        try {
+            return contexts.messenger.isStopped()
+                    ? RankSnapshot.LEFT
+                    : new RankInspector(contexts, threads, promised).take(thorough);
+        } finally {
+            progress.unlock();
+        }
+    }
+
+    private RankSnapshot take(boolean thorough) {
+        List<Thread> others = new ArrayList<>(threads);
+        waiters.forEach(waiter -> others.remove(waiter.thread));
+        boolean busy = isEngineBusy() || others.stream().anyMatch(RankInspector::isPlainlyRunning);
+        if (busy && !thorough) {
+            return RankSnapshot.of(RankSnapshot.State.BUSY, List.of());
+        }
+        List<ThreadState> states = others.stream().map(ThreadState::new).toList();
+        waiters.forEach(waiter -> describe(Need.of(waiter.condition), CallLocation.of(waiter.thread.getStackTrace())));
+        states.forEach(state -> state.describe().ifPresent(doings::add));
+        describe(
+                promised.stream().flatMap(request -> Need.of(request).stream()).toList(),
+                new CallLocation("future", ""));
+        if (doings.isEmpty()) {
+            doings.add(ReportLine.of("is in none of the program's code"));
+        }
+        return new RankSnapshot(
+                messenger.self().id().toString(),
+                !busy && areStuck(states) ? RankSnapshot.State.STUCK : RankSnapshot.State.BUSY,
+                messenger.progress.events
+                        + rankThreads.calls
+                        + states.stream().mapToLong(ThreadState::wakings).sum(),
+                doings.stream()
+                        .distinct()
+                        .sorted(Comparator.comparing(ReportLine::before))
+                        .toList(),
+                unreceived(),
+                needs.stream()
+                        .flatMap(this::awaited)
+                        .distinct()
+                        .limit(MOST_AWAITED)
+                        .map(RankInspector::id)
+                        .toList(),
+                messenger.peers.connections().stream()
+                        .filter(Connection::isOpen)
+                        .map(connection -> new RankSnapshot.Traffic(
+                                id(connection.peer), connection.framesSent(), connection.framesReceived()))
+                        .toList(),
+                contexts.all().stream()
+                        .flatMap(context -> IntStream.range(0, context.size()).mapToObj(context::peer))
+                        .filter(peer -> peer.isForeign() && peer.gone() == null)
+                        .distinct()
+                        .map(RankInspector::id)
+                        .toList());
+    }
+
+    /** A wait that the engine is going to end by itself, with an error of its own, counts too. */
+    private boolean isEngineBusy() {
+        return waiters.stream().anyMatch(waiter -> waiter.limited || waiter.condition.isMet())
+                || Stream.concat(waiters.stream().map(waiter -> waiter.condition), promised.stream())
+                        .flatMap(condition -> condition.pending().stream())
+                        .anyMatch(part -> part instanceof CollectiveOperation collective && collective.willAskPeers())
+                || messenger.progress.waiters.wasBusyWithin(REST)
+                || messenger.progress.hasDeferredTasks()
+                || messenger.peers.connections().stream().anyMatch(Connection::isActive);
+    }
+
+    /** The JVM's thread that waits for the program's end looks as if it ran. */
+    private static boolean isPlainlyRunning(Thread thread) {
+        return thread.getState() == Thread.State.RUNNABLE && !thread.getName().equals("DestroyJavaVM");
+    }
+
+    /**
+     * A thread that waits outside the library may wait for a stranger. That is ruled out if the JVM names whom it waits
+     * for, and taken to be so if the rank has a wait in the library, or if it waits on a future and has one of the library's.
+     */
+    private boolean areStuck(List<ThreadState> states) {
+        if (states.stream().anyMatch(ThreadState::mayAct)
+                || RankThreads.shared().stream().map(ThreadState::new).anyMatch(ThreadState::mayAct)) {
+            return false;
+        }
+        List<ThreadState> waiting = states.stream()
+                .filter(state -> state.kind == ThreadState.Kind.WAITING)
+                .toList();
+        return !waiters.isEmpty()
+                || (!waiting.isEmpty()
+                        && waiting.stream()
+                                .allMatch(state ->
+                                        (state.waitsOnAFuture() && !needs.isEmpty()) || state.waitsForOneOf(threads)));
+    }
+
+    private void describe(List<Need> lacking, CallLocation site) {
+        needs.addAll(lacking);
+        addFew(lacking.stream().map(need -> need.describe(site)).toList(), site.call() + ", and for ", doings);
+    }
+
+    private static void addFew(List<ReportLine> lines, String beforeTheRest, List<ReportLine> target) {
+        lines.stream().limit(MOST_LINES).forEach(target::add);
+        if (lines.size() > MOST_LINES) {
+            target.add(ReportLine.of(beforeTheRest + (lines.size() - MOST_LINES) + " more"));
+        }
+    }
+
+    private Stream<Peer> awaited(Need need) {
+        Context context = need.context();
+        return need.peer() == Context.ANY_SOURCE
+                ? IntStream.range(0, context.size()).mapToObj(context::peer).filter(peer -> peer != messenger.self())
+                : need.from().stream().map(context::peer);
+    }
+
+    /** Those that nearly match come first. */
+    private List<ReportLine> unreceived() {
+        List<Need> receives = needs.stream().limit(MOST_AWAITED).toList();
+        List<ReportLine> near = new ArrayList<>();
+        List<ReportLine> far = new ArrayList<>();
+        for (Context context : contexts.all()) {
+            for (UnexpectedMessage message : context.unexpected()) {
+                String miss = receives.stream()
+                        .map(need -> need.nearMiss(context, message))
+                        .filter(text -> !text.isEmpty())
+                        .findFirst()
+                        .orElse("");
+                (miss.isEmpty() ? far : near).add(message.describe(context, miss));
+            }
+        }
+        near.addAll(far);
+        List<ReportLine> lines = new ArrayList<>();
+        addFew(near, "and ", lines);
+        return lines;
+    }
+
+    private static String id(Peer peer) {
+        return peer.id().toString();
+    }
+}

@@ -1,0 +1,69 @@
+package org.mpj.internal.messaging;
+
+import java.net.ProtocolException;
+import org.mpj.internal.datatype.WireBuffer;
+import org.mpj.internal.progress.Fault;
+
+/** The transfers from one peer whose data is still to come, by id; and the answers to those that wait for one. */
+public final class IncomingTransfers {
+    private final Connection connection;
+    private final LongMap<IncomingTransfer> expected = new LongMap<>();
+
+    IncomingTransfers(Connection connection) {
+        this.connection = connection;
+    }
+
+    /** Says where the rest of a transfer's data goes. */
+    public void expect(long id, IncomingTransfer target) {
+        Fault ended = connection.ended;
+        if (ended != null) {
+            target.fail(ended);
+        } else {
+            expected.put(id, target);
+        }
+    }
+
+    /** Asks for the data of a transfer that waits for an answer. There must be some. */
+    public void clearToSend(long id, IncomingTransfer target) {
+        connection.sendControl(Frames.CTS, id);
+        expect(id, target);
+    }
+
+    /** Completes a transfer that waits for an answer, without its data. */
+    public void skip(long id) {
+        connection.sendControl(Frames.SKIP, id);
+    }
+
+    /** Fails a transfer that waits for an answer. */
+    public void decline(long id) {
+        if (connection.messenger.ended() == null) { // else the goodbye says it
+            connection.sendControl(Frames.DECLINE, id);
+        }
+    }
+
+    void handleData(long word, WireBuffer in, int index, int bytes) throws ProtocolException {
+        int length = bytes - Frames.DATA_HEADER_BYTES;
+        IncomingTransfer target = expected.get(Frames.value(word));
+        if (target == null
+                || length <= 0
+                || in.bytes.getLong(index + Frames.OFFSET_AT) != target.received()
+                || length > target.bytes() - target.received()) {
+            throw new ProtocolException("a fragment belongs to no message");
+        }
+        if (length == target.bytes() - target.received()) {
+            expected.remove(Frames.value(word));
+            if (connection.messenger.ended() != null) {
+                connection.writeSoon(); // a rank that is leaving has waited for this
+            }
+        }
+        target.write(in, index + Frames.DATA_HEADER_BYTES, length);
+    }
+
+    boolean isEmpty() {
+        return expected.isEmpty();
+    }
+
+    void failAll(Fault fault) {
+        expected.removeAll().forEach(target -> target.fail(fault));
+    }
+}

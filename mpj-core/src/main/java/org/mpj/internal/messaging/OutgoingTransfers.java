@@ -1,0 +1,138 @@
+package org.mpj.internal.messaging;
+
+import java.net.ProtocolException;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+import org.mpj.internal.datatype.WireBuffer;
+import org.mpj.internal.progress.Fault;
+
+/** The transfers to one peer. Their headers go in order; the data of those that the peer has cleared goes when no header waits. */
+final class OutgoingTransfers {
+    /** So that a long transfer leaves time to read. */
+    private static final int FRAGMENTS_PER_TURN = 8;
+
+    private final Connection connection;
+
+    /** Only the first may be partly written. */
+    private final ArrayDeque<OutgoingTransfer> queued = new ArrayDeque<>();
+
+    private final LongMap<OutgoingTransfer> unanswered = new LongMap<>();
+    private final ArrayDeque<OutgoingTransfer> cleared = new ArrayDeque<>();
+
+    OutgoingTransfers(Connection connection) {
+        this.connection = connection;
+    }
+
+    void add(OutgoingTransfer transfer) {
+        transfer.id = 0;
+        transfer.written = 0;
+        queued.add(transfer);
+    }
+
+    /** Writes what the link has room for. */
+    void write() {
+        for (OutgoingTransfer next; (next = queued.peek()) != null; ) {
+            if (next.id == 0) {
+                OutgoingTransfer.Body body = next.writeHeader(connection);
+                if (body == null) {
+                    break;
+                }
+                next.id = connection.framesSent();
+                if (body == OutgoingTransfer.Body.ON_REQUEST) {
+                    next.awaitsAnswer = true;
+                    unanswered.put(next.id, queued.remove());
+                    continue;
+                }
+                next.written = body == OutgoingTransfer.Body.INCLUDED ? next.bytes : 0;
+            }
+            if (next.written == next.bytes) {
+                queued.remove().finish(null);
+            } else if (!writeFragment(next)) {
+                break;
+            }
+        }
+        for (int turn = 0; turn < FRAGMENTS_PER_TURN && !cleared.isEmpty(); turn++) {
+            OutgoingTransfer next = cleared.element();
+            if (!writeFragment(next)) {
+                break;
+            }
+            if (next.written == next.bytes) {
+                cleared.remove().finish(null);
+            }
+        }
+    }
+
+    private boolean writeFragment(OutgoingTransfer transfer) {
+        long left = transfer.bytes - transfer.written;
+        int length =
+                left <= connection.maxFrameBytes() - Frames.DATA_HEADER_BYTES ? (int) left : connection.fragmentBytes;
+        WireBuffer out = connection.claim(Frames.DATA_HEADER_BYTES + length);
+        if (out == null) {
+            return false;
+        }
+        int index = out.bytes.position();
+        out.bytes
+                .putLong(index, Frames.word(Frames.DATA, transfer.id))
+                .putLong(index + Frames.OFFSET_AT, transfer.written);
+        transfer.data.read(transfer.at + transfer.written, out, index + Frames.DATA_HEADER_BYTES, length);
+        connection.commit();
+        transfer.written += length;
+        return true;
+    }
+
+    /** Takes a CTS, a SKIP or a DECLINE. */
+    void answered(int kind, long id) throws ProtocolException {
+        OutgoingTransfer transfer = unanswered.remove(id);
+        if (transfer == null) {
+            throw new ProtocolException("it answered a message that was never sent");
+        }
+        transfer.awaitsAnswer = false;
+        if (kind == Frames.CTS) {
+            cleared.add(transfer);
+        } else if (kind == Frames.SKIP) {
+            transfer.finish(null);
+        } else {
+            transfer.finish(
+                    connection.peer.fault(Fault.Kind.OTHER, "closed the communicator without receiving the message"));
+        }
+    }
+
+    /** The peer takes no new transfer. What it has begun to get, or has cleared, still goes to it. */
+    void failUnstarted(Fault fault) {
+        while (!queued.isEmpty() && queued.getLast().id == 0) {
+            queued.removeLast().finish(fault);
+        }
+        for (OutgoingTransfer transfer : unanswered.removeAll()) {
+            transfer.awaitsAnswer = false;
+            transfer.finish(fault);
+        }
+    }
+
+    void failAll(Fault fault) {
+        failUnstarted(fault);
+        while (!queued.isEmpty() || !cleared.isEmpty()) {
+            (queued.isEmpty() ? cleared : queued).remove().finish(fault);
+        }
+    }
+
+    boolean hasQueued() {
+        return !queued.isEmpty();
+    }
+
+    /** Whether {@link #write()} would write something, given room. */
+    boolean canWrite() {
+        return !queued.isEmpty() || !cleared.isEmpty();
+    }
+
+    boolean isEmpty() {
+        return !canWrite() && unanswered.isEmpty();
+    }
+
+    List<OutgoingTransfer> all() {
+        return Stream.of(cleared, unanswered.values(), queued)
+                .flatMap(Collection::stream)
+                .toList();
+    }
+}

@@ -1,0 +1,103 @@
+package org.mpj.internal.objects;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import org.mpj.internal.comm.ByteMessages;
+import org.mpj.internal.comm.CommFactory;
+import org.mpj.internal.comm.CommState;
+import org.mpj.internal.comm.PointToPoint;
+import org.mpj.internal.comm.ValueRequest;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.p2p.Context;
+import org.mpj.internal.progress.Fault;
+
+/**
+ * One reduction of objects, up a binomial tree to rank 0. It cannot be a schedule, since the operator and the codec are the
+ * user's and must not run under the progress lock; so it uses plain messages, on a duplicate of the communicator.
+ *
+ * <p>A rank that fails still passes a message up, and all ranks agree on the outcome before any returns.
+ */
+final class ObjectReduction<T> {
+    private static final int VALUE = 0;
+    private static final int FAILED = 1;
+
+    private final Encoding<T> encoding;
+    private final CommState comm;
+    private final String call;
+    private final BinaryOperator<T> operator;
+
+    ObjectReduction(Encoding<T> encoding, String call, BinaryOperator<T> operator) {
+        this.encoding = encoding;
+        this.comm = encoding.comm;
+        this.call = call;
+        this.operator = requireNonNull(operator, "operator");
+    }
+
+    /** The encoded result, at the root. */
+    byte[] toRank(T value, int root) {
+        try (CommState own = CommFactory.dup(comm)) {
+            byte[] result = climb(own, value, root);
+            if (root != 0 && own.rank() == 0) {
+                own.pointToPoint.send(Data.of(result), root, VALUE, PointToPoint.Mode.STANDARD);
+            }
+            return root != 0 && own.rank() == root ? receive(own, 0).value() : result;
+        }
+    }
+
+    /** A collective finishes in spite of an interrupt. */
+    private static ValueRequest<byte[]> receive(CommState own, int source) {
+        ValueRequest<byte[]> request = ByteMessages.irecv(own, "irecv", source, Context.ANY_TAG);
+        request.awaitAndReport(false);
+        return request;
+    }
+
+    private byte[] climb(CommState own, T value, int root) {
+        int rank = own.rank();
+        List<byte[]> children = new ArrayList<>();
+        boolean sound = true;
+        for (int bit = 1; (rank & bit) == 0 && rank + bit < own.size(); bit <<= 1) {
+            ValueRequest<byte[]> child = receive(own, rank + bit);
+            sound &= child.tag() == VALUE;
+            children.add(child.value());
+        }
+        byte[] result = {};
+        RuntimeException failure = null;
+        try {
+            result = sound ? combine(value, children) : result;
+        } catch (RuntimeException e) {
+            failure = e;
+        }
+        if (rank > 0) {
+            own.pointToPoint.send(
+                    Data.of(result),
+                    rank - Integer.lowestOneBit(rank),
+                    sound && failure == null ? VALUE : FAILED,
+                    PointToPoint.Mode.STANDARD);
+        }
+        int culprit = ObjectAgreement.firstFailure(own, comm, call, root, failure != null);
+        if (failure != null) {
+            throw failure;
+        }
+        if (culprit < own.size()) {
+            throw comm.failure(call, "rank " + culprit + " could not encode or combine objects");
+        }
+        return result;
+    }
+
+    private byte[] combine(T value, List<byte[]> children) {
+        // The operator may change its operands, so it gets a copy of the caller's object.
+        T combined = children.isEmpty() ? value : encoding.decode(call, encoding.encode(call, value));
+        for (byte[] child : children) {
+            T next = encoding.decode(call, child);
+            try {
+                combined = operator.apply(combined, next);
+            } catch (RuntimeException | Error e) {
+                throw comm.failure(call, Fault.causedBy("the operator threw", e));
+            }
+        }
+        return encoding.encode(call, combined);
+    }
+}

@@ -1,0 +1,2 @@
+/** Messages and collectives on whole objects, which travel as bytes. */
+package org.mpj.internal.objects;

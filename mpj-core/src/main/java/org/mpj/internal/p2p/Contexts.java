@@ -1,0 +1,126 @@
+package org.mpj.internal.p2p;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.datatype.ScratchPool;
+import org.mpj.internal.messaging.Messenger;
+import org.mpj.internal.messaging.Peer;
+import org.mpj.internal.messaging.PeerListener;
+import org.mpj.internal.progress.Fault;
+
+/** A rank's contexts, and what they share. The low half of a context's id is a slot of a table; the high half counts the slot's uses. */
+public final class Contexts implements PeerListener {
+    private static final long NEXT_USE = 1L << Integer.SIZE;
+
+    /** How many closed contexts are remembered, so that a message that comes late can still be checked. */
+    private static final int CLOSED_KEPT = 64;
+
+    public final Messenger messenger;
+    public final SendBacklog sendBacklog;
+    public final ScratchPool scratchPool = new ScratchPool();
+
+    /** The memory that the messages of ranks that are leaving take up here. See {@link UnexpectedMessage#fetchFrom}. */
+    long fetchedBytes;
+
+    final SpareMessages spareMessages = new SpareMessages(this);
+
+    private final ArrayDeque<Context> closed = new ArrayDeque<>();
+    private final ArrayDeque<Long> freeIds = new ArrayDeque<>();
+    private @Nullable Context[] slots = new Context[4];
+    private int slotsUsed;
+
+    public Contexts(Messenger messenger) {
+        this.messenger = messenger;
+        this.sendBacklog = new SendBacklog(messenger);
+        MessageFrames handler = new MessageFrames(this, messenger);
+        messenger.setHandler(MessageFrames.EAGER, handler);
+        messenger.setHandler(MessageFrames.LONG_EAGER, handler);
+        messenger.setHandler(MessageFrames.RTS, handler);
+        messenger.addListener(this);
+    }
+
+    /** The first has the id 0, on every rank. */
+    public Context create() {
+        long id = freeIds.isEmpty() ? slotsUsed++ : freeIds.pop();
+        if (slotsUsed > slots.length) {
+            slots = Arrays.copyOf(slots, 2 * slots.length);
+        }
+        Context context = new Context(this, id);
+        slots[(int) id] = context;
+        return context;
+    }
+
+    /** Null if the context has been closed. */
+    @Nullable
+    Context find(long id) {
+        int slot = (int) id;
+        Context context = slot >= 0 && slot < slots.length ? slots[slot] : null;
+        return context != null && context.id() == id ? context : null;
+    }
+
+    /** As {@link #find}, but also one that was closed lately. */
+    @Nullable
+    Context findEvenIfClosed(long id) {
+        Context open = find(id);
+        return open != null
+                ? open
+                : closed.stream()
+                        .filter(context -> context.id() == id)
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    /** Returns false if it has been removed before. */
+    boolean remove(Context context) {
+        if (find(context.id()) != context) {
+            return false;
+        }
+        slots[(int) context.id()] = null;
+        if (context.monitor != null) {
+            closed.addFirst(context);
+            if (closed.size() > CLOSED_KEPT) {
+                closed.removeLast();
+            }
+        }
+        if (context.id() + NEXT_USE > 0) {
+            freeIds.push(context.id() + NEXT_USE);
+        }
+        return true;
+    }
+
+    /** A copy. */
+    public List<Context> all() {
+        List<Context> all = new ArrayList<>();
+        for (Context context : slots) {
+            if (context != null) {
+                all.add(context);
+            }
+        }
+        return all;
+    }
+
+    @Override
+    public void peerGone(Peer peer, Fault why) {
+        for (Context context : all()) {
+            context.failPosted(peer, why);
+        }
+    }
+
+    @Override
+    public void peerLeavesUrgently(Peer peer) {
+        for (Context context : all()) {
+            context.fetchFrom(peer);
+        }
+    }
+
+    @Override
+    public void selfEnded(Fault why) {
+        for (Context context : all()) {
+            context.failPosted(null, why);
+            context.discardUnexpected();
+        }
+    }
+}

@@ -1,0 +1,195 @@
+package org.mpj.internal.p2p;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.datatype.ArrayData;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Scratch;
+import org.mpj.internal.messaging.Connection;
+import org.mpj.internal.messaging.OutgoingTransfer;
+import org.mpj.internal.messaging.Peer;
+import org.mpj.internal.p2p.MessageFrames.Protocol;
+import org.mpj.internal.progress.Fault;
+
+/**
+ * One outgoing message that could not go at once. It goes eagerly if it is short and the peer's credit allows that, and else by
+ * rendezvous. It is complete when the sender's memory is free again.
+ */
+public final class Send extends OutgoingTransfer {
+    public final Context context;
+
+    /** The next in its context's list of spare ones. */
+    @Nullable
+    Send nextSpare;
+
+    private int dest;
+    private int tag;
+    private long signature;
+    private long stamp;
+    private boolean synchronous;
+    private boolean partOfBurst;
+
+    /** Whether it has been completed early, and goes on from a copy. */
+    private boolean detached;
+
+    /** Whether it counts in the {@link SendBacklog}. */
+    private boolean buffered;
+
+    public Send(Context context) {
+        super(context.progress);
+        this.context = context;
+    }
+
+    /** Says what the next {@link #start()} sends. The stamp is 0, except in a collective. */
+    public Send set(int dest, int tag, long stamp, Data data, long at, long bytes) {
+        this.dest = dest;
+        this.tag = tag;
+        this.stamp = stamp;
+        this.data = data;
+        this.at = at;
+        this.bytes = bytes;
+        this.signature = data.signature(at, bytes);
+        this.synchronous = false;
+        this.partOfBurst = false;
+        return this;
+    }
+
+    /** Makes the next {@link #start()} pass on a fault in place of data. */
+    public Send setNotice(int dest, int tag, long stamp, Fault fault) {
+        Data text = Data.of(fault.text().getBytes(UTF_8));
+        set(dest, tag, stamp, text, 0, text.bytes());
+        signature = fault.asNotice();
+        return this;
+    }
+
+    /** A synchronous message is not complete until a receive has matched it. For the rest, see {@link Connection#send}. */
+    public Send mode(boolean synchronous, boolean partOfBurst) {
+        this.synchronous = synchronous;
+        this.partOfBurst = partOfBurst;
+        return this;
+    }
+
+    @Override
+    public void start() {
+        begin();
+        written = 0;
+        Peer peer = context.peer(dest);
+        Fault ended = context.messenger.ended();
+        if (ended == null && peer == context.messenger.self()) {
+            sendToSelf();
+            return;
+        }
+        Connection connection = ended == null ? peer.connect() : null;
+        if (connection != null && peer.gone() == null) {
+            connection.send(this, partOfBurst);
+        } else {
+            finish(ended != null ? ended : peer.gone());
+        }
+    }
+
+    @Override
+    protected @Nullable Body writeHeader(Connection connection) {
+        Protocol protocol = synchronous ? Protocol.RENDEZVOUS : Protocol.ANY;
+        return MessageFrames.write(protocol, context, dest, tag, signature, stamp, data, at, bytes);
+    }
+
+    private void sendToSelf() {
+        Context target = requireNonNull(context.contexts.find(context.remoteId(dest)));
+        Receive receive = target.matcher(tag).takeReceive(context.rank(), tag);
+        UnexpectedMessage message =
+                context.contexts.spareMessages.take(0).set(context.rank(), tag, signature, stamp, bytes);
+        message.cameFrom(this);
+        if (receive != null) {
+            message.deliverTo(receive);
+        } else {
+            if (!synchronous) {
+                detach();
+            }
+            target.addUnexpected(message);
+        }
+    }
+
+    /** Completes a message to this rank itself. */
+    void copyTo(Receive receive) {
+        receive.copy(data, at, bytes);
+        finish(null);
+    }
+
+    /** Completes a pending send now, by copying its data. The message goes on by itself, and the object serves no other. */
+    public void detach() {
+        if (!isMet()) {
+            Scratch copy = new Scratch(bytes);
+            data.copyTo(at + written, copy, written, bytes - written);
+            data = copy;
+            at = 0;
+            completeEarly();
+        }
+    }
+
+    /** Completes a pending send as a buffered one: as {@link #detach()} does, unless its data {@code isCopy} already. */
+    public void buffer(boolean isCopy) {
+        if (isMet()) {
+            return;
+        }
+        if (context.peer(dest) != context.messenger.self()) {
+            buffered = true;
+            context.contexts.sendBacklog.add(bytes);
+        }
+        if (isCopy) {
+            completeEarly();
+        } else {
+            detach();
+        }
+    }
+
+    private void completeEarly() {
+        detached = true;
+        progress.pendingOperations++; // until it finishes
+        complete(null);
+    }
+
+    @Override
+    protected void finish(@Nullable Fault outcome) {
+        data = ArrayData.EMPTY;
+        if (detached) {
+            finishDetached(outcome);
+        } else if (outcome != null && synchronous && outcome.kind() == Fault.Kind.PEER_FAILED) {
+            complete(outcome.plus(", so the message was never received"));
+        } else {
+            complete(outcome);
+        }
+    }
+
+    private void finishDetached(@Nullable Fault outcome) {
+        if (buffered) {
+            context.contexts.sendBacklog.remove(bytes);
+        }
+        progress.events++;
+        progress.pendingOperations--;
+        if (outcome != null && progress.observer != null && tag > Context.CONTROL_TAG) {
+            progress.observer.lost(() -> "send(dest " + dest + ", tag " + tag + ") on \"" + context.name() + "\"");
+        }
+    }
+
+    @Override
+    public void recycle() {
+        if (!detached) {
+            setListener(null);
+            context.recycle(this);
+        }
+    }
+
+    public boolean isDetached() {
+        return detached;
+    }
+
+    public int dest() {
+        return dest;
+    }
+
+    public int tag() {
+        return tag;
+    }
+}

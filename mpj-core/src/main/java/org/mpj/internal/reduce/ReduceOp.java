@@ -1,0 +1,69 @@
+package org.mpj.internal.reduce;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Layout;
+import org.mpj.internal.datatype.Signature;
+import org.mpj.internal.datatype.UserData;
+
+/** An operation as the program names it: built in, or the user's own. */
+public final class ReduceOp {
+    private static final ReduceOp[] BUILT_IN = new ReduceOp[Operator.values().length];
+
+    static {
+        for (Operator operator : Operator.values()) {
+            BUILT_IN[operator.ordinal()] = new ReduceOp(new BuiltIn(operator), null);
+        }
+    }
+
+    private final @Nullable BuiltIn builtIn;
+    private final @Nullable Reduction custom;
+
+    private ReduceOp(@Nullable BuiltIn builtIn, @Nullable Reduction custom) {
+        this.builtIn = builtIn;
+        this.custom = custom;
+    }
+
+    public static ReduceOp of(Operator operator) {
+        return BUILT_IN[operator.ordinal()];
+    }
+
+    public static ReduceOp of(Reduction custom) {
+        return new ReduceOp(null, custom);
+    }
+
+    public ReduceOp commutative() {
+        return custom == null
+                ? this
+                : of(new Reduction(custom.element(), custom.item(), custom.extent(), custom.kernel(), true, null));
+    }
+
+    /** Null for a user's operation. */
+    public @Nullable Operator operator() {
+        return builtIn == null ? null : builtIn.operator();
+    }
+
+    /** @throws IllegalArgumentException if the operation does not apply to this range of the data */
+    public Reduction bind(UserData data, long at, long bytes) {
+        Layout own = data.item();
+        Reduction reduction = custom != null ? custom : requireNonNull(builtIn).bind(own);
+        Layout item = reduction.item();
+        if (item != own && (bytes % item.size() != 0 || (custom != null && !holdsItems(data, at, bytes, item)))) {
+            throw new IllegalArgumentException(this + " combines items of "
+                    + Signature.describe(item.signature(0, item.size()), item.size()) + ", but the buffer holds "
+                    + Signature.describe(data.signature(at, bytes), bytes));
+        }
+        return reduction;
+    }
+
+    private static boolean holdsItems(Data data, long at, long bytes, Layout item) {
+        return bytes == 0 || Signature.fits(data.signature(at, bytes), item.signatureOfRepeats(0, bytes));
+    }
+
+    @Override
+    public String toString() {
+        return builtIn != null ? builtIn.operator().name() : "a user's operation";
+    }
+}
