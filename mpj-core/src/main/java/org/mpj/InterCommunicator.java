@@ -60,6 +60,12 @@ public final class InterCommunicator implements Comm {
         return job;
     }
 
+    /** Sets the name, on this rank only. Errors of both its messages and its collectives show it. */
+    @Override
+    public void setName(String name) {
+        Comm.super.setName(name);
+    }
+
     @Override
     public Collectives<Request> async() {
         return async;

@@ -1,6 +1,7 @@
 package org.mpj;
 
 import java.util.concurrent.CancellationException;
+import org.mpj.internal.comm.RequestState;
 import org.mpj.internal.comm.ValueRequest;
 
 /**
@@ -8,7 +9,7 @@ import org.mpj.internal.comm.ValueRequest;
  *
  * @param <T> the type of the object
  */
-public final class ObjectRequest<T> implements Request {
+public final class ObjectRequest<T> extends ForwardingRequest implements Request {
     final ValueRequest<T> state;
 
     ObjectRequest(ValueRequest<T> state) {
@@ -25,7 +26,7 @@ public final class ObjectRequest<T> implements Request {
     }
 
     @Override
-    public String toString() {
-        return state.toString();
+    RequestState state() {
+        return state;
     }
 }

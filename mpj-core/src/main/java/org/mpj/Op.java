@@ -140,7 +140,7 @@ public final class Op<A> {
             throw new IllegalArgumentException("the operands differ: " + left + " and " + right);
         }
         Combiner combiner =
-                new Combiner(reduction, bytes).aim(reduction, right.data, 0, right.data.writable(), 0, bytes, true);
+                new Combiner(reduction, bytes).prepare(reduction, right.data, 0, right.data.writable(), 0, bytes, true);
         (left.data.mayOverlap(right.data) ? Buf.of(left.pack()).data : left.data).copyTo(0, combiner, 0, bytes);
         Throwable thrown = combiner.thrown();
         if (thrown != null) {

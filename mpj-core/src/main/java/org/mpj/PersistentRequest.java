@@ -3,12 +3,13 @@ package org.mpj;
 import java.util.Arrays;
 import java.util.List;
 import org.mpj.internal.comm.PersistentState;
+import org.mpj.internal.comm.RequestState;
 
 /**
  * A request that is set up once and started many times. It reads its send buffer anew at each start. Before the first
  * start it counts as complete, with the empty status.
  */
-public final class PersistentRequest implements Request {
+public final class PersistentRequest extends ForwardingRequest implements Request {
     final PersistentState state;
 
     PersistentRequest(PersistentState state) {
@@ -36,7 +37,7 @@ public final class PersistentRequest implements Request {
     }
 
     @Override
-    public String toString() {
-        return state.toString();
+    RequestState state() {
+        return state;
     }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import org.mpj.internal.comm.RequestSet;
-import org.mpj.internal.comm.RequestState;
 
 /**
  * An operation that goes on while the program does something else ({@code MPI_Request}). Its buffers belong to the library
@@ -18,49 +17,33 @@ import org.mpj.internal.comm.RequestState;
  */
 public sealed interface Request permits PlainRequest, PersistentRequest, ObjectRequest {
     /** Waits until it is complete ({@code MPI_Wait}). */
-    default Status await() {
-        RequestState state = PlainRequest.stateOf(this);
-        state.awaitAndReport(true);
-        return Status.ofRequest(state);
-    }
+    Status await();
 
     /** Waits at most this long, and says whether it is complete. */
-    default boolean await(Duration limit) {
-        return PlainRequest.stateOf(this).await(limit);
-    }
+    boolean await(Duration limit);
 
     /** Says whether it is complete, without waiting ({@code MPI_Test}). */
-    default boolean test() {
-        return PlainRequest.stateOf(this).test();
-    }
+    boolean test();
 
     /**
      * The status of the completed operation. Like a failure, it is kept until the request is started again.
      *
      * @throws IllegalStateException if it is not complete
      */
-    default Status status() {
-        RequestState state = PlainRequest.stateOf(this);
-        state.checkOutcome();
-        return Status.ofRequest(state);
-    }
+    Status status();
 
     /**
      * Withdraws a receive that no message has matched yet ({@code MPI_Cancel}). Sends and collectives cannot be cancelled.
      *
      * @return true if the request is now complete, and has taken no message; false if it goes on, or has completed as usual
      */
-    default boolean cancel() {
-        return PlainRequest.stateOf(this).cancel();
-    }
+    boolean cancel();
 
     /**
      * A future that completes with the request, even if no thread calls the library. What depends on it runs on a thread
      * of the library's, and may block and communicate. Cancelling the future does not cancel the request.
      */
-    default CompletableFuture<Status> toFuture() {
-        return PlainRequest.stateOf(this).toFuture(Status.OF);
-    }
+    CompletableFuture<Status> toFuture();
 
     /** Waits for all ({@code MPI_Waitall}). If some fail, it throws the first failure once the rest are complete. */
     static void awaitAll(Request... requests) {

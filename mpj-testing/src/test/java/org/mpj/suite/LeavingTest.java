@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.mpj.suite.Samples.NOTHING;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -99,6 +100,25 @@ class LeavingTest {
                 comm.send(Samples.of(2), 0, 0);
             } else if (comm.rank() == 0) {
                 assertThat(Samples.receiveInt(comm, Comm.ANY_SOURCE, 0)).isEqualTo(2);
+            }
+        });
+    }
+
+    @EveryWire
+    void aSendrecvWhoseReceiveFailsIsDoneWithTheArray(Wire wire) {
+        int length = 4 * Samples.EAGER_LIMIT;
+        wire.world().run(3, comm -> {
+            if (comm.rank() == 0) {
+                byte[] sent = Samples.bytes(length, 1);
+                assertThatThrownBy(() -> comm.sendrecv(Buf.of(sent), 1, 0, NOTHING, 2, 0))
+                        .isInstanceOf(PeerFailedException.class);
+                Arrays.fill(sent, (byte) 0);
+                comm.send(NOTHING, 1, 1);
+            } else if (comm.rank() == 1) {
+                byte[] room = new byte[length];
+                comm.recv(NOTHING, 0, 1);
+                comm.recv(Buf.of(room), 0, 0);
+                Samples.assertSame(room, Samples.bytes(length, 1));
             }
         });
     }

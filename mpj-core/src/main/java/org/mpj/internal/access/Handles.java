@@ -23,28 +23,21 @@ import org.mpj.internal.p2p.Envelope;
 
 /** Unwraps the public types, and wraps a few things in them. The public types know nothing of this class. */
 public final class Handles {
-    private static final VarHandle COMMUNICATOR = field(Communicator.class, "state", CommState.class);
-    private static final VarHandle INTERCOMMUNICATOR = field(InterCommunicator.class, "state", CommState.class);
-    private static final VarHandle BUF = field(Buf.class, "data", UserData.class);
-    private static final VarHandle BLOCKS = field(Blocks.class, "list", BlockList.class);
-    private static final VarHandle DATATYPE = field(Datatype.class, "map", TypeMap.class);
-    private static final VarHandle COLLECTIVES = field(Collectives.class, "form", CollectiveForm.class);
-    private static final VarHandle OBJECT_REQUEST = field(ObjectRequest.class, "state", ValueRequest.class);
-    private static final VarHandle STATUS_OF_ENVELOPE = staticField(Status.class, "OF", Function.class);
+    private static final VarHandle COMMUNICATOR = field(Communicator.class, "state");
+    private static final VarHandle INTERCOMMUNICATOR = field(InterCommunicator.class, "state");
+    private static final VarHandle BUF = field(Buf.class, "data");
+    private static final VarHandle BLOCKS = field(Blocks.class, "list");
+    private static final VarHandle DATATYPE = field(Datatype.class, "map");
+    private static final VarHandle COLLECTIVES = field(Collectives.class, "form");
+    private static final VarHandle OBJECT_REQUEST = field(ObjectRequest.class, "state");
+    private static final VarHandle STATUS_OF_ENVELOPE = field(Status.class, "OF");
 
     private Handles() {}
 
-    private static VarHandle field(Class<?> owner, String name, Class<?> type) {
+    private static VarHandle field(Class<?> owner, String name) {
         try {
-            return MethodHandles.privateLookupIn(owner, MethodHandles.lookup()).findVarHandle(owner, name, type);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError(e.toString(), e);
-        }
-    }
-
-    private static VarHandle staticField(Class<?> owner, String name, Class<?> type) {
-        try {
-            return MethodHandles.privateLookupIn(owner, MethodHandles.lookup()).findStaticVarHandle(owner, name, type);
+            return MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
+                    .unreflectVarHandle(owner.getDeclaredField(name));
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(e.toString(), e);
         }

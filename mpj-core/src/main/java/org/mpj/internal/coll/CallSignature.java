@@ -37,7 +37,7 @@ final class CallSignature {
         boolean ofOutput = collective.shared == Collective.Shared.OUTPUT;
         Data shared = ofOutput ? call.output : call.input;
         long bytes = collective.shared == Collective.Shared.NEITHER ? 0 : ofOutput ? call.outputBytes : call.inputBytes;
-        call.signature = bytes == 0 || call.doom != null ? Signature.BYTES : shared.signature(0, bytes);
+        call.signature = bytes == 0 || call.localFault != null ? Signature.BYTES : shared.signature(0, bytes);
         call.stamp = bytes << BYTES_SHIFT
                 | ((long) call.root << ROOT_SHIFT & ROOT_MASK)
                 | (long) operation(call.reduction) << OPERATION_SHIFT

@@ -32,7 +32,7 @@ public final class CollectiveCall extends Call {
     public boolean overlapping;
 
     /** Why this rank cannot do its part, or null. It then only tells the ranks that would wait for it. */
-    public @Nullable Fault doom;
+    public @Nullable Fault localFault;
 
     /** Sets the arguments of a second collective once this one is complete, if the two make a {@link Chain}. */
     public @Nullable Consumer<CollectiveCall> followedBy;
@@ -88,7 +88,7 @@ public final class CollectiveCall extends Call {
         commutative = true;
         itemBytes = 1;
         reduction = null;
-        doom = null;
+        localFault = null;
         followedBy = null;
         return sentStarts == EQUAL && receivedStarts == EQUAL ? this : inBlocks(EQUAL, EQUAL);
     }
@@ -107,7 +107,7 @@ public final class CollectiveCall extends Call {
 
     /** Makes it fail on this rank, since it would write some byte twice. */
     public void failForOverlap(String which) {
-        doom = Fault.of(Fault.Kind.OTHER, "two of the blocks that it receives into overlap" + which);
+        localFault = Fault.of(Fault.Kind.OTHER, "two of the blocks that it receives into overlap" + which);
     }
 
     /** The memory that it reads and does not write. */

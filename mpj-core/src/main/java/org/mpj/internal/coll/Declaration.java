@@ -34,7 +34,7 @@ record Declaration(long stamp, Part part, long signature, long gives, long takes
         String at =
                 (site.call().equals(call.collective.toString()) || site.call().isEmpty() ? "" : " in " + site.call())
                         + site.at();
-        if (call.doom != null || call.root == Sides.NOBODY) {
+        if (call.localFault != null || call.root == Sides.NOBODY) {
             return new Declaration(stamp, Part.NONE, Signature.BYTES, UNSAID, UNSAID, at);
         }
         long signature = call.signature;

@@ -1,4 +1,5 @@
 package org.mpj.internal.coll;
+import org.mpj.internal.datatype.Primitive;
 
 import static java.util.Objects.requireNonNull;
 
@@ -21,7 +22,11 @@ final class MessageStep implements Operation.Listener {
     MessageStep next;
 
     private final ScheduleExecutor executor;
-    private @Nullable Send send;
+    
+/** By element type, since calls on any type share a schedule. */
+private final @Nullable Combiner[] combiners = new Combiner[Primitive.values().length];
+
+private @Nullable Send send;
     private @Nullable Receive receive;
     private @Nullable Combiner combiner;
     private int peer;
@@ -72,11 +77,10 @@ final class MessageStep implements Operation.Listener {
         long bytes = areas.values[step.bytes()];
         if (reducing) {
             Reduction reduction = requireNonNull(call.reduction);
-            if (combiner == null || !combiner.serves(reduction, bytes)) {
-                combiner = new Combiner(reduction, 2 * bytes);
-            }
+            combiner = combiners[reduction.element().ordinal()];
+if (combiner == null || !combiner.serves(reduction, bytes)) { combiner = new Combiner(reduction, 2 * bytes); combiners[reduction.element().ordinal()] = combiner; }
             boolean incomingIsLeft = step.action() == Step.Action.RECEIVE_LEFT;
-            target = combiner.aim(
+            target = combiner.prepare(
                     reduction,
                     areas.get(step.sourceArea()),
                     areas.values[step.sourceAt()],

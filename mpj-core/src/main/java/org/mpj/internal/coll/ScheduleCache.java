@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.messaging.LongMap;
+import org.mpj.internal.progress.Spares;
 import org.mpj.internal.schedule.Planner;
 import org.mpj.internal.schedule.Schedule;
 
@@ -14,25 +15,10 @@ public final class ScheduleCache {
     private static final int MOST_SPARES = 64;
 
     /** A schedule, and the next one for the same shape of call, which serves other counts. */
-    static final class Entry {
-        final Schedule schedule;
-        private final @Nullable Entry next;
-        private @Nullable ScheduleExecutor spare;
-        private int spares;
-
-        private Entry(Schedule schedule, @Nullable Entry next) {
-            this.schedule = schedule;
-            this.next = next;
-        }
-
-        void recycle(ScheduleExecutor executor) {
-            if (spares < MOST_SPARES) {
-                spares++;
-                executor.nextSpare = spare;
-                spare = executor;
-            }
-        }
-    }
+    record Entry(
+            Schedule schedule,
+            Spares<ScheduleExecutor> spares,
+            @Nullable Entry next) {}
 
     private final CollectiveContext owner;
     private final Planner planner;
@@ -52,22 +38,20 @@ public final class ScheduleCache {
     /** An executor that is bound to the call. */
     ScheduleExecutor executorFor(CollectiveCall call) {
         for (Entry entry = byShape.get(call.shape()); entry != null; entry = entry.next) {
-            if (entry.spare == null) {
-                entry.recycle(new ScheduleExecutor(owner, entry));
-            }
-            ScheduleExecutor executor = requireNonNull(entry.spare);
+            ScheduleExecutor spare = entry.spares.poll();
+            ScheduleExecutor executor = spare != null ? spare : new ScheduleExecutor(owner, entry);
             if (executor.bind(call)) {
-                entry.spare = executor.nextSpare;
-                entry.spares--;
                 return executor;
             }
+            entry.spares.add(executor);
         }
         return plan(call);
     }
 
     private ScheduleExecutor plan(CollectiveCall call) {
         Planner fit = call.collective.isAmongNeighbors() ? requireNonNull(neighborPlanner) : planner;
-        Entry entry = new Entry(Schedule.plan(fit, call, owner.context.rank(), hosts()), byShape.get(call.shape()));
+        Schedule schedule = Schedule.plan(fit, call, owner.context.rank(), hosts());
+        Entry entry = new Entry(schedule, new Spares<>(MOST_SPARES), byShape.get(call.shape()));
         ScheduleExecutor executor = new ScheduleExecutor(owner, entry);
         if (!executor.bind(call)) {
             throw new IllegalStateException("the sizes of " + call.collective + " overflow");

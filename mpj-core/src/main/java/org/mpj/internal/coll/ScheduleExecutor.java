@@ -28,10 +28,6 @@ final class ScheduleExecutor extends CollectiveOperation {
 
     final Areas areas;
 
-    /** The next in its schedule's list of spare ones. */
-    @Nullable
-    ScheduleExecutor nextSpare;
-
     private final CollectiveContext owner;
     private final ScheduleCache.Entry entry;
     private final Step[] steps;
@@ -69,8 +65,8 @@ final class ScheduleExecutor extends CollectiveOperation {
         super(owner.context);
         this.owner = owner;
         this.entry = entry;
-        this.steps = entry.schedule.steps;
-        this.areas = new Areas(entry.schedule, context.contexts.scratchPool);
+        this.steps = entry.schedule().steps;
+        this.areas = new Areas(entry.schedule(), context.contexts.scratchPool);
     }
 
     /** Makes it serve a call, unless the call's counts need another schedule. */
@@ -79,7 +75,7 @@ final class ScheduleExecutor extends CollectiveOperation {
             return false;
         }
         call = bound;
-        bound.schedule = entry.schedule;
+        bound.schedule = entry.schedule();
         CallSignature.compute(bound);
         return true;
     }
@@ -108,11 +104,11 @@ final class ScheduleExecutor extends CollectiveOperation {
             finish(owner.check.outOfStep());
             return;
         }
-        if (entry.schedule.numbers > 0) {
+        if (entry.schedule().numbers > 0) {
             areas.resetNumbers(own);
         }
         Fault ended = context.messenger.ended();
-        failure = ended != null ? ended : own.doom != null ? own.doom : known;
+        failure = ended != null ? ended : own.localFault != null ? own.localFault : known;
         try {
             if (failure == null) {
                 areas.open(own);
@@ -249,7 +245,7 @@ final class ScheduleExecutor extends CollectiveOperation {
             own.input = ArrayData.EMPTY;
             own.output = ArrayData.EMPTY;
             setListener(null);
-            entry.recycle(this);
+            entry.spares().add(this);
         }
     }
 

@@ -119,12 +119,13 @@ public final class AllocatingCollectives {
             array = element.newArray(0);
             misfit = Fault.causedBy("cannot make room for the result", e);
         }
-        Fault doom = misfit;
-        Data out = doom == null ? new ArrayData(array, element, 0, (int) (bytes >> element.shift)) : ArrayData.EMPTY;
+        Fault localFault = misfit;
+        Data out =
+                localFault == null ? new ArrayData(array, element, 0, (int) (bytes >> element.shift)) : ArrayData.EMPTY;
         comm.collectives.run(name, call -> {
             describer.accept(call, out);
             call.outputBytes = bytes;
-            call.doom = doom;
+            call.localFault = localFault;
         });
         return new Result(array, starts);
     }

@@ -198,7 +198,7 @@ sealed class CollectiveArguments permits InterArguments {
 
     /** Names the first two blocks that overlap, if the call fails for that. */
     private static void nameOverlappingBlocks(CollectiveCall call, BlockList blocks) {
-        for (int second = 1; call.doom != null && second < blocks.parts(); second++) {
+        for (int second = 1; call.localFault != null && second < blocks.parts(); second++) {
             for (int first = 0; first < second; first++) {
                 if (BlockList.of(List.of(blocks.block(first), blocks.block(second)), null)
                         .overlapsItself()) {

@@ -34,7 +34,7 @@ final class FutileProbes {
         if (elapsed > WARNING_NANOS && !warned) {
             warned = true;
             String problem = "it has asked for rank " + probed + " for 10 s, but that rank has left";
-            LoggerFactory.getLogger(FutileProbes.class).warn(comm.message("iprobe", problem));
+            LoggerFactory.getLogger(RankState.LOGGER).warn(comm.message("iprobe", problem));
         }
         return ++count >= TIGHT_LOOP * (1 + elapsed / PATIENCE_NANOS) && elapsed >= PATIENCE_NANOS;
     }

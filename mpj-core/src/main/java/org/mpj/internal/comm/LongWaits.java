@@ -30,10 +30,10 @@ final class LongWaits implements Progress.Reviewer {
             for (Waiters.Waiter waiter : waiters) {
                 review(waiter.condition);
             }
-            for (RequestState request : rank.promised) {
+            for (RequestState request : rank.withFutures) {
                 review(request);
             }
-            if (waiters.size() == 1 && !waiters.get(0).limited && rank.promised.isEmpty()) {
+            if (waiters.size() == 1 && !waiters.get(0).limited && rank.withFutures.isEmpty()) {
                 failIfNobodyCanSend(waiters.get(0));
             }
         }
@@ -83,7 +83,7 @@ final class LongWaits implements Progress.Reviewer {
         }
         surveysWithoutSender = withoutSender ? surveysWithoutSender + 1 : 0;
         if (surveysWithoutSender == SURVEYS_BEFORE_WARNING) {
-            LoggerFactory.getLogger(LongWaits.class)
+            LoggerFactory.getLogger(RankState.LOGGER)
                     .warn(
                             "{} waits for a message from ANY_SOURCE, but every other rank has left",
                             rank.messenger.self());

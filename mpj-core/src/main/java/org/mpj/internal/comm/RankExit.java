@@ -49,7 +49,7 @@ public final class RankExit {
         if (problem != null && problem.kind() == Fault.Kind.TYPE_MISMATCH) {
             throw rank.exception(problem);
         } else if (problem != null && rank.messenger.breakdown() == null) {
-            LoggerFactory.getLogger(RankExit.class).warn("{}", problem.text());
+            LoggerFactory.getLogger(RankState.LOGGER).warn("{}", problem.text());
         }
     }
 

@@ -28,6 +28,9 @@ import org.slf4j.LoggerFactory;
 
 /** One rank's part in a job: its engine, its first communicators, and what all its communicators share. */
 public final class RankState {
+    /** Users know a rank by its public type. */
+    static final String LOGGER = "org.mpj.Job";
+
     public final Membership membership;
     public final Messenger messenger;
     public final RankExit exit = new RankExit(this);
@@ -50,7 +53,7 @@ public final class RankState {
     final Set<CommState> openComms = new LinkedHashSet<>();
 
     /** The pending requests that a future stands for. The program may wait for those unseen. Guarded by the progress lock. */
-    final Set<RequestState> promised = new LinkedHashSet<>();
+    final Set<RequestState> withFutures = new LinkedHashSet<>();
 
     /** Whether this rank listens for other machines. Once true, it stays so. */
     volatile boolean wide;
@@ -147,10 +150,9 @@ public final class RankState {
         if (parent != null) {
             membership.metParents();
         }
-        Memberships.excuse(settings);
+        Memberships.markRuntimePropertiesRead(settings);
         if (membership.rank() == 0 && !settings.unread().isEmpty()) {
-            LoggerFactory.getLogger(RankState.class)
-                    .warn("nothing in this job reads the properties {}", settings.unread());
+            LoggerFactory.getLogger(LOGGER).warn("nothing in this job reads the properties {}", settings.unread());
         }
     }
 
@@ -226,7 +228,7 @@ public final class RankState {
             eventsSeen = events;
             return active && !thorough && !detectsDeadlocks
                     ? RankSnapshot.of(RankSnapshot.State.BUSY, List.of())
-                    : RankInspector.of(contexts, threads, promised, thorough);
+                    : RankInspector.of(contexts, threads, withFutures, thorough);
         }
 
         @Override

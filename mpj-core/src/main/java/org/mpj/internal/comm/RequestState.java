@@ -91,7 +91,7 @@ public class RequestState extends WaitCondition implements Operation.Listener, E
         signal();
         comm.owner.requests.completed(this);
         if (promise != null) {
-            comm.owner.promised.remove(this);
+            comm.owner.withFutures.remove(this);
             comm.owner.callbacks.run(promise.completion());
         }
     }
@@ -186,7 +186,7 @@ public class RequestState extends WaitCondition implements Operation.Listener, E
                 if (operation == null) {
                     promise.completion().run();
                 } else {
-                    comm.owner.promised.add(this);
+                    comm.owner.withFutures.add(this);
                 }
             }
             future = (CompletableFuture<S>) promise.future;

@@ -40,7 +40,7 @@ public final class BlockList extends Concatenation {
         return cut(whole, Arrays.copyOf(starts, sizes.length), starts);
     }
 
-    /** @param joined all blocks as one buffer, if they lie back to back in one */
+    /** Blocks that lie anywhere. {@code joined} is all of them as one buffer, if they lie back to back in one. */
     public static BlockList of(List<UserData> blocks, @Nullable Data joined) {
         long[] sizes = new long[blocks.size()];
         for (int block = 0; block < sizes.length; block++) {

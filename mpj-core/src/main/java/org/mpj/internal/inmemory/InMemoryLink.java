@@ -15,7 +15,7 @@ final class InMemoryLink implements Link {
     final InMemoryLink far;
 
     private final InMemoryTransport home;
-    private final LinkDelays weather;
+    private final LinkDelays delays;
     /** What this end has sent and the other has not polled. */
     private final AtomicInteger inFlightBytes = new AtomicInteger();
 
@@ -25,13 +25,13 @@ final class InMemoryLink implements Link {
     /** Makes both ends, and is the near one. */
     InMemoryLink(InMemoryTransport near, InMemoryTransport other) {
         this.home = near;
-        this.weather = near.weatherTo(other);
+        this.delays = near.delaysTo(other);
         this.far = new InMemoryLink(other, this);
     }
 
     private InMemoryLink(InMemoryTransport home, InMemoryLink far) {
         this.home = home;
-        this.weather = home.weatherTo(far.home);
+        this.delays = home.delaysTo(far.home);
         this.far = far;
     }
 
@@ -41,12 +41,12 @@ final class InMemoryLink implements Link {
 
     @Override
     public int maxFrameBytes() {
-        return weather.maxFrameBytes;
+        return delays.maxFrameBytes;
     }
 
     @Override
     public @Nullable ByteBuffer claim(int bytes) {
-        if (inFlightBytes.get() >= weather.windowBytes) {
+        if (inFlightBytes.get() >= delays.windowBytes) {
             return null;
         }
         claimed = ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
@@ -59,7 +59,7 @@ final class InMemoryLink implements Link {
         int bytes = frame.capacity();
         claimed = null;
         inFlightBytes.addAndGet(bytes);
-        far.home.post(weather, () -> far.receive(frame, bytes));
+        far.home.post(delays, () -> far.receive(frame, bytes));
     }
 
     @Override
@@ -69,7 +69,7 @@ final class InMemoryLink implements Link {
 
     private void receive(ByteBuffer frame, int bytes) {
         int before = far.inFlightBytes.getAndAdd(-bytes);
-        if (before >= far.weather.windowBytes && before - bytes < far.weather.windowBytes) {
+        if (before >= far.delays.windowBytes && before - bytes < far.delays.windowBytes) {
             far.home.post(() -> {}); // the sender may be asleep, waiting for room
         }
         try {
@@ -88,7 +88,7 @@ final class InMemoryLink implements Link {
 
     /** Ends the other end, after the frames so far. It answers by ending this one. */
     void drop() {
-        far.home.post(weather, () -> far.end("it closed the link"));
+        far.home.post(delays, () -> far.end("it closed the link"));
     }
 
     private void end(String how) {

@@ -61,16 +61,16 @@ final class InMemoryTransport implements Transport {
     }
 
     /** Posts an event that travels on a link. */
-    void post(LinkDelays weather, Event event) {
-        if (weather.isCalm()) {
+    void post(LinkDelays delays, Event event) {
+        if (delays.areNone()) {
             post(event);
         } else {
-            delayed.add(new Delayed(weather.due(network.now()), posted.getAndIncrement(), event));
+            delayed.add(new Delayed(delays.due(network.now()), posted.getAndIncrement(), event));
             endpoint.wakeUp();
         }
     }
 
-    LinkDelays weatherTo(InMemoryTransport other) {
+    LinkDelays delaysTo(InMemoryTransport other) {
         return new LinkDelays(
                 seed.isEmpty()
                         ? null

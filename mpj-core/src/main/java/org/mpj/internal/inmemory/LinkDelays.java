@@ -16,8 +16,8 @@ final class LinkDelays {
     /** Longer than ranks differ in their start, so that any of them may come first. */
     private static final long LONGEST_DELAY_NANOS = 8_000_000;
 
-    /** Long delays grow rarer as a link gets busy, so that a shaken test takes little longer than a calm one. */
-    private static final int FRAMES_OF_ROUGH_WEATHER = 4;
+    /** Long delays grow rarer as a link gets busy, so that a shaken test takes little longer than any other. */
+    private static final int FRAMES_WITH_LONG_DELAYS = 4;
 
     final int maxFrameBytes;
     final int windowBytes;
@@ -26,21 +26,21 @@ final class LinkDelays {
     private long frames;
     private long lastDue;
 
-    /** Calm without a {@code random}. */
+    /** There are no delays without a {@code random}. */
     LinkDelays(@Nullable SplittableRandom random) {
         this.random = random;
         this.maxFrameBytes = MAX_FRAME_BYTES >> (random == null ? 0 : random.nextInt(7));
         this.windowBytes = WINDOW_BYTES >> (random == null ? 0 : random.nextInt(7));
     }
 
-    boolean isCalm() {
+    boolean areNone() {
         return random == null;
     }
 
     /** When the next event arrives, if it leaves now. Called by the sending end. */
     long due(long now) {
         SplittableRandom random = requireNonNull(this.random);
-        boolean stall = random.nextLong(++frames) < FRAMES_OF_ROUGH_WEATHER;
+        boolean stall = random.nextLong(++frames) < FRAMES_WITH_LONG_DELAYS;
         long delay = stall
                 ? random.nextLong(LONGEST_DELAY_NANOS >> random.nextInt(4))
                 : random.nextInt(8) == 0 ? random.nextInt(20_000) : 0;

@@ -32,17 +32,17 @@ public final class RankInspector {
     private final Contexts contexts;
     private final Messenger messenger;
     private final RankThreads rankThreads;
-    private final Collection<? extends WaitCondition> promised;
+    private final Collection<? extends WaitCondition> withFutures;
     private final List<Waiters.Waiter> waiters;
     private final Set<Thread> threads;
     private final List<Need> needs = new ArrayList<>();
     private final List<ReportLine> doings = new ArrayList<>();
 
-    private RankInspector(Contexts contexts, RankThreads rankThreads, Collection<? extends WaitCondition> promised) {
+    private RankInspector(Contexts contexts, RankThreads rankThreads, Collection<? extends WaitCondition> withFutures) {
         this.contexts = contexts;
         this.messenger = contexts.messenger;
         this.rankThreads = rankThreads;
-        this.promised = promised;
+        this.withFutures = withFutures;
         this.waiters = messenger.progress.waiters.all();
         this.threads = rankThreads.threads();
     }
@@ -50,11 +50,11 @@ public final class RankInspector {
     /**
      * Called without the lock.
      *
-     * @param promised the requests that futures stand for
+     * @param withFutures the requests that futures stand for
      * @param thorough whether to say what the rank is doing even if it is plainly not stuck
      */
     public static RankSnapshot of(
-            Contexts contexts, RankThreads threads, Collection<? extends WaitCondition> promised, boolean thorough) {
+            Contexts contexts, RankThreads threads, Collection<? extends WaitCondition> withFutures, boolean thorough) {
         Progress progress = contexts.messenger.progress;
         if (!progress.tryLock(PATIENCE)) {
             return RankSnapshot.of(
@@ -64,7 +64,7 @@ public final class RankInspector {
         try {
             return contexts.messenger.isStopped()
                     ? RankSnapshot.LEFT
-                    : new RankInspector(contexts, threads, promised).take(thorough);
+                    : new RankInspector(contexts, threads, withFutures).take(thorough);
         } finally {
             progress.unlock();
         }
@@ -81,7 +81,9 @@ public final class RankInspector {
         waiters.forEach(waiter -> describe(Need.of(waiter.condition), CallLocation.of(waiter.thread.getStackTrace())));
         states.forEach(state -> state.describe().ifPresent(doings::add));
         describe(
-                promised.stream().flatMap(request -> Need.of(request).stream()).toList(),
+                withFutures.stream()
+                        .flatMap(request -> Need.of(request).stream())
+                        .toList(),
                 new CallLocation("future", ""));
         if (doings.isEmpty()) {
             doings.add(ReportLine.of("is in none of the program's code"));
@@ -119,7 +121,7 @@ public final class RankInspector {
     /** A wait that the engine is going to end by itself, with an error of its own, counts too. */
     private boolean isEngineBusy() {
         return waiters.stream().anyMatch(waiter -> waiter.limited || waiter.condition.isMet())
-                || Stream.concat(waiters.stream().map(waiter -> waiter.condition), promised.stream())
+                || Stream.concat(waiters.stream().map(waiter -> waiter.condition), withFutures.stream())
                         .flatMap(condition -> condition.pending().stream())
                         .anyMatch(part -> part instanceof CollectiveOperation collective && collective.willAskPeers())
                 || messenger.progress.waiters.wasBusyWithin(REST)

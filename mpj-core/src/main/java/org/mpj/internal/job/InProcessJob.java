@@ -88,7 +88,7 @@ public final class InProcessJob {
         Failure first = failure();
         try {
             if (first != null) {
-                seats().forEach(seat -> seat.stop(first.reason()));
+                runningRanks().forEach(rank -> rank.stop(first.reason()));
             }
             joinBriefly(unjoined());
         } catch (InterruptedException e) {
@@ -97,15 +97,16 @@ public final class InProcessJob {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
-        List<InProcessRank> seats = unjoined();
-        List<RankId> deaf = seats.stream()
-                .filter(seat -> seat.thread.isAlive())
+        List<InProcessRank> ranks = unjoined();
+        List<RankId> stillRunning = ranks.stream()
+                .filter(rank -> rank.thread.isAlive())
                 .map(InProcessRank::who)
                 .toList();
-        if (first != null && !deaf.isEmpty() && !interrupted) {
-            LoggerFactory.getLogger(InProcessJob.class).warn("these heed no interrupt, and are left running: {}", deaf);
+        if (first != null && !stillRunning.isEmpty() && !interrupted) {
+            LoggerFactory.getLogger(InProcessJob.class)
+                    .warn("these heed no interrupt, and are left running: {}", stillRunning);
         }
-        seats.forEach(seat -> RankGroup.giveBack(seat.group));
+        ranks.forEach(rank -> RankGroup.giveBack(rank.group));
         return Optional.ofNullable(first);
     }
 
@@ -125,20 +126,20 @@ public final class InProcessJob {
 
     private Map<RankId, RankSnapshot> survey(ThreadWorld first, boolean thorough) {
         Map<RankId, RankSnapshot> survey = new HashMap<>();
-        first.seats.forEach(seat -> survey.put(seat.who(), RankSnapshot.LEFT));
-        for (InProcessRank seat : seats()) {
-            RankSnapshot standing = seat.snapshot(thorough);
-            survey.put(seat.who(), standing);
-            if (!thorough && standing.state() == RankSnapshot.State.BUSY) {
+        first.ranks.forEach(rank -> survey.put(rank.who(), RankSnapshot.LEFT));
+        for (InProcessRank rank : runningRanks()) {
+            RankSnapshot snapshot = rank.snapshot(thorough);
+            survey.put(rank.who(), snapshot);
+            if (!thorough && snapshot.state() == RankSnapshot.State.BUSY) {
                 break;
             }
         }
         return survey;
     }
 
-    static void joinBriefly(List<InProcessRank> seats) throws InterruptedException {
+    static void joinBriefly(List<InProcessRank> ranks) throws InterruptedException {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
-        for (Thread thread : seats.stream().flatMap(InProcessRank::threads).toList()) {
+        for (Thread thread : ranks.stream().flatMap(InProcessRank::threads).toList()) {
             TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
         }
     }
@@ -146,17 +147,17 @@ public final class InProcessJob {
     /** @param parentPort empty for the first world */
     synchronized ThreadWorld start(List<String> hostOfRank, List<Program> programs, String parentPort) {
         ThreadWorld world = new ThreadWorld(this, worlds++, hostOfRank, programs, parentPort);
-        running.addAll(world.seats);
+        running.addAll(world.ranks);
         List<InProcessRank> over = unjoined.stream()
-                .filter(seat -> seat.threads().noneMatch(Thread::isAlive))
+                .filter(rank -> rank.threads().noneMatch(Thread::isAlive))
                 .toList();
         unjoined.removeAll(over);
-        over.forEach(seat -> RankGroup.giveBack(seat.group));
-        for (InProcessRank seat : world.seats) {
-            unjoined.add(seat);
-            seat.thread.start();
+        over.forEach(rank -> RankGroup.giveBack(rank.group));
+        for (InProcessRank rank : world.ranks) {
+            unjoined.add(rank);
+            rank.thread.start();
             if (failure != null) {
-                seat.stop(failure.reason());
+                rank.stop(failure.reason());
             }
         }
         return world;
@@ -174,7 +175,7 @@ public final class InProcessJob {
         return true;
     }
 
-    synchronized List<InProcessRank> seats() {
+    synchronized List<InProcessRank> runningRanks() {
         return List.copyOf(running);
     }
 
@@ -193,8 +194,8 @@ public final class InProcessJob {
         }
     }
 
-    synchronized void ended(InProcessRank seat) {
-        running.remove(seat);
+    synchronized void ended(InProcessRank rank) {
+        running.remove(rank);
         if (running.isEmpty()) {
             notifyAll();
         }

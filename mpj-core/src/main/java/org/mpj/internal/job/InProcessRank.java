@@ -33,24 +33,24 @@ final class InProcessRank implements Membership {
         this.rank = rank;
         this.host = host;
         group = RankGroup.take(world.job.threads, cause -> world.failed(this, cause));
-        thread = new Thread(group, () -> play(program), "mpj-rank-" + who().label());
+        thread = new Thread(group, () -> runProgram(program), "mpj-rank-" + who().label());
         thread.setDaemon(true);
     }
 
     /** The calling thread's place, if it is a rank of such a job. */
     static Optional<Membership> take() {
-        InProcessRank seat = CURRENT.get();
-        if (seat != null && seat.taken) {
+        InProcessRank current = CURRENT.get();
+        if (current != null && current.taken) {
             throw new IllegalStateException(
-                    seat + " has joined its job already; use the communicator that it was given");
+                    current + " has joined its job already; use the communicator that it was given");
         }
-        if (seat != null) {
-            seat.taken = true;
+        if (current != null) {
+            current.taken = true;
         }
-        return Optional.ofNullable(seat);
+        return Optional.ofNullable(current);
     }
 
-    private void play(InProcessJob.Program program) {
+    private void runProgram(InProcessJob.Program program) {
         CURRENT.set(this);
         try {
             program.run();
@@ -88,17 +88,7 @@ final class InProcessRank implements Membership {
 
     @Override
     public int ranksOnHost() {
-        return Math.max(world.seats.size(), world.job.seats().size());
-    }
-
-    @Override
-    public boolean crowded() {
-        return ranksOnHost() > Runtime.getRuntime().availableProcessors();
-    }
-
-    @Override
-    public boolean wide() {
-        return false;
+        return Math.max(world.ranks.size(), world.job.runningRanks().size());
     }
 
     @Override
@@ -163,25 +153,25 @@ final class InProcessRank implements Membership {
     }
 
     @Override
-    public boolean mayLeaveHost(List<SpawnCommand> recipes) {
+    public boolean mayLeaveHost(List<SpawnCommand> commands) {
         return false;
     }
 
     @Override
-    public PendingSpawn spawn(List<SpawnCommand> recipes, String parentPort, Member parent) {
+    public PendingSpawn spawn(List<SpawnCommand> commands, String parentPort, Member parent) {
         List<String> hosts = new ArrayList<>();
         List<InProcessJob.Program> programs = new ArrayList<>();
-        for (SpawnCommand recipe : recipes) {
+        for (SpawnCommand command : commands) {
             MainMethod main =
-                    MainMethod.find(recipe.mainClass(), Thread.currentThread().getContextClassLoader());
-            List<String> names = recipe.hosts().isEmpty() ? List.of(host) : recipe.hosts();
-            for (int i = 0; i < recipe.ranks(); i++) {
-                hosts.add(names.get((int) ((long) i * names.size() / recipe.ranks()))
+                    MainMethod.find(command.mainClass(), Thread.currentThread().getContextClassLoader());
+            List<String> names = command.hosts().isEmpty() ? List.of(host) : command.hosts();
+            for (int i = 0; i < command.ranks(); i++) {
+                hosts.add(names.get((int) ((long) i * names.size() / command.ranks()))
                         .replaceFirst("(:\\d+)?(\\s.*)?$", ""));
-                programs.add(() -> main.invoke(recipe.arguments().toArray(String[]::new)));
+                programs.add(() -> main.invoke(command.arguments().toArray(String[]::new)));
             }
         }
-        return world.job.start(hosts, programs, parentPort).brood();
+        return world.job.start(hosts, programs, parentPort).asPendingSpawn();
     }
 
     @Override

@@ -31,10 +31,14 @@ public interface Membership {
     int ranksOnHost();
 
     /** Whether the ranks on this machine outnumber its cores, so that a rank must not spin while it waits. */
-    boolean crowded();
+    default boolean crowded() {
+        return ranksOnHost() > Runtime.getRuntime().availableProcessors();
+    }
 
     /** Whether the job has ranks on other machines. */
-    boolean wide();
+    default boolean wide() {
+        return false;
+    }
 
     Settings settings();
 
@@ -45,7 +49,7 @@ public interface Membership {
     List<Contact> meet(Contact mine) throws IOException;
 
     /** Hands over the means to end this rank's part from outside the program. Called once, after {@link #meet}. */
-    void joined(Member member);
+    default void joined(Member member) {}
 
     /** The port at which the ranks that spawned this world wait for it; empty if there are none. */
     default String parentPort() {
@@ -56,8 +60,8 @@ public interface Membership {
     default void metParents() {}
 
     /** Whether a spawn might start ranks on another machine. */
-    default boolean mayLeaveHost(List<SpawnCommand> recipes) {
-        return recipes.stream().anyMatch(recipe -> !recipe.hosts().isEmpty());
+    default boolean mayLeaveHost(List<SpawnCommand> commands) {
+        return commands.stream().anyMatch(command -> !command.hosts().isEmpty());
     }
 
     /**
@@ -65,8 +69,8 @@ public interface Membership {
      *
      * @param parent this rank, in case nobody else is there to end it along with that world
      */
-    default PendingSpawn spawn(List<SpawnCommand> recipes, String parentPort, Member parent) throws IOException {
-        return Memberships.starter().spawn(recipes, parentPort, parent);
+    default PendingSpawn spawn(List<SpawnCommand> commands, String parentPort, Member parent) throws IOException {
+        return Memberships.starter().spawn(commands, parentPort, parent);
     }
 
     /** Whether somebody is going to ask for {@link Member#snapshot}, and end the job on the strength of it. */
@@ -87,7 +91,7 @@ public interface Membership {
     }
 
     /** Reports that this rank has left in good order: everything that it sent was taken or refused. */
-    void left();
+    default void left() {}
 
     /**
      * Reports a fault that is only the echo of a failure, if this rank or another turns out to have one. Returns false if nobody can

@@ -28,7 +28,7 @@ public final class Memberships {
     }
 
     /** Marks the runtime's properties as read, so that no warning calls them misspelt. */
-    public static void excuse(Settings settings) {
+    public static void markRuntimePropertiesRead(Settings settings) {
         STARTER.ifPresent(starter -> starter.properties().forEach(settings::text));
     }
 }

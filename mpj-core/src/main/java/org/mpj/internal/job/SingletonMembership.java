@@ -1,6 +1,5 @@
 package org.mpj.internal.job;
 
-import java.lang.reflect.Member;
 import java.util.List;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Machine;
@@ -27,16 +26,6 @@ final class SingletonMembership implements Membership {
     }
 
     @Override
-    public boolean crowded() {
-        return false;
-    }
-
-    @Override
-    public boolean wide() {
-        return false;
-    }
-
-    @Override
     public Settings settings() {
         return settings;
     }
@@ -49,16 +38,6 @@ final class SingletonMembership implements Membership {
     @Override
     public List<Contact> meet(Contact mine) {
         return List.of(mine);
-    }
-
-    @Override
-    public void joined(Member member) {
-        // Nobody else can end this job.
-    }
-
-    @Override
-    public void left() {
-        // Nobody else needs to know.
     }
 
     @Override

@@ -31,7 +31,7 @@ public interface Starter {
     Channel connect(Settings settings, String portName, Duration limit) throws IOException;
 
     /** As {@link Membership#spawn}, with this JVM as the launcher. */
-    PendingSpawn spawn(List<SpawnCommand> recipes, String parentPort, Membership.Member parent) throws IOException;
+    PendingSpawn spawn(List<SpawnCommand> commands, String parentPort, Membership.Member parent) throws IOException;
 
     /** Ends all that {@link #spawn} has started. */
     void endSpawned();

@@ -20,7 +20,7 @@ final class ThreadWorld {
     final int number;
     final String parentPort;
     private final SortedMap<Integer, CollectiveTotals> totals = new TreeMap<>();
-    final List<InProcessRank> seats = new ArrayList<>();
+    final List<InProcessRank> ranks = new ArrayList<>();
 
     private final CompletableFuture<String> outcome = new CompletableFuture<>();
 
@@ -30,7 +30,7 @@ final class ThreadWorld {
     private int ended;
 
     /** Why the spawn has failed, which may be empty; or null. */
-    private @Nullable String doom;
+    private @Nullable String spawnFailure;
 
     ThreadWorld(
             InProcessJob job, int number, List<String> hosts, List<InProcessJob.Program> programs, String parentPort) {
@@ -39,11 +39,11 @@ final class ThreadWorld {
         this.parentPort = parentPort;
         this.established = parentPort.isEmpty();
         for (int rank = 0; rank < hosts.size(); rank++) {
-            seats.add(new InProcessRank(this, rank, hosts.get(rank), programs.get(rank)));
+            ranks.add(new InProcessRank(this, rank, hosts.get(rank), programs.get(rank)));
         }
     }
 
-    PendingSpawn brood() {
+    PendingSpawn asPendingSpawn() {
         return new PendingSpawn(outcome, () -> {
             if (abandon("")) {
                 awaitEndBriefly();
@@ -54,24 +54,24 @@ final class ThreadWorld {
     /** A thread that heeds no interrupt cannot be ended, so the job goes on without it. */
     private void awaitEndBriefly() {
         try {
-            InProcessJob.joinBriefly(seats);
+            InProcessJob.joinBriefly(ranks);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        seats.forEach(job::ended);
+        ranks.forEach(job::ended);
         synchronized (this) {
-            outcome.complete(requireNonNull(doom));
+            outcome.complete(requireNonNull(spawnFailure));
         }
     }
 
     /** An interrupt is how a rank learns that the others will not come. */
     synchronized List<Contact> meet(int rank, Contact contact) throws IOException {
         contacts.put(rank, contact);
-        if (contacts.size() == seats.size()) {
+        if (contacts.size() == ranks.size()) {
             notifyAll();
         }
         try {
-            while (contacts.size() < seats.size()) {
+            while (contacts.size() < ranks.size()) {
                 wait();
             }
         } catch (InterruptedException e) {
@@ -82,37 +82,37 @@ final class ThreadWorld {
     }
 
     synchronized void metParents() {
-        if (doom == null) {
+        if (spawnFailure == null) {
             established = true;
             outcome.complete("");
         }
     }
 
-    void failed(InProcessRank seat, Throwable cause) {
-        if (!abandon(seat + " threw " + cause)) {
-            job.fail(new InProcessJob.Failure(seat.toString(), cause));
+    void failed(InProcessRank member, Throwable cause) {
+        if (!abandon(member + " threw " + cause)) {
+            job.fail(new InProcessJob.Failure(member.toString(), cause));
         }
     }
 
-    void ended(InProcessRank seat) {
-        abandon(seat + " ended without joining");
+    void ended(InProcessRank member) {
+        abandon(member + " ended without joining");
         synchronized (this) {
-            if (++ended == seats.size() && doom != null) {
-                outcome.complete(doom);
+            if (++ended == ranks.size() && spawnFailure != null) {
+                outcome.complete(spawnFailure);
             }
         }
-        job.ended(seat);
+        job.ended(member);
     }
 
     /** Returns false if the world is established, and so beyond that. */
     private boolean abandon(String why) {
         synchronized (this) {
-            if (established || doom != null) {
+            if (established || spawnFailure != null) {
                 return !established;
             }
-            doom = why;
+            spawnFailure = why;
         }
-        seats.forEach(seat -> seat.stop("the spawn has failed"));
+        ranks.forEach(member -> member.stop("the spawn has failed"));
         return true;
     }
 
@@ -120,7 +120,7 @@ final class ThreadWorld {
     Optional<String> leftWith(int rank, CollectiveTotals own) {
         synchronized (totals) {
             totals.put(rank, own);
-            return totals.size() == seats.size() ? CollectiveTotals.disagreement(totals) : Optional.empty();
+            return totals.size() == ranks.size() ? CollectiveTotals.disagreement(totals) : Optional.empty();
         }
     }
 }

@@ -12,6 +12,7 @@ import org.mpj.internal.messaging.Peer;
 import org.mpj.internal.p2p.MessageFrames.Protocol;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.progress.Progress;
+import org.mpj.internal.progress.Spares;
 
 /**
  * One rank's end of a communicator: who the members are, and the queues of their messages.
@@ -42,6 +43,9 @@ public final class Context {
 
     final ControlMessages controlMessages = new ControlMessages(this);
 
+    final Spares<Send> spareSends = new Spares<>(MOST_SPARES);
+    final Spares<Receive> spareReceives = new Spares<>(MOST_SPARES);
+
     @Nullable
     CollectiveMonitor monitor;
 
@@ -62,11 +66,6 @@ public final class Context {
 
     /** The members before this one are known to be gone. */
     private int firstLive;
-
-    private @Nullable Send spareSend;
-    private @Nullable Receive spareReceive;
-    private int spareSends;
-    private int spareReceives;
 
     Context(Contexts contexts, long id) {
         this.contexts = contexts;
@@ -98,40 +97,14 @@ public final class Context {
 
     /** A send for one call, which ends with {@link Send#recycle()}. */
     public Send newSend() {
-        Send send = spareSend;
-        if (send == null) {
-            return new Send(this);
-        }
-        spareSend = send.nextSpare;
-        spareSends--;
-        return send;
+        Send spare = spareSends.poll();
+        return spare != null ? spare : new Send(this);
     }
 
     /** A receive for one call, which ends with {@link Receive#recycle()}. */
     public Receive newReceive() {
-        Receive receive = spareReceive;
-        if (receive == null) {
-            return new Receive(this);
-        }
-        spareReceive = receive.nextSpare;
-        spareReceives--;
-        return receive;
-    }
-
-    void recycle(Send send) {
-        if (spareSends < MOST_SPARES) {
-            spareSends++;
-            send.nextSpare = spareSend;
-            spareSend = send;
-        }
-    }
-
-    void recycle(Receive receive) {
-        if (spareReceives < MOST_SPARES) {
-            spareReceives++;
-            receive.nextSpare = spareReceive;
-            spareReceive = receive;
-        }
+        Receive spare = spareReceives.poll();
+        return spare != null ? spare : new Receive(this);
     }
 
     /** Sets the monitor, which gets the control messages that have come so far. */

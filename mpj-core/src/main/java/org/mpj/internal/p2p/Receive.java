@@ -25,10 +25,6 @@ public final class Receive extends PostedOperation implements IncomingTransfer {
 
     private static final int MAX_NOTICE_BYTES = 1 << 16;
 
-    /** The next in its context's list of spare ones. */
-    @Nullable
-    Receive nextSpare;
-
     private @Nullable Allocator allocator;
 
     /** Null while the data is thrown away. */
@@ -235,7 +231,7 @@ public final class Receive extends PostedOperation implements IncomingTransfer {
     public void recycle() {
         setListener(null);
         allocator = null;
-        context.recycle(this);
+        context.spareReceives.add(this);
     }
 
     public long stamp() {

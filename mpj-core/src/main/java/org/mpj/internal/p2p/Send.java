@@ -20,10 +20,6 @@ import org.mpj.internal.progress.Fault;
 public final class Send extends OutgoingTransfer {
     public final Context context;
 
-    /** The next in its context's list of spare ones. */
-    @Nullable
-    Send nextSpare;
-
     private int dest;
     private int tag;
     private long signature;
@@ -177,7 +173,7 @@ public final class Send extends OutgoingTransfer {
     public void recycle() {
         if (!detached) {
             setListener(null);
-            context.recycle(this);
+            context.spareSends.add(this);
         }
     }
 

@@ -17,7 +17,7 @@ final class IdleStrategy {
     private static final long EMPTY_YIELD_NANOS = 2_000;
     private static final long SHORT_SLEEP_NANOS = 100_000;
     private static final long NO_YIELD_NANOS = 50_000_000;
-    private static final long TOLERATED_NANOS = Long.getLong("tol", 2_000_000_000);
+    private static final long EXEMPT_NANOS = 2_000_000_000;
 
     /** Whether the ranks on this machine outnumber its cores. */
     final boolean crowded;
@@ -55,7 +55,7 @@ final class IdleStrategy {
             boolean slow = after - now > SLOW_YIELD_NANOS;
             sharesCore = !slow && after - now > EMPTY_YIELD_NANOS;
             slowYieldNanos += slow ? after - now : 0;
-            if (slow && slowYieldNanos > TOLERATED_NANOS) {
+            if (slow && slowYieldNanos > EXEMPT_NANOS) {
                 yieldAgainAt = after + NO_YIELD_NANOS;
             }
         }

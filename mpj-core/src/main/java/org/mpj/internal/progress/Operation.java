@@ -11,6 +11,10 @@ public abstract class Operation extends WaitCondition {
 
     protected final Progress progress;
 
+    /** The next in a stack of {@link Spares}. */
+    @Nullable
+    Operation nextSpare;
+
     private boolean complete = true;
     private @Nullable Fault fault;
     private @Nullable Listener listener;

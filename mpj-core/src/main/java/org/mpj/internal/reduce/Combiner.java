@@ -71,7 +71,7 @@ public final class Combiner extends Data {
     }
 
     /** Prepares {@code result = incoming op mine}, or the other way round. The result may be {@code mine} itself. */
-    public Combiner aim(
+    public Combiner prepare(
             Reduction reduction,
             Data mine,
             long mineAt,

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Puts the standings of all ranks into words, which stay few however many ranks there are. */
+/** Puts the snapshots of all ranks into words, which stay few however many ranks there are. */
 public final class Report {
     /** Lines that differ only in their peer are spelled out up to this number. */
     private static final int MOST_VARIANTS = 4;
@@ -52,7 +52,7 @@ public final class Report {
     private static List<String> fold(
             NavigableMap<RankId, RankSnapshot> ranks, Function<RankSnapshot, List<ReportLine>> section) {
         List<Entry> entries = new ArrayList<>();
-        ranks.forEach((who, standing) -> section.apply(standing).forEach(line -> entries.add(new Entry(who, line))));
+        ranks.forEach((who, snapshot) -> section.apply(snapshot).forEach(line -> entries.add(new Entry(who, line))));
         List<String> lines = group(entries, entry -> entry.who.world() + " " + entry.line.vague()).stream()
                 .flatMap(alike -> foldPeers(alike).stream())
                 .sorted(Comparator.comparing(folded -> folded.who.get(0)))
@@ -103,19 +103,19 @@ public final class Report {
     /** Some ranks that wait for each other, from the lowest on. */
     private static Optional<List<RankId>> cycle(NavigableMap<RankId, RankSnapshot> ranks) {
         Map<String, RankId> byId = new HashMap<>();
-        ranks.forEach((who, standing) -> {
-            if (standing.state() == RankSnapshot.State.STUCK) {
-                byId.put(standing.id(), who);
+        ranks.forEach((who, snapshot) -> {
+            if (snapshot.state() == RankSnapshot.State.STUCK) {
+                byId.put(snapshot.id(), who);
             }
         });
         NavigableMap<RankId, List<RankId>> awaited = new TreeMap<>();
-        ranks.forEach((who, standing) -> awaited.put(
+        ranks.forEach((who, snapshot) -> awaited.put(
                 who,
-                standing.awaited().stream()
+                snapshot.awaited().stream()
                         .filter(byId::containsKey)
                         .map(byId::get)
-                        .filter(other -> standing.hasAllFrom(requireNonNull(ranks.get(other)))
-                                && requireNonNull(ranks.get(other)).hasAllFrom(standing))
+                        .filter(other -> snapshot.hasAllFrom(requireNonNull(ranks.get(other)))
+                                && requireNonNull(ranks.get(other)).hasAllFrom(snapshot))
                         .toList()));
         // Once the dead ends are gone, every way leads into a cycle.
         for (int before = -1; before != awaited.size(); ) {

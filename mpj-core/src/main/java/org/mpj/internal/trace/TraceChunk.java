@@ -10,18 +10,18 @@ import java.util.function.ToIntFunction;
 /**
  * A stretch of a rank's trace, packed for the way to the launcher.
  *
- * @param texts what the marks refer to by index
+ * @param texts what the events refer to by index
  * @param totals of this stretch alone
  */
 @SuppressWarnings("ArrayRecordComponent") // it is never compared
 public record TraceChunk(byte[] packed, List<String> texts, Totals totals) {
-    static final int MARK_BYTES = 37;
+    static final int EVENT_BYTES = 37;
 
     /**
-     * What is counted even past the limit on marks.
+     * What is counted even past the limit on events.
      *
      * @param waitingNanos the time during which any thread of the rank waited in the library
-     * @param dropped the marks that were past the limit
+     * @param dropped the events that were past the limit
      */
     public record Totals(long nanos, long waitingNanos, long messages, long bytes, long dropped) {
         public Totals plus(Totals other) {
@@ -34,27 +34,27 @@ public record TraceChunk(byte[] packed, List<String> texts, Totals totals) {
         }
     }
 
-    static TraceChunk of(List<TraceEvent> marks, Totals totals) {
+    static TraceChunk of(List<TraceEvent> events, Totals totals) {
         Map<String, Integer> texts = new LinkedHashMap<>();
         ToIntFunction<String> index = text -> texts.computeIfAbsent(text, fresh -> texts.size());
-        ByteBuffer out = ByteBuffer.allocate(marks.size() * MARK_BYTES);
-        for (TraceEvent mark : marks) {
-            out.put((byte) mark.kind().ordinal())
-                    .putLong(mark.nanos())
-                    .putInt(mark.thread())
-                    .putChar((char) index.applyAsInt(mark.name()))
-                    .putChar((char) index.applyAsInt(mark.communicator()))
-                    .putInt(mark.tag())
-                    .putLong(mark.bytes())
-                    .putLong(mark.flow());
+        ByteBuffer out = ByteBuffer.allocate(events.size() * EVENT_BYTES);
+        for (TraceEvent event : events) {
+            out.put((byte) event.kind().ordinal())
+                    .putLong(event.nanos())
+                    .putInt(event.thread())
+                    .putChar((char) index.applyAsInt(event.name()))
+                    .putChar((char) index.applyAsInt(event.communicator()))
+                    .putInt(event.tag())
+                    .putLong(event.bytes())
+                    .putLong(event.flow());
         }
         return new TraceChunk(out.array(), List.copyOf(texts.keySet()), totals);
     }
 
-    public List<TraceEvent> marks() {
-        List<TraceEvent> marks = new ArrayList<>();
+    public List<TraceEvent> events() {
+        List<TraceEvent> events = new ArrayList<>();
         for (ByteBuffer in = ByteBuffer.wrap(packed); in.hasRemaining(); ) {
-            marks.add(new TraceEvent(
+            events.add(new TraceEvent(
                     TraceEvent.Kind.values()[in.get()],
                     in.getLong(),
                     in.getInt(),
@@ -64,6 +64,6 @@ public record TraceChunk(byte[] packed, List<String> texts, Totals totals) {
                     in.getLong(),
                     in.getLong()));
         }
-        return marks;
+        return events;
     }
 }

@@ -12,7 +12,7 @@ package org.mpj.internal.trace;
 public record TraceEvent(
         Kind kind, long nanos, int thread, String name, String communicator, int tag, long bytes, long flow) {
     public enum Kind {
-        /** Names a thread, before its first other mark. */
+        /** Names a thread, before its first other event. */
         THREAD,
         BEGIN,
         END,

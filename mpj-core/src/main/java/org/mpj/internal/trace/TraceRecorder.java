@@ -10,13 +10,13 @@ import java.util.function.Consumer;
 import org.mpj.internal.progress.Observer;
 import org.mpj.spi.Settings;
 
-/** Turns what a rank does into marks. It holds one chunk at most, and past a limit it only counts. */
+/** Turns what a rank does into events. It holds one chunk at most, and past a limit it only counts. */
 public final class TraceRecorder implements Observer {
     /** Set by the launcher on the ranks that it wants a trace of. */
     public static final String PROPERTY = "mpj.trace";
 
-    private static final int MARKS_PER_CHUNK = 2048;
-    private static final int MARKS_PER_WORLD = 2_000_000;
+    private static final int EVENTS_PER_CHUNK = 2048;
+    private static final int EVENTS_PER_WORLD = 2_000_000;
     private static final int LEAST_LIMIT = 10_000;
 
     /** A loop of one of these, with nothing in between, becomes one span. */
@@ -38,7 +38,7 @@ public final class TraceRecorder implements Observer {
     private final long offsetNanos;
     private final Consumer<TraceChunk> sink;
     private final Map<Thread, Track> tracks = new WeakHashMap<>();
-    private final List<TraceEvent> marks = new ArrayList<>();
+    private final List<TraceEvent> events = new ArrayList<>();
 
     private int threads;
     private boolean ended;
@@ -59,7 +59,7 @@ public final class TraceRecorder implements Observer {
         this.offsetNanos = offsetNanos;
         this.sink = sink;
         this.room =
-                settings.number("mpj.trace.limit", Math.max(LEAST_LIMIT, MARKS_PER_WORLD / worldSize), Long.MAX_VALUE);
+                settings.number("mpj.trace.limit", Math.max(LEAST_LIMIT, EVENTS_PER_WORLD / worldSize), Long.MAX_VALUE);
     }
 
     @Override
@@ -68,7 +68,7 @@ public final class TraceRecorder implements Observer {
             Track track = track();
             track.inSpan = true;
             if (continuesPolling(track, call)) {
-                marks.remove(marks.size() - 1);
+                events.remove(events.size() - 1);
                 room++;
             } else {
                 add(new TraceEvent(TraceEvent.Kind.BEGIN, now(), track.number, call, communicator, 0, 0, 0));
@@ -77,11 +77,11 @@ public final class TraceRecorder implements Observer {
     }
 
     private boolean continuesPolling(Track track, String call) {
-        if (marks.size() < 2 || !POLLS.contains(call)) {
+        if (events.size() < 2 || !POLLS.contains(call)) {
             return false;
         }
-        TraceEvent begin = marks.get(marks.size() - 2);
-        TraceEvent end = marks.get(marks.size() - 1);
+        TraceEvent begin = events.get(events.size() - 2);
+        TraceEvent end = events.get(events.size() - 1);
         return begin.kind() == TraceEvent.Kind.BEGIN
                 && end.kind() == TraceEvent.Kind.END
                 && begin.thread() == track.number
@@ -158,10 +158,10 @@ public final class TraceRecorder implements Observer {
         return track;
     }
 
-    private void add(TraceEvent mark) {
-        marks.add(mark);
+    private void add(TraceEvent event) {
+        events.add(event);
         room--;
-        if (marks.size() == MARKS_PER_CHUNK || ended) {
+        if (events.size() == EVENTS_PER_CHUNK || ended) {
             flush();
         }
     }
@@ -170,8 +170,8 @@ public final class TraceRecorder implements Observer {
         long now = System.nanoTime();
         countWaiting(now);
         sink.accept(
-                TraceChunk.of(marks, new TraceChunk.Totals(now - start, waitingNanos, messages, bytesSent, dropped)));
-        marks.clear();
+                TraceChunk.of(events, new TraceChunk.Totals(now - start, waitingNanos, messages, bytesSent, dropped)));
+        events.clear();
         start = now;
         waitingNanos = 0;
         messages = 0;

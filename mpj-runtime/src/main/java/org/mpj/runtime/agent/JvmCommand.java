@@ -83,17 +83,16 @@ public final class JvmCommand {
             options.add("-XX:MaxRAMPercentage=" + HEAP_PERCENT / ranksOnHost);
         }
         if (!user.has(HEAP_OPTIONS)) {
-            // A rank's garbage is small, and the first touch of a large young generation costs more than collecting.
-            // The generation
-            // grows at the first full collection, unless the heap starts at its limit.
+            // A rank makes little garbage, and touching a large young generation costs more than collecting.
+            // The generation grows at the first full collection, unless the heap starts at its limit.
             options.add("-XX:NewSize=4m");
             options.add("-XX:InitialRAMPercentage=" + Math.min(USUAL_INITIAL_PERCENT, HEAP_PERCENT / ranksOnHost / 2));
         }
         if (memoryLimit.isPresent() && !user.has("-XX:MaxRAM=", "-XX:-UseContainerSupport")) {
             options.add("-XX:MaxRAM=" + memoryLimit.getAsLong());
         }
-        // JVMs that start together race for each other's files in /tmp/hsperfdata, and warn. A killed one leaves its
-        // own.
+        // JVMs that start together race for each other's files in /tmp/hsperfdata, and warn.
+        // A JVM that is killed leaves its file behind.
         if (!user.has("-XX:-PerfDisableSharedMem")) {
             options.add("-XX:+PerfDisableSharedMem");
         }
@@ -101,8 +100,8 @@ public final class JvmCommand {
             options.addAll(QUIET);
         }
         if (Runtime.version().feature() < 22) {
-            // For the addresses of direct buffers. Without them, a call copies its sending side in case the two
-            // overlap.
+            // For the addresses of direct buffers.
+            // Without them, a call copies its sending side in case the two sides overlap.
             options.add("--add-opens=java.base/java.nio=ALL-UNNAMED");
         }
         if (Runtime.version().feature() >= 24) {

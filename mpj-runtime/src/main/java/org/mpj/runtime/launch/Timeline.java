@@ -59,7 +59,7 @@ public final class Timeline {
         totals.merge(traced.who(), traced.chunk().totals(), TraceChunk.Totals::plus);
         try {
             int process = process(traced.who(), traced.host());
-            for (TraceEvent mark : traced.chunk().marks()) {
+            for (TraceEvent mark : traced.chunk().events()) {
                 write(process, mark);
             }
         } catch (IOException e) {

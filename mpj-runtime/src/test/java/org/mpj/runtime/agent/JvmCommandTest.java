@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which defaults give way to the options in the user's variables and files. */
 class JvmCommandTest {
@@ -58,6 +59,18 @@ class JvmCommandTest {
         assertLeftOut(
                 new UserOptions(Map.of(), List.of("-Xlog:gc", "-XX:Flags=flags"), folder),
                 "-XX:ActiveProcessorCount=4");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-Xmx1g", "-Xms64m", "-Xmn32m", "-XX:NewRatio=1", "-XX:MaxRAMPercentage=1"})
+    void theYoungGenerationIsSmallUnlessTheUserSizesTheHeap(String option) {
+        assertThat(defaults(Map.of(), List.of())).contains("-XX:NewSize=4m");
+        assertThat(defaults(Map.of(), List.of(option))).noneMatch(word -> word.matches("-XX:(New|Initial).*"));
+        assertThat(defaults(Map.of("JAVA_TOOL_OPTIONS", option), List.of())).doesNotContain("-XX:NewSize=4m");
+    }
+
+    private List<String> defaults(Map<String, String> variables, List<String> options) {
+        return JvmCommand.defaults(new UserOptions(variables, options, folder), 2, 8, OptionalLong.empty());
     }
 
     private static void assertLeftOut(UserOptions user, String leftOut) {
