@@ -28,4 +28,8 @@ final class Choice {
     Algorithm or(Algorithm usual, Set<Algorithm> unfit) {
         return forced == null || unfit.contains(forced) ? usual : forced;
     }
+
+    boolean isForced() {
+        return forced != null;
+    }
 }

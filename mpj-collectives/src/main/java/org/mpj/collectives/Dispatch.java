@@ -51,6 +51,11 @@ final class Dispatch implements Planner {
         return new TwoGroups(this, sides);
     }
 
+    @Override
+    public boolean isForced(Collective collective) {
+        return table.isForced(collective);
+    }
+
     private void barrier(Steps steps) {
         Hosts hosts = new Hosts(steps);
         switch (table.barrier(hosts)) {

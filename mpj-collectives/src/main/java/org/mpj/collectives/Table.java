@@ -13,6 +13,7 @@ import static org.mpj.collectives.Algorithm.TWO_LEVEL;
 
 import java.util.EnumSet;
 import java.util.Set;
+import org.mpj.internal.schedule.Collective;
 import org.mpj.internal.schedule.Size;
 import org.mpj.internal.schedule.Steps;
 import org.mpj.spi.Settings;
@@ -77,6 +78,12 @@ final class Table {
 
     private static long threshold(Settings settings, String name, long defaultBytes) {
         return settings.number(Choice.PREFIX + name, defaultBytes, Long.MAX_VALUE);
+    }
+
+    /** It answers only for the collectives that the engine can run through shared memory. */
+    boolean isForced(Collective collective) {
+        return (collective == Collective.BARRIER ? barrier : collective == Collective.ALLGATHER ? allgather : allreduce)
+                .isForced();
     }
 
     Algorithm barrier(Hosts hosts) {

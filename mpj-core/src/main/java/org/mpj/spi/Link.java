@@ -33,6 +33,11 @@ public interface Link {
         return false;
     }
 
+    /** The peer's {@link Transport#sharedMemory()}, or null. If there is one, {@link #flush()} wakes the peer even with no frame. */
+    default @Nullable ByteBuffer sharedMemory() {
+        return null;
+    }
+
     /** Sends the committed frames on their way. What cannot go at once goes in later polls. */
     void flush();
 

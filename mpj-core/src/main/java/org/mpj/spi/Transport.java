@@ -1,6 +1,8 @@
 package org.mpj.spi;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One process's end of a network. Every method is called under the progress lock, and none may block.
@@ -9,6 +11,9 @@ import java.io.IOException;
  * the handler of a {@linkplain Endpoint#register registered} channel, never from a call that sends or connects.
  */
 public interface Transport {
+    /** The length of a {@link #sharedMemory()}. */
+    int SHARED_BYTES = 20 << 10;
+
     /**
      * What a peer needs to connect to this process, which it may do as soon as this returns. It travels in this
      * process's {@link Contact}. Asked again when the process meets another job; earlier answers stay valid.
@@ -46,4 +51,9 @@ public interface Transport {
 
     /** Drops every link at once, and frees all resources. */
     void close();
+
+    /** Memory that only this process writes, and that its peers read through {@link Link#sharedMemory()}. It starts as zeros. Null if the transport has none. */
+    default @Nullable ByteBuffer sharedMemory() {
+        return null;
+    }
 }

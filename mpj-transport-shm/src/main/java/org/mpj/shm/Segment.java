@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.mpj.spi.Transport;
 
 /**
  * One process's shared memory, as it or a peer sees it: a header, and a {@link Ring} for each peer that sends to it. No
@@ -24,7 +25,8 @@ import java.util.Optional;
  *    24  body    the bytes of each ring's bodies
  *    32  rings   how many rings have ever been in use
  *    64  states  an int for each ring: free, open, being read, or minus the id of the process that is opening it
- * 16384  the rings
+ * 16384  the owner's {@link Transport#sharedMemory()}
+ * 36864  the rings
  * </pre>
  */
 final class Segment {
@@ -38,8 +40,9 @@ final class Segment {
 
     private static final int RINGS_AT = 32;
     private static final int STATES_AT = 64;
-    private static final int HEADER_BYTES = 16 << 10;
-    private static final int MAX_RINGS = (HEADER_BYTES - STATES_AT) / Integer.BYTES;
+    private static final int SHARED_AT = 16 << 10;
+    private static final int HEADER_BYTES = SHARED_AT + Transport.SHARED_BYTES;
+    private static final int MAX_RINGS = (SHARED_AT - STATES_AT) / Integer.BYTES;
 
     // The states of a ring.
     private static final int FREE = 0;
@@ -68,6 +71,10 @@ final class Segment {
     /** The length of its file, as far as that is in use. */
     long fileBytes() {
         return bytes(Math.max(1, rings()), bodyBytes());
+    }
+
+    ByteBuffer sharedMemory() {
+        return header.slice(SHARED_AT, Transport.SHARED_BYTES);
     }
 
     /** Lays out this process's new file. */

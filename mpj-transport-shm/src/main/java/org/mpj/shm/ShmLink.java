@@ -82,6 +82,11 @@ final class ShmLink implements Link {
         wakePeer();
     }
 
+    @Override
+    public @Nullable ByteBuffer sharedMemory() {
+        return remote == null ? null : remote.sharedMemory();
+    }
+
     /** What has been written is in the peer's memory, so there is no answer to wait for. */
     @Override
     public void shutdown() {

@@ -2,6 +2,7 @@ package org.mpj.shm;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -82,6 +83,11 @@ final class ShmTransport implements Transport {
     @Override
     public byte[] address(boolean wide) {
         return file.address.toBytes();
+    }
+
+    @Override
+    public ByteBuffer sharedMemory() {
+        return segment.sharedMemory();
     }
 
     @Override

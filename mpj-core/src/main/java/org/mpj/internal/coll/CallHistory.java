@@ -51,6 +51,7 @@ final class CallHistory {
         CollectiveCall call = blank;
         call.number = nextNumber;
         call.tag = nextTag(persistent);
+        call.stamp = CollectiveCall.UNKNOWN;
         call.schedule = null;
         call.failed = false;
         CollectiveCall forgotten = latest[call.tag & (CALLS_KEPT - 1)];

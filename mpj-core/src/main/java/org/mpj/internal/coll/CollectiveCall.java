@@ -22,6 +22,8 @@ import org.mpj.internal.schedule.Step;
  * calls. {@link CallHistory} uses the object again once the call is long past.
  */
 public final class CollectiveCall extends Call {
+    static final long UNKNOWN = -1;
+
     private static final int MOST_SIZES_SHOWN = 16;
 
     public Data input = ArrayData.EMPTY;
@@ -45,13 +47,13 @@ public final class CollectiveCall extends Call {
     /** In strict mode, the tag of its {@link CollectiveArgumentCheck}. */
     int checkTag;
 
-    /** Its {@link CallSignature}. */
+    /** Its {@link CallSignature}; {@link #UNKNOWN} until the arguments are known. */
     long stamp;
 
     /** The types of the data whose size is in the stamp. */
     long signature = Signature.BYTES;
 
-    /** Null until the arguments are known. */
+    /** Null unless it has begun to run by messages. */
     @Nullable
     Schedule schedule;
 
@@ -156,7 +158,7 @@ public final class CollectiveCall extends Call {
 
     /** As in {@code allgatherv(3 ints) with blocks of [4, 8] bytes}. Of many blocks it shows those round the peer's. */
     String describe(int peer) {
-        if (schedule == null) {
+        if (stamp == UNKNOWN) {
             return "a collective that failed before it began";
         }
         StringJoiner sizes = new StringJoiner(" and ", " with ", " bytes").setEmptyValue("");

@@ -33,7 +33,12 @@ public final class CollectiveContext {
     long surplus;
 
     private final CallHistory history = new CallHistory();
+    private final Planner planner;
     private final boolean strict;
+
+    /** Null if the communicator has no shared memory. */
+    private final @Nullable SlotCollective throughSlots;
+
     private long lastCallAt;
 
     /** The thread that was last in a blocking collective, and how many such calls it is in now. */
@@ -54,7 +59,10 @@ public final class CollectiveContext {
         this.check = new ConsistencyCheck(context, history, lateFaults);
         this.schedules = new ScheduleCache(this, sides == null ? planner : planner.between(sides));
         this.sides = sides;
+        this.planner = planner;
         this.strict = strict;
+        SharedSlots slots = strict || sides != null ? null : SharedSlots.of(context);
+        this.throughSlots = slots == null ? null : new SlotCollective(this, slots);
         context.setMonitor(check);
     }
 
@@ -64,10 +72,22 @@ public final class CollectiveContext {
     }
 
     /** Gives the {@link #nextCall()} its place in the order. The operation runs it once started; a persistent one again and again. */
-    public Operation prepare(boolean persistent) {
+    public Operation prepare(boolean blocking, boolean persistent) {
         Consumer<CollectiveCall> second = history.blank().followedBy;
-        Operation first = operationFor(register(persistent));
-        return second == null ? first : new Chain(this, first, register(false), second);
+        CollectiveCall call = register(persistent);
+        if (throughSlots != null && throughSlots.take(call, blocking && !planner.isForced(call.collective))) {
+            return throughSlots;
+        }
+        Operation first = operationFor(call);
+        return second == null ? first : chain(first, second);
+    }
+
+    private Operation chain(Operation first, Consumer<CollectiveCall> second) {
+        CollectiveCall call = register(false);
+        if (throughSlots != null) {
+            throughSlots.take(call, false);
+        }
+        return new Chain(this, first, call, second);
     }
 
     private CollectiveCall register(boolean persistent) {

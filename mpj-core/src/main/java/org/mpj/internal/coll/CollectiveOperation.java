@@ -19,8 +19,8 @@ public abstract class CollectiveOperation extends Operation {
     /** The members that it waits for now. */
     public abstract List<Integer> awaitedRanks();
 
-    /** Whether it is still going to ask those whether they are in the same call, which may end the wait with an error. */
-    public boolean willAskPeers() {
+    /** Whether the wait may end with no help from any program, if only with an error. */
+    public boolean mayEndByItself() {
         return false;
     }
 }

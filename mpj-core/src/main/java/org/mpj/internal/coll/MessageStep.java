@@ -1,10 +1,10 @@
 package org.mpj.internal.coll;
-import org.mpj.internal.datatype.Primitive;
 
 import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.datatype.Signature;
 import org.mpj.internal.p2p.Receive;
 import org.mpj.internal.p2p.Send;
@@ -22,11 +22,11 @@ final class MessageStep implements Operation.Listener {
     MessageStep next;
 
     private final ScheduleExecutor executor;
-    
-/** By element type, since calls on any type share a schedule. */
-private final @Nullable Combiner[] combiners = new Combiner[Primitive.values().length];
 
-private @Nullable Send send;
+    /** By element type, since calls on any type share a schedule. */
+    private final @Nullable Combiner[] combiners = new Combiner[Primitive.values().length];
+
+    private @Nullable Send send;
     private @Nullable Receive receive;
     private @Nullable Combiner combiner;
     private int peer;
@@ -78,7 +78,10 @@ private @Nullable Send send;
         if (reducing) {
             Reduction reduction = requireNonNull(call.reduction);
             combiner = combiners[reduction.element().ordinal()];
-if (combiner == null || !combiner.serves(reduction, bytes)) { combiner = new Combiner(reduction, 2 * bytes); combiners[reduction.element().ordinal()] = combiner; }
+            if (combiner == null || !combiner.serves(reduction, bytes)) {
+                combiner = new Combiner(reduction, 2 * bytes);
+                combiners[reduction.element().ordinal()] = combiner;
+            }
             boolean incomingIsLeft = step.action() == Step.Action.RECEIVE_LEFT;
             target = combiner.prepare(
                     reduction,

@@ -282,7 +282,7 @@ final class ScheduleExecutor extends CollectiveOperation {
     }
 
     @Override
-    public boolean willAskPeers() {
+    public boolean mayEndByItself() {
         return !askedPeers;
     }
 

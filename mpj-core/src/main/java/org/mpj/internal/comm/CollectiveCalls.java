@@ -96,7 +96,7 @@ public final class CollectiveCalls {
             Data watched = request == null || comm.owner.tracker == null
                     ? ArrayData.EMPTY
                     : call.onlyRead(context.context.rank());
-            Operation operation = context.prepare(request instanceof PersistentState);
+            Operation operation = context.prepare(request == null, request instanceof PersistentState);
             if (request instanceof PersistentState persistent) {
                 persistent.setUp(() -> persistent.start(operation, watched));
             } else if (request != null) {

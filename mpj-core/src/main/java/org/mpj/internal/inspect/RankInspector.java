@@ -123,7 +123,7 @@ public final class RankInspector {
         return waiters.stream().anyMatch(waiter -> waiter.limited || waiter.condition.isMet())
                 || Stream.concat(waiters.stream().map(waiter -> waiter.condition), withFutures.stream())
                         .flatMap(condition -> condition.pending().stream())
-                        .anyMatch(part -> part instanceof CollectiveOperation collective && collective.willAskPeers())
+                        .anyMatch(part -> part instanceof CollectiveOperation collective && collective.mayEndByItself())
                 || messenger.progress.waiters.wasBusyWithin(REST)
                 || messenger.progress.hasDeferredTasks()
                 || messenger.peers.connections().stream().anyMatch(Connection::isActive);

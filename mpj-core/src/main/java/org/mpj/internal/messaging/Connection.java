@@ -107,7 +107,14 @@ public final class Connection implements Link.Receiver {
 
     /** Sends on their way the frames that were written outside {@link OutgoingTransfer#writeHeader}. */
     public void flush() {
-        requireNonNull(link).flush();
+        if (link != null) {
+            link.flush();
+        }
+    }
+
+    /** As {@link Link#sharedMemory()}. Null too unless the link is up. */
+    public @Nullable ByteBuffer sharedMemory() {
+        return link == null ? null : link.sharedMemory();
     }
 
     /** Queues a transfer, and writes what there is room for: now, or in the next poll if it is {@code partOfBurst}. */

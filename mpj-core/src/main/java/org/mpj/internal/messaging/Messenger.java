@@ -3,6 +3,7 @@ package org.mpj.internal.messaging;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -69,6 +70,11 @@ public final class Messenger {
 
     public boolean hasTransports() {
         return transports.isOpen();
+    }
+
+    /** That of the preferred transport. See {@link org.mpj.spi.Transport#sharedMemory()}. */
+    public @Nullable ByteBuffer sharedMemory() {
+        return transports.sharedMemory();
     }
 
     /** What others need to know of this process. {@code wide} says that they may be on other machines. */

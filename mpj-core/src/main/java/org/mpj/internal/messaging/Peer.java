@@ -97,7 +97,7 @@ public final class Peer {
         return Limits.of(contact.settings(), worldSize);
     }
 
-    boolean isOnThisHost() {
+    public boolean isOnThisHost() {
         return contact.hostKey().equals(messenger.self().contact.hostKey());
     }
 

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.progress.Progress;
 import org.mpj.internal.progress.Task;
 import org.mpj.spi.Contact;
@@ -72,6 +73,11 @@ final class Transports implements Endpoint, Progress.Source {
 
     boolean isOpen() {
         return open.length > 0;
+    }
+
+    @Nullable
+    ByteBuffer sharedMemory() {
+        return isOpen() ? open[0].sharedMemory() : null;
     }
 
     Contact contact(boolean wide) throws IOException {

@@ -162,7 +162,8 @@ public final class Context {
         return peers[member];
     }
 
-    long remoteId(int member) {
+    /** The id of a member's own end. */
+    public long remoteId(int member) {
         return remoteIds[member];
     }
 

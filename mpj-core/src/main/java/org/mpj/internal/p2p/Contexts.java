@@ -11,12 +11,15 @@ import org.mpj.internal.messaging.Peer;
 import org.mpj.internal.messaging.PeerListener;
 import org.mpj.internal.progress.Fault;
 
-/** A rank's contexts, and what they share. The low half of a context's id is a slot of a table; the high half counts the slot's uses. */
+/** A rank's contexts, and what they share. The low half of a context's id is its index in a table; the high half counts that index's uses. */
 public final class Contexts implements PeerListener {
     private static final long NEXT_USE = 1L << Integer.SIZE;
 
     /** How many closed contexts are remembered, so that a message that comes late can still be checked. */
     private static final int CLOSED_KEPT = 64;
+
+    /** So many contexts get the ids 0, 1, 2 and so on, even if earlier ones are closed. Collectives find shared memory by those. */
+    private static final int DISTINCT_IDS = 32;
 
     public final Messenger messenger;
     public final SendBacklog sendBacklog;
@@ -29,8 +32,8 @@ public final class Contexts implements PeerListener {
 
     private final ArrayDeque<Context> closed = new ArrayDeque<>();
     private final ArrayDeque<Long> freeIds = new ArrayDeque<>();
-    private @Nullable Context[] slots = new Context[4];
-    private int slotsUsed;
+    private @Nullable Context[] table = new Context[4];
+    private int indexesUsed;
 
     public Contexts(Messenger messenger) {
         this.messenger = messenger;
@@ -44,20 +47,20 @@ public final class Contexts implements PeerListener {
 
     /** The first has the id 0, on every rank. */
     public Context create() {
-        long id = freeIds.isEmpty() ? slotsUsed++ : freeIds.pop();
-        if (slotsUsed > slots.length) {
-            slots = Arrays.copyOf(slots, 2 * slots.length);
+        long id = freeIds.isEmpty() || indexesUsed < DISTINCT_IDS ? indexesUsed++ : freeIds.pop();
+        if (indexesUsed > table.length) {
+            table = Arrays.copyOf(table, 2 * table.length);
         }
         Context context = new Context(this, id);
-        slots[(int) id] = context;
+        table[(int) id] = context;
         return context;
     }
 
     /** Null if the context has been closed. */
     @Nullable
     Context find(long id) {
-        int slot = (int) id;
-        Context context = slot >= 0 && slot < slots.length ? slots[slot] : null;
+        int index = (int) id;
+        Context context = index >= 0 && index < table.length ? table[index] : null;
         return context != null && context.id() == id ? context : null;
     }
 
@@ -78,7 +81,7 @@ public final class Contexts implements PeerListener {
         if (find(context.id()) != context) {
             return false;
         }
-        slots[(int) context.id()] = null;
+        table[(int) context.id()] = null;
         if (context.monitor != null) {
             closed.addFirst(context);
             if (closed.size() > CLOSED_KEPT) {
@@ -94,7 +97,7 @@ public final class Contexts implements PeerListener {
     /** A copy. */
     public List<Context> all() {
         List<Context> all = new ArrayList<>();
-        for (Context context : slots) {
+        for (Context context : table) {
             if (context != null) {
                 all.add(context);
             }

@@ -351,7 +351,12 @@ public final class Progress {
             }
             sleeper.announce();
             int done = atNextPoll.run() + runDeferred();
-            if (done == 0 && events == eventsBefore && !lock.isContended() && source.readyToSleep()) {
+            if (done == 0
+                    && events == eventsBefore
+                    && !lock.isContended()
+                    && source.readyToSleep()
+                    && (done = atNextPoll.run()) == 0) { // a task may watch shared memory
+
                 done = sleeper.sleep(Math.min(nanos, LONGEST_SLEEP_NANOS));
                 done += runDeferred();
             } else {

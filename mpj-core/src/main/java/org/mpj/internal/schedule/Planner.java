@@ -6,6 +6,11 @@ import org.mpj.spi.Settings;
 public interface Planner {
     void plan(Collective collective, int root, Steps steps);
 
+    /** Whether the user has named the algorithm of this collective, so that the engine must not take a way of its own. */
+    default boolean isForced(Collective collective) {
+        return false;
+    }
+
     /** The planner for an intercommunicator, whose steps name the members of both groups. */
     default Planner between(Sides sides) {
         return this;

@@ -1,0 +1,193 @@
+package org.mpj.internal.coll;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.coll.SharedSlots.State;
+import org.mpj.internal.datatype.ArrayData;
+import org.mpj.internal.datatype.Primitive;
+import org.mpj.internal.progress.Fault;
+import org.mpj.internal.progress.Operation;
+import org.mpj.internal.progress.Task;
+import org.mpj.internal.progress.WaitCondition;
+import org.mpj.internal.reduce.Reduction;
+import org.mpj.internal.reduce.TreeReduction;
+import org.mpj.internal.schedule.Collective;
+
+/**
+ * A short, blocking barrier, allreduce or allgather within a host, with no messages. Each rank publishes its input in its
+ * {@link SharedSlots}, and computes the result from the inputs of all. The object serves one call after another.
+ *
+ * <p>It succeeds only if all ranks publish the same call, which they then all see. If one rank declines, all fall back to the
+ * call's schedule, which finds and reports whatever is wrong. From then on the communicator uses only messages.
+ */
+final class SlotCollective extends CollectiveOperation {
+    private final CollectiveContext owner;
+    private final SharedSlots slots;
+    private final @Nullable TreeReduction[] reductions = new TreeReduction[Primitive.values().length];
+    private final Task poll = new Task() {
+        @Override
+        protected int run() {
+            return advance();
+        }
+    };
+
+    private @Nullable CollectiveCall call;
+
+    /** The ranks before this one can be read. No input is published before all can, since this rank might yet decline. */
+    private int connected;
+
+    private boolean published;
+
+    /** The ranks before this one have published the present call. */
+    private int arrived;
+
+    /** Null until the ranks have fallen back to messages. */
+    private @Nullable Operation schedule;
+
+    SlotCollective(CollectiveContext owner, SharedSlots slots) {
+        super(owner.context);
+        this.owner = owner;
+        this.slots = slots;
+    }
+
+    /** Makes it serve a call, if it can. If not, it tells the other ranks so. */
+    boolean take(CollectiveCall next, boolean allowed) {
+        if (schedule != null) {
+            return false;
+        }
+        Reduction reduction = next.reduction;
+        if (allowed
+                && (next.collective == Collective.BARRIER
+                        || next.collective == Collective.ALLGATHER
+                        || (next.collective == Collective.ALLREDUCE
+                                && requireNonNull(reduction).builtIn() != null))
+                && next.inputBytes <= SharedSlots.MAX_DATA_BYTES
+                && next.localFault == null) {
+            CallSignature.compute(next);
+            if (next.signature == next.output.signature(0, next.outputBytes)) {
+                call = next;
+                return true;
+            }
+        }
+        slots.decline(next.number);
+        return false;
+    }
+
+    @Override
+    public void start() {
+        begin();
+        context.hold();
+        owner.check.begun(call());
+        published = false;
+        arrived = 0;
+        advance();
+    }
+
+    /** Returns 1 if the call has ended or fallen back. Otherwise the next poll calls it again. */
+    private int advance() {
+        CollectiveCall own = call();
+        int size = context.size();
+        State state =
+                owner.check.outOfStep() == null && context.messenger.ended() == null ? State.PUBLISHED : State.DECLINED;
+        while (state == State.PUBLISHED && connected < size && (state = slots.connect(connected)) == State.PUBLISHED) {
+            connected++;
+        }
+        boolean publishes = state == State.PUBLISHED && !published;
+        if (publishes) {
+            published = true;
+            slots.publish(own);
+        }
+        while (state == State.PUBLISHED && arrived < size && (state = slots.state(arrived, own)) == State.PUBLISHED) {
+            arrived++;
+        }
+        if (state == State.DECLINED || (state == State.ABSENT && laterRankHasDeclined())) {
+            fallBack();
+        } else if (state == State.ABSENT) {
+            progress.deferToNextPoll(poll);
+            return 0;
+        } else {
+            if (publishes) {
+                slots.wakeAll(); // this rank has come last
+            }
+            computeResult(own);
+            finish(owner.check.ended(own, null));
+        }
+        return 1;
+    }
+
+    /** A rank that has died must fail the call, even while an earlier one has yet to come. */
+    private boolean laterRankHasDeclined() {
+        boolean declined = false;
+        for (int rank = arrived + 1; published && rank < context.size(); rank++) {
+            declined |= slots.state(rank, call()) == State.DECLINED;
+        }
+        return declined;
+    }
+
+    private void computeResult(CollectiveCall own) {
+        int bytes = (int) own.inputBytes;
+        Reduction reduction = own.reduction;
+        if (reduction == null) {
+            for (int rank = 0; bytes > 0 && rank < context.size(); rank++) {
+                slots.read(rank, own.output, (long) rank * bytes, bytes);
+            }
+            return;
+        }
+        TreeReduction tree = reductions[reduction.element().ordinal()];
+        if (tree == null) {
+            tree = new TreeReduction(reduction.element(), context.size(), SharedSlots.MAX_DATA_BYTES);
+            reductions[reduction.element().ordinal()] = tree;
+        }
+        for (int rank = 0; rank < context.size(); rank++) {
+            slots.read(rank, tree.operand(rank), 0, bytes);
+        }
+        tree.reduce(reduction, bytes).copyTo(0, own.output, 0, bytes, context.contexts.scratchPool.staging);
+    }
+
+    private void fallBack() {
+        slots.decline(Long.MAX_VALUE - 1);
+        slots.wakeAll();
+        try {
+            schedule = owner.operationFor(call());
+        } catch (RuntimeException e) {
+            context.messenger.breakDown(e);
+            finish(context.messenger.ended());
+            return;
+        }
+        schedule.setListener(done -> finish(done.fault()));
+        schedule.start();
+    }
+
+    private void finish(@Nullable Fault outcome) {
+        call().input = ArrayData.EMPTY;
+        call().output = ArrayData.EMPTY;
+        context.release();
+        complete(outcome);
+    }
+
+    @Override
+    public List<? extends WaitCondition> pending() {
+        return schedule != null ? schedule.pending() : super.pending();
+    }
+
+    @Override
+    public CollectiveCall call() {
+        return requireNonNull(call);
+    }
+
+    @Override
+    public List<Integer> awaitedRanks() {
+        return IntStream.range(0, context.size())
+                .filter(rank -> published && slots.state(rank, call()) == State.ABSENT)
+                .boxed()
+                .toList();
+    }
+
+    @Override
+    public boolean mayEndByItself() {
+        return awaitedRanks().isEmpty() || slots.state(arrived, call()) == State.DECLINED || laterRankHasDeclined();
+    }
+}
