@@ -34,8 +34,8 @@ import org.mpj.internal.schedule.Collective;
 public sealed interface Comm extends AutoCloseable permits Communicator, InterCommunicator {
     /**
      * As the source of a receive or a probe: any rank ({@code MPI_ANY_SOURCE}). The wait goes on while a possible sender
-     * remains. Once one that this rank has talked to has died or been cut off, a message may have been lost: from then on
-     * such a call throws {@link PeerFailedException} where it would wait.
+     * remains. Once one that this rank has talked to has died or been cut off, a message may have been lost: from then on such a call throws {@link PeerFailedException} where it would wait.
+     * When all other ranks have left, it throws only if the program has no other thread in this JVM.
      */
     int ANY_SOURCE = Context.ANY_SOURCE;
 

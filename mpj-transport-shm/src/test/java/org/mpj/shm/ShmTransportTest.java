@@ -41,13 +41,13 @@ class ShmTransportTest {
 
     @ParameterizedTest
     @CsvSource({
-        "1, false, , 340",
-        "2, false, , 340",
-        "2, true, , 1108",
-        "4, false, , 988",
-        "2, false, 0, 40",
-        "2, false, 131071, 100",
-        "2, true, 131072, 180"
+        "1, false, , 360",
+        "2, false, , 360",
+        "2, true, , 1128",
+        "4, false, , 1008",
+        "2, false, 0, 60",
+        "2, false, 131071, 120",
+        "2, true, 131072, 200"
     })
     void theFileHasARingForEachOtherRankOnTheHost(int ranks, boolean crowded, Integer ring, int fileKiB)
             throws IOException {

@@ -30,6 +30,8 @@ import org.mpj.spi.Endpoint;
  */
 @SuppressWarnings({"deprecation", "InlineMeSuggester"}) // Netty 4.2 still registers channels the way that it deprecates
 final class CallerEventLoop extends AbstractEventLoop implements IoEventLoop {
+    private static final Ready READABLE = new Ready(NioIoOps.READ);
+
     private final Endpoint endpoint;
     private final ArrayDeque<Runnable> tasks = new ArrayDeque<>();
     private final Promise<@Nullable Void> termination = newPromise();
@@ -154,7 +156,8 @@ final class CallerEventLoop extends AbstractEventLoop implements IoEventLoop {
             key = endpoint.register(
                     handle.selectableChannel(),
                     0,
-                    readyOps -> handle.handle(this, new Ready(NioIoOps.valueOf(readyOps))));
+                    readyOps -> handle.handle(
+                            this, readyOps == SelectionKey.OP_READ ? READABLE : new Ready(NioIoOps.valueOf(readyOps))));
         }
 
         /** Netty's NIO channels take this to be their selection key. */

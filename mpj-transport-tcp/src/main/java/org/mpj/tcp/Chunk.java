@@ -25,7 +25,13 @@ final class Chunk {
     /** The memory as the engine sees it. */
     final ByteBuffer bytes = ByteBuffer.allocateDirect(CAPACITY).order(ByteOrder.LITTLE_ENDIAN);
 
+    private final ByteBuffer socketsView = bytes.duplicate();
     private final ByteBuf wrapper = Unpooled.wrappedBuffer(bytes.duplicate());
+
+    /** A part of the memory, for one read or write of a socket. */
+    ByteBuffer range(int from, int to) {
+        return socketsView.limit(to).position(from);
+    }
 
     /** The memory as Netty sees it, with this many bytes filled. Netty releases it when it is done. */
     ByteBuf lend(int filled) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
+import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.io.netty.buffer.ByteBuf;
 import org.mpj.internal.io.netty.buffer.ByteBufAllocator;
@@ -17,7 +18,7 @@ import org.mpj.internal.io.netty.channel.socket.ChannelOutputShutdownException;
 import org.mpj.spi.Link;
 import org.slf4j.LoggerFactory;
 
-/** Cuts what a socket delivers into frames. Netty reads into a chunk, behind the start of a frame that is incomplete. */
+/** Cuts what a socket delivers into frames. A read goes into a chunk, behind the start of a frame that is incomplete. */
 final class FrameReader extends ChannelInboundHandlerAdapter {
     /** So that one busy connection leaves time for the others. */
     private static final int READS_PER_POLL = 8;
@@ -35,6 +36,7 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
     private final Network network;
     private Link.@Nullable Receiver receiver;
     private End onEnd = (how, broken) -> {};
+    private @Nullable ChannelHandlerContext context;
     private @Nullable Chunk chunk;
     private int filled;
     private long reads;
@@ -62,7 +64,7 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
     }
 
     /** Keeps the first reason for the connection's end. */
-    private void noteTrouble(@Nullable String why) {
+    void noteTrouble(@Nullable String why) {
         trouble = trouble != null ? trouble : why;
     }
 
@@ -72,14 +74,51 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // channelInactive follows
+    public void handlerAdded(ChannelHandlerContext added) {
+        context = added;
+    }
+
+    /** Reads once, and delivers the frames that are complete. Returns false if the connection has ended, which Netty must see too. */
+    boolean tryRead(SocketChannel socket) {
+        int read;
+        try {
+            read = socket.read(chunk().range(filled, readLimit()));
+        } catch (IOException e) {
+            note(e);
+            return false;
+        }
+        if (read > 0) {
+            filled += read;
+            deliver(requireNonNull(context));
+        }
+        releaseIfEmpty();
+        return read >= 0;
+    }
+
+    private Chunk chunk() {
+        if (chunk == null) {
+            chunk = pool.take();
+        }
+        return chunk;
+    }
+
+    private int readLimit() {
+        int length = filled < Chunk.LENGTH_BYTES ? 0 : chunk().bytes.getInt(0);
+        return length < LONG_FRAME_BYTES ? Chunk.CAPACITY : length + 2 * Chunk.LENGTH_BYTES;
+    }
+
+    @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
         ByteBuf read = (ByteBuf) message;
         filled = read.writerIndex();
         read.release();
+        deliver(context);
+    }
+
+    private void deliver(ChannelHandlerContext context) {
         reads++;
         try {
-            deliver(requireNonNull(chunk).bytes);
+            deliverFrames(chunk().bytes);
         } catch (ProtocolException e) {
             trouble = "it broke the protocol: " + e.getMessage();
             LoggerFactory.getLogger(FrameReader.class)
@@ -90,7 +129,7 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
         }
     }
 
-    private void deliver(ByteBuffer in) throws ProtocolException {
+    private void deliverFrames(ByteBuffer in) throws ProtocolException {
         int at = 0;
         while (filled - at >= Chunk.LENGTH_BYTES) {
             int length = in.getInt(at);
@@ -111,6 +150,10 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
 
     @Override
     public void channelReadComplete(ChannelHandlerContext context) {
+        releaseIfEmpty();
+    }
+
+    private void releaseIfEmpty() {
         if (filled == 0 && chunk != null) {
             pool.giveBack(chunk);
             chunk = null;
@@ -169,19 +212,12 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
 
                 @Override
                 public ByteBuf allocate(ByteBufAllocator unused) {
-                    if (chunk == null) {
-                        chunk = pool.take();
-                    }
-                    return chunk.lend(filled);
+                    return chunk().lend(filled);
                 }
 
                 @Override
                 public void attemptedBytesRead(int room) {
-                    int length = filled < Chunk.LENGTH_BYTES
-                            ? 0
-                            : requireNonNull(chunk).bytes.getInt(0);
-                    super.attemptedBytesRead(
-                            length < LONG_FRAME_BYTES ? room : length + 2 * Chunk.LENGTH_BYTES - filled);
+                    super.attemptedBytesRead(readLimit() - filled);
                 }
             };
         }

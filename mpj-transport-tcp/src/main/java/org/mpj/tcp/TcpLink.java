@@ -2,6 +2,7 @@ package org.mpj.tcp;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.util.UUID;
@@ -16,8 +17,10 @@ import org.mpj.internal.io.netty.channel.socket.nio.NioSocketChannel;
 import org.mpj.spi.Link;
 
 /**
- * A proven connection. Frames are packed into a chunk, which Netty writes; while the socket has not taken all of that
- * chunk, the link is full.
+ * A proven connection. Frames are packed into a chunk. While the socket has not taken all of that chunk, the link is full.
+ *
+ * <p>The caller tries the socket itself first, which allocates nothing and gives the JIT compiler far less to do. Netty takes over
+ * whatever has to wait, has failed or ends the connection.
  */
 final class TcpLink implements Link {
     /** Netty's own ids take a look at every network interface, and a warning where none has a hardware address. */
@@ -81,7 +84,7 @@ final class TcpLink implements Link {
     /** Reads what has arrived, without asking the selector. Returns how much happened. */
     int read() {
         long before = reader.reads();
-        if (channel.isOpen()) {
+        if (socket.isOpen() && !reader.tryRead(socket)) {
             channel.unsafe().read();
         }
         return (int) (reader.reads() - before);
@@ -127,7 +130,15 @@ final class TcpLink implements Link {
         if (full == null || filled == 0) {
             return;
         }
-        channel.writeAndFlush(full.lend(filled), channel.voidPromise());
+        int written = 0;
+        try {
+            written = socket.write(full.range(0, filled));
+        } catch (IOException e) {
+            reader.noteTrouble(e.getMessage());
+        }
+        if (written < filled) {
+            channel.writeAndFlush(full.lend(filled).readerIndex(written), channel.voidPromise());
+        }
         filled = 0;
         if (!full.isLent()) {
             chunk = null;

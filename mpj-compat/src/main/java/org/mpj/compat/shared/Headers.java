@@ -51,6 +51,7 @@ final class Headers {
         return headers;
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // it is a whole heap buffer
     UserData data() {
         return Data.of(memory.array());
     }

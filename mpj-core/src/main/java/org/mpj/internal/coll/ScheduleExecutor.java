@@ -132,9 +132,12 @@ final class ScheduleExecutor extends CollectiveOperation {
                 lastInRound = messages;
                 waitingSince = 0;
                 askedPeers = false;
-                for (Step step; (step = steps[nextStep++]).action() != Step.Action.AWAIT; ) {
+                while (true) {
+                    Step step = steps[nextStep++];
                     Step.Action action = step.action();
-                    if (step.isLeftOut(values)) {
+                    if (action == Step.Action.AWAIT) {
+                        break;
+                    } else if (step.isLeftOut(values)) {
                         continue;
                     }
                     long stamp = CallSignature.withDigest(own.stamp, values[step.digest()]);

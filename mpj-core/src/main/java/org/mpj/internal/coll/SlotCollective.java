@@ -67,7 +67,8 @@ final class SlotCollective extends CollectiveOperation {
                 && next.inputBytes <= SharedSlots.MAX_DATA_BYTES
                 && next.localFault == null) {
             CallSignature.compute(next);
-            if (next.signature == next.output.signature(0, next.outputBytes)) {
+            // With other types in some block of the output, only a receive can check them.
+            if (next.outputBytes == 0 || next.signature == next.output.signature(0, next.outputBytes)) {
                 call = next;
                 return true;
             }

@@ -213,7 +213,8 @@ public final class CollectiveCalls {
     public void setNeighborhood(Neighborhood neighborhood) {
         comm.locked(() -> {
             context.schedules.setNeighborPlanner(neighborhood);
-            return arguments.neighborhood = neighborhood;
+            arguments.neighborhood = neighborhood;
+            return neighborhood;
         });
     }
 

@@ -35,7 +35,7 @@ public final class RankExit {
         this.rank = rank;
     }
 
-    /** @param urgently whether an exception may be on its way, which must not wait for receives that it has prevented */
+    /** Leaves the job. {@code urgently} says that an exception may be on its way, which must not wait for receives that it has prevented. */
     public void close(boolean urgently) {
         Fault problem = leave(urgently, Progress.FOREVER);
         if (problem != null) {

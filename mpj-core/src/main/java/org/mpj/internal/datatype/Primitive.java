@@ -30,7 +30,7 @@ public enum Primitive {
         return 1 << shift;
     }
 
-    /** @throws IllegalArgumentException if no array can be so long */
+    /** Throws {@link IllegalArgumentException} if no array can be so long. */
     public Object newArray(long count) {
         if (count > MAX_ARRAY_LENGTH) {
             throw new IllegalArgumentException(amount(count) + " are too many for one array");

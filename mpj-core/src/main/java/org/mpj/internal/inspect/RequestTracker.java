@@ -71,7 +71,7 @@ public final class RequestTracker implements Observer {
         for (long at = 0; at < data.bytes(); at += CHUNK_BYTES) {
             int length = (int) Math.min(CHUNK_BYTES, data.bytes() - at);
             data.read(at, chunk, 0, length);
-            sum.update(chunk.bytes.array(), 0, length);
+            sum.update(chunk.bytes.slice(0, length));
         }
         return sum.getValue();
     }

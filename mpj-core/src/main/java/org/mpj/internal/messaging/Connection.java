@@ -16,6 +16,7 @@ import org.mpj.spi.Link;
  * The frames to and from one peer, over a transport's {@link Link}. It exists from the moment that either side wants to talk, and
  * queues what is sent before the link is up. Control frames go before transfers.
  */
+@SuppressWarnings("ReferenceEquality") // buffers are told apart by identity
 public final class Connection implements Link.Receiver {
     public final Peer peer;
     public final Credit credit;

@@ -15,6 +15,7 @@ final class WireBuffers {
         clear();
     }
 
+    @SuppressWarnings("ReferenceEquality") // equals would compare the contents
     WireBuffer of(ByteBuffer bytes) {
         for (WireBuffer known : recent) {
             if (known.bytes == bytes) {

@@ -37,7 +37,7 @@ public final class Progress {
 
     /** Looks for waits that cannot end, about eight times a second. It must not write to a link. */
     public interface Reviewer {
-        /** @param idle whether the calling thread is about to sleep */
+        /** {@code idle} says whether the calling thread is about to sleep. */
         void review(boolean idle);
     }
 

@@ -62,6 +62,7 @@ public final class Combiner extends Data {
     }
 
     /** Whether it suits a reduction of so many bytes. */
+    @SuppressWarnings("ReferenceEquality") // only a shortcut
     public boolean serves(Reduction next, long bytes) {
         return bytes <= maxBytes
                 && (next == reduction

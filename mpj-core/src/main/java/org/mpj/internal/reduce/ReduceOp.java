@@ -45,7 +45,7 @@ public final class ReduceOp {
         return builtIn == null ? null : builtIn.operator();
     }
 
-    /** @throws IllegalArgumentException if the operation does not apply to this range of the data */
+    /** Throws {@link IllegalArgumentException} if the operation does not apply to this range of the data. */
     public Reduction bind(UserData data, long at, long bytes) {
         Layout own = data.item();
         Reduction reduction = custom != null ? custom : requireNonNull(builtIn).bind(own);
