@@ -33,7 +33,8 @@ public sealed interface Request permits PlainRequest, PersistentRequest, ObjectR
     Status status();
 
     /**
-     * Withdraws a receive that no message has matched yet ({@code MPI_Cancel}). Sends and collectives cannot be cancelled.
+     * Withdraws a receive that no message has matched yet ({@code MPI_Cancel}), even if its source has left meanwhile.
+     * Sends and collectives cannot be cancelled.
      *
      * @return true if the request is now complete, and has taken no message; false if it goes on, or has completed as usual
      */

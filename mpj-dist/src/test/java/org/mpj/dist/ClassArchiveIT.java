@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The class-data archive of {@code bin/mpjrun}, under the user's JVM options and choice of JDK. */
@@ -40,6 +41,16 @@ class ClassArchiveIT {
         assertThat(home.resolve("cache"))
                 .isDirectoryContaining(file ->
                         file.toString().endsWith(".jsa") && file.toFile().length() > 0);
+    }
+
+    @Test
+    @Tag("slow")
+    @EnabledForJreRange(minVersion = 24)
+    void aRankWithAnAotCacheOfItsOwnGetsNoArchive() throws Exception {
+        Shell.Result result =
+                shell.run(home.resolve("bin/mpjrun"), "-np", 1, "-XX:AOTCache=none.aot", "org.mpj.examples.Pi");
+
+        assertThat(result.exitCode()).as(result.err()).isZero();
     }
 
     /** The mock JDK writes its name into the archives that it dumps, and prints the one that it is given. */

@@ -125,7 +125,8 @@ public final class Mpjrun {
         List<Path> user = classPath == null ? List.of() : ClassPaths.parse(classPath);
         List<Path> library = ClassPaths.library();
         EntryPoint entry = entryPoint(own, concat(api, user), library);
-        RankClassPath setup = RankClassPath.choose(concat(api, concat(entry.classPath(), user)), library);
+        RankClassPath setup =
+                RankClassPath.choose(concat(api, concat(entry.classPath(), user)), library, own.jvmOptions());
         List<String> jvmOptions = new ArrayList<>(concat(setup.jvmOptions(), entry.jvmOptions()));
         if (own.module) {
             jvmOptions.add("--module-path="

@@ -37,7 +37,7 @@ record RankClassPath(List<Path> classPath, List<String> jvmOptions) {
         classPath = classPath.stream().distinct().toList();
     }
 
-    static RankClassPath choose(List<Path> user, List<Path> library) throws IOException {
+    static RankClassPath choose(List<Path> user, List<Path> library, List<String> usersOptions) throws IOException {
         List<Path> withoutOurs = concat(user, withoutLogback(library));
         if (hasLoggingProvider(withoutOurs)) {
             return new RankClassPath(withoutOurs, List.of());
@@ -50,7 +50,9 @@ record RankClassPath(List<Path> classPath, List<String> jvmOptions) {
         }
         // An archive serves only a class path that starts with its own. With no overlap, the order is free.
         String archive = System.getProperty("org.mpj.classes");
-        if (archive != null && !hasAny(user, LIBRARY_MARKS)) {
+        boolean hasOwnCache =
+                usersOptions.stream().anyMatch(option -> option.startsWith("-XX:AOT")); // a JVM refuses both
+        if (archive != null && !hasOwnCache && !hasAny(user, LIBRARY_MARKS)) {
             return new RankClassPath(
                     concat(library, user),
                     concat(OUR_PROVIDER, List.of("-XX:SharedArchiveFile=" + archive, QUIET_ARCHIVE)));

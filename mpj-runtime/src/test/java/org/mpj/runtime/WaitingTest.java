@@ -49,6 +49,8 @@ class WaitingTest {
                 CountDownLatch waiting = new CountDownLatch(1);
                 Future<?> sent = threads.submit(() -> {
                     waiting.await();
+                    Thread.sleep(1); // the scheduler has another queue for threads that a timer wakes
+
                     world.send(NOTHING, 0, 0);
                     return null;
                 });

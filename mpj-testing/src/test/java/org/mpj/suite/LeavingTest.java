@@ -105,6 +105,18 @@ class LeavingTest {
     }
 
     @EveryWire
+    void aReceiveCanBeCancelledAfterItsSourceHasLeft(Wire wire) {
+        wire.world().run(2, comm -> {
+            Request request = comm.irecv(NOTHING, 1 - comm.rank(), 0);
+            if (comm.rank() == 0) {
+                assertThatThrownBy(() -> comm.recv(NOTHING, 1, 1)).isInstanceOf(PeerFailedException.class);
+            }
+            assertThat(request.cancel()).isTrue();
+            assertThat(request.await().cancelled()).isTrue();
+        });
+    }
+
+    @EveryWire
     void aSendrecvWhoseReceiveFailsIsDoneWithTheArray(Wire wire) {
         int length = 4 * Samples.EAGER_LIMIT;
         wire.world().run(3, comm -> {

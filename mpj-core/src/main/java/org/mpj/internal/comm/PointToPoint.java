@@ -148,7 +148,7 @@ public final class PointToPoint {
         } else {
             comm.checkDestination(call, peer, tag);
         }
-        request.setPeer(mode == null ? "source" : "dest", peer, tag);
+        request.setPeer(mode == null ? RequestState.SOURCE : "dest", peer, tag);
         if (peer == Context.PROC_NULL) {
             comm.checkOpen(call);
             if (mode == null) {
@@ -186,7 +186,7 @@ public final class PointToPoint {
         comm.checkSource("recvInit", source, tag);
         Data target = into.writable();
         PersistentState request = new PersistentState(comm, "recvInit");
-        request.setPeer("source", source, tag);
+        request.setPeer(RequestState.SOURCE, source, tag);
         request.setUp(() -> nonblocking(request, target, null, source, tag, null));
         return request;
     }

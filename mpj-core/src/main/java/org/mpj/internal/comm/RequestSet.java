@@ -132,10 +132,6 @@ public final class RequestSet {
         }
 
         int[] run(boolean wait, boolean all) {
-            if (all && requests.size() > SHORT) {
-                completionsSeen = Long.MAX_VALUE; // a look at the whole list is worth as many completions as can be had
-                progress.poll(this, 0);
-            }
             for (boolean polled = false; ; polled = true) {
                 completionsSeen = completions;
                 anyPending = false;
@@ -158,7 +154,7 @@ public final class RequestSet {
             for (int seen = 0; seen < size; seen++, index = index + 1 < size ? index + 1 : 0) {
                 if (isLong && seen % SHORT == 0) {
                     if (seen > 0) {
-                        progress.poll();
+                        pollWhileBusy();
                     }
                     for (Integer hint; (hint = hints.poll()) != null; ) {
                         if (hint < size && isReportable(hint)) {
@@ -180,12 +176,23 @@ public final class RequestSet {
             int[] found = new int[Math.min(requests.size(), SHORT)];
             int count = 0;
             for (int index = 0; index < requests.size(); index++) {
+                if (index % SHORT == SHORT - 1) {
+                    pollWhileBusy();
+                }
                 if (isReportable(index)) {
                     found = count < found.length ? found : Arrays.copyOf(found, 2 * count);
                     found[count++] = index;
                 }
             }
             return Arrays.copyOf(found, count);
+        }
+
+        /** Lets as many requests complete as have just been looked at, so that a long search pays for itself. */
+        private void pollWhileBusy() {
+            int polls = 0;
+            while (polls < SHORT && progress.poll() > 0) {
+                polls++;
+            }
         }
 
         private boolean isReportable(int index) {

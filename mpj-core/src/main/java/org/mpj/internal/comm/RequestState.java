@@ -26,6 +26,9 @@ import org.mpj.internal.progress.WaitCondition;
 public class RequestState extends WaitCondition implements Operation.Listener, Envelope {
     static final int NO_HINT = -1;
 
+    /** The role of a receive's peer. */
+    static final String SOURCE = "source";
+
     final CommState comm;
     final String call;
 
@@ -164,6 +167,7 @@ public class RequestState extends WaitCondition implements Operation.Listener, E
                 operation.cancel();
             }
             if (operation == null) {
+                cancelIfNeverMatched();
                 endTracking();
             }
             return operation == null && cancelled;
@@ -172,6 +176,19 @@ public class RequestState extends WaitCondition implements Operation.Listener, E
             throw e;
         } finally {
             comm.progress.unlock();
+        }
+    }
+
+    /** Whether a receive's source left just before the program withdrew the receive, or just after, must make no difference. */
+    private void cancelIfNeverMatched() {
+        if (fault != null
+                && fault.kind() == Fault.Kind.PEER_FAILED
+                && SOURCE.equals(role)
+                && source == Context.ANY_SOURCE
+                && !reported
+                && promise == null) {
+            fault = null;
+            cancelled = true;
         }
     }
 

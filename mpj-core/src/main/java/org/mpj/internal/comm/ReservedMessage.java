@@ -28,7 +28,7 @@ public final class ReservedMessage {
     /** Starts to receive it. The communicator may have been closed. */
     public void irecv(RequestState request, Data into) {
         Data target = into.writable();
-        request.setPeer("source", envelope.source(), envelope.tag());
+        request.setPeer(RequestState.SOURCE, envelope.source(), envelope.tag());
         comm.progress.enter(request.call, comm.nameSupplier);
         try {
             if (taken) {

@@ -1,5 +1,7 @@
 package org.mpj.internal.progress;
 
+import java.util.concurrent.locks.LockSupport;
+
 /**
  * What a poller does while it finds no work: spin, then yield, then sleep.
  *
@@ -18,6 +20,8 @@ final class IdleStrategy {
     private static final long SHORT_SLEEP_NANOS = 100_000;
     private static final long NO_YIELD_NANOS = 50_000_000;
     private static final long EXEMPT_NANOS = 2_000_000_000;
+    private static final long VIRTUAL_PERIOD_NANOS = 1_000_000;
+    private static final long VIRTUAL_PARK_NANOS = 100_000;
 
     /** Whether the ranks on this machine outnumber its cores. */
     final boolean crowded;
@@ -72,9 +76,18 @@ final class IdleStrategy {
         Thread.yield();
     }
 
-    /** A virtual thread that never yields keeps its carrier from all others. */
+    /**
+     * A virtual thread that never blocks keeps its carrier from all others. A yield is not enough, since the scheduler stays with
+     * one of its queues until that is empty. So for a small part of the time, all virtual threads that poll park together.
+     */
     void yieldIfOthersNeedTheCore() {
-        if (crowded || Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread")) {
+        if (Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread")) {
+            long parkNanos = VIRTUAL_PARK_NANOS - Math.floorMod(System.nanoTime(), VIRTUAL_PERIOD_NANOS);
+            if (parkNanos > 0) {
+                LockSupport.parkNanos(parkNanos);
+            }
+            Thread.yield();
+        } else if (crowded) {
             Thread.yield();
         }
     }
