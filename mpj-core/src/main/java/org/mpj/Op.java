@@ -16,7 +16,8 @@ import org.mpj.internal.reduce.Reduction;
  * every rank and in every run.
  *
  * <p>The built-in operations work element by element, on any datatype of a single basic type. Integers wrap round, and a
- * {@code char} counts as an unsigned integer. One that makes no sense for the type is an
+ * {@code char} counts as an unsigned integer. Any NaN that they compute is {@link Double#NaN} or {@link Float#NaN}.
+ * One that makes no sense for the type is an
  * {@link IllegalArgumentException}.
  *
  * @param <A> the array type that it applies to; {@code Object} for the built-in ones

@@ -80,8 +80,8 @@ class DatatypeTest {
         for (int at = 0, step; at < packed.length; at += step) {
             step = Math.min(packed.length - at, random.nextInt(1, 50));
             WireBuffer fragment = WireBuffer.allocate(step + 3);
-            from.data.read(at, fragment, 3, step);
-            to.data.write(at, fragment, 3, step);
+            from.data.pack(at, fragment, 3, step);
+            to.data.unpack(at, fragment, 3, step);
         }
         assertThat(target.pack()).as("%s", item).isEqualTo(unpacked);
     }

@@ -58,13 +58,13 @@ class LayersTest {
         "comm.PointToPoint, blocking",
         "comm.PointToPoint, nonblocking",
         "comm.CollectiveCalls, submit",
-        "comm.CollectiveArguments, describe",
+        "comm.CollectiveArguments, checkAndSet",
         "coll.ScheduleExecutor, advance",
         "p2p.MessageFrames, write",
         "p2p.MessageFrames, handle",
         "progress.Progress, poll",
         "progress.Waiters, awaitLonger",
-        "reduce.Combiner, write",
+        "reduce.Combiner, unpack",
         "datatype.WireBuffer, put",
         "datatype.WireBuffer, get"
     })

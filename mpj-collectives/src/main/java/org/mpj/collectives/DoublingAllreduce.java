@@ -4,7 +4,7 @@ import org.mpj.internal.schedule.Span;
 import org.mpj.internal.schedule.Steps;
 
 /**
- * Along each dimension of the {@link Cube}, neighbours swap their partial results and both combine them. In rank order,
+ * Along each dimension of the {@link Hypercube}, neighbours swap their partial results and both combine them. In rank order,
  * so both get the same bits.
  *
  * <p>Cost, for a power of two: lg P rounds, n P lg P bytes. Otherwise at most two more rounds, and 2 n bytes for each
@@ -14,9 +14,9 @@ final class DoublingAllreduce {
     private DoublingAllreduce() {}
 
     static void write(Steps steps, Vector vector) {
-        Cube cube = new Cube(steps, 0);
+        Hypercube cube = new Hypercube(steps, 0);
         Span partial = cube.foldIn(vector.input(), vector.output());
-        if (!cube.rests()) {
+        if (!cube.isIdle()) {
             Steps corners = cube.inOrder();
             for (int bit = 1; bit < corners.size(); bit *= 2) {
                 int peer = corners.rank() ^ bit;

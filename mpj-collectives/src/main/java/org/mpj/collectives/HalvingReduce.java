@@ -8,20 +8,20 @@ import org.mpj.internal.schedule.Steps;
  * arithmetic. In rank order.
  *
  * <p>Cost, for a power of two: 2 lg P rounds; (P - 1) n + (n / 2) lg P bytes. Otherwise one more round, and n bytes for
- * each pair of the {@link Cube}.
+ * each pair of the {@link Hypercube}.
  */
 final class HalvingReduce {
     private HalvingReduce() {}
 
     static void write(Steps steps, Vector vector, int root) {
-        Cube cube = new Cube(steps, root);
-        Span work = steps.rank() == root || cube.rests() ? vector.output() : steps.scratch(vector.bytes());
+        Hypercube cube = new Hypercube(steps, root);
+        Span work = steps.rank() == root || cube.isIdle() ? vector.output() : steps.scratch(vector.bytes());
         Span partial = cube.foldIn(vector.input(), work);
-        if (!cube.rests()) {
-            Steps corners = cube.mirrored();
+        if (!cube.isIdle()) {
+            Steps corners = cube.bitReversed();
             Parts result = vector.cut(work, cube.corners());
             HalvingReduceScatter.halve(corners, result.over(partial), result);
-            BinomialGather.write(corners, result.get(corners.rank()), result, cube.mirror(cube.cornerOf(root)));
+            BinomialGather.write(corners, result.get(corners.rank()), result, cube.bitReverse(cube.cornerOf(root)));
         }
     }
 }

@@ -6,10 +6,10 @@ import org.mpj.internal.schedule.Span;
 import org.mpj.internal.schedule.Steps;
 
 /**
- * Along each dimension of the {@link Cube}, neighbours split the blocks that they still hold, and each reduces one half.
+ * Along each dimension of the {@link Hypercube}, neighbours split the blocks that they still hold, and each reduces one half.
  *
  * <p>To keep rank order the nearest ranks must meet first, while to keep the halves in one piece the highest bit must come
- * first. The {@linkplain Cube#mirrored() mirrored} numbering does both.
+ * first. The {@linkplain Hypercube#bitReversed() mirrored} numbering does both.
  *
  * <p>Cost, for a power of two: lg P rounds, (P - 1) n bytes. Otherwise at most two more rounds, and n + b bytes for each
  * pair.
@@ -18,17 +18,17 @@ final class HalvingReduceScatter {
     private HalvingReduceScatter() {}
 
     static void write(Steps steps, Parts input, Span output) {
-        Cube cube = new Cube(steps, 0);
+        Hypercube cube = new Hypercube(steps, 0);
         Parts byCorner = Parts.joined(IntStream.range(0, cube.corners())
-                .map(cube::mirror)
+                .map(cube::bitReverse)
                 .mapToObj(corner -> input.range(cube.firstAt(corner), cube.firstAt(corner + 1)))
                 .toList());
-        if (cube.rests()) {
+        if (cube.isIdle()) {
             cube.foldIn(byCorner.whole(), Span.EMPTY);
             cube.foldOut(output);
             return;
         }
-        Steps corners = cube.mirrored();
+        Steps corners = cube.bitReversed();
         Parts work = byCorner.over(steps.scratch(input.whole().bytes()));
         halve(corners, work.over(cube.foldIn(byCorner.whole(), work.whole())), work);
         Span result = work.get(corners.rank());

@@ -116,11 +116,11 @@ final class Disk implements Closeable {
                 for (long done = 0; done < range.bytes(); done += Buffers.BYTES) {
                     int length = (int) Math.min(Buffers.BYTES, range.bytes() - done);
                     if (writing) {
-                        data.read(done, packed, 0, length);
+                        data.pack(done, packed, 0, length);
                         write(range, done, buffer.slice(0, length));
                     } else {
                         read(range, done, buffer.slice(0, length));
-                        data.write(done, packed, 0, length);
+                        data.unpack(done, packed, 0, length);
                     }
                 }
             } finally {

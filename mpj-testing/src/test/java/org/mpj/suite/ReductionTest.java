@@ -199,4 +199,24 @@ class ReductionTest {
         assertThatThrownBy(() -> Op.SUM.apply(Buf.of(right), Buf.of(new int[1])))
                 .hasMessageContaining("the operands differ");
     }
+
+    @Test
+    void everyNaNThatIsComputedHasTheSameBits() {
+        Wire.SHM.world().run(3, comm -> {
+            for (Op<Object> op : List.of(Op.SUM, Op.PROD, Op.MIN, Op.MAX)) {
+                for (int length : List.of(1, 100)) {
+                    double[] doubles = new double[length];
+                    float[] floats = new float[length];
+                    Arrays.fill(doubles, Double.longBitsToDouble(0xFFF8000000000001L + comm.rank()));
+                    Arrays.fill(floats, Float.intBitsToFloat(0xFFC00001 + comm.rank()));
+                    comm.allreduce(Buf.of(doubles), op);
+                    comm.allreduce(Buf.of(floats), op);
+                    assertThat(Double.doubleToRawLongBits(doubles[length - 1]))
+                            .isEqualTo(Double.doubleToRawLongBits(Double.NaN));
+                    assertThat(Float.floatToRawIntBits(floats[length - 1]))
+                            .isEqualTo(Float.floatToRawIntBits(Float.NaN));
+                }
+            }
+        });
+    }
 }

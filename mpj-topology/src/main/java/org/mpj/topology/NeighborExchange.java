@@ -32,7 +32,7 @@ final class NeighborExchange implements Neighborhood {
     }
 
     @Override
-    public void describe(CollectiveCall call, String name, Collective kind, Data in, Data out) {
+    public void checkAndSet(CollectiveCall call, String name, Collective kind, Data in, Data out) {
         long[] sent = kind == Collective.NEIGHBOR_ALLGATHER
                 ? Call.EQUAL
                 : starts(name, in, sentBlocks, neighbors.destinations.length, "destinations");

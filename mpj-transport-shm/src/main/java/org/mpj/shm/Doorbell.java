@@ -12,17 +12,17 @@ import org.mpj.spi.Endpoint;
 
 /** Wakes a process that sleeps in its selector, with a datagram on loopback. What a datagram holds is never looked at. */
 final class Doorbell implements Closeable {
-    private static final int MAX_RINGS_PER_POLL = 64;
+    private static final int MAX_SIGNALS_PER_POLL = 64;
 
     private final DatagramChannel channel = DatagramChannel.open();
-    private final ByteBuffer sound = ByteBuffer.allocateDirect(1);
+    private final ByteBuffer datagram = ByteBuffer.allocateDirect(1);
     private final int port;
 
     Doorbell(Endpoint endpoint) throws IOException {
         try {
             channel.bind(at(0)).configureBlocking(false);
             port = ((InetSocketAddress) channel.getLocalAddress()).getPort();
-            endpoint.register(channel, SelectionKey.OP_READ, readyOps -> silence());
+            endpoint.register(channel, SelectionKey.OP_READ, readyOps -> drain());
         } catch (IOException e) {
             channel.close();
             throw e;
@@ -37,19 +37,19 @@ final class Doorbell implements Closeable {
         return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
     }
 
-    void ring(InetSocketAddress other) {
+    void signal(InetSocketAddress other) {
         try {
-            channel.send(sound.clear(), other);
+            channel.send(datagram.clear(), other);
         } catch (IOException e) {
             // The sleeper wakes by itself within a quarter of a second.
         }
     }
 
-    private void silence() {
+    private void drain() {
         try {
-            int rings = 0;
-            while (rings < MAX_RINGS_PER_POLL && channel.receive(sound.clear()) != null) {
-                rings++;
+            int signals = 0;
+            while (signals < MAX_SIGNALS_PER_POLL && channel.receive(datagram.clear()) != null) {
+                signals++;
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -14,7 +14,7 @@ final class RingReader extends Ring {
     /** Its place in the {@link Segment}. */
     final int number;
 
-    private int publishedSlot;
+    private int publishedCell;
     private int publishedBody;
 
     RingReader(ByteBuffer memory, int bodyBytes, int number) {
@@ -28,45 +28,45 @@ final class RingReader extends Ring {
 
     /** The length of the next frame, or 0 if none has come. */
     int peek() {
-        long word = words.get(slotWord());
+        long word = words.get(cellWord());
         VarHandle.acquireFence();
-        return (int) (word >> Integer.SIZE) == slot + 1 ? (int) word : 0;
+        return (int) (word >> Integer.SIZE) == cell + 1 ? (int) word : 0;
     }
 
     /** Moves past the next frame, and returns its index. It stays valid until {@link #release()}. */
     int take(int length) {
         bodyPosition = bodyEnd(length);
         int index = frameIndex(bodyPosition, length);
-        slot++;
+        cell++;
         return index;
     }
 
     /** Frees the frames that have been taken. Returns whether the writer must be woken for that. */
     boolean release() {
-        if (slot - publishedSlot < slots / PARTS && bodyPosition - publishedBody < bodyBytes / PARTS) {
+        if (cell - publishedCell < cells / PARTS && bodyPosition - publishedBody < bodyBytes / PARTS) {
             return false;
         }
-        publishedSlot = slot;
+        publishedCell = cell;
         publishedBody = bodyPosition;
         VarHandle.releaseFence();
-        words.put(HEAD, pair(slot, bodyPosition));
+        words.put(HEAD, pair(cell, bodyPosition));
         VarHandle.fullFence();
-        if (words.get(WANTED) == 0) {
+        if (words.get(WRITER_WAITS) == 0) {
             return false;
         }
-        words.put(WANTED, 0);
+        words.put(WRITER_WAITS, 0);
         return true;
     }
 
     /**
      * Whether the writer will wake the reader for the next frame. Call it after {@link Segment#announceSleep()}.
      *
-     * <p>A writer that has claimed a slot may have missed the announcement, since no fence follows its commit. But then
+     * <p>A writer that has claimed a cell may have missed the announcement, since no fence follows its commit. But then
      * it has committed already, and the frame shows in a moment. If none does, the writer is slow, stopped or dead, and
      * has yet to look for the announcement.
      */
     boolean readyToSleep() {
-        if ((int) words.get(CLAIMED) == slot) {
+        if ((int) words.get(CLAIMED) == cell) {
             return true;
         }
         long start = System.nanoTime();

@@ -45,8 +45,9 @@ final class RingWriter extends Ring {
                 return null;
             }
         }
-        // A fence after the frame would wait for a cache line that the reader has. This one waits for none.
-        words.put(CLAIMED, slot + 1);
+        // The claim must be visible before the writer looks whether the reader sleeps.
+        // A fence after the commit would stall on the cache line that the reader polls.
+        words.put(CLAIMED, cell + 1);
         VarHandle.fullFence();
         length = bytes;
         bodyPosition = end;
@@ -54,13 +55,13 @@ final class RingWriter extends Ring {
     }
 
     private boolean hasRoom(int bodyEnd) {
-        return slot - (int) (head >> Integer.SIZE) < slots && bodyEnd - (int) head <= bodyBytes;
+        return cell - (int) (head >> Integer.SIZE) < cells && bodyEnd - (int) head <= bodyBytes;
     }
 
     void commit() {
         VarHandle.releaseFence();
-        words.put(slotWord(), pair(slot + 1, length));
-        slot++;
+        words.put(cellWord(), pair(cell + 1, length));
+        cell++;
     }
 
     /** If it waits for room, it asks to be woken for that. Returns false if there is more room already. */
@@ -69,7 +70,7 @@ final class RingWriter extends Ring {
             return true;
         }
         wasFull = false;
-        words.put(WANTED, 1);
+        words.put(WRITER_WAITS, 1);
         VarHandle.fullFence();
         return words.get(HEAD) == head;
     }

@@ -19,8 +19,8 @@ import org.mpj.spi.Transport;
  * word has to be changed back by the peer that changed it, so a peer that is killed holds up no other.
  *
  * <pre>
- *     0  news    grows when a ring is opened or ended
- *     8  sleep   the number of the owner's sleep if it must be woken for a frame or for news, and otherwise 0
+ *     0  changes grows when a ring is opened or ended
+ *     8  sleep   the number of the owner's sleep if it must be woken for a frame or a change, and otherwise 0
  *    16  closed  1 once the owner neither reads nor writes any more
  *    24  body    the bytes of each ring's bodies
  *    32  rings   how many rings have ever been in use
@@ -33,7 +33,7 @@ final class Segment {
     private static final VarHandle INT = MethodHandles.byteBufferViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
     // The indexes of words.
-    private static final int NEWS = 0;
+    private static final int CHANGES = 0;
     private static final int SLEEP = 1;
     private static final int CLOSED = 2;
     private static final int BODY = 3;
@@ -98,7 +98,7 @@ final class Segment {
         } finally {
             INT.setVolatile(header, state(number), writer.isPresent() ? OPEN : FREE);
         }
-        addNews();
+        addChange();
         return writer;
     }
 
@@ -168,15 +168,15 @@ final class Segment {
         return (int) words.get(BODY);
     }
 
-    void addNews() {
-        INT.getAndAdd(header, NEWS * Long.BYTES, 1);
+    void addChange() {
+        INT.getAndAdd(header, CHANGES * Long.BYTES, 1);
         VarHandle.fullFence();
     }
 
-    long news() {
-        long news = words.get(NEWS);
+    long changes() {
+        long changes = words.get(CHANGES);
         VarHandle.acquireFence();
-        return news;
+        return changes;
     }
 
     /** The number of the sleep that the owner must be woken from, or 0. */

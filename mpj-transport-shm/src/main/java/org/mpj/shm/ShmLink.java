@@ -102,7 +102,7 @@ final class ShmLink implements Link {
         Segment segment = remote;
         int sleep = segment == null ? 0 : segment.sleepNumber();
         if (segment != null && sleep != 0) {
-            transport.doorbell.ring(peersBell);
+            transport.doorbell.signal(peersBell);
             segment.clearSleep(sleep);
         }
     }
@@ -111,7 +111,7 @@ final class ShmLink implements Link {
         reader = ring;
     }
 
-    /** Delivers one frame, if there is one. A second might find no receive yet, and would then be copied twice. */
+    /** Delivers at most one frame, so that the caller can post its next receive. An unexpected message costs one more copy. */
     int poll() {
         RingReader ring = reader;
         int length = ring == null ? 0 : ring.peek();
@@ -193,7 +193,7 @@ final class ShmLink implements Link {
     void drop() {
         if (writer != null) {
             writer.end();
-            requireNonNull(remote).addNews();
+            requireNonNull(remote).addChange();
             wakePeer();
         }
         writer = null;

@@ -41,7 +41,7 @@ final class ShmTransport implements Transport {
     private int countdown;
 
     private boolean updateRequested;
-    private long newsSeen;
+    private long changesSeen;
     private long lastLivenessCheck = System.nanoTime();
 
     ShmTransport(Endpoint endpoint) throws IOException {
@@ -129,19 +129,19 @@ final class ShmTransport implements Transport {
     public int poll() {
         assert endpoint.holdsProgressLock();
         int work = 0;
-        if (--countdown < 0 || segment.news() != newsSeen) {
+        if (--countdown < 0 || segment.changes() != changesSeen) {
             countdown = POLLS_PER_LOOK_AT_CLOCK;
             int sleep = segment.sleepNumber();
             if (sleep != 0) {
                 segment.clearSleep(sleep);
             }
             long now = System.nanoTime();
-            long news = segment.news();
+            long changes = segment.changes();
             boolean checksLiveness = now - lastLivenessCheck > LIVENESS_CHECK_NANOS;
-            work = updateRequested || news != newsSeen ? 1 : 0;
+            work = updateRequested || changes != changesSeen ? 1 : 0;
             if (work > 0 || checksLiveness) {
                 updateRequested = false;
-                newsSeen = news;
+                changesSeen = changes;
                 // A peer is checked before the rings are, so that one that has gone is not thought to have sent
                 // nothing.
                 for (ShmLink link : links) {
@@ -182,9 +182,9 @@ final class ShmTransport implements Transport {
     @Override
     public boolean readyToSleep() {
         countdown = 0;
-        // First the sign that this process sleeps, and then a look at what a peer does before it looks for that sign.
+        // Announce the sleep, then look for work. Peers write, then look for the announcement. So no wake-up is lost.
         segment.announceSleep();
-        boolean ready = !updateRequested && segment.news() == newsSeen;
+        boolean ready = !updateRequested && segment.changes() == changesSeen;
         for (ShmLink link : links) {
             ready &= link.readyToSleep();
         }
@@ -210,7 +210,7 @@ final class ShmTransport implements Transport {
     private void wakeUnacceptedPeers() {
         try {
             for (RingReader ring : segment.acceptRings()) {
-                doorbell.ring(Doorbell.at(Hello.parse(ring.hello()).address().bellPort()));
+                doorbell.signal(Doorbell.at(Hello.parse(ring.hello()).address().bellPort()));
             }
         } catch (IOException e) {
             // They wake by themselves within a quarter of a second.

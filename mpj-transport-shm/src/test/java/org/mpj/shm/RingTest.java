@@ -112,10 +112,10 @@ class RingTest {
     void slotNumbersAndBodyPositionsWrapRound(int boundary) {
         // The head that each end remembers must follow, so they move in steps of a quarter of the range.
         for (int start = 1 << 30; ; start += 1 << 30) {
-            int slot = start - 4 * SLOTS;
+            int cell = start - 4 * SLOTS;
             int bodyPosition = start - 2 * BODY_BYTES;
             for (Ring end : new Ring[] {writer, reader}) {
-                end.slot = slot;
+                end.cell = cell;
                 end.bodyPosition = bodyPosition;
             }
             reader.release();
@@ -124,11 +124,11 @@ class RingTest {
                 break;
             }
         }
-        assertThat(reader.slot - boundary).isPositive();
+        assertThat(reader.cell - boundary).isPositive();
         assertThat(reader.bodyPosition - boundary).isPositive();
     }
 
-    /** The slot and the body hold a frame from the lap before. */
+    /** The cell and the body hold a frame from the lap before. */
     @ParameterizedTest
     @ValueSource(ints = {8, 256})
     void aHalfWrittenFrameIsNotRead(int length) {

@@ -54,9 +54,9 @@ class SegmentTest {
 
     @Test
     void anOpenedRingIsNewsAndIsAcceptedOnce() throws IOException {
-        long news = owner.news();
+        long changes = owner.changes();
         peer.openRing(pid, HELLO);
-        assertThat(owner.news()).isNotEqualTo(news);
+        assertThat(owner.changes()).isNotEqualTo(changes);
         assertThat(owner.acceptRings()).extracting(RingReader::hello).containsExactly(ByteBuffer.wrap(HELLO));
         assertThat(owner.acceptRings()).isEmpty();
     }

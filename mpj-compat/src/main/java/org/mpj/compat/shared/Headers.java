@@ -45,7 +45,7 @@ final class Headers {
             headers.memory.putLong(i * BYTES, data.bytes()).put(i * BYTES + INLINE, (byte) (inline ? 1 : 0));
             if (data.bytes() > 0) {
                 headers.memory.putLong(i * BYTES + SIGNATURE, data.signature(0, data.bytes()));
-                data.read(0, headers.wire, i * BYTES + DATA, inline ? (int) data.bytes() : 0);
+                data.pack(0, headers.wire, i * BYTES + DATA, inline ? (int) data.bytes() : 0);
             }
         }
         return headers;
@@ -83,6 +83,6 @@ final class Headers {
 
     /** Unpacks an inline block into the start of {@code target}. */
     void copy(int block, Data target) {
-        target.write(0, wire, block * BYTES + DATA, (int) lengthBytes(block));
+        target.unpack(0, wire, block * BYTES + DATA, (int) lengthBytes(block));
     }
 }

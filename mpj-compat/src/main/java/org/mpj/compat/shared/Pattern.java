@@ -41,7 +41,7 @@ public record Pattern(String name, boolean allHearEachSender, Collective headers
     }
 
     void describeHeaders(CollectiveCalls calls, CollectiveCall call, Headers out, Headers in) {
-        calls.describe(
+        calls.checkAndSet(
                 call,
                 name,
                 headers,
@@ -52,10 +52,10 @@ public record Pattern(String name, boolean allHearEachSender, Collective headers
 
     void describeBlocks(CollectiveCalls calls, CollectiveCall call, List<Buf<?>> out, List<Buf<?>> in) {
         switch (blocks) {
-            case BCAST -> calls.describe(call, name, blocks, only(out), only(out.isEmpty() ? in : out), root);
-            case GATHERV, ALLGATHERV -> calls.describe(call, name, blocks, only(out), all(in), root);
-            case SCATTERV -> calls.describe(call, name, blocks, all(out), only(in), root);
-            default -> calls.describe(call, name, blocks, all(out), all(in), root);
+            case BCAST -> calls.checkAndSet(call, name, blocks, only(out), only(out.isEmpty() ? in : out), root);
+            case GATHERV, ALLGATHERV -> calls.checkAndSet(call, name, blocks, only(out), all(in), root);
+            case SCATTERV -> calls.checkAndSet(call, name, blocks, all(out), only(in), root);
+            default -> calls.checkAndSet(call, name, blocks, all(out), all(in), root);
         }
     }
 

@@ -2,7 +2,10 @@ package org.mpj.internal.coll;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.p2p.Context;
 
@@ -51,7 +54,7 @@ final class CallHistory {
         CollectiveCall call = blank;
         call.number = nextNumber;
         call.tag = nextTag(persistent);
-        call.stamp = CollectiveCall.UNKNOWN;
+        call.callSignature = CollectiveCall.UNKNOWN;
         call.schedule = null;
         call.failed = false;
         CollectiveCall forgotten = latest[call.tag & (CALLS_KEPT - 1)];
@@ -110,26 +113,20 @@ final class CallHistory {
 
     @Nullable
     CollectiveCall withNumber(long number) {
-        for (CollectiveCall call : latest) {
-            if (call != null && call.number == number) {
-                return call;
-            }
-        }
-        return allActive().stream()
-                .filter(call -> call.number == number)
-                .findFirst()
-                .orElse(null);
+        return find(call -> call.number == number);
     }
 
     @Nullable
     CollectiveCall withTag(int tag) {
-        CollectiveCall call = latestWithTag(tag);
-        return call != null
-                ? call
-                : allActive().stream()
-                        .filter(each -> each.tag == tag)
-                        .findFirst()
-                        .orElse(null);
+        CollectiveCall latest = latestWithTag(tag);
+        return latest != null ? latest : find(call -> call.tag == tag);
+    }
+
+    private @Nullable CollectiveCall find(Predicate<CollectiveCall> test) {
+        return Stream.concat(Stream.of(latest).filter(Objects::nonNull), allActive().stream())
+                .filter(test)
+                .findFirst()
+                .orElse(null);
     }
 
     private @Nullable CollectiveCall latestWithTag(int tag) {

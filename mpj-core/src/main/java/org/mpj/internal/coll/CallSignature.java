@@ -11,7 +11,7 @@ import org.mpj.internal.reduce.Reduction;
 import org.mpj.internal.schedule.Collective;
 
 /**
- * What all ranks of a collective must agree on, in the one {@code long} that travels with each of its messages as the <em>stamp</em>.
+ * What all ranks of a collective must agree on, in the one {@code long} that travels with each of its messages.
  *
  * <pre>
  * 63       30 29     10 9         5 4          0
@@ -31,25 +31,25 @@ final class CallSignature {
 
     private CallSignature() {}
 
-    /** Sets a call's stamp, and the signature of the data whose size is in it. */
+    /** Sets a call's own signature, and that of the types of the data whose size is in it. */
     static void compute(CollectiveCall call) {
         Collective collective = call.collective;
         boolean ofOutput = collective.shared == Collective.Shared.OUTPUT;
         Data shared = ofOutput ? call.output : call.input;
         long bytes = collective.shared == Collective.Shared.NEITHER ? 0 : ofOutput ? call.outputBytes : call.inputBytes;
-        call.signature = bytes == 0 || call.localFault != null ? Signature.BYTES : shared.signature(0, bytes);
-        call.stamp = bytes << BYTES_SHIFT
+        call.typeSignature = bytes == 0 || call.localFault != null ? Signature.BYTES : shared.signature(0, bytes);
+        call.callSignature = bytes << BYTES_SHIFT
                 | ((long) call.root << ROOT_SHIFT & ROOT_MASK)
                 | (long) operation(call.reduction) << OPERATION_SHIFT
                 | collective.ordinal();
     }
 
-    /** The stamp of one step's message. */
-    static long withDigest(long stamp, long digest) {
-        return stamp | (digest << ROOT_SHIFT & ROOT_MASK);
+    /** The call signature of one step's message. */
+    static long withDigest(long callSignature, long digest) {
+        return callSignature | (digest << ROOT_SHIFT & ROOT_MASK);
     }
 
-    /** Whether a message's stamp is a call's, apart from a digest. */
+    /** Whether a message's call signature is a call's, apart from a digest. */
     static boolean isSameCall(long call, long message) {
         return call == (collective(call).hasRoot ? message : message & ~ROOT_MASK);
     }
@@ -72,31 +72,31 @@ final class CallSignature {
     }
 
     static String describe(UnexpectedMessage message) {
-        return describe(message.tag(), message.stamp(), message.signature(), message.bytes());
+        return describe(message.tag(), message.callSignature(), message.signature(), message.bytes());
     }
 
-    /** The call that has sent a message. Where its stamp has no size, the message's own is told. */
-    static String describe(int tag, long stamp, long signature, long bytes) {
-        boolean sized = switch (collective(stamp)) {
+    /** The call that has sent a message. Where its call signature has no size, the message's own is told. */
+    static String describe(int tag, long callSignature, long signature, long bytes) {
+        boolean sized = switch (collective(callSignature)) {
             case GATHERV, SCATTERV, ALLGATHER_ACROSS, ALLTOALLV, NEIGHBOR_ALLGATHER, NEIGHBOR_ALLTOALL -> true;
             default -> false;
         };
         return CollectiveCall.form(tag)
-                + describe(stamp, signature)
+                + describe(callSignature, signature)
                 + (sized ? ", which sent this rank " + Signature.describe(signature, bytes) : "");
     }
 
-    static Collective collective(long stamp) {
-        return Collective.values()[field(stamp, 0, OPERATION_SHIFT)];
+    static Collective collective(long callSignature) {
+        return Collective.values()[field(callSignature, 0, OPERATION_SHIFT)];
     }
 
     /** As in {@code reduce(100 doubles, SUM, root 0)}. */
-    static String describe(long stamp, long signature) {
-        Collective collective = collective(stamp);
-        int operation = field(stamp, OPERATION_SHIFT, ROOT_SHIFT);
+    static String describe(long callSignature, long signature) {
+        Collective collective = collective(callSignature);
+        int operation = field(callSignature, OPERATION_SHIFT, ROOT_SHIFT);
         StringJoiner call = new StringJoiner(", ", collective + "(", ")");
-        if (stamp >>> BYTES_SHIFT != 0) {
-            call.add(Signature.describe(signature, stamp >>> BYTES_SHIFT));
+        if (callSignature >>> BYTES_SHIFT != 0) {
+            call.add(Signature.describe(signature, callSignature >>> BYTES_SHIFT));
         }
         if (operation >= FIRST_BUILT_IN) {
             call.add(Operator.values()[operation - FIRST_BUILT_IN].name());
@@ -104,12 +104,12 @@ final class CallSignature {
             call.add(operation == USERS ? "a user's operation" : "a user's commutative operation");
         }
         if (collective.hasRoot) {
-            call.add("root " + field(stamp, ROOT_SHIFT, BYTES_SHIFT));
+            call.add("root " + field(callSignature, ROOT_SHIFT, BYTES_SHIFT));
         }
         return call.toString();
     }
 
-    private static int field(long stamp, int low, int high) {
-        return (int) (stamp >>> low) & ((1 << (high - low)) - 1);
+    private static int field(long callSignature, int low, int high) {
+        return (int) (callSignature >>> low) & ((1 << (high - low)) - 1);
     }
 }

@@ -11,7 +11,7 @@ import java.nio.ByteBuffer;
  * @param sends how many messages the call sends to the other rank
  * @param receives how many it receives from the other rank
  */
-record CallSummary(Kind kind, long number, int tag, long stamp, int sends, int receives, String text) {
+record CallSummary(Kind kind, long number, int tag, long callSignature, int sends, int receives, String text) {
     /** A count of messages that the rank has yet to learn. */
     static final int UNKNOWN = -1;
 
@@ -40,7 +40,7 @@ record CallSummary(Kind kind, long number, int tag, long stamp, int sends, int r
                 Kind.WAITING,
                 own.number,
                 own.tag,
-                own.stamp,
+                own.callSignature,
                 own.messages(peer, true),
                 own.messages(peer, false),
                 own.describe(peer));
@@ -49,7 +49,7 @@ record CallSummary(Kind kind, long number, int tag, long stamp, int sends, int r
     /** Whether the summaries that two ranks have for each other cannot be of one call. */
     boolean contradicts(CallSummary other) {
         return tag != other.tag
-                || stamp != other.stamp
+                || callSignature != other.callSignature
                 || (sends != UNKNOWN && other.sends != UNKNOWN && (sends != other.receives || receives != other.sends));
     }
 
@@ -60,7 +60,7 @@ record CallSummary(Kind kind, long number, int tag, long stamp, int sends, int r
                 .putInt(kind.ordinal())
                 .putLong(number)
                 .putInt(tag)
-                .putLong(stamp)
+                .putLong(callSignature)
                 .putInt(sends)
                 .putInt(receives)
                 .put(words)

@@ -18,8 +18,8 @@ import org.mpj.internal.schedule.Call;
  * and a disagreement shows even where the algorithm would have sent no message to reveal it.
  */
 final class CollectiveArgumentCheck extends CollectiveOperation {
-    /** The stamp of its messages, which no collective has. */
-    static final long STAMP = -1;
+    /** The call signature of its messages, which no collective has. */
+    static final long CALL_SIGNATURE = -1;
 
     /** One peer's part. */
     private final class Answer {
@@ -37,9 +37,9 @@ final class CollectiveArgumentCheck extends CollectiveOperation {
         void ask() {
             Data declared = Data.of(own.encode());
             new Send(context)
-                    .set(peer, call.checkTag, STAMP, declared, 0, declared.bytes())
+                    .set(peer, call.checkTag, CALL_SIGNATURE, declared, 0, declared.bytes())
                     .start();
-            receive.set(peer, call.checkTag, STAMP, bytes -> {
+            receive.set(peer, call.checkTag, CALL_SIGNATURE, bytes -> {
                 heard = new byte[(int) bytes];
                 return Data.of(heard);
             });

@@ -48,12 +48,12 @@ public final class CollectiveCall extends Call {
     int checkTag;
 
     /** Its {@link CallSignature}; {@link #UNKNOWN} until the arguments are known. */
-    long stamp;
+    long callSignature;
 
-    /** The types of the data whose size is in the stamp. */
-    long signature = Signature.BYTES;
+    /** The types of the data whose size is in the call signature. */
+    long typeSignature = Signature.BYTES;
 
-    /** Null unless it has begun to run by messages. */
+    /** Null until it runs by messages, and so for good if it fails before that or goes through slots. */
     @Nullable
     Schedule schedule;
 
@@ -158,7 +158,7 @@ public final class CollectiveCall extends Call {
 
     /** As in {@code allgatherv(3 ints) with blocks of [4, 8] bytes}. Of many blocks it shows those round the peer's. */
     String describe(int peer) {
-        if (stamp == UNKNOWN) {
+        if (callSignature == UNKNOWN) {
             return "a collective that failed before it began";
         }
         StringJoiner sizes = new StringJoiner(" and ", " with ", " bytes").setEmptyValue("");
@@ -169,7 +169,7 @@ public final class CollectiveCall extends Call {
         if (receivedStarts.length > 1) {
             sizes.add((both ? "incoming " : "") + "blocks of " + show(receivedStarts, peer));
         }
-        return form(tag) + CallSignature.describe(stamp, signature) + sizes;
+        return form(tag) + CallSignature.describe(callSignature, typeSignature) + sizes;
     }
 
     private static String show(long[] starts, int peer) {

@@ -14,14 +14,13 @@ import org.mpj.internal.schedule.Sides;
 
 /** One communicator's collectives: their order, their schedules, and which thread is in a blocking one. */
 public final class CollectiveContext {
-    /** Takes the faults that no call on the communicator can throw for. */
-    public interface LateFaults {
-        /** The ranks have made different calls, and that was found after {@link #close}. */
-        void disagreed(Fault fault);
-
-        /** Another rank has made a call that this one never came to, which is no fault of its own if this rank is failing. */
-        void neverCalled(Fault fault);
-    }
+    /**
+     * Take the faults that no call on the communicator can throw for.
+     *
+     * @param disagreed the ranks have made different calls, and that was found after {@link #close}
+     * @param neverCalled another rank has made a call that this one never came to; no fault of its own if this rank is failing
+     */
+    public record LateFaults(Consumer<Fault> disagreed, Consumer<Fault> neverCalled) {}
 
     public final Context context;
     public final ScheduleCache schedules;
@@ -30,7 +29,7 @@ public final class CollectiveContext {
     final @Nullable Sides sides;
 
     /** How many more messages its calls have sent than received. */
-    long surplus;
+    long sentMinusReceived;
 
     private final CallHistory history = new CallHistory();
     private final Planner planner;
@@ -71,23 +70,22 @@ public final class CollectiveContext {
         return history.blank();
     }
 
-    /** Gives the {@link #nextCall()} its place in the order. The operation runs it once started; a persistent one again and again. */
+    /** Numbers the {@link #nextCall()}, and returns the operation that runs it, not yet started. A persistent one can be started again. */
     public Operation prepare(boolean blocking, boolean persistent) {
         Consumer<CollectiveCall> second = history.blank().followedBy;
         CollectiveCall call = register(persistent);
-        if (throughSlots != null && throughSlots.take(call, blocking && !planner.isForced(call.collective))) {
+        if (throughSlots != null && blocking && !planner.isForced(call.collective) && throughSlots.tryBind(call)) {
             return throughSlots;
         }
-        Operation first = operationFor(call);
-        return second == null ? first : chain(first, second);
+        Operation first = operationFor(byMessages(call));
+        return second == null ? first : new Chain(this, first, byMessages(register(false)), second);
     }
 
-    private Operation chain(Operation first, Consumer<CollectiveCall> second) {
-        CollectiveCall call = register(false);
+    private CollectiveCall byMessages(CollectiveCall call) {
         if (throughSlots != null) {
-            throughSlots.take(call, false);
+            throughSlots.decline(call);
         }
-        return new Chain(this, first, call, second);
+        return call;
     }
 
     private CollectiveCall register(boolean persistent) {
@@ -150,7 +148,7 @@ public final class CollectiveContext {
         }
         return new CollectiveTotals(
                 check.hasSeenNoFailure() && history.oldestActive() == null,
-                ownWorld ? surplus : 0,
+                ownWorld ? sentMinusReceived : 0,
                 last == null ? "" : last.describe(0) + " on \"" + context.name() + "\"");
     }
 

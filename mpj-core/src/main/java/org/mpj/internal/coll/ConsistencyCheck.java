@@ -134,7 +134,7 @@ final class ConsistencyCheck implements CollectiveMonitor {
     public void discarded(UnexpectedMessage message) {
         if (outOfStep != null
                 || Signature.isNotice(message.signature())
-                || message.stamp() == CollectiveArgumentCheck.STAMP) {
+                || message.callSignature() == CollectiveArgumentCheck.CALL_SIGNATURE) {
             return;
         }
         CollectiveCall own = history.withTag(message.tag());
@@ -144,7 +144,9 @@ final class ConsistencyCheck implements CollectiveMonitor {
                 unknown(message, theirs);
             }
         } else if (!own.failed
-                && !(own.active && (own.schedule == null || CallSignature.isSameCall(own.stamp, message.stamp())))) {
+                && !(own.active
+                        && (own.schedule == null
+                                || CallSignature.isSameCall(own.callSignature, message.callSignature())))) {
             disagree(own, message.source(), theirs);
         }
     }
@@ -153,8 +155,10 @@ final class ConsistencyCheck implements CollectiveMonitor {
         String call = "rank " + message.source() + " called " + theirs;
         if (history.isOver(message.tag())) {
             report(call + ", but this rank's call, which it finished long ago, did not take that message");
-        } else if (!CallSignature.collective(message.stamp()).waitsForAll()) { // else that rank fails by itself
-            lateFaults.neverCalled(Fault.of(Fault.Kind.TYPE_MISMATCH, call + ", but this rank never made that call"));
+        } else if (!CallSignature.collective(message.callSignature()).waitsForAll()) { // else that rank fails by itself
+            lateFaults
+                    .neverCalled()
+                    .accept(Fault.of(Fault.Kind.TYPE_MISMATCH, call + ", but this rank never made that call"));
         }
     }
 
@@ -323,7 +327,7 @@ final class ConsistencyCheck implements CollectiveMonitor {
 
     private void report(String disagreement) {
         if (closed) {
-            lateFaults.disagreed(Fault.of(Fault.Kind.TYPE_MISMATCH, EARLIER + disagreement));
+            lateFaults.disagreed().accept(Fault.of(Fault.Kind.TYPE_MISMATCH, EARLIER + disagreement));
         } else if (unreported == null) {
             unreported = disagreement;
         }

@@ -13,12 +13,12 @@ import org.mpj.internal.schedule.Sides;
 /**
  * In strict mode, what a rank tells one peer about a collective before it begins.
  *
- * @param signature the types of the data whose size is in the stamp
+ * @param signature the types of the data whose size is in the call signature
  * @param gives the size of the block for that peer, where sizes may differ; else {@link #UNSAID}
  * @param takes the size of the block from that peer, likewise
  * @param at where the program has made the call
  */
-record Declaration(long stamp, Part part, long signature, long gives, long takes, String at) {
+record Declaration(long callSignature, Part part, long signature, long gives, long takes, String at) {
     private static final long UNSAID = -1;
     private static final int FIXED_BYTES = 5 * Long.BYTES;
 
@@ -30,19 +30,19 @@ record Declaration(long stamp, Part part, long signature, long gives, long takes
 
     /** {@code sides} is null, except between two groups. */
     static Declaration of(CollectiveCall call, int self, int peer, @Nullable Sides sides, CallLocation site) {
-        long stamp = call.stamp;
+        long callSignature = call.callSignature;
         String at =
                 (site.call().equals(call.collective.toString()) || site.call().isEmpty() ? "" : " in " + site.call())
                         + site.at();
         if (call.localFault != null || call.root == Sides.NOBODY) {
-            return new Declaration(stamp, Part.NONE, Signature.BYTES, UNSAID, UNSAID, at);
+            return new Declaration(callSignature, Part.NONE, Signature.BYTES, UNSAID, UNSAID, at);
         }
-        long signature = call.signature;
+        long signature = call.typeSignature;
         int block = sides == null ? peer : peer - sides.remote(0);
         boolean paired = sides == null
                 || (block >= 0 && block < sides.remoteSize() && call.collective != Collective.REDUCE_SCATTER);
         return new Declaration(
-                stamp,
+                callSignature,
                 Part.FULL,
                 signature,
                 paired ? gives(call, self, peer, block) : UNSAID,
@@ -76,8 +76,8 @@ record Declaration(long stamp, Part part, long signature, long gives, long takes
         boolean bothKnow = part == Part.FULL && theirs.part == Part.FULL;
         boolean sameTypes = Signature.fits(signature, theirs.signature) || Signature.fits(theirs.signature, signature);
         boolean agreed = bothKnow
-                ? (stamp == theirs.stamp && sameTypes)
-                : CallSignature.collective(stamp) == CallSignature.collective(theirs.stamp);
+                ? (callSignature == theirs.callSignature && sameTypes)
+                : CallSignature.collective(callSignature) == CallSignature.collective(theirs.callSignature);
         if (!agreed) {
             return "rank " + peer + " called " + theirs + ", but this rank called " + this;
         } else if (differ(theirs.gives, takes)) {
@@ -97,7 +97,7 @@ record Declaration(long stamp, Part part, long signature, long gives, long takes
     byte[] encode() {
         byte[] text = at.getBytes(UTF_8);
         return ByteBuffer.allocate(FIXED_BYTES + text.length)
-                .putLong(stamp)
+                .putLong(callSignature)
                 .putLong(part.ordinal())
                 .putLong(signature)
                 .putLong(gives)
@@ -119,6 +119,9 @@ record Declaration(long stamp, Part part, long signature, long gives, long takes
 
     @Override
     public String toString() {
-        return (part == Part.FULL ? CallSignature.describe(stamp, signature) : CallSignature.collective(stamp)) + at;
+        return (part == Part.FULL
+                        ? CallSignature.describe(callSignature, signature)
+                        : CallSignature.collective(callSignature))
+                + at;
     }
 }

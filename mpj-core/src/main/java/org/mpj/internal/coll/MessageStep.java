@@ -30,7 +30,7 @@ final class MessageStep implements Operation.Listener {
     private @Nullable Receive receive;
     private @Nullable Combiner combiner;
     private int peer;
-    private long stamp;
+    private long callSignature;
     private boolean sending;
     private boolean reducing;
     private boolean writesScratch;
@@ -39,7 +39,7 @@ final class MessageStep implements Operation.Listener {
         this.executor = executor;
     }
 
-    void send(Step step, long stepStamp) {
+    void send(Step step, long stepSignature) {
         Areas areas = executor.areas;
         if (send == null || send.isDetached()) {
             send = new Send(executor.context);
@@ -50,7 +50,7 @@ final class MessageStep implements Operation.Listener {
         send.set(
                 peer,
                 executor.call().tag,
-                stepStamp,
+                stepSignature,
                 areas.get(step.sourceArea()),
                 areas.values[step.sourceAt()],
                 areas.values[step.bytes()]);
@@ -60,7 +60,7 @@ final class MessageStep implements Operation.Listener {
         }
     }
 
-    void receive(Step step, long stepStamp) {
+    void receive(Step step, long stepSignature) {
         Areas areas = executor.areas;
         CollectiveCall call = executor.call();
         if (receive == null) {
@@ -68,7 +68,7 @@ final class MessageStep implements Operation.Listener {
             receive.setListener(this);
         }
         peer = step.peer();
-        stamp = stepStamp;
+        callSignature = stepSignature;
         sending = false;
         reducing = step.action() != Step.Action.RECEIVE;
         writesScratch = step.writesScratch();
@@ -93,7 +93,7 @@ final class MessageStep implements Operation.Listener {
                     incomingIsLeft);
             at = 0;
         }
-        receive.set(peer, call.tag, stepStamp, target, at, bytes);
+        receive.set(peer, call.tag, stepSignature, target, at, bytes);
         receive.start();
     }
 
@@ -120,9 +120,9 @@ final class MessageStep implements Operation.Listener {
             return Fault.causedBy("the reduction operation threw", thrown);
         }
         // In a scatter, a rank's own block comes with those that it forwards, whose scratch memory takes any type.
-        if (own.collective == Collective.SCATTER && !Signature.mayContain(received.signature(), own.signature)) {
+        if (own.collective == Collective.SCATTER && !Signature.mayContain(received.signature(), own.typeSignature)) {
             return CallSignature.disagreement(
-                    peer, CallSignature.describe(own.tag, stamp, received.signature(), 0), own);
+                    peer, CallSignature.describe(own.tag, callSignature, received.signature(), 0), own);
         }
         if (writesScratch && received.bytes() > 0) {
             executor.areas.noteTypes(
@@ -133,12 +133,13 @@ final class MessageStep implements Operation.Listener {
 
     /** Adds both ranks' calls to a mismatch. */
     private Fault explain(Fault mismatch, Receive received, CollectiveCall own) {
-        String theirs = CallSignature.describe(own.tag, received.stamp(), received.signature(), received.bytes());
+        String theirs =
+                CallSignature.describe(own.tag, received.callSignature(), received.signature(), received.bytes());
         if (!mismatch.equals(Receive.OTHER_CALL)) {
             return mismatch.plus(
                     "; " + CallSignature.disagreement(peer, theirs, own).text());
         }
-        boolean sameCall = CallSignature.isSameCall(own.stamp, received.stamp());
+        boolean sameCall = CallSignature.isSameCall(own.callSignature, received.callSignature());
         return CallSignature.disagreement(peer, sameCall ? theirs + " with other block sizes" : theirs, own);
     }
 

@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.messaging.LongMap;
-import org.mpj.internal.progress.Spares;
+import org.mpj.internal.progress.FreeList;
 import org.mpj.internal.schedule.Planner;
 import org.mpj.internal.schedule.Schedule;
 
@@ -17,7 +17,7 @@ public final class ScheduleCache {
     /** A schedule, and the next one for the same shape of call, which serves other counts. */
     record Entry(
             Schedule schedule,
-            Spares<ScheduleExecutor> spares,
+            FreeList<ScheduleExecutor> spares,
             @Nullable Entry next) {}
 
     private final CollectiveContext owner;
@@ -51,7 +51,7 @@ public final class ScheduleCache {
     private ScheduleExecutor plan(CollectiveCall call) {
         Planner fit = call.collective.isAmongNeighbors() ? requireNonNull(neighborPlanner) : planner;
         Schedule schedule = Schedule.plan(fit, call, owner.context.rank(), hosts());
-        Entry entry = new Entry(schedule, new Spares<>(MOST_SPARES), byShape.get(call.shape()));
+        Entry entry = new Entry(schedule, new FreeList<>(MOST_SPARES), byShape.get(call.shape()));
         ScheduleExecutor executor = new ScheduleExecutor(owner, entry);
         if (!executor.bind(call)) {
             throw new IllegalStateException("the sizes of " + call.collective + " overflow");

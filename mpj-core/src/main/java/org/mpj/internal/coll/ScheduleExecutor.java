@@ -24,7 +24,7 @@ import org.mpj.internal.schedule.Step;
  */
 final class ScheduleExecutor extends CollectiveOperation {
     /** How long a round waits before it asks its peers whether they are in the same call. */
-    private static final long PATIENCE_NANOS = 200_000_000;
+    private static final long ASK_PEERS_AFTER_NANOS = 200_000_000;
 
     final Areas areas;
 
@@ -54,7 +54,7 @@ final class ScheduleExecutor extends CollectiveOperation {
     private @Nullable Fault failure;
 
     /** Whether that is another rank's. */
-    private boolean secondHand;
+    private boolean failureIsRemote;
 
     /** When a review first saw the present round; or 0. */
     private long waitingSince;
@@ -96,7 +96,7 @@ final class ScheduleExecutor extends CollectiveOperation {
         begin();
         context.hold();
         nextStep = 0;
-        secondHand = false;
+        failureIsRemote = false;
         own.executor = this;
         own.failed = false;
         owner.check.begun(own);
@@ -140,17 +140,22 @@ final class ScheduleExecutor extends CollectiveOperation {
                     } else if (step.isLeftOut(values)) {
                         continue;
                     }
-                    long stamp = CallSignature.withDigest(own.stamp, values[step.digest()]);
+                    long callSignature = CallSignature.withDigest(own.callSignature, values[step.digest()]);
                     if (action.sends()) {
-                        owner.surplus++;
+                        owner.sentMinusReceived++;
                         Data source = areas.get(step.sourceArea());
                         if (!context.trySend(
-                                step.peer(), own.tag, stamp, source, values[step.sourceAt()], values[step.bytes()])) {
-                            nextMessage().send(step, stamp);
+                                step.peer(),
+                                own.tag,
+                                callSignature,
+                                source,
+                                values[step.sourceAt()],
+                                values[step.bytes()])) {
+                            nextMessage().send(step, callSignature);
                         }
                     } else if (action.receives()) {
-                        owner.surplus--;
-                        nextMessage().receive(step, stamp);
+                        owner.sentMinusReceived--;
+                        nextMessage().receive(step, callSignature);
                     } else if (action == Step.Action.COPY) {
                         areas.copy(step, own);
                     } else {
@@ -198,7 +203,7 @@ final class ScheduleExecutor extends CollectiveOperation {
         if (disagreement != null) {
             fail(disagreement);
         } else {
-            secondHand = isNotice;
+            failureIsRemote = isNotice;
             fail(
                     peerGone && !isNotice && !call().collective.waitsForAll()
                             ? fault.plus("; this rank called " + call().describe(0))
@@ -218,13 +223,15 @@ final class ScheduleExecutor extends CollectiveOperation {
         round().forEach(MessageStep::abandon);
         messages.next = null;
         unfinished = 0;
-        Fault news = secondHand || fault.kind() == Fault.Kind.PEER_FAILED
+        Fault forwarded = failureIsRemote || fault.kind() == Fault.Kind.PEER_FAILED
                 ? fault
                 : Fault.of(fault.kind(), "it failed on rank " + context.rank() + ": " + fault.text());
         for (; nextStep < steps.length; nextStep++) {
             Step step = steps[nextStep];
             if (step.action().sends() && !step.isLeftOut(areas.values)) {
-                new Send(context).setNotice(step.peer(), call().tag, 0, news).start();
+                new Send(context)
+                        .setNotice(step.peer(), call().tag, 0, forwarded)
+                        .start();
             } else if (step.action().receives() && !step.isLeftOut(areas.values)) {
                 new Receive(context).set(step.peer(), call().tag, null).start();
             }
@@ -263,7 +270,7 @@ final class ScheduleExecutor extends CollectiveOperation {
             fail(disagreement);
         } else if (waitingSince == 0) {
             waitingSince = now;
-        } else if (!askedPeers && now - waitingSince >= PATIENCE_NANOS) {
+        } else if (!askedPeers && now - waitingSince >= ASK_PEERS_AFTER_NANOS) {
             askedPeers = true;
             for (int peer : new TreeSet<>(awaitedRanks())) {
                 owner.check.ask(call(), peer);
@@ -277,7 +284,7 @@ final class ScheduleExecutor extends CollectiveOperation {
         for (UnexpectedMessage message : context.unexpectedInCollectives()) {
             if (message.tag() == own.tag
                     && !Signature.isNotice(message.signature())
-                    && !CallSignature.isSameCall(own.stamp, message.stamp())) {
+                    && !CallSignature.isSameCall(own.callSignature, message.callSignature())) {
                 return CallSignature.disagreement(message.source(), CallSignature.describe(message), own);
             }
         }

@@ -11,6 +11,7 @@ import org.mpj.internal.datatype.WireBuffer;
 import org.mpj.internal.messaging.Connection;
 import org.mpj.internal.messaging.Peer;
 import org.mpj.internal.p2p.Context;
+import org.mpj.internal.p2p.Contexts;
 import org.mpj.spi.Transport;
 
 /**
@@ -18,17 +19,17 @@ import org.mpj.spi.Transport;
  *
  * <pre>
  *    0  the last call that the rank has made by messages
- *  128  slot 0: call, stamp, signature, data
+ *  128  slot 0: a call's number, its signature, the signature of its types, its input
  *  384  slot 1
  * </pre>
  *
- * A call stands there as its number plus one. Calls take the two slots in turn. That is enough, since a rank finishes a call
- * only after every other has published its input, and so has finished the call before.
+ * A call's number is stored plus one, so that 0 means none. Calls take the two slots in turn. Two are enough: once all ranks
+ * have published a call, none still reads the one before.
  */
 final class SharedSlots {
     private static final int FIRST_SLOT_AT = 128;
     private static final int SLOT_BYTES = 256;
-    private static final int STAMP_AT = 8;
+    private static final int CALL_SIGNATURE_AT = 8;
     private static final int SIGNATURE_AT = 16;
     private static final int DATA_AT = 24;
     private static final int CONTEXT_BYTES = FIRST_SLOT_AT + 2 * SLOT_BYTES;
@@ -38,13 +39,13 @@ final class SharedSlots {
     /** Each rank reads and combines the inputs of all, which costs too much among more ranks. */
     private static final int MAX_RANKS = 16;
 
-    /** What a rank's slots say of a call. */
+    /** How far another rank is. */
     enum State {
-        /** It has yet to come to the call. */
-        ABSENT,
-        /** It has published its input to the same call. */
-        PUBLISHED,
-        /** It never will: it has made another call, uses messages, or is gone. */
+        /** The link to it is not up, or it has yet to come to the call. */
+        PENDING,
+        /** The link is up, or it has published its input to the same call. */
+        READY,
+        /** It will never be ready: it has made another call, uses messages, or is gone. */
         DECLINED
     }
 
@@ -74,7 +75,7 @@ final class SharedSlots {
             Peer peer = context.peer(rank);
             possible = !peer.isForeign()
                     && peer.isOnThisHost()
-                    && context.remoteId(rank) < Transport.SHARED_BYTES / CONTEXT_BYTES;
+                    && context.remoteId(rank) < Math.min(Contexts.DISTINCT_IDS, Transport.SHARED_BYTES / CONTEXT_BYTES);
         }
         return possible && memory != null ? new SharedSlots(context, memory) : null;
     }
@@ -84,18 +85,18 @@ final class SharedSlots {
                 .order(ByteOrder.LITTLE_ENDIAN));
     }
 
-    /** Connects to a rank. The result is {@link State#PUBLISHED} once this rank can read that rank's slots. */
+    /** Connects to a rank. The result is {@link State#READY} once this rank can read that rank's slots. */
     State connect(int rank) {
         if (all[rank] != null) {
-            return State.PUBLISHED;
+            return State.READY;
         }
         Connection connection = context.peer(rank).connect();
         ByteBuffer memory = connection.sharedMemory();
         if (memory == null) {
-            return connection.isOpen() || connection.peer.gone() != null ? State.DECLINED : State.ABSENT;
+            return connection.isOpen() || connection.peer.gone() != null ? State.DECLINED : State.PENDING;
         }
         all[rank] = slotsOf(rank, memory);
-        return State.PUBLISHED;
+        return State.READY;
     }
 
     /** Says that this rank publishes no input to any further call up to this number. */
@@ -104,12 +105,19 @@ final class SharedSlots {
         own.bytes.putLong(0, number + 1);
     }
 
+    void declineForGood() {
+        decline(Long.MAX_VALUE - 1);
+        wakeAll();
+    }
+
     /** The call's number is stored last, so no rank reads what a rank was killed in the middle of. */
     void publish(CollectiveCall call) {
-        slotAt = 2 * FIRST_SLOT_AT + SLOT_BYTES - slotAt;
-        own.bytes.putLong(slotAt + STAMP_AT, call.stamp).putLong(slotAt + SIGNATURE_AT, call.signature);
+        slotAt = slotAt == FIRST_SLOT_AT ? FIRST_SLOT_AT + SLOT_BYTES : FIRST_SLOT_AT;
+        own.bytes
+                .putLong(slotAt + CALL_SIGNATURE_AT, call.callSignature)
+                .putLong(slotAt + SIGNATURE_AT, call.typeSignature);
         if (call.inputBytes > 0) {
-            call.input.read(0, own, slotAt + DATA_AT, (int) call.inputBytes);
+            call.input.pack(0, own, slotAt + DATA_AT, (int) call.inputBytes);
         }
         VarHandle.releaseFence();
         own.bytes.putLong(slotAt, call.number + 1);
@@ -122,18 +130,18 @@ final class SharedSlots {
         boolean isPast = theirs.getLong(0) > call.number || context.peer(rank).gone() != null;
         VarHandle.acquireFence();
         if (theirs.getLong(slotAt) != call.number + 1) {
-            return isPast ? State.DECLINED : State.ABSENT;
+            return isPast ? State.DECLINED : State.PENDING;
         }
         VarHandle.acquireFence();
-        return theirs.getLong(slotAt + STAMP_AT) == call.stamp
-                        && theirs.getLong(slotAt + SIGNATURE_AT) == call.signature
-                ? State.PUBLISHED
+        return theirs.getLong(slotAt + CALL_SIGNATURE_AT) == call.callSignature
+                        && theirs.getLong(slotAt + SIGNATURE_AT) == call.typeSignature
+                ? State.READY
                 : State.DECLINED;
     }
 
     /** Copies the input that a rank has published. */
     void read(int rank, Data into, long at, int bytes) {
-        into.write(at, requireNonNull(all[rank]), slotAt + DATA_AT, bytes);
+        into.unpack(at, requireNonNull(all[rank]), slotAt + DATA_AT, bytes);
     }
 
     /** Wakes the ranks that sleep, so that they look at the slots. */

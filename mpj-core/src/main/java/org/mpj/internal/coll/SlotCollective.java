@@ -41,11 +41,14 @@ final class SlotCollective extends CollectiveOperation {
 
     private boolean published;
 
+    /** Whether a call by messages has come since the last call through the slots. */
+    private boolean followsMessages;
+
     /** The ranks before this one have published the present call. */
     private int arrived;
 
     /** Null until the ranks have fallen back to messages. */
-    private @Nullable Operation schedule;
+    private @Nullable Operation fallback;
 
     SlotCollective(CollectiveContext owner, SharedSlots slots) {
         super(owner.context);
@@ -53,28 +56,28 @@ final class SlotCollective extends CollectiveOperation {
         this.slots = slots;
     }
 
-    /** Makes it serve a call, if it can. If not, it tells the other ranks so. */
-    boolean take(CollectiveCall next, boolean allowed) {
-        if (schedule != null) {
+    /** Makes it serve a call, if it can. */
+    boolean tryBind(CollectiveCall next) {
+        Reduction reduction = next.reduction;
+        boolean hasSlots = next.collective == Collective.BARRIER
+                || next.collective == Collective.ALLGATHER
+                || (next.collective == Collective.ALLREDUCE
+                        && requireNonNull(reduction).builtIn() != null);
+        if (!hasSlots || fallback != null || next.inputBytes > SharedSlots.MAX_DATA_BYTES || next.localFault != null) {
             return false;
         }
-        Reduction reduction = next.reduction;
-        if (allowed
-                && (next.collective == Collective.BARRIER
-                        || next.collective == Collective.ALLGATHER
-                        || (next.collective == Collective.ALLREDUCE
-                                && requireNonNull(reduction).builtIn() != null))
-                && next.inputBytes <= SharedSlots.MAX_DATA_BYTES
-                && next.localFault == null) {
-            CallSignature.compute(next);
-            // With other types in some block of the output, only a receive can check them.
-            if (next.outputBytes == 0 || next.signature == next.output.signature(0, next.outputBytes)) {
-                call = next;
-                return true;
-            }
+        CallSignature.compute(next);
+        call = next;
+        // With other types in some block of the output, only a receive can check them.
+        return next.outputBytes == 0 || next.typeSignature == next.output.signature(0, next.outputBytes);
+    }
+
+    /** Tells the other ranks that this one makes a call by messages. */
+    void decline(CollectiveCall byMessages) {
+        if (fallback == null) {
+            slots.decline(byMessages.number);
+            followsMessages = true;
         }
-        slots.decline(next.number);
-        return false;
     }
 
     @Override
@@ -89,40 +92,56 @@ final class SlotCollective extends CollectiveOperation {
 
     /** Returns 1 if the call has ended or fallen back. Otherwise the next poll calls it again. */
     private int advance() {
+        try {
+            return tryToFinish() ? 1 : 0;
+        } catch (RuntimeException e) {
+            context.messenger.breakDown(e); // as for a step of a schedule
+            if (!isMet()) {
+                finish(owner.check.ended(call(), context.messenger.ended()));
+            }
+            return 1;
+        }
+    }
+
+    private boolean tryToFinish() {
         CollectiveCall own = call();
         int size = context.size();
         State state =
-                owner.check.outOfStep() == null && context.messenger.ended() == null ? State.PUBLISHED : State.DECLINED;
-        while (state == State.PUBLISHED && connected < size && (state = slots.connect(connected)) == State.PUBLISHED) {
+                owner.check.outOfStep() == null && context.messenger.ended() == null ? State.READY : State.DECLINED;
+        while (state == State.READY && connected < size && (state = slots.connect(connected)) == State.READY) {
             connected++;
         }
-        boolean publishes = state == State.PUBLISHED && !published;
+        boolean publishes = state == State.READY && !published;
         if (publishes) {
             published = true;
             slots.publish(own);
         }
-        while (state == State.PUBLISHED && arrived < size && (state = slots.state(arrived, own)) == State.PUBLISHED) {
+        while (state == State.READY && arrived < size && (state = slots.state(arrived, own)) == State.READY) {
             arrived++;
         }
-        if (state == State.DECLINED || (state == State.ABSENT && laterRankHasDeclined())) {
+        if (state == State.DECLINED || (state == State.PENDING && anyHasDeclined())) {
             fallBack();
-        } else if (state == State.ABSENT) {
+        } else if (state == State.PENDING) {
             progress.deferToNextPoll(poll);
-            return 0;
+            return false;
         } else {
             if (publishes) {
                 slots.wakeAll(); // this rank has come last
             }
             computeResult(own);
+            if (followsMessages) {
+                followsMessages = false;
+                progress.readFrames(); // so that the check finds any message that those calls have left
+            }
             finish(owner.check.ended(own, null));
         }
-        return 1;
+        return true;
     }
 
     /** A rank that has died must fail the call, even while an earlier one has yet to come. */
-    private boolean laterRankHasDeclined() {
+    private boolean anyHasDeclined() {
         boolean declined = false;
-        for (int rank = arrived + 1; published && rank < context.size(); rank++) {
+        for (int rank = arrived; published && rank < context.size(); rank++) {
             declined |= slots.state(rank, call()) == State.DECLINED;
         }
         return declined;
@@ -149,17 +168,10 @@ final class SlotCollective extends CollectiveOperation {
     }
 
     private void fallBack() {
-        slots.decline(Long.MAX_VALUE - 1);
-        slots.wakeAll();
-        try {
-            schedule = owner.operationFor(call());
-        } catch (RuntimeException e) {
-            context.messenger.breakDown(e);
-            finish(context.messenger.ended());
-            return;
-        }
-        schedule.setListener(done -> finish(done.fault()));
-        schedule.start();
+        slots.declineForGood();
+        fallback = owner.operationFor(call());
+        fallback.setListener(done -> finish(done.fault()));
+        fallback.start();
     }
 
     private void finish(@Nullable Fault outcome) {
@@ -171,7 +183,7 @@ final class SlotCollective extends CollectiveOperation {
 
     @Override
     public List<? extends WaitCondition> pending() {
-        return schedule != null ? schedule.pending() : super.pending();
+        return fallback != null ? fallback.pending() : super.pending();
     }
 
     @Override
@@ -182,13 +194,13 @@ final class SlotCollective extends CollectiveOperation {
     @Override
     public List<Integer> awaitedRanks() {
         return IntStream.range(0, context.size())
-                .filter(rank -> published && slots.state(rank, call()) == State.ABSENT)
+                .filter(rank -> published && slots.state(rank, call()) == State.PENDING)
                 .boxed()
                 .toList();
     }
 
     @Override
     public boolean mayEndByItself() {
-        return awaitedRanks().isEmpty() || slots.state(arrived, call()) == State.DECLINED || laterRankHasDeclined();
+        return awaitedRanks().isEmpty() || anyHasDeclined();
     }
 }

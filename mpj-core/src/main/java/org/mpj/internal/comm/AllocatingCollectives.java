@@ -109,7 +109,7 @@ public final class AllocatingCollectives {
 
     /** A rank that cannot allocate still takes part, so that the others neither wait for it nor get out of step. */
     private static Result run(
-            CommState comm, String name, Primitive element, long[] starts, BiConsumer<CollectiveCall, Data> describer) {
+            CommState comm, String name, Primitive element, long[] starts, BiConsumer<CollectiveCall, Data> setter) {
         long bytes = starts[starts.length - 1];
         Fault misfit = misfit(element, starts);
         Object array;
@@ -123,7 +123,7 @@ public final class AllocatingCollectives {
         Data out =
                 localFault == null ? new ArrayData(array, element, 0, (int) (bytes >> element.shift)) : ArrayData.EMPTY;
         comm.collectives.run(name, call -> {
-            describer.accept(call, out);
+            setter.accept(call, out);
             call.outputBytes = bytes;
             call.localFault = localFault;
         });

@@ -28,7 +28,7 @@ sealed class CollectiveArguments permits InterArguments {
     }
 
     /** The arguments are those of {@link CollectiveCalls#run}. */
-    void describe(
+    void checkAndSet(
             CollectiveCall call,
             String name,
             Collective kind,
@@ -75,7 +75,7 @@ sealed class CollectiveArguments permits InterArguments {
         } else if (kind == Collective.REDUCE_SCATTER) {
             reduceScatter(call, name, blocks(name, given(name, in), size()), given(name, out), op);
         } else {
-            requireNonNull(neighborhood).describe(call, name, kind, given(name, in), given(name, out));
+            requireNonNull(neighborhood).checkAndSet(call, name, kind, given(name, in), given(name, out));
         }
     }
 

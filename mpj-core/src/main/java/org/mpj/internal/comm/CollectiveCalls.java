@@ -29,10 +29,12 @@ public final class CollectiveCalls {
 
     CollectiveCalls(CommState comm, Context messages) {
         Sides sides = comm.sides;
+        var lateFaults = new CollectiveContext.LateFaults(
+                fault -> comm.owner.exit.noteDisagreement(comm.inCall("close", fault)),
+                fault -> comm.owner.exit.noteMissedCall(comm.inCall("close", fault)));
         this.comm = comm;
         this.progress = comm.progress;
-        this.context =
-                new CollectiveContext(messages, comm.config.planner(), sides, comm.config.strict(), new LateFaults());
+        this.context = new CollectiveContext(messages, comm.config.planner(), sides, comm.config.strict(), lateFaults);
         this.arguments = sides == null ? new CollectiveArguments(comm) : new InterArguments(comm, sides);
     }
 
@@ -55,39 +57,39 @@ public final class CollectiveCalls {
     }
 
     /** Runs a blocking collective whose arguments the caller sets, under the lock. It may throw to refuse them. */
-    public void run(String name, Consumer<CollectiveCall> describer) {
-        submit(null, name, describer, Collective.BARRIER, null, null, null, 0);
+    public void run(String name, Consumer<CollectiveCall> setter) {
+        submit(null, name, setter, Collective.BARRIER, null, null, null, 0);
     }
 
-    /** For a describer: checks arguments as {@link #run} takes them, and sets them in the call. */
-    public void describe(CollectiveCall call, String name, Collective kind, Data in, Data out, int root) {
-        arguments.describe(call, name, kind, in, out, null, root);
+    /** For a setter: checks arguments as {@link #run} takes them, and sets them in the call. */
+    public void checkAndSet(CollectiveCall call, String name, Collective kind, Data in, Data out, int root) {
+        arguments.checkAndSet(call, name, kind, in, out, null, root);
     }
 
     /**
      * Runs a collective in any form. With no request it blocks. Else it only starts the collective; or for a persistent request, only
-     * sets it up. A describer takes the place of the arguments that follow it.
+     * sets it up. A setter takes the place of the arguments that follow it.
      */
     void submit(
             @Nullable RequestState request,
             String name,
-            @Nullable Consumer<CollectiveCall> describer,
+            @Nullable Consumer<CollectiveCall> setter,
             Collective kind,
             @Nullable Data in,
             @Nullable Data out,
             @Nullable ReduceOp op,
             int root) {
-        assert describer == null || (in == null && out == null && op == null && root == 0)
+        assert setter == null || (in == null && out == null && op == null && root == 0)
                 : "the describer sets all arguments";
         comm.enter(name);
         try {
             checkThread(name);
             CollectiveCall call = context.nextCall();
             try {
-                if (describer == null) {
-                    arguments.describe(call, name, kind, in, out, op, root);
+                if (setter == null) {
+                    arguments.checkAndSet(call, name, kind, in, out, op, root);
                 } else {
-                    describer.accept(call);
+                    setter.accept(call);
                 }
             } catch (RuntimeException e) {
                 refuseLocked(name, e);
@@ -221,17 +223,5 @@ public final class CollectiveCalls {
     /** The host of each rank, numbered from 0. */
     public int[] hosts() {
         return comm.locked(() -> context.schedules.hosts().clone());
-    }
-
-    private final class LateFaults implements CollectiveContext.LateFaults {
-        @Override
-        public void disagreed(Fault fault) {
-            comm.owner.exit.noteDisagreement(comm.inCall("close", fault));
-        }
-
-        @Override
-        public void neverCalled(Fault fault) {
-            comm.owner.exit.noteMissedCall(comm.inCall("close", fault));
-        }
     }
 }

@@ -35,7 +35,7 @@ public abstract class CollectiveForm<R> {
     }
 
     /**
-     * In the nonblocking form: starts a collective, and another when that is complete. Each describer sets the arguments of
+     * In the nonblocking form: starts a collective, and another when that is complete. Each setter sets the arguments of
      * one, under the progress lock. If the second throws, the request fails.
      */
     public final R startChain(String name, Consumer<CollectiveCall> first, Consumer<CollectiveCall> second) {

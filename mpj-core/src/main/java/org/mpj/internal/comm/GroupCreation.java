@@ -56,7 +56,7 @@ public final class GroupCreation {
         }
     }
 
-    /** The count stamps the messages of later calls, which so cannot meet those of a member that has another. */
+    /** The count marks the messages of later calls, which so cannot meet those of a member that has another. */
     private static void countRefusal(CommState parent, IntStream members) {
         members.forEach(rank -> parent.groupRefusals.merge(rank, 1L, Long::sum));
     }
@@ -65,16 +65,24 @@ public final class GroupCreation {
     private static @Nullable Fault shareIds(CommState parent, int[] members, int self, Data ids, int tag) {
         Context context = parent.context;
         if (self > 0) {
-            long stamp = stamp(parent, members[0]);
-            finish(parent, new Send(context).set(members[0], tag, stamp, ids, (long) self * Long.BYTES, Long.BYTES));
-            return finish(parent, new Receive(context).set(members[0], tag, stamp, ids, 0, ids.bytes()));
+            long callSignature = callSignature(parent, members[0]);
+            finish(
+                    parent,
+                    new Send(context).set(members[0], tag, callSignature, ids, (long) self * Long.BYTES, Long.BYTES));
+            return finish(parent, new Receive(context).set(members[0], tag, callSignature, ids, 0, ids.bytes()));
         }
         Fault fault = null;
         for (int i = 1; i < members.length; i++) {
             Fault own = finish(
                     parent,
                     new Receive(context)
-                            .set(members[i], tag, stamp(parent, members[i]), ids, (long) i * Long.BYTES, Long.BYTES));
+                            .set(
+                                    members[i],
+                                    tag,
+                                    callSignature(parent, members[i]),
+                                    ids,
+                                    (long) i * Long.BYTES,
+                                    Long.BYTES));
             if (Receive.OTHER_CALL.equals(own)) {
                 own = Fault.of(
                         Fault.Kind.OTHER,
@@ -84,18 +92,18 @@ public final class GroupCreation {
             fault = fault != null ? fault : own;
         }
         for (int i = 1; i < members.length; i++) {
-            long stamp = stamp(parent, members[i]);
+            long callSignature = callSignature(parent, members[i]);
             Send answer = new Send(context);
             finish(
                     parent,
                     fault == null
-                            ? answer.set(members[i], tag, stamp, ids, 0, ids.bytes())
-                            : answer.setNotice(members[i], tag, stamp, fault));
+                            ? answer.set(members[i], tag, callSignature, ids, 0, ids.bytes())
+                            : answer.setNotice(members[i], tag, callSignature, fault));
         }
         return fault;
     }
 
-    private static long stamp(CommState parent, int member) {
+    private static long callSignature(CommState parent, int member) {
         return parent.groupRefusals.getOrDefault(member, 0L);
     }
 

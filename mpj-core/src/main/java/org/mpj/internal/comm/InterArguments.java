@@ -29,7 +29,7 @@ final class InterArguments extends CollectiveArguments {
     }
 
     @Override
-    void describe(
+    void checkAndSet(
             CollectiveCall call,
             String name,
             Collective kind,
@@ -50,7 +50,7 @@ final class InterArguments extends CollectiveArguments {
             if (across == Collective.ALLGATHER_ACROSS || across == Collective.ALLTOALLV) {
                 exchange(call, name, across, given(name, in), given(name, out));
             } else {
-                super.describe(call, name, kind, in, out, op, root); // as if the local group were alone
+                super.checkAndSet(call, name, kind, in, out, op, root); // as if the local group were alone
             }
         } else if (root == Context.PROC_NULL) {
             call.set(across, Sides.NOBODY, ArrayData.EMPTY, ArrayData.EMPTY);

@@ -39,7 +39,7 @@ public final class PointToPoint {
     private final boolean strict;
 
     /** Null while a call is using it. */
-    private @Nullable Exchange spareExchange;
+    private @Nullable PendingSend sparePendingSend;
 
     PointToPoint(CommState comm) {
         this.comm = comm;
@@ -81,35 +81,45 @@ public final class PointToPoint {
     }
 
     private Send queueSend(Data data, int dest, int tag, boolean synchronous, boolean partOfBurst) {
-        Connection connection = context.peer(dest).connection();
-        if (!synchronous && connection != null && connection.credit.lacks(data.bytes())) {
-            progress.poll(); // credit may have come, which saves a rendezvous
-        }
-        Send send = context.newSend().set(dest, tag, 0, data, 0, data.bytes()).mode(synchronous, partOfBurst);
+        Send send = newSend(data, dest, tag, synchronous, partOfBurst);
         send.start();
         return send;
     }
 
+    private Send newSend(Data data, int dest, int tag, boolean synchronous, boolean partOfBurst) {
+        Connection connection = context.peer(dest).connection();
+        if (!synchronous && connection != null && connection.credit.lacks(data.bytes())) {
+            progress.poll(); // credit may have come, which saves a rendezvous
+        }
+        return context.newSend().set(dest, tag, 0, data, 0, data.bytes()).mode(synchronous, partOfBurst);
+    }
+
     private Send startBuffered(Data data, int dest, int tag) {
         context.contexts.sendBacklog.awaitRoom(context.peer(dest), data.bytes());
-        boolean copyFirst = data.bytes() > COPY_LATE_BYTES;
-        Send send = queueSend(
-                copyFirst ? copy("send", data, new Snapshot(context.contexts.scratchPool)) : data,
-                dest,
-                tag,
-                strict,
-                false);
-        send.buffer(copyFirst);
+        Send send = newSend(data, dest, tag, strict, false);
+        try {
+            if (data.bytes() > COPY_LATE_BYTES) {
+                send.copyData();
+            }
+        } catch (OutOfMemoryError e) {
+            throw noMemory("send", e);
+        }
+        send.start();
+        send.buffer();
         return send;
     }
 
-    /** A lack of memory leaves nothing half sent, and so does not break the rank. */
     private Snapshot copy(String call, Data data, Snapshot snapshot) {
         try {
             return snapshot.take(data);
         } catch (OutOfMemoryError e) {
-            throw comm.failure(call, Fault.causedBy("there is no memory for a copy of the message", e));
+            throw noMemory(call, e);
         }
+    }
+
+    /** A lack of memory for a copy leaves nothing half sent, and so does not break the rank. */
+    private RuntimeException noMemory(String call, OutOfMemoryError cause) {
+        return comm.failure(call, Fault.causedBy("there is no memory for a copy of the message", cause));
     }
 
     /** {@code status} copies the envelope, which is valid only during that call. */
@@ -217,21 +227,21 @@ public final class PointToPoint {
         comm.enter(call);
         try {
             Send send = null;
-            Exchange exchange = null;
+            PendingSend pending = null;
             if (data != null && dest != Context.PROC_NULL && !trySend(data, dest, sendTag, mode)) {
-                exchange = spareExchange != null ? spareExchange : new Exchange(context);
-                spareExchange = null;
+                pending = sparePendingSend != null ? sparePendingSend : new PendingSend(context);
+                sparePendingSend = null;
                 boolean overwritten = source != Context.PROC_NULL && data.mayOverlap(target);
-                send = startSend(overwritten ? copy(call, data, exchange.snapshot) : data, dest, sendTag, mode);
+                send = startSend(overwritten ? copy(call, data, pending.snapshot) : data, dest, sendTag, mode);
             }
             Receive receive = null;
             if (source != Context.PROC_NULL) {
                 receive = context.newReceive().set(source, recvTag, target);
                 receive.start();
             }
-            if (send != null && exchange != null) {
-                Fault fault = exchange.await(send, receive);
-                spareExchange = exchange;
+            if (send != null && pending != null) {
+                Fault fault = pending.await(send, receive);
+                sparePendingSend = pending;
                 if (fault != null) {
                     throw comm.failure(CommState.describe(call, "dest", dest, sendTag), fault);
                 }
@@ -261,13 +271,13 @@ public final class PointToPoint {
         }
     }
 
-    /** The send and the receive of a sendrecv are both complete, or one has failed. */
-    private static final class Exchange extends WaitCondition {
+    /** The wait for a blocking send that could not go at once. In a sendrecv it lasts until the receive is complete too, or either has failed. */
+    private static final class PendingSend extends WaitCondition {
         final Snapshot snapshot;
         private Operation send;
         private Operation receive;
 
-        Exchange(Context context) {
+        PendingSend(Context context) {
             snapshot = new Snapshot(context.contexts.scratchPool);
             send = new Send(context);
             receive = send;

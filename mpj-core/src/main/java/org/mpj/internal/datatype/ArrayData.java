@@ -23,7 +23,7 @@ public final class ArrayData extends UserData {
     }
 
     @Override
-    public void read(long at, WireBuffer out, int index, int bytes) {
+    public void pack(long at, WireBuffer out, int index, int bytes) {
         int shift = type.shift;
         if (((at | bytes) & ((1 << shift) - 1)) == 0) {
             out.put(index, type, array, first + (int) (at >> shift), bytes >> shift);
@@ -33,7 +33,7 @@ public final class ArrayData extends UserData {
     }
 
     @Override
-    public void write(long at, WireBuffer in, int index, int bytes) {
+    public void unpack(long at, WireBuffer in, int index, int bytes) {
         int shift = type.shift;
         if (((at | bytes) & ((1 << shift) - 1)) == 0) {
             in.get(index, type, array, first + (int) (at >> shift), bytes >> shift);

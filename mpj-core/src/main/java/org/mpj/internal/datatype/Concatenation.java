@@ -68,20 +68,20 @@ public abstract class Concatenation extends Data {
     }
 
     @Override
-    public final void read(long at, WireBuffer out, int index, int bytes) {
+    public final void pack(long at, WireBuffer out, int index, int bytes) {
         for (int done = 0, step; done < bytes; done += step) {
             int part = partAt(at + done);
             step = (int) lengthIn(part, at + done, bytes - done);
-            source(part).read(inSource(part, at + done), out, index + done, step);
+            source(part).pack(inSource(part, at + done), out, index + done, step);
         }
     }
 
     @Override
-    public final void write(long at, WireBuffer in, int index, int bytes) {
+    public final void unpack(long at, WireBuffer in, int index, int bytes) {
         for (int done = 0, step; done < bytes; done += step) {
             int part = partAt(at + done);
             step = (int) lengthIn(part, at + done, bytes - done);
-            source(part).write(inSource(part, at + done), in, index + done, step);
+            source(part).unpack(inSource(part, at + done), in, index + done, step);
         }
     }
 

@@ -20,14 +20,14 @@ final class Contiguous extends UserData {
     }
 
     @Override
-    public void read(long at, WireBuffer out, int index, int bytes) {
+    public void pack(long at, WireBuffer out, int index, int bytes) {
         if (bytes > 0) {
             storage.read(type, start, at, out, index, bytes);
         }
     }
 
     @Override
-    public void write(long at, WireBuffer in, int index, int bytes) {
+    public void unpack(long at, WireBuffer in, int index, int bytes) {
         if (bytes > 0) {
             storage.write(type, start, at, in, index, bytes);
         }
@@ -42,7 +42,7 @@ final class Contiguous extends UserData {
     public void copyTo(long at, Data target, long targetAt, long bytes, Staging staging) {
         WireBuffer packed = storage.packed(type);
         if (packed != null) {
-            target.write(targetAt, packed, (int) (start + at), (int) bytes);
+            target.unpack(targetAt, packed, (int) (start + at), (int) bytes);
         } else {
             target.copyFrom(this, at, targetAt, bytes, staging);
         }
@@ -52,7 +52,7 @@ final class Contiguous extends UserData {
     protected void copyFrom(Data source, long sourceAt, long at, long bytes, Staging staging) {
         WireBuffer packed = storage.packed(type);
         if (packed != null) {
-            source.read(sourceAt, packed, (int) (start + at), (int) bytes);
+            source.pack(sourceAt, packed, (int) (start + at), (int) bytes);
         } else {
             super.copyFrom(source, sourceAt, at, bytes, staging);
         }

@@ -35,10 +35,10 @@ public abstract class Data {
     public abstract long bytes();
 
     /** Packs a range into {@code out} at {@code index}. */
-    public abstract void read(long at, WireBuffer out, int index, int bytes);
+    public abstract void pack(long at, WireBuffer out, int index, int bytes);
 
     /** Unpacks a range from {@code in} at {@code index}. */
-    public abstract void write(long at, WireBuffer in, int index, int bytes);
+    public abstract void unpack(long at, WireBuffer in, int index, int bytes);
 
     /** The {@link Signature} of a range, when it is sent. */
     public abstract long signature(long at, long bytes);

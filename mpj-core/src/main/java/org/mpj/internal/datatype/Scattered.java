@@ -32,14 +32,14 @@ final class Scattered extends UserData {
     }
 
     @Override
-    public void read(long at, WireBuffer out, int index, int bytes) {
+    public void pack(long at, WireBuffer out, int index, int bytes) {
         if (bytes > 0) {
             layout.walk(origin, at, bytes, packer, out, index);
         }
     }
 
     @Override
-    public void write(long at, WireBuffer in, int index, int bytes) {
+    public void unpack(long at, WireBuffer in, int index, int bytes) {
         if (bytes > 0) {
             layout.walk(origin, at, bytes, unpacker, in, index);
         }

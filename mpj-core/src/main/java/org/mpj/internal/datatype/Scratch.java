@@ -47,7 +47,7 @@ public final class Scratch extends Data {
     }
 
     @Override
-    public void read(long at, WireBuffer out, int index, int bytes) {
+    public void pack(long at, WireBuffer out, int index, int bytes) {
         for (int done = 0, step; done < bytes; done += step) {
             step = stepAt(at + done, bytes - done);
             out.bytes.put(index + done, page(at + done).bytes, indexInPage(at + done), step);
@@ -55,7 +55,7 @@ public final class Scratch extends Data {
     }
 
     @Override
-    public void write(long at, WireBuffer in, int index, int bytes) {
+    public void unpack(long at, WireBuffer in, int index, int bytes) {
         for (int done = 0, step; done < bytes; done += step) {
             step = stepAt(at + done, bytes - done);
             page(at + done).bytes.put(indexInPage(at + done), in.bytes, index + done, step);
@@ -66,7 +66,7 @@ public final class Scratch extends Data {
     public void copyTo(long at, Data target, long targetAt, long bytes, Staging staging) {
         for (long done = 0; done < bytes; ) {
             int step = stepAt(at + done, bytes - done);
-            target.write(targetAt + done, page(at + done), indexInPage(at + done), step);
+            target.unpack(targetAt + done, page(at + done), indexInPage(at + done), step);
             done += step;
         }
     }
@@ -75,7 +75,7 @@ public final class Scratch extends Data {
     protected void copyFrom(Data source, long sourceAt, long at, long bytes, Staging staging) {
         for (long done = 0; done < bytes; ) {
             int step = stepAt(at + done, bytes - done);
-            source.read(sourceAt + done, page(at + done), indexInPage(at + done), step);
+            source.pack(sourceAt + done, page(at + done), indexInPage(at + done), step);
             done += step;
         }
     }

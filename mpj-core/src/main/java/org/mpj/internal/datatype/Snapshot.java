@@ -32,12 +32,12 @@ public final class Snapshot extends Data {
     }
 
     @Override
-    public void read(long at, WireBuffer out, int index, int bytes) {
-        copy.read(at, out, index, bytes);
+    public void pack(long at, WireBuffer out, int index, int bytes) {
+        copy.pack(at, out, index, bytes);
     }
 
     @Override
-    public void write(long at, WireBuffer in, int index, int bytes) {
+    public void unpack(long at, WireBuffer in, int index, int bytes) {
         throw new UnsupportedOperationException("a snapshot cannot be written");
     }
 

@@ -14,8 +14,8 @@ public final class Staging {
         }
         for (long done = 0; done < bytes; done += room) {
             int step = (int) Math.min(room, bytes - done);
-            source.read(sourceAt + done, buffer, 0, step);
-            target.write(targetAt + done, buffer, 0, step);
+            source.pack(sourceAt + done, buffer, 0, step);
+            target.unpack(targetAt + done, buffer, 0, step);
         }
     }
 }

@@ -70,7 +70,7 @@ public final class RequestTracker implements Observer {
         WireBuffer chunk = WireBuffer.allocate((int) Math.min(CHUNK_BYTES, data.bytes()));
         for (long at = 0; at < data.bytes(); at += CHUNK_BYTES) {
             int length = (int) Math.min(CHUNK_BYTES, data.bytes() - at);
-            data.read(at, chunk, 0, length);
+            data.pack(at, chunk, 0, length);
             sum.update(chunk.bytes.slice(0, length));
         }
         return sum.getValue();

@@ -34,8 +34,8 @@ public final class Connection implements Link.Receiver {
 
     private final Progress progress;
     private final FrameHandler[] handlers;
-    private final Task soon = new Writer();
-    private final Task atNextPoll = new Writer();
+    private final Task deferredWrite = new Writer();
+    private final Task writeAtNextPoll = new Writer();
 
     /** Null before the link is up, and after it has been shut down. */
     private @Nullable Link link;
@@ -123,7 +123,7 @@ public final class Connection implements Link.Receiver {
         outgoing.add(transfer);
         maxImmediateBytes = 0;
         if (partOfBurst) {
-            progress.deferToNextPoll(atNextPoll);
+            progress.deferToNextPoll(writeAtNextPoll);
             return;
         }
         try {
@@ -147,16 +147,16 @@ public final class Connection implements Link.Receiver {
                 controlStart = 0;
             }
             controlFrames[controlEnd++] = Frames.word(kind, value);
-            progress.defer(soon);
+            progress.defer(deferredWrite);
         }
     }
 
     void writeSoon() {
         maxImmediateBytes = 0;
-        progress.defer(soon);
+        progress.defer(deferredWrite);
     }
 
-    /** Writes what the link has room for, and leaves the rest to the next poll. Returns how much that was. */
+    /** Writes queued frames while the link has room, and tries again at the next poll. Returns how much it has done. */
     private int write() {
         Link open = link;
         if (open == null) {
@@ -185,7 +185,7 @@ public final class Connection implements Link.Receiver {
             open.flush();
         }
         if (canWrite()) {
-            progress.deferToNextPoll(atNextPoll);
+            progress.deferToNextPoll(writeAtNextPoll);
         }
         return (int) (framesSent - before);
     }
@@ -217,6 +217,7 @@ public final class Connection implements Link.Receiver {
                 in = messenger.wireBuffers.of(buffer);
             }
             long word = buffer.getLong(index);
+            // A message goes to MessageFrames.handle, and this layer's own kinds to the method below.
             handlers[Frames.kind(word)].handle(this, word, in, index, bytes);
         } catch (Error e) {
             progress.fatalError = e; // a transport may catch it
@@ -232,7 +233,7 @@ public final class Connection implements Link.Receiver {
             case Frames.CTS, Frames.SKIP, Frames.DECLINE -> {
                 outgoing.answered(kind, Frames.value(word));
                 replies++;
-                progress.defer(soon);
+                progress.defer(deferredWrite);
             }
             case Frames.CREDIT -> {
                 credit.returned(Frames.value(word));

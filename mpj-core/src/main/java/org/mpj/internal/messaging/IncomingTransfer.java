@@ -12,7 +12,7 @@ public interface IncomingTransfer {
     long received();
 
     /** Takes the next fragment. */
-    void write(WireBuffer in, int index, int length);
+    void takeFragment(WireBuffer in, int index, int length);
 
     /** The rest will never come. */
     void fail(Fault fault);

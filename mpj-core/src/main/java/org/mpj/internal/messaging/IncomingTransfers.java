@@ -56,7 +56,7 @@ public final class IncomingTransfers {
                 connection.writeSoon(); // a rank that is leaving has waited for this
             }
         }
-        target.write(in, index + Frames.DATA_HEADER_BYTES, length);
+        target.takeFragment(in, index + Frames.DATA_HEADER_BYTES, length);
     }
 
     boolean isEmpty() {

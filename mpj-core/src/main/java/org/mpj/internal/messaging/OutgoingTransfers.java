@@ -76,7 +76,7 @@ final class OutgoingTransfers {
         out.bytes
                 .putLong(index, Frames.word(Frames.DATA, transfer.id))
                 .putLong(index + Frames.OFFSET_AT, transfer.written);
-        transfer.data.read(transfer.at + transfer.written, out, index + Frames.DATA_HEADER_BYTES, length);
+        transfer.data.pack(transfer.at + transfer.written, out, index + Frames.DATA_HEADER_BYTES, length);
         connection.commit();
         transfer.written += length;
         return true;

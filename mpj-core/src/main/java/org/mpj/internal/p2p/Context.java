@@ -11,8 +11,8 @@ import org.mpj.internal.messaging.Messenger;
 import org.mpj.internal.messaging.Peer;
 import org.mpj.internal.p2p.MessageFrames.Protocol;
 import org.mpj.internal.progress.Fault;
+import org.mpj.internal.progress.FreeList;
 import org.mpj.internal.progress.Progress;
-import org.mpj.internal.progress.Spares;
 
 /**
  * One rank's end of a communicator: who the members are, and the queues of their messages.
@@ -43,8 +43,8 @@ public final class Context {
 
     final ControlMessages controlMessages = new ControlMessages(this);
 
-    final Spares<Send> spareSends = new Spares<>(MOST_SPARES);
-    final Spares<Receive> spareReceives = new Spares<>(MOST_SPARES);
+    final FreeList<Send> spareSends = new FreeList<>(MOST_SPARES);
+    final FreeList<Receive> spareReceives = new FreeList<>(MOST_SPARES);
 
     @Nullable
     CollectiveMonitor monitor;
@@ -85,10 +85,11 @@ public final class Context {
     }
 
     /** Sends a whole message now, with no {@link Send}, if nothing stands in the way. Says whether it did. */
-    public boolean trySend(int dest, int tag, long stamp, Data data, long at, long bytes) {
+    public boolean trySend(int dest, int tag, long callSignature, Data data, long at, long bytes) {
         long signature = data.signature(at, bytes);
         try {
-            return MessageFrames.write(Protocol.IMMEDIATE, this, dest, tag, signature, stamp, data, at, bytes) != null;
+            return MessageFrames.write(Protocol.IMMEDIATE, this, dest, tag, signature, callSignature, data, at, bytes)
+                    != null;
         } catch (RuntimeException e) {
             messenger.breakDown(e);
             return false;

@@ -19,7 +19,7 @@ public final class Contexts implements PeerListener {
     private static final int CLOSED_KEPT = 64;
 
     /** So many contexts get the ids 0, 1, 2 and so on, even if earlier ones are closed. Collectives find shared memory by those. */
-    private static final int DISTINCT_IDS = 32;
+    public static final int DISTINCT_IDS = 32;
 
     public final Messenger messenger;
     public final SendBacklog sendBacklog;

@@ -20,12 +20,13 @@ import org.mpj.internal.progress.Observer;
  *
  * <pre>
  * byte         0     1        4     8         16          24      32
- * EAGER        kind  source   tag   context   signature   stamp   data...
- * LONG_EAGER   kind  source   tag   context   signature   stamp   length
- * RTS          kind  source   tag   context   signature   stamp   length
+ * EAGER        kind  source   tag   context   types       call    data...
+ * LONG_EAGER   kind  source   tag   context   types       call    length
+ * RTS          kind  source   tag   context   types       call    length
  * </pre>
  *
- * The signature gives the data's basic types. The stamp is 0, except in a collective, where it says what the sender has called.
+ * "Types" is the signature of the data's basic types. "Call" is 0, except in a collective, where it is the signature of the
+ * sender's call.
  */
 final class MessageFrames implements FrameHandler {
     /** A whole message. */
@@ -47,7 +48,7 @@ final class MessageFrames implements FrameHandler {
 
     private static final int CONTEXT_AT = 8;
     private static final int SIGNATURE_AT = 16;
-    private static final int STAMP_AT = 24;
+    private static final int CALL_SIGNATURE_AT = 24;
 
     /** How a message may go. */
     enum Protocol {
@@ -73,7 +74,7 @@ final class MessageFrames implements FrameHandler {
             int dest,
             int tag,
             long signature,
-            long stamp,
+            long callSignature,
             Data data,
             long at,
             long bytes) {
@@ -99,11 +100,11 @@ final class MessageFrames implements FrameHandler {
         frame.putLong(index, (long) tag << Integer.SIZE | (long) context.rank() << Frames.KIND_BITS | kind);
         frame.putLong(index + CONTEXT_AT, context.remoteId(dest));
         frame.putLong(index + SIGNATURE_AT, signature);
-        frame.putLong(index + STAMP_AT, stamp);
+        frame.putLong(index + CALL_SIGNATURE_AT, callSignature);
         if (kind != EAGER) {
             frame.putLong(index + ENVELOPE_BYTES, bytes);
         } else if (bytes > 0) {
-            data.read(at, out, index + ENVELOPE_BYTES, (int) bytes);
+            data.pack(at, out, index + ENVELOPE_BYTES, (int) bytes);
         }
         connection.commit();
         if (eager) {
@@ -126,7 +127,7 @@ final class MessageFrames implements FrameHandler {
         int tag = (int) (word >> Integer.SIZE);
         long contextId = frame.getLong(index + CONTEXT_AT);
         long signature = frame.getLong(index + SIGNATURE_AT);
-        long stamp = frame.getLong(index + STAMP_AT);
+        long callSignature = frame.getLong(index + CALL_SIGNATURE_AT);
         long bytes = kind == EAGER ? frameBytes - ENVELOPE_BYTES : frame.getLong(index + ENVELOPE_BYTES);
         if (kind != EAGER && (kind == RTS ? bytes < 0 : bytes <= 0 || bytes > messenger.eagerLimitBytes())) {
             throw new ProtocolException("a message has an absurd length");
@@ -140,19 +141,21 @@ final class MessageFrames implements FrameHandler {
         IncomingTransfer target = receive;
         UnexpectedMessage unexpected = null;
         if (receive != null) {
-            receive.match(source, tag, signature, stamp, bytes, id);
+            receive.match(source, tag, signature, callSignature, bytes, id);
             if (kind == RTS) {
                 receive.answerRts(from, id);
                 return;
             }
             from.credit.consumed(bytes);
         } else {
-            unexpected = contexts.spareMessages.take(kind == RTS ? 0 : bytes).set(source, tag, signature, stamp, bytes);
+            unexpected = contexts.spareMessages
+                    .take(kind == RTS ? 0 : bytes)
+                    .set(source, tag, signature, callSignature, bytes);
             unexpected.cameFrom(from, id, kind != RTS);
             target = unexpected;
         }
         if (kind == EAGER) {
-            requireNonNull(target).write(in, index + ENVELOPE_BYTES, (int) bytes);
+            requireNonNull(target).takeFragment(in, index + ENVELOPE_BYTES, (int) bytes);
         } else if (kind == LONG_EAGER) {
             from.incoming.expect(id, requireNonNull(target));
         }

@@ -20,7 +20,7 @@ public final class Receive extends PostedOperation implements IncomingTransfer {
         Data allocate(long bytes);
     }
 
-    /** The fault of a message with another stamp than was expected. */
+    /** The fault of a message with another call signature than was expected. */
     public static final Fault OTHER_CALL = Fault.of(Fault.Kind.TYPE_MISMATCH, "the ranks are in different calls");
 
     private static final int MAX_NOTICE_BYTES = 1 << 16;
@@ -33,9 +33,9 @@ public final class Receive extends PostedOperation implements IncomingTransfer {
     private long at;
     private long capacity;
     private boolean exact;
-    private long wantedStamp;
+    private long wantedCallSignature;
 
-    private long stamp;
+    private long callSignature;
     private long frameNumber;
     private long received;
     private @Nullable Fault problem;
@@ -49,23 +49,24 @@ public final class Receive extends PostedOperation implements IncomingTransfer {
         return set(source, tag, 0, into, 0, into == null ? 0 : into.bytes(), false);
     }
 
-    /** As {@link #set(int, int, Data)}, for a message of a collective, which must have this stamp and fill the range. */
-    public Receive set(int source, int tag, long stamp, Data into, long at, long bytes) {
-        return set(source, tag, stamp, into, at, bytes, true);
+    /** As {@link #set(int, int, Data)}, for a message of a collective, which must have this call signature and fill the range. */
+    public Receive set(int source, int tag, long callSignature, Data into, long at, long bytes) {
+        return set(source, tag, callSignature, into, at, bytes, true);
     }
 
     /** Makes the next {@link #start()} receive a message of any size. */
-    public Receive set(int source, int tag, long stamp, Allocator allocator) {
-        set(source, tag, stamp, null, 0, 0, false);
+    public Receive set(int source, int tag, long callSignature, Allocator allocator) {
+        set(source, tag, callSignature, null, 0, 0, false);
         this.allocator = allocator;
         return this;
     }
 
-    private Receive set(int source, int tag, long stamp, @Nullable Data into, long at, long capacity, boolean exact) {
+    private Receive set(
+            int source, int tag, long callSignature, @Nullable Data into, long at, long capacity, boolean exact) {
         this.wantedSource = source;
         this.wantedTag = tag;
-        this.wantedStamp = stamp;
-        this.stamp = stamp;
+        this.wantedCallSignature = callSignature;
+        this.callSignature = callSignature;
         this.allocator = null;
         this.into = into;
         this.at = at;
@@ -107,33 +108,33 @@ public final class Receive extends PostedOperation implements IncomingTransfer {
     }
 
     /**
-     * Takes the envelope of the message that has matched. Its data follows, by {@link #write} or {@link #copy}.
+     * Takes the envelope of the message that has matched. Its data follows, by {@link #takeFragment} or {@link #copy}.
      *
      * @param frameNumber of the message's first frame on its link; 0 if it is from this rank itself
      */
-    void match(int source, int tag, long signature, long stamp, long bytes, long frameNumber) {
+    void match(int source, int tag, long signature, long callSignature, long bytes, long frameNumber) {
         this.source = source;
         this.tag = tag;
         this.signature = signature;
-        this.stamp = stamp;
+        this.callSignature = callSignature;
         this.bytes = bytes;
         this.frameNumber = frameNumber;
         this.received = 0;
         this.problem = null;
         if (into == null
-                || stamp != wantedStamp
+                || callSignature != wantedCallSignature
                 || (exact ? bytes != capacity : bytes > capacity)
                 || signature != into.expected(at, bytes)) {
-            examine();
+            checkOrAllocate();
         }
     }
 
     /** For a message that is not plainly what the memory is for. */
-    private void examine() {
+    private void checkOrAllocate() {
         if (Signature.isNotice(signature)) {
             into = bytes <= MAX_NOTICE_BYTES ? new Scratch(bytes) : null;
             at = 0;
-        } else if (stamp != wantedStamp) {
+        } else if (callSignature != wantedCallSignature) {
             problem = OTHER_CALL;
         } else if (allocator != null) {
             try {
@@ -166,9 +167,13 @@ public final class Receive extends PostedOperation implements IncomingTransfer {
     }
 
     @Override
-    public void write(WireBuffer in, int index, int length) {
+    public void takeFragment(WireBuffer in, int index, int length) {
         if (into != null && length > 0) {
-            into.write(at + received, in, index, length);
+            try {
+                into.unpack(at + received, in, index, length);
+            } catch (RuntimeException e) {
+                cannotWrite(e);
+            }
         }
         received += length;
         if (received == bytes) {
@@ -179,12 +184,22 @@ public final class Receive extends PostedOperation implements IncomingTransfer {
     /** Takes the first part of the data, or all of it, from this process's own memory. */
     void copy(Data from, long fromAt, long length) {
         if (into != null && length > 0) {
-            from.copyTo(fromAt, into, at, length, context.contexts.scratchPool.staging);
+            try {
+                from.copyTo(fromAt, into, at, length, context.contexts.scratchPool.staging);
+            } catch (RuntimeException e) {
+                cannotWrite(e);
+            }
         }
         received = length;
         if (received == bytes) {
             end();
         }
+    }
+
+    /** The memory of a buffer may have been freed, or be confined to another thread. The rest of the message is thrown away. */
+    private void cannotWrite(RuntimeException cause) {
+        problem = Fault.causedBy("cannot copy the message into the buffer", cause);
+        into = null;
     }
 
     private void end() {
@@ -234,7 +249,7 @@ public final class Receive extends PostedOperation implements IncomingTransfer {
         context.spareReceives.add(this);
     }
 
-    public long stamp() {
-        return stamp;
+    public long callSignature() {
+        return callSignature;
     }
 }

@@ -23,9 +23,10 @@ public final class Send extends OutgoingTransfer {
     private int dest;
     private int tag;
     private long signature;
-    private long stamp;
+    private long callSignature;
     private boolean synchronous;
     private boolean partOfBurst;
+    private boolean copied;
 
     /** Whether it has been completed early, and goes on from a copy. */
     private boolean detached;
@@ -38,24 +39,26 @@ public final class Send extends OutgoingTransfer {
         this.context = context;
     }
 
-    /** Says what the next {@link #start()} sends. The stamp is 0, except in a collective. */
-    public Send set(int dest, int tag, long stamp, Data data, long at, long bytes) {
+    /** Says what the next {@link #start()} sends. The call signature is 0, except in a collective. */
+    public Send set(int dest, int tag, long callSignature, Data data, long at, long bytes) {
         this.dest = dest;
         this.tag = tag;
-        this.stamp = stamp;
+        this.callSignature = callSignature;
         this.data = data;
         this.at = at;
         this.bytes = bytes;
         this.signature = data.signature(at, bytes);
         this.synchronous = false;
         this.partOfBurst = false;
+        this.written = 0;
+        this.copied = false;
         return this;
     }
 
     /** Makes the next {@link #start()} pass on a fault in place of data. */
-    public Send setNotice(int dest, int tag, long stamp, Fault fault) {
+    public Send setNotice(int dest, int tag, long callSignature, Fault fault) {
         Data text = Data.of(fault.text().getBytes(UTF_8));
-        set(dest, tag, stamp, text, 0, text.bytes());
+        set(dest, tag, callSignature, text, 0, text.bytes());
         signature = fault.asNotice();
         return this;
     }
@@ -70,7 +73,6 @@ public final class Send extends OutgoingTransfer {
     @Override
     public void start() {
         begin();
-        written = 0;
         Peer peer = context.peer(dest);
         Fault ended = context.messenger.ended();
         if (ended == null && peer == context.messenger.self()) {
@@ -88,14 +90,14 @@ public final class Send extends OutgoingTransfer {
     @Override
     protected @Nullable Body writeHeader(Connection connection) {
         Protocol protocol = synchronous ? Protocol.RENDEZVOUS : Protocol.ANY;
-        return MessageFrames.write(protocol, context, dest, tag, signature, stamp, data, at, bytes);
+        return MessageFrames.write(protocol, context, dest, tag, signature, callSignature, data, at, bytes);
     }
 
     private void sendToSelf() {
         Context target = requireNonNull(context.contexts.find(context.remoteId(dest)));
         Receive receive = target.matcher(tag).takeReceive(context.rank(), tag);
         UnexpectedMessage message =
-                context.contexts.spareMessages.take(0).set(context.rank(), tag, signature, stamp, bytes);
+                context.contexts.spareMessages.take(0).set(context.rank(), tag, signature, callSignature, bytes);
         message.cameFrom(this);
         if (receive != null) {
             message.deliverTo(receive);
@@ -113,37 +115,34 @@ public final class Send extends OutgoingTransfer {
         finish(null);
     }
 
-    /** Completes a pending send now, by copying its data. The message goes on by itself, and the object serves no other. */
-    public void detach() {
-        if (!isMet()) {
+    /** Makes it go on from a copy of the data that has yet to be written. */
+    public void copyData() {
+        if (!copied) {
             Scratch copy = new Scratch(bytes);
             data.copyTo(at + written, copy, written, bytes - written);
             data = copy;
             at = 0;
-            completeEarly();
+            copied = true;
         }
     }
 
-    /** Completes a pending send as a buffered one: as {@link #detach()} does, unless its data {@code isCopy} already. */
-    public void buffer(boolean isCopy) {
-        if (isMet()) {
-            return;
+    /** Completes a pending send now, by copying its data. The message goes on by itself, and the object serves no other. */
+    public void detach() {
+        if (!isMet()) {
+            copyData();
+            detached = true;
+            progress.pendingOperations++; // until it finishes
+            complete(null);
         }
-        if (context.peer(dest) != context.messenger.self()) {
+    }
+
+    /** As {@link #detach()}, and counts the copy in the {@link SendBacklog}. */
+    public void buffer() {
+        if (!isMet() && context.peer(dest) != context.messenger.self()) {
             buffered = true;
             context.contexts.sendBacklog.add(bytes);
         }
-        if (isCopy) {
-            completeEarly();
-        } else {
-            detach();
-        }
-    }
-
-    private void completeEarly() {
-        detached = true;
-        progress.pendingOperations++; // until it finishes
-        complete(null);
+        detach();
     }
 
     @Override

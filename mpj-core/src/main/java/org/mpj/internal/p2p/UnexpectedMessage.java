@@ -38,7 +38,7 @@ public final class UnexpectedMessage implements IncomingTransfer {
     private int source;
     private int tag;
     private long signature;
-    private long stamp;
+    private long callSignature;
     private long bytes;
 
     private State state = State.EAGER;
@@ -54,11 +54,11 @@ public final class UnexpectedMessage implements IncomingTransfer {
         this.kept = new Scratch(roomBytes);
     }
 
-    UnexpectedMessage set(int source, int tag, long signature, long stamp, long bytes) {
+    UnexpectedMessage set(int source, int tag, long signature, long callSignature, long bytes) {
         this.source = source;
         this.tag = tag;
         this.signature = signature;
-        this.stamp = stamp;
+        this.callSignature = callSignature;
         this.bytes = bytes;
         this.received = 0;
         this.broken = null;
@@ -78,7 +78,7 @@ public final class UnexpectedMessage implements IncomingTransfer {
     }
 
     void deliverTo(Receive receive) {
-        receive.match(source, tag, signature, stamp, bytes, id);
+        receive.match(source, tag, signature, callSignature, bytes, id);
         if (state == State.LOCAL) {
             requireNonNull(local).copyTo(receive);
         } else if (state == State.RTS) {
@@ -144,8 +144,8 @@ public final class UnexpectedMessage implements IncomingTransfer {
     }
 
     @Override
-    public void write(WireBuffer in, int index, int length) {
-        kept.write(received, in, index, length);
+    public void takeFragment(WireBuffer in, int index, int length) {
+        kept.unpack(received, in, index, length);
         received += length;
     }
 
@@ -176,8 +176,8 @@ public final class UnexpectedMessage implements IncomingTransfer {
         return signature;
     }
 
-    public long stamp() {
-        return stamp;
+    public long callSignature() {
+        return callSignature;
     }
 
     /** As in {@code 4 ints (source 0, tag 8) on "world"}. */

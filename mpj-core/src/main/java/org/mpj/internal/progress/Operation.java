@@ -11,7 +11,7 @@ public abstract class Operation extends WaitCondition {
 
     protected final Progress progress;
 
-    /** The next in a stack of {@link Spares}. */
+    /** The next in a stack of {@link FreeList}. */
     @Nullable
     Operation nextSpare;
 

@@ -300,6 +300,14 @@ public final class Progress {
         return (int) (work - workBefore);
     }
 
+    /** Reads the frames that have come, within a bound. A task may call it. */
+    public void readFrames() {
+        int polls = 0;
+        while (polls < MOST_WORK_PER_CALL && source.poll() > 0) {
+            polls++;
+        }
+    }
+
     /** Polls for as long as that finds work, within a bound, and says whether the condition is met. */
     public boolean test(WaitCondition condition) {
         noteWaiting(true);

@@ -3,8 +3,7 @@ package org.mpj.internal.progress;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Polls when no caller has for a while, so that transfers, handshakes and futures go on while the program computes. Callers never
- * signal it: it watches their count of polls.
+ * Polls when no caller has for a while, so that transfers, handshakes and futures go on while the program computes. Callers that wait need not signal it: it watches their count of polls.
  */
 final class ProgressThread extends Thread {
     private static final long TICK_NANOS = 4_000_000;

@@ -93,12 +93,12 @@ public final class Combiner extends Data {
     }
 
     @Override
-    public void write(long at, WireBuffer in, int index, int bytes) {
+    public void unpack(long at, WireBuffer in, int index, int bytes) {
         assert thrown != null || (at - staged) % chunkBytes == 0 : "it is written from start to end";
         Data incoming = incomingIsLeft ? left : right;
         for (int done = 0, step; done < bytes && thrown == null; done += step) {
             step = (int) Math.min(bytes - done, chunkBytes - staged);
-            incoming.write(staged, in, index + done, step);
+            incoming.unpack(staged, in, index + done, step);
             staged += step;
             long end = at + done + step;
             if (staged == chunkBytes || end == total) {
@@ -131,7 +131,7 @@ public final class Combiner extends Data {
     }
 
     @Override
-    public void read(long at, WireBuffer out, int index, int bytes) {
+    public void pack(long at, WireBuffer out, int index, int bytes) {
         throw new UnsupportedOperationException("a combiner can only be written");
     }
 

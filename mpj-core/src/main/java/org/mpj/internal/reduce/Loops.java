@@ -3,6 +3,8 @@ package org.mpj.internal.reduce;
 /**
  * The element-wise operations. Each has a plain loop of its own that indexes both arrays from 0, because that is the
  * only shape that HotSpot vectorises. Integers wrap round; a {@code char} is an unsigned number.
+ *
+ * <p>A result that is NaN becomes the canonical one. Which of two NaNs survives an addition depends on the compiler, and so would differ between ranks.
  */
 record Loops(Operator operator) implements Reduction.Kernel {
     @Override
@@ -42,6 +44,9 @@ record Loops(Operator operator) implements Reduction.Kernel {
             }
             default -> throw unbound();
         }
+        for (int i = 0; i < n; i++) {
+            if (Double.isNaN(b[i])) b[i] = Double.NaN;
+        }
     }
 
     private void floats(float[] a, float[] b, int n) {
@@ -59,6 +64,9 @@ record Loops(Operator operator) implements Reduction.Kernel {
                 for (int i = 0; i < n; i++) b[i] = Math.max(a[i], b[i]);
             }
             default -> throw unbound();
+        }
+        for (int i = 0; i < n; i++) {
+            if (Float.isNaN(b[i])) b[i] = Float.NaN;
         }
     }
 

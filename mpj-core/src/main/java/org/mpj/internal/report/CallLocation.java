@@ -37,7 +37,7 @@ public record CallLocation(String call, String place) {
                 break;
             } else if (LIBRARY.matcher(frame.getClassName()).matches()) {
                 call = frame.getMethodName();
-            } else if (!isOfTheJdk(frame)) {
+            } else if (!isOfTheJdk(frame) && !frame.getClassName().contains("$$Lambda")) {
                 return new CallLocation(call, place(frame));
             }
         }

@@ -6,25 +6,25 @@ import org.mpj.internal.schedule.Steps;
 /**
  * Fits any number of ranks to a hypercube. The first ranks pair up with their neighbours until the pairs and the
  * remaining ranks make a power of two; each of those is a <em>corner</em>. One rank of a pair works for both, and the
- * other rests.
+ * other is idle.
  *
  * <pre>
  * ranks      0 1   2 3   4   5
  * corners     0     1    2   3
  * </pre>
  */
-final class Cube {
+final class Hypercube {
     private final Steps steps;
     private final int corners;
     private final int pairs;
-    private final int favourite;
+    private final int requiredRank;
 
-    /** @param favourite a rank that must not rest */
-    Cube(Steps steps, int favourite) {
+    /** @param requiredRank a rank that must not be idle */
+    Hypercube(Steps steps, int requiredRank) {
         this.steps = steps;
         this.corners = Integer.highestOneBit(steps.size());
         this.pairs = steps.size() - corners;
-        this.favourite = favourite;
+        this.requiredRank = requiredRank;
     }
 
     int corners() {
@@ -41,7 +41,7 @@ final class Cube {
     }
 
     private int workerAt(int corner) {
-        return corner == cornerOf(favourite) ? favourite : firstAt(corner);
+        return corner == cornerOf(requiredRank) ? requiredRank : firstAt(corner);
     }
 
     boolean isPaired() {
@@ -52,7 +52,7 @@ final class Cube {
         return steps.rank() ^ 1;
     }
 
-    boolean rests() {
+    boolean isIdle() {
         return workerAt(cornerOf(steps.rank())) != steps.rank();
     }
 
@@ -61,13 +61,13 @@ final class Cube {
         return steps.among(corners, cornerOf(steps.rank()), this::workerAt);
     }
 
-    /** The working ranks, numbered by the {@link #mirror} of their corner. */
-    Steps mirrored() {
-        return steps.among(corners, mirror(cornerOf(steps.rank())), number -> workerAt(mirror(number)));
+    /** The working ranks, numbered by the {@link #bitReverse} of their corner. */
+    Steps bitReversed() {
+        return steps.among(corners, bitReverse(cornerOf(steps.rank())), number -> workerAt(bitReverse(number)));
     }
 
     /** A corner's number with its bits in reverse order. */
-    int mirror(int corner) {
+    int bitReverse(int corner) {
         return (int) (Integer.toUnsignedLong(Integer.reverse(corner)) >>> Integer.numberOfLeadingZeros(corners - 1));
     }
 
@@ -76,7 +76,7 @@ final class Cube {
         if (!isPaired()) {
             return input;
         }
-        if (rests()) {
+        if (isIdle()) {
             steps.send(partner(), input);
         } else {
             steps.receiveInRankOrder(partner(), input, work);
@@ -85,9 +85,9 @@ final class Cube {
         return work;
     }
 
-    /** Passes a result from each pair's worker to the rank that rested. */
+    /** Passes a result from each pair's worker to the rank that was idle. */
     void foldOut(Span result) {
-        if (rests()) {
+        if (isIdle()) {
             steps.receive(partner(), result);
         } else if (isPaired()) {
             steps.send(partner(), result);

@@ -3,11 +3,11 @@ package org.mpj.internal.progress;
 import org.jspecify.annotations.Nullable;
 
 /** A bounded stack of complete operations, kept so that later calls allocate none. */
-public final class Spares<T extends Operation> {
+public final class FreeList<T extends Operation> {
     private int room;
     private @Nullable Operation top;
 
-    public Spares(int capacity) {
+    public FreeList(int capacity) {
         room = capacity;
     }
 
