@@ -53,7 +53,7 @@ public sealed interface Request permits PlainRequest, PersistentRequest, ObjectR
 
     /** As {@link #awaitAll(Request...)}. */
     static void awaitAll(List<? extends Request> requests) {
-        RequestSet.awaitAll(requests, PlainRequest.STATE);
+        RequestSet.all(requests, PlainRequest.STATE, true);
     }
 
     /** Waits for one that has not been reported, and returns its index; -1 if none is left ({@code MPI_Waitany}). */
@@ -86,7 +86,7 @@ public sealed interface Request permits PlainRequest, PersistentRequest, ObjectR
 
     /** As {@link #testAll(Request...)}. */
     static boolean testAll(List<? extends Request> requests) {
-        return RequestSet.testAll(requests, PlainRequest.STATE);
+        return RequestSet.all(requests, PlainRequest.STATE, false);
     }
 
     /** The index of one that is complete and had not been reported; empty if there is none such ({@code MPI_Testany}). */

@@ -52,6 +52,29 @@ class MpjavaIT {
                 .containsExactly("it's $(id) * [, @options, a b, @program]", "false false");
     }
 
+    @Test
+    void aRankGetsItsShareOfTheCoresAndASmallYoungGenerationUnlessTheUserSaysOtherwise() throws Exception {
+        assertThat(flagsWith("-ea")).contains("-XX:NewSize=4194304");
+        assertThat(flagsWith("-ea").contains("-XX:ActiveProcessorCount=1 "))
+                .isEqualTo(Runtime.getRuntime().availableProcessors() > 1);
+        assertThat(flagsWith("-Xmx64m")).doesNotContain("-XX:NewSize=4194304");
+        assertThat(flagsWith("-XX:ActiveProcessorCount=3")).contains("-XX:ActiveProcessorCount=3 ");
+    }
+
+    private String flagsWith(String option) throws Exception {
+        return new Shell(folder)
+                .run(
+                        "env",
+                        "MPI_LOCALNRANKS=4096",
+                        MPJAVA,
+                        "-XX:+PrintCommandLineFlags",
+                        option,
+                        "-cp",
+                        "my classes",
+                        "Echo")
+                .err();
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"$(cat word)", "@word"})
     void anArgumentThatTheLocaleCannotExpressIsRefused(String argument) throws Exception {

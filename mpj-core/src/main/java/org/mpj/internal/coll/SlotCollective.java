@@ -116,10 +116,13 @@ final class SlotCollective extends CollectiveOperation {
             published = true;
             slots.publish(own);
         }
-        while (state == State.READY && arrived < size && (state = slots.state(arrived, own)) == State.READY) {
-            arrived++;
+        // It looks past a rank that is pending, since one that has died must fail the call at once.
+        for (int rank = arrived; published && state != State.DECLINED && rank < size; rank++) {
+            State theirs = slots.state(rank, own);
+            arrived += theirs == State.READY && rank == arrived ? 1 : 0;
+            state = theirs == State.READY ? state : theirs;
         }
-        if (state == State.DECLINED || (state == State.PENDING && anyHasDeclined())) {
+        if (state == State.DECLINED) {
             fallBack();
         } else if (state == State.PENDING) {
             progress.deferToNextPoll(poll);
@@ -128,7 +131,20 @@ final class SlotCollective extends CollectiveOperation {
             if (publishes) {
                 slots.wakeAll(); // this rank has come last
             }
-            computeResult(own);
+            int bytes = (int) own.inputBytes;
+            Reduction reduction = own.reduction;
+            TreeReduction tree = reduction == null ? null : treeFor(reduction.element());
+            for (int rank = 0; bytes > 0 && rank < size; rank++) {
+                slots.read(
+                        rank,
+                        tree == null ? own.output : tree.operand(rank),
+                        tree == null ? (long) rank * bytes : 0,
+                        bytes);
+            }
+            if (tree != null) {
+                tree.reduce(requireNonNull(reduction), bytes)
+                        .copyTo(0, own.output, 0, bytes, context.contexts.scratchPool.staging);
+            }
             if (followsMessages) {
                 followsMessages = false;
                 progress.readFrames(); // so that the check finds any message that those calls have left
@@ -138,33 +154,13 @@ final class SlotCollective extends CollectiveOperation {
         return true;
     }
 
-    /** A rank that has died must fail the call, even while an earlier one has yet to come. */
-    private boolean anyHasDeclined() {
-        boolean declined = false;
-        for (int rank = arrived; published && rank < context.size(); rank++) {
-            declined |= slots.state(rank, call()) == State.DECLINED;
-        }
-        return declined;
-    }
-
-    private void computeResult(CollectiveCall own) {
-        int bytes = (int) own.inputBytes;
-        Reduction reduction = own.reduction;
-        if (reduction == null) {
-            for (int rank = 0; bytes > 0 && rank < context.size(); rank++) {
-                slots.read(rank, own.output, (long) rank * bytes, bytes);
-            }
-            return;
-        }
-        TreeReduction tree = reductions[reduction.element().ordinal()];
+    private TreeReduction treeFor(Primitive element) {
+        TreeReduction tree = reductions[element.ordinal()];
         if (tree == null) {
-            tree = new TreeReduction(reduction.element(), context.size(), SharedSlots.MAX_DATA_BYTES);
-            reductions[reduction.element().ordinal()] = tree;
+            tree = new TreeReduction(element, context.size(), SharedSlots.MAX_DATA_BYTES);
+            reductions[element.ordinal()] = tree;
         }
-        for (int rank = 0; rank < context.size(); rank++) {
-            slots.read(rank, tree.operand(rank), 0, bytes);
-        }
-        tree.reduce(reduction, bytes).copyTo(0, own.output, 0, bytes, context.contexts.scratchPool.staging);
+        return tree;
     }
 
     private void fallBack() {
@@ -193,14 +189,18 @@ final class SlotCollective extends CollectiveOperation {
 
     @Override
     public List<Integer> awaitedRanks() {
-        return IntStream.range(0, context.size())
-                .filter(rank -> published && slots.state(rank, call()) == State.PENDING)
-                .boxed()
-                .toList();
+        return ranksThatAre(State.PENDING);
     }
 
     @Override
     public boolean mayEndByItself() {
-        return awaitedRanks().isEmpty() || anyHasDeclined();
+        return awaitedRanks().isEmpty() || !ranksThatAre(State.DECLINED).isEmpty();
+    }
+
+    private List<Integer> ranksThatAre(State state) {
+        return IntStream.range(0, context.size())
+                .filter(rank -> published && slots.state(rank, call()) == state)
+                .boxed()
+                .toList();
     }
 }

@@ -42,27 +42,38 @@ public final class RequestSet {
         }
     }
 
-    public static <R> void awaitAll(List<? extends R> given, Function<R, RequestState> state) {
+    /** Reports all requests if all are complete, and says whether they are. If some have failed, it throws the first failure. */
+    public static <R> boolean all(List<? extends R> given, Function<R, RequestState> state, boolean wait) {
         List<? extends R> requests = indexable(given);
-        for (int i = 0; i < requests.size(); i++) {
-            state.apply(requests.get(i)).settle("awaitAll", Progress.FOREVER, true);
-        }
-        reportAll(requests, state);
-    }
-
-    /** It begins at the end, since requests mostly complete in order. */
-    public static <R> boolean testAll(List<? extends R> given, Function<R, RequestState> state) {
-        List<? extends R> requests = indexable(given);
-        for (int i = requests.size() - 1; i >= 0; i--) {
+        // A test begins at the end, since requests mostly complete in order.
+        for (int i = requests.size() - 1; !wait && i >= 0; i--) {
             if (!state.apply(requests.get(i)).poll()) {
                 return false;
             }
         }
-        reportAll(requests, state);
-        return true;
-    }
-
-    private static <R> void reportAll(List<? extends R> requests, Function<R, RequestState> state) {
+        for (int i = 0; wait && i < requests.size(); ) {
+            RequestState request = state.apply(requests.get(i));
+            if (request.isMet()) {
+                i++;
+                continue;
+            }
+            Progress progress = request.comm.progress;
+            progress.enter("awaitAll", request.comm.nameSupplier);
+            try {
+                // The lock serves all further requests of the same rank.
+                while (request != null && request.comm.progress == progress) {
+                    if (!progress.await(request, Progress.FOREVER, true)) {
+                        throw request.comm.interruption(request.label());
+                    }
+                    request = ++i < requests.size() ? state.apply(requests.get(i)) : null;
+                }
+            } catch (Error e) {
+                progress.fatalError = e;
+                throw e;
+            } finally {
+                progress.exit();
+            }
+        }
         RuntimeException first = null;
         for (int i = 0; i < requests.size(); i++) {
             RuntimeException failure = state.apply(requests.get(i)).markReported();
@@ -75,6 +86,7 @@ public final class RequestSet {
         if (first != null) {
             throw first;
         }
+        return true;
     }
 
     private static <R> List<? extends R> indexable(List<? extends R> requests) {
@@ -135,7 +147,7 @@ public final class RequestSet {
             for (boolean polled = false; ; polled = true) {
                 completionsSeen = completions;
                 anyPending = false;
-                int[] found = all ? findAll() : findOne();
+                int[] found = find(all);
                 if (found.length > 0 || !anyPending || (polled && !wait)) {
                     return report(found);
                 }
@@ -147,16 +159,25 @@ public final class RequestSet {
             }
         }
 
-        private int[] findOne() {
+        /** The indices of all reportable requests, or else of one. */
+        private int[] find(boolean all) {
             int size = requests.size();
             boolean isLong = size > SHORT;
-            int index = isLong && cursor < size ? cursor : 0;
-            for (int seen = 0; seen < size; seen++, index = index + 1 < size ? index + 1 : 0) {
+            int[] found = new int[all ? Math.min(size, SHORT) : 1];
+            int count = 0;
+            int index = !all && isLong && cursor < size ? cursor : 0;
+            if (all) {
+                hints.clear();
+            }
+            for (int seen = 0; seen < size && (all || count == 0); seen++, index = index + 1 < size ? index + 1 : 0) {
                 if (isLong && seen % SHORT == 0) {
-                    if (seen > 0) {
-                        pollWhileBusy();
+                    // As many requests may complete as have just been looked at, so that a long search pays for itself.
+                    int polls = seen == 0 ? SHORT : 0;
+                    while (polls < SHORT && progress.poll() > 0) {
+                        polls++;
                     }
-                    for (Integer hint; (hint = hints.poll()) != null; ) {
+                    while (!all && !hints.isEmpty()) {
+                        int hint = hints.remove();
                         if (hint < size && isReportable(hint)) {
                             cursor = index;
                             return new int[] {hint};
@@ -165,34 +186,11 @@ public final class RequestSet {
                 }
                 if (isReportable(index)) {
                     cursor = isLong ? index : cursor;
-                    return new int[] {index};
-                }
-            }
-            return new int[0];
-        }
-
-        private int[] findAll() {
-            hints.clear();
-            int[] found = new int[Math.min(requests.size(), SHORT)];
-            int count = 0;
-            for (int index = 0; index < requests.size(); index++) {
-                if (index % SHORT == SHORT - 1) {
-                    pollWhileBusy();
-                }
-                if (isReportable(index)) {
                     found = count < found.length ? found : Arrays.copyOf(found, 2 * count);
                     found[count++] = index;
                 }
             }
-            return Arrays.copyOf(found, count);
-        }
-
-        /** Lets as many requests complete as have just been looked at, so that a long search pays for itself. */
-        private void pollWhileBusy() {
-            int polls = 0;
-            while (polls < SHORT && progress.poll() > 0) {
-                polls++;
-            }
+            return count == found.length ? found : Arrays.copyOf(found, count);
         }
 
         private boolean isReportable(int index) {

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.Message;
 import org.mpj.runtime.control.Records;
@@ -42,6 +43,7 @@ public final class PmiRank extends JvmRank {
     private final PmiClient pmi;
     private final Optional<LocalTasks> tasks;
     private final int ranksOnHost;
+    private final boolean crowded;
     private final boolean wide;
     private int meetings;
 
@@ -56,6 +58,8 @@ public final class PmiRank extends JvmRank {
         Whereabouts here = new Whereabouts(new Network(Settings.fromSystemProperties()).stack(), cpus());
         List<Whereabouts> all = allgather("place", Whereabouts.class, here);
         ranksOnHost = Collections.frequency(all, here);
+        // The JVM may have been told to count only this rank's share of those CPUs.
+        crowded = ranksOnHost > Math.max(count(here.cpus), Runtime.getRuntime().availableProcessors());
         wide = all.stream().anyMatch(other -> !other.stack.equals(here.stack));
     }
 
@@ -111,6 +115,17 @@ public final class PmiRank extends JvmRank {
                 : "";
     }
 
+    /** The number of CPUs in a list such as {@code 0-3,8}. */
+    static int count(String cpus) {
+        return Pattern.compile("(\\d+)(?:-(\\d+))?")
+                .matcher(cpus)
+                .results()
+                .mapToInt(range -> range.group(2) == null
+                        ? 1
+                        : Integer.parseInt(range.group(2)) - Integer.parseInt(range.group(1)) + 1)
+                .sum();
+    }
+
     private <T> List<T> allgather(String name, Class<T> type, T mine) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         RECORDS.write(type, mine, bytes);
@@ -143,7 +158,7 @@ public final class PmiRank extends JvmRank {
 
     @Override
     public boolean crowded() {
-        return ranksOnHost > Runtime.getRuntime().availableProcessors();
+        return crowded;
     }
 
     @Override

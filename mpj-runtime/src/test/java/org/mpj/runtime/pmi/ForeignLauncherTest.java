@@ -61,4 +61,10 @@ class ForeignLauncherTest {
                 .as("%s", thrown)
                 .isTrue();
     }
+
+    @Test
+    void theCpusOfARankAreCountedFromTheKernelsList() {
+        assertThat(PmiRank.count("Cpus_allowed_list:\t0-3,8,10-11")).isEqualTo(7);
+        assertThat(PmiRank.count("")).isZero();
+    }
 }
