@@ -5,7 +5,8 @@ import org.mpj.internal.messaging.LongMap;
 
 /**
  * Finds the earliest matching entry of a long {@link MatchQueue} by hashing. Four patterns match a message: its source or the
- * wildcard, with its tag or the wildcard. So a message is either filed under all four, or looks up all four.
+ * wildcard, with its tag or the wildcard. So a message looks up all four among receives. Among messages, it is filed under all four once
+ * a wildcard has been sought.
  */
 final class MatchIndex<T> {
     private static final int PATTERNS = 4;
@@ -31,14 +32,20 @@ final class MatchIndex<T> {
     private final int keysSought;
     private long added;
 
-    MatchIndex(boolean holdsPatterns) {
-        this.keysFiled = holdsPatterns ? 1 : PATTERNS;
+    MatchIndex(boolean holdsPatterns, boolean findsWildcards) {
+        this.keysFiled = findsWildcards ? PATTERNS : 1;
         this.keysSought = holdsPatterns ? PATTERNS : 1;
+    }
+
+    boolean findsWildcards() {
+        return keysFiled == PATTERNS;
     }
 
     void add(MatchQueue.Entry<T> entry) {
         entry.order = ++added;
-        entry.nodes = entry.nodes != null ? entry.nodes : new Node<>(entry, keysFiled);
+        if (entry.nodes == null || (entry.nodes.sibling != null) != findsWildcards()) {
+            entry.nodes = new Node<>(entry, keysFiled);
+        }
         int pattern = 0;
         for (Node<T> node = entry.nodes; node != null; node = node.sibling) {
             long key = key(entry.source, entry.tag, pattern++);

@@ -69,7 +69,7 @@ final class MatchQueue<T> {
         before.next = entry;
         entry.previous = before;
         if (length > MOST_SEARCHED || before.order != 0) {
-            index = index != null ? index : new MatchIndex<>(holdsPatterns);
+            index = index != null ? index : new MatchIndex<>(holdsPatterns, false);
             index.add(entry);
         }
     }
@@ -82,10 +82,21 @@ final class MatchQueue<T> {
                 return entry.value;
             }
             if (entry.order != 0) {
-                return requireNonNull(index).find(source, tag);
+                return findInIndex(entry, source, tag);
             }
         }
         return null;
+    }
+
+    private @Nullable T findInIndex(Entry<T> firstIndexed, int source, int tag) {
+        if ((source == Context.ANY_SOURCE || tag == Context.ANY_TAG)
+                && !requireNonNull(index).findsWildcards()) {
+            index = new MatchIndex<>(false, true);
+            for (Entry<T> entry = firstIndexed; entry != null; entry = entry.next) {
+                index.add(entry);
+            }
+        }
+        return requireNonNull(index).find(source, tag);
     }
 
     void remove(Entry<T> entry) {

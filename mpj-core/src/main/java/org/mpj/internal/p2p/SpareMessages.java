@@ -4,7 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 
-/** {@link UnexpectedMessage}s that have been received, kept with their memory for later ones. That memory is a power of two of bytes. */
+/** {@link UnexpectedMessage}s that have been received, kept with their memory for later ones. That memory is a power of two of bytes, or none. */
 final class SpareMessages {
     private static final int SMALLEST_SHIFT = 6;
     private static final int LARGEST_SHIFT = 17;
@@ -31,7 +31,7 @@ final class SpareMessages {
             return new UnexpectedMessage(contexts, bytes);
         }
         UnexpectedMessage spare = byShift.get(shift).pollLast();
-        return spare != null ? spare : new UnexpectedMessage(contexts, 1L << shift);
+        return spare != null ? spare : new UnexpectedMessage(contexts, bytes == 0 ? 0 : 1L << shift);
     }
 
     void giveBack(UnexpectedMessage message, long roomBytes) {
@@ -42,6 +42,6 @@ final class SpareMessages {
     }
 
     private static int shift(long bytes) {
-        return Long.SIZE - Long.numberOfLeadingZeros(Math.max(bytes, 1 << SMALLEST_SHIFT) - 1);
+        return bytes == 0 ? 0 : Long.SIZE - Long.numberOfLeadingZeros(Math.max(bytes, 1 << SMALLEST_SHIFT) - 1);
     }
 }

@@ -20,6 +20,9 @@ public final class UnexpectedMessage implements IncomingTransfer {
     /** What a fetched message takes up beside its data. */
     private static final int BYTES_PER_FETCH = 192;
 
+    /** Any number of messages may wait at their senders, so those must cost little here. */
+    private static final Scratch NO_ROOM = new Scratch(0);
+
     /** Where the message's data is. */
     private enum State {
         /** It has come unasked, and is kept here. The last of it may still be on its way. */
@@ -51,7 +54,7 @@ public final class UnexpectedMessage implements IncomingTransfer {
 
     UnexpectedMessage(Contexts contexts, long roomBytes) {
         this.contexts = contexts;
-        this.kept = new Scratch(roomBytes);
+        this.kept = roomBytes == 0 ? NO_ROOM : new Scratch(roomBytes);
     }
 
     UnexpectedMessage set(int source, int tag, long signature, long callSignature, long bytes) {
