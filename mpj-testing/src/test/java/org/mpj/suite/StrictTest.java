@@ -112,7 +112,7 @@ class StrictTest {
         if (world.rank() == 0) {
             assertThatThrownBy(() -> world.probe(1, 0)).isInstanceOf(PeerFailedException.class);
         }
-        assertThat(never.cancel()).isEqualTo(world.rank() == 1);
+        assertThat(never.cancel()).isTrue();
     }
 
     @Test
