@@ -122,8 +122,8 @@ class NetworkIT {
                 "cd /; " + user + "--regid 1001 --inh-caps +dac_read_search --ambient-caps +dac_read_search" + meets);
 
         assertThat(cluster.run("a", "cd /; " + user + credentials + meets + first.awaitLine("port ")))
-                .endsWith("sum 3 rings " + rings + "\n");
-        assertThat(first.succeeds()).endsWith("sum 3 rings " + rings + "\n");
+                .endsWith("sum 3 files " + rings + "\n");
+        assertThat(first.succeeds()).endsWith("sum 3 files " + rings + "\n");
     }
 
     @Test

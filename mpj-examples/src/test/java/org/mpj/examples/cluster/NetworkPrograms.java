@@ -76,10 +76,12 @@ final class NetworkPrograms {
                             args.length == 0 ? world.accept(port, 0, LIMIT) : world.connect(args[0], 0, LIMIT);
                     Communicator both = other.merge(args.length > 0);
                     int sum = both.allreduce(both.rank() + 1, Op.SUM);
-                    long rings = Files.readAllLines(Path.of("/proc/self/maps")).stream()
+                    long files = Files.readAllLines(Path.of("/proc/self/maps")).stream()
                             .filter(line -> line.contains("/dev/shm/mpj-"))
+                            .map(line -> line.substring(line.indexOf("/dev/shm/mpj-")))
+                            .distinct()
                             .count();
-                    System.out.println("sum " + sum + " rings " + rings);
+                    System.out.println("sum " + sum + " files " + files);
                 }
             });
         }

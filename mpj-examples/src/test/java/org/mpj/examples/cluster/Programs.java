@@ -32,11 +32,13 @@ final class Programs {
             Mpj.run(world -> {
                 int block = 1 << 16;
                 world.alltoall(Buf.of(new int[block * world.size()]), Buf.of(new int[block * world.size()]));
-                long rings = Files.readAllLines(Path.of("/proc/self/maps")).stream()
+                long files = Files.readAllLines(Path.of("/proc/self/maps")).stream()
                         .filter(line -> line.contains("/dev/shm/mpj-"))
+                        .map(line -> line.substring(line.indexOf("/dev/shm/mpj-")))
+                        .distinct()
                         .count();
                 List<String> all =
-                        world.objects(Codec.utf8()).gather(world.job().hostName() + ":" + rings, 0);
+                        world.objects(Codec.utf8()).gather(world.job().hostName() + ":" + files, 0);
                 if (world.rank() == 0) {
                     System.out.println(String.join(" ", all));
                 }
