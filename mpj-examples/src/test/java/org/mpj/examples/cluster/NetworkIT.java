@@ -114,7 +114,7 @@ class NetworkIT {
                 "--regid 1002 --inh-caps +dac_read_search --ambient-caps +dac_read_search | 1",
                 "--regid 1001 --inh-caps +dac_read_search,+net_raw --ambient-caps +dac_read_search,+net_raw | 1"
             })
-    void twoJobsOfOneUserShareMemoryOnlyIfEachMayOpenTheOthers(String credentials, int rings) throws Exception {
+    void twoJobsOfOneUserShareMemoryOnlyIfEachMayOpenTheOthers(String credentials, int files) throws Exception {
         String user = "setpriv --reuid 1001 --clear-groups ";
         String meets = " " + MPJRUN + " -np 1 --wdir /" + Programs.command(NetworkPrograms.Meets.class);
         Cluster.Task first = cluster.start(
@@ -122,8 +122,8 @@ class NetworkIT {
                 "cd /; " + user + "--regid 1001 --inh-caps +dac_read_search --ambient-caps +dac_read_search" + meets);
 
         assertThat(cluster.run("a", "cd /; " + user + credentials + meets + first.awaitLine("port ")))
-                .endsWith("sum 3 files " + rings + "\n");
-        assertThat(first.succeeds()).endsWith("sum 3 files " + rings + "\n");
+                .endsWith("sum 3 files " + files + "\n");
+        assertThat(first.succeeds()).endsWith("sum 3 files " + files + "\n");
     }
 
     @Test

@@ -66,7 +66,7 @@ final class NetworkPrograms {
         }
     }
 
-    /** Accepts, or connects to the port that the argument names. Prints a sum over both, and how many rings it has mapped. */
+    /** Accepts, or connects to the port that the argument names. Prints a sum over both, and how many shared files it has mapped. */
     static final class Meets {
         public static void main(String[] args) {
             Mpj.run(world -> {

@@ -26,7 +26,7 @@ final class Programs {
         return " -cp " + Cluster.PROGRAMS + " '" + main.getName() + "' ";
     }
 
-    /** Prints each rank's host, and how many rings of shared memory it has mapped once all have talked to all. */
+    /** Prints each rank's host, and how many files of shared memory it has mapped once all have talked to all. */
     static final class Census {
         public static void main(String[] args) {
             Mpj.run(world -> {
