@@ -21,7 +21,8 @@ public final class Agreement {
 
     /** Collective. Returns the problem of the lowest rank that has one, or null if none has. */
     public static @Nullable String firstProblem(CommState comm, @Nullable String own) {
-        int culprit = (int) LongCollectives.allreduce(comm, Operator.MIN, own == null ? comm.size() : comm.rank())[0];
+        int culprit =
+                (int) InternalCollectives.allreduce(comm, Operator.MIN, own == null ? comm.size() : comm.rank())[0];
         return culprit == comm.size() ? null : bcast(comm, String.valueOf(own), culprit);
     }
 

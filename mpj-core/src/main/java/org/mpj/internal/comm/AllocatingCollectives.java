@@ -56,7 +56,7 @@ public final class AllocatingCollectives {
     public static Result allgatherv(CommState comm, Data mine, Primitive element) {
         return comm.collectives.exclusive("allgatherv", () -> {
             long[] starts = BlockList.startsOf(
-                    comm.collectives.checked("allgatherv", () -> LongCollectives.allgather(comm, mine.bytes())));
+                    comm.collectives.checked("allgatherv", () -> InternalCollectives.allgather(comm, mine.bytes())));
             return run(
                     comm,
                     "allgatherv",
@@ -99,7 +99,7 @@ public final class AllocatingCollectives {
 
     /** Gives every rank the root's bytes. The others' argument does not count. */
     public static byte[] bcast(CommState comm, byte[] bytes, int root) {
-        long length = LongCollectives.bcast(comm, bytes.length, root);
+        long length = InternalCollectives.bcast(comm, bytes.length, root);
         if (comm.rank() != root) {
             return receive(comm, Collective.BCAST, root, length);
         }

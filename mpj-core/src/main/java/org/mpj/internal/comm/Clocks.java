@@ -36,7 +36,7 @@ final class Clocks {
         if (world.rank() == 0) {
             leaders.values().stream().skip(1).forEach(asker -> answer(world, asker, own));
         }
-        return LongCollectives.allgather(world, world.rank() == leader && leader != 0 ? ask(world) : own)[leader];
+        return InternalCollectives.allgather(world, world.rank() == leader && leader != 0 ? ask(world) : own)[leader];
     }
 
     private static void answer(CommState world, int asker, long offset) {

@@ -80,7 +80,7 @@ public final class CollectiveCalls {
             @Nullable ReduceOp op,
             int root) {
         assert setter == null || (in == null && out == null && op == null && root == 0)
-                : "the describer sets all arguments";
+                : "the setter sets all arguments";
         comm.enter(name);
         try {
             checkThread(name);

@@ -55,7 +55,7 @@ public final class CommFactory {
         CommState made = null;
         try {
             long call = method.hashCode();
-            long[] all = LongCollectives.allgather(parent, color, key, context.id(), call);
+            long[] all = InternalCollectives.allgather(parent, color, key, context.id(), call);
             for (int rank = 0; rank < parent.size(); rank++) {
                 if (all[FIELDS * rank + 3] != call) {
                     throw parent.failure(

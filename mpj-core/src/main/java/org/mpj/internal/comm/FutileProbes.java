@@ -21,7 +21,7 @@ final class FutileProbes {
     private boolean warned;
 
     /** Notes a probe of a source that has left, and says whether it is part of a loop that does nothing else. */
-    boolean areAllThatIsDone(CommState comm, int probed, long eventsBefore) {
+    boolean isEndlessLoop(CommState comm, int probed, long eventsBefore) {
         long now = System.nanoTime();
         if (probed != source || eventsBefore != events) {
             source = probed;

@@ -82,7 +82,7 @@ final class IntercommFactory {
         List<Context> ends = local.newContexts(Intercomms.CONTEXTS);
         boolean kept = false;
         try {
-            boolean wideHere = LongCollectives.allreduce(local, Operator.MAX, local.owner.wide ? 1 : 0)[0] != 0;
+            boolean wideHere = InternalCollectives.allreduce(local, Operator.MAX, local.owner.wide ? 1 : 0)[0] != 0;
             byte[] terms = lead(() -> {
                 channel = connector.open();
                 boolean wideThere = channel().exchange(new byte[wideHere ? 1 : 0]).length > 0;
@@ -183,7 +183,7 @@ final class IntercommFactory {
                 problem = connector.failed(Objects.requireNonNullElse(e.getMessage(), e.toString()));
             }
         }
-        boolean failed = LongCollectives.bcast(local, problem != null ? 1 : 0, leader) != 0;
+        boolean failed = InternalCollectives.bcast(local, problem != null ? 1 : 0, leader) != 0;
         byte[] answer = AllocatingCollectives.bcast(local, problem != null ? problem.getBytes(UTF_8) : result, leader);
         if (failed) {
             throw local.failure(call, new String(answer, UTF_8));

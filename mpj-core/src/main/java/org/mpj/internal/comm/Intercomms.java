@@ -27,7 +27,7 @@ public final class Intercomms {
                     everyone,
                     contexts,
                     firstSize,
-                    LongCollectives.allgather(everyone, CommFactory.idsOf(contexts)),
+                    InternalCollectives.allgather(everyone, CommFactory.idsOf(contexts)),
                     name);
         } catch (RuntimeException e) {
             contexts.forEach(everyone::discard);

@@ -56,7 +56,7 @@ public final class Probes {
                 found = complete ? result.apply(probe) : null;
             } else if (wait
                     || fault.kind() != Fault.Kind.PEER_FAILED
-                    || futileProbes.areAllThatIsDone(comm, source, eventsBefore)) {
+                    || futileProbes.isEndlessLoop(comm, source, eventsBefore)) {
                 throw comm.failure(CommState.describe(call, "source", source, tag), fault);
             }
             if (wait && !complete) {

@@ -93,7 +93,7 @@ public final class RankState {
         world = new CommState(
                 this, worldContext, CommConfig.of(members[0].contact().settings()), "world");
         self = new CommState(this, selfContext, own, "self");
-        progress.setReviewer(new LongWaits(this));
+        progress.setReviewer(new WaitReviewer(this));
     }
 
     /** {@code exceptions} makes what a call throws for a fault, whose text is the whole message. */

@@ -35,8 +35,8 @@ public final class RankInspector {
     private final Collection<? extends WaitCondition> withFutures;
     private final List<Waiters.Waiter> waiters;
     private final Set<Thread> threads;
-    private final List<Need> needs = new ArrayList<>();
-    private final List<ReportLine> doings = new ArrayList<>();
+    private final List<AwaitedOperation> awaited = new ArrayList<>();
+    private final List<ReportLine> activities = new ArrayList<>();
 
     private RankInspector(Contexts contexts, RankThreads rankThreads, Collection<? extends WaitCondition> withFutures) {
         this.contexts = contexts;
@@ -78,15 +78,16 @@ public final class RankInspector {
             return RankSnapshot.of(RankSnapshot.State.BUSY, List.of());
         }
         List<ThreadState> states = others.stream().map(ThreadState::new).toList();
-        waiters.forEach(waiter -> describe(Need.of(waiter.condition), CallLocation.of(waiter.thread.getStackTrace())));
-        states.forEach(state -> state.describe().ifPresent(doings::add));
+        waiters.forEach(waiter ->
+                describe(AwaitedOperation.of(waiter.condition), CallLocation.of(waiter.thread.getStackTrace())));
+        states.forEach(state -> state.describe().ifPresent(activities::add));
         describe(
                 withFutures.stream()
-                        .flatMap(request -> Need.of(request).stream())
+                        .flatMap(request -> AwaitedOperation.of(request).stream())
                         .toList(),
                 new CallLocation("future", ""));
-        if (doings.isEmpty()) {
-            doings.add(ReportLine.of("is in none of the program's code"));
+        if (activities.isEmpty()) {
+            activities.add(ReportLine.of("is in none of the program's code"));
         }
         return new RankSnapshot(
                 messenger.self().id().toString(),
@@ -94,13 +95,13 @@ public final class RankInspector {
                 messenger.progress.events
                         + rankThreads.calls
                         + states.stream().mapToLong(ThreadState::wakings).sum(),
-                doings.stream()
+                activities.stream()
                         .distinct()
                         .sorted(Comparator.comparing(ReportLine::before))
                         .toList(),
                 unreceived(),
-                needs.stream()
-                        .flatMap(this::awaited)
+                awaited.stream()
+                        .flatMap(this::peersOf)
                         .distinct()
                         .limit(MOST_AWAITED)
                         .map(RankInspector::id)
@@ -149,13 +150,16 @@ public final class RankInspector {
         return !waiters.isEmpty()
                 || (!waiting.isEmpty()
                         && waiting.stream()
-                                .allMatch(state ->
-                                        (state.waitsOnAFuture() && !needs.isEmpty()) || state.waitsForOneOf(threads)));
+                                .allMatch(state -> (state.waitsOnAFuture() && !awaited.isEmpty())
+                                        || state.waitsForOneOf(threads)));
     }
 
-    private void describe(List<Need> lacking, CallLocation site) {
-        needs.addAll(lacking);
-        addFew(lacking.stream().map(need -> need.describe(site)).toList(), site.call() + ", and for ", doings);
+    private void describe(List<AwaitedOperation> operations, CallLocation site) {
+        awaited.addAll(operations);
+        addFew(
+                operations.stream().map(operation -> operation.describe(site)).toList(),
+                site.call() + ", and for ",
+                activities);
     }
 
     private static void addFew(List<ReportLine> lines, String beforeTheRest, List<ReportLine> target) {
@@ -165,22 +169,22 @@ public final class RankInspector {
         }
     }
 
-    private Stream<Peer> awaited(Need need) {
-        Context context = need.context();
-        return need.peer() == Context.ANY_SOURCE
+    private Stream<Peer> peersOf(AwaitedOperation operation) {
+        Context context = operation.context();
+        return operation.peer() == Context.ANY_SOURCE
                 ? IntStream.range(0, context.size()).mapToObj(context::peer).filter(peer -> peer != messenger.self())
-                : need.from().stream().map(context::peer);
+                : operation.from().stream().map(context::peer);
     }
 
     /** Those that nearly match come first. */
     private List<ReportLine> unreceived() {
-        List<Need> receives = needs.stream().limit(MOST_AWAITED).toList();
+        List<AwaitedOperation> receives = awaited.stream().limit(MOST_AWAITED).toList();
         List<ReportLine> near = new ArrayList<>();
         List<ReportLine> far = new ArrayList<>();
         for (Context context : contexts.all()) {
             for (UnexpectedMessage message : context.unexpected()) {
                 String miss = receives.stream()
-                        .map(need -> need.nearMiss(context, message))
+                        .map(operation -> operation.nearMiss(context, message))
                         .filter(text -> !text.isEmpty())
                         .findFirst()
                         .orElse("");

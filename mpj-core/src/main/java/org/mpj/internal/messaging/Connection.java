@@ -48,7 +48,7 @@ public final class Connection implements Link.Receiver {
 
     private WireBuffer in = WireBuffer.EMPTY;
     private WireBuffer out = WireBuffer.EMPTY;
-    private @Nullable Burst burst;
+    private @Nullable BurstDetector burstDetector;
 
     // The control frames that wait for room are those from the first index up to the second.
     private long[] controlFrames = new long[4];
@@ -76,7 +76,7 @@ public final class Connection implements Link.Receiver {
                 Math.min(messenger.maxFrameBytes, peer.limits().fragmentBytes()));
         int room = maxFrameBytes - Frames.DATA_HEADER_BYTES;
         fragmentBytes = room - room % Math.min(Link.MIN_FRAME_BYTES, Integer.highestOneBit(room));
-        burst = opened.prefersBatches() ? new Burst() : null;
+        burstDetector = opened.prefersBatches() ? new BurstDetector() : null;
         writeSoon();
     }
 
@@ -135,7 +135,10 @@ public final class Connection implements Link.Receiver {
 
     /** Notes a nonblocking send, and says whether it follows others so closely that it should share a flush with the next ones. */
     public boolean continuesBurst(long bytes) {
-        return burst != null && link != null && credit.allows(bytes) && burst.takes(bytes, progress.polls());
+        return burstDetector != null
+                && link != null
+                && credit.allows(bytes)
+                && burstDetector.shouldHold(bytes, progress.polls());
     }
 
     /** Queues a control frame. A handler may call this. */

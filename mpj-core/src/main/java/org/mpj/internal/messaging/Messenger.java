@@ -160,7 +160,7 @@ public final class Messenger {
             endOperations(Fault.of(Fault.Kind.OTHER, "this rank has left the job"));
         }
         Fault leaving = requireNonNull(ended);
-        boolean inGoodOrder = new Departure(this).await(limitNanos) && leaving == ended;
+        boolean inGoodOrder = new ShutdownWait(this).await(limitNanos) && leaving == ended;
         stop(leaving);
         return inGoodOrder;
     }

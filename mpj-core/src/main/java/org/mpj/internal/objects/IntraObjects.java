@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.internal.comm.AllocatingCollectives;
 import org.mpj.internal.comm.CollectiveCalls;
 import org.mpj.internal.comm.CommState;
-import org.mpj.internal.comm.LongCollectives;
+import org.mpj.internal.comm.InternalCollectives;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.schedule.Collective;
@@ -35,7 +35,7 @@ final class IntraObjects<T> implements ObjectCollectives<T> {
                     "bcast", () -> encoding.tryEncode("bcast", isRoot ? Collections.singletonList(value) : List.of()));
             long length = calls.checked(
                     "bcast",
-                    () -> LongCollectives.bcast(
+                    () -> InternalCollectives.bcast(
                             comm, own.parts().isEmpty() ? -1 : own.parts().get(0).length, root));
             encoding.check("bcast", own, length < 0 ? root : comm.size());
             if (!isRoot) {

@@ -2,7 +2,7 @@ package org.mpj.internal.objects;
 
 import java.util.List;
 import org.mpj.internal.comm.CommState;
-import org.mpj.internal.comm.LongCollectives;
+import org.mpj.internal.comm.InternalCollectives;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.reduce.Operator;
 
@@ -37,7 +37,7 @@ final class ObjectAgreement {
             root == NO_ROOT ? NONE : pair(-root, rank),
             root == rank ? 0 : NONE
         };
-        LongCollectives.allreduce(comm, Operator.MIN, lowest);
+        InternalCollectives.allreduce(comm, Operator.MIN, lowest);
         String problem = null;
         if (value(lowest[1]) != -value(lowest[2])) {
             problem = called(lowest[1], CALLS.get(value(lowest[1]))) + ", but "

@@ -7,8 +7,8 @@ import org.mpj.internal.reduce.ReduceOp;
 import org.mpj.internal.schedule.Collective;
 
 /** The blocking collectives on a few numbers that the library makes for its own purposes. */
-public final class LongCollectives {
-    private LongCollectives() {}
+public final class InternalCollectives {
+    private InternalCollectives() {}
 
     /** The numbers of all ranks, in rank order. */
     public static long[] allgather(CommState comm, long... own) {

@@ -6,7 +6,7 @@ import org.mpj.internal.progress.Progress;
  * Spots a burst of small nonblocking sends to one peer: a run of them with no poll and hardly any time in between. The
  * first few go at once. The rest wait for the next poll, which any wait or test brings, and then share one write.
  */
-final class Burst {
+final class BurstDetector {
     private static final int SENT_AT_ONCE = 2;
     private static final long LONGEST_GAP_NANOS = 50_000;
     private static final int LONGEST_MESSAGE_BYTES = 8 << 10;
@@ -18,7 +18,7 @@ final class Burst {
     private long lastNanos;
 
     /** Notes a send, and says whether it should wait. {@code polls} is {@link Progress#polls()}. */
-    boolean takes(long bytes, int polls) {
+    boolean shouldHold(long bytes, int polls) {
         long now = System.nanoTime();
         boolean follows = polls == lastPolls && now - lastNanos < LONGEST_GAP_NANOS;
         lastPolls = polls;

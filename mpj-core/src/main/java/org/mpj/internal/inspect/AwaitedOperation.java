@@ -13,34 +13,35 @@ import org.mpj.internal.report.ReportLine;
 import org.mpj.internal.schedule.Call;
 
 /**
- * One thing that a wait lacks.
+ * A send, a receive or a collective that a thread waits for, as a report shows it.
  *
  * @param collective its name; empty for a message
  * @param role what {@code peer} is: the source, the dest or the root; empty if there is none
  * @param from the members that could give it; none for any source
  */
-record Need(Context context, String collective, String role, int peer, int tag, List<Integer> from) {
+record AwaitedOperation(Context context, String collective, String role, int peer, int tag, List<Integer> from) {
     static final String SOURCE = "source";
 
     /** What a condition waits for now. */
-    static List<Need> of(WaitCondition condition) {
-        List<Need> needs = new ArrayList<>();
+    static List<AwaitedOperation> of(WaitCondition condition) {
+        List<AwaitedOperation> awaited = new ArrayList<>();
         for (WaitCondition part : condition.pending()) {
             if (part instanceof PostedOperation posted) {
-                needs.add(message(posted.context, SOURCE, posted.wantedSource(), posted.wantedTag()));
+                awaited.add(message(posted.context, SOURCE, posted.wantedSource(), posted.wantedTag()));
             } else if (part instanceof Send send) {
-                needs.add(message(send.context, "dest", send.dest(), send.tag()));
+                awaited.add(message(send.context, "dest", send.dest(), send.tag()));
             } else if (part instanceof CollectiveOperation running) {
                 Call call = running.call();
                 String role = call.collective.hasRoot && call.root >= 0 ? "root" : "";
-                needs.add(new Need(running.context, call.collective.label, role, call.root, 0, running.awaitedRanks()));
+                awaited.add(new AwaitedOperation(
+                        running.context, call.collective.label, role, call.root, 0, running.awaitedRanks()));
             }
         }
-        return needs;
+        return awaited;
     }
 
-    private static Need message(Context context, String role, int peer, int tag) {
-        return new Need(context, "", role, peer, tag, peer < 0 ? List.of() : List.of(peer));
+    private static AwaitedOperation message(Context context, String role, int peer, int tag) {
+        return new AwaitedOperation(context, "", role, peer, tag, peer < 0 ? List.of() : List.of(peer));
     }
 
     /** As in {@code recv(source 1, tag 7) on "world" at Solver.java:31}. */

@@ -11,7 +11,7 @@ import org.mpj.internal.progress.Waiters;
 import org.slf4j.LoggerFactory;
 
 /** Looks at a rank's long waits for a reason why they cannot end. It is called under the progress lock. */
-final class LongWaits implements Progress.Reviewer {
+final class WaitReviewer implements Progress.Reviewer {
     private static final long SURVEY_NANOS = 1_000_000_000;
     private static final int SURVEYS_BEFORE_WARNING = 10;
 
@@ -19,7 +19,7 @@ final class LongWaits implements Progress.Reviewer {
     private long lastSurvey = System.nanoTime();
     private int surveysWithoutSender;
 
-    LongWaits(RankState rank) {
+    WaitReviewer(RankState rank) {
         this.rank = rank;
     }
 

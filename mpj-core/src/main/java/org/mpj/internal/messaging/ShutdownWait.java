@@ -9,14 +9,14 @@ import org.mpj.internal.progress.WaitCondition;
 import org.slf4j.LoggerFactory;
 
 /** What a rank that is leaving waits for: first that every transfer has been delivered, and then that every link has ended. */
-final class Departure {
+final class ShutdownWait {
     private static final long WARNING_NANOS = 10_000_000_000L;
 
     private final Messenger messenger;
     private final long start = System.nanoTime();
     private boolean warned;
 
-    Departure(Messenger messenger) {
+    ShutdownWait(Messenger messenger) {
         this.messenger = messenger;
     }
 
