@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,17 +62,23 @@ class MpjavaIT {
         assertThat(flagsWith("-XX:ActiveProcessorCount=3")).contains("-XX:ActiveProcessorCount=3 ");
     }
 
-    private String flagsWith(String option) throws Exception {
+    @Test
+    void theProgramsOwnArgumentsAreNotTakenForOptionsOfTheJvm() throws Exception {
+        assertThat(flagsWith("-ea", "-Xmx64m", "-XX:ActiveProcessorCount=3")).isEqualTo(flagsWith("-ea"));
+    }
+
+    private String flagsWith(String option, String... arguments) throws Exception {
+        Stream<Object> command = Stream.of(
+                "env",
+                "MPI_LOCALNRANKS=4096",
+                MPJAVA,
+                "-XX:+PrintCommandLineFlags",
+                option,
+                "-cp",
+                "my classes",
+                "Echo");
         return new Shell(folder)
-                .run(
-                        "env",
-                        "MPI_LOCALNRANKS=4096",
-                        MPJAVA,
-                        "-XX:+PrintCommandLineFlags",
-                        option,
-                        "-cp",
-                        "my classes",
-                        "Echo")
+                .run(Stream.concat(command, Stream.of(arguments)).toArray())
                 .err();
     }
 
