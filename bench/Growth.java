@@ -31,8 +31,7 @@ public final class Growth {
         double startSeconds = (System.currentTimeMillis() - launchMillis) / 1e3;
         double barrier = bestMicros(world, world::barrier);
         double allreduce = bestMicros(world, () -> world.allreduce(1.0, Op.SUM));
-        long peers = Files.readAllLines(Path.of("/proc/self/maps")).stream().filter(line -> line.contains("/mpj-")
-                && line.endsWith("(deleted)")).count() - 1;
+        long peers = sharedFiles() - 1;
         double megabytes = world.allreduce(proportionalKibibytes() / 1024.0 / ranksPerJvm, Op.SUM) / world.size();
         long mostPeers = world.allreduce(peers, Op.MAX);
         if (world.rank() == 0) {
@@ -63,6 +62,15 @@ public final class Growth {
             }
         }
         return 1e6 * best;
+    }
+
+    /** The files of shared memory that this process has mapped, some of them more than once: its own, and one for each peer. */
+    private static long sharedFiles() throws IOException {
+        return Files.readAllLines(Path.of("/proc/self/maps")).stream()
+                .filter(line -> line.contains("/mpj-") && line.endsWith("(deleted)"))
+                .map(line -> line.substring(line.indexOf('/')))
+                .distinct()
+                .count();
     }
 
     /** This process's resident memory, with shared pages divided among their users. */
