@@ -45,9 +45,9 @@ final class Areas {
     }
 
     /** Takes the memory for one run. */
-    void open(CollectiveCall call) {
-        output = call.output;
-        input = call.overlapping ? snapshot.take(call.input) : call.input;
+    void open(Data in, Data out, boolean overlapping) {
+        output = out;
+        input = overlapping ? snapshot.take(in) : in;
         if (schedule.scratchBytes != 0) {
             takeScratch();
         }

@@ -18,8 +18,8 @@ import org.mpj.internal.schedule.Schedule;
 import org.mpj.internal.schedule.Step;
 
 /**
- * One collective call of a rank: its arguments while it runs, and afterwards what is needed to compare it with the other ranks'
- * calls. {@link CallHistory} uses the object again once the call is long past.
+ * One collective call of a rank: its arguments until an operation has taken them, and afterwards what is needed to compare it
+ * with the other ranks' calls. {@link CallHistory} uses the object again once the call is long past.
  */
 public final class CollectiveCall extends Call {
     static final long UNKNOWN = -1;
@@ -118,6 +118,13 @@ public final class CollectiveCall extends Call {
             return rank == root ? output : ArrayData.EMPTY;
         }
         return overlapping || inPlace || input.mayOverlap(output) ? ArrayData.EMPTY : input;
+    }
+
+    /** Lets go of the program's memory, which the {@link CallHistory} would otherwise keep from the garbage collector. */
+    void dropBuffers() {
+        input = ArrayData.EMPTY;
+        output = ArrayData.EMPTY;
+        followedBy = null;
     }
 
     boolean isPersistent() {

@@ -45,6 +45,11 @@ final class ScheduleExecutor extends CollectiveOperation {
 
     private MessageStep lastInRound = messages;
     private @Nullable CollectiveCall call;
+
+    // The program's memory. The call does not keep it, since the history keeps the call.
+    private Data input = ArrayData.EMPTY;
+    private Data output = ArrayData.EMPTY;
+
     private int nextStep;
     private int unfinished;
 
@@ -77,6 +82,9 @@ final class ScheduleExecutor extends CollectiveOperation {
         call = bound;
         bound.schedule = entry.schedule();
         CallSignature.compute(bound);
+        input = bound.input;
+        output = bound.output;
+        bound.dropBuffers();
         return true;
     }
 
@@ -111,7 +119,7 @@ final class ScheduleExecutor extends CollectiveOperation {
         failure = ended != null ? ended : own.localFault != null ? own.localFault : known;
         try {
             if (failure == null) {
-                areas.open(own);
+                areas.open(input, output, own.overlapping);
             }
         } catch (OutOfMemoryError e) {
             failure = Fault.causedBy("there is no memory for the collective's own buffers", e);
@@ -250,10 +258,9 @@ final class ScheduleExecutor extends CollectiveOperation {
     /** A persistent call keeps its executor and its memory. */
     @Override
     public void recycle() {
-        CollectiveCall own = call();
-        if (!own.isPersistent()) {
-            own.input = ArrayData.EMPTY;
-            own.output = ArrayData.EMPTY;
+        if (!call().isPersistent()) {
+            input = ArrayData.EMPTY;
+            output = ArrayData.EMPTY;
             setListener(null);
             entry.spares().add(this);
         }

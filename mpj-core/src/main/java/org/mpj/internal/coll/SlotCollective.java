@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.coll.SharedSlots.State;
-import org.mpj.internal.datatype.ArrayData;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.progress.Operation;
@@ -171,8 +170,7 @@ final class SlotCollective extends CollectiveOperation {
     }
 
     private void finish(@Nullable Fault outcome) {
-        call().input = ArrayData.EMPTY;
-        call().output = ArrayData.EMPTY;
+        call().dropBuffers();
         context.release();
         complete(outcome);
     }

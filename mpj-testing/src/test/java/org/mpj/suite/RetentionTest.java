@@ -1,0 +1,92 @@
+package org.mpj.suite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.mpj.Buf;
+import org.mpj.Collectives;
+import org.mpj.Comm;
+import org.mpj.Communicator;
+import org.mpj.Op;
+import org.mpj.PersistentRequest;
+import org.mpj.Request;
+import org.mpj.testing.TestJob;
+
+/** Once a call is over and its request is dropped, the library holds none of the program's arrays. */
+class RetentionTest {
+    private static final int RANKS = 3;
+
+    @ParameterizedTest
+    @CsvSource({"memory, false", "memory, true", "shm, false", "tcp, false"})
+    void theArraysOfFinishedCallsCanBeCollected(String transport, boolean strict) {
+        TestJob job = TestJob.of(RANKS).transport(transport);
+        (strict ? job.strict() : job).run(comm -> {
+            Calls calls = new Calls(comm);
+            for (int length : new int[] {RANKS, RANKS * 20_000}) {
+                calls.messages(length);
+                calls.collectives("blocking", comm.blocking(), length);
+                calls.collectives("nonblocking", comm.async(), length);
+                calls.collectives("persistent", comm.persistent(), length);
+            }
+            comm.barrier();
+            System.gc();
+            assertThat(calls.arrays)
+                    .isNotEmpty()
+                    .filteredOn(used -> used.array.get() != null)
+                    .extracting(Used::call)
+                    .isEmpty();
+        });
+    }
+
+    private record Used(String call, WeakReference<long[]> array) {}
+
+    private static final class Calls {
+        final List<Used> arrays = new ArrayList<>();
+        private final Communicator comm;
+
+        Calls(Communicator comm) {
+            this.comm = comm;
+        }
+
+        void messages(int length) {
+            int next = (comm.rank() + 1) % RANKS;
+            int previous = (comm.rank() + RANKS - 1) % RANKS;
+            comm.sendrecv(buf("sendrecv", length), next, 0, buf("sendrecv", length), previous, 0);
+            Request.awaitAll(
+                    comm.irecv(buf("irecv", length), Comm.ANY_SOURCE, 1), comm.isend(buf("isend", length), next, 1));
+            Request toSelf = comm.isend(buf("isend to itself", length), comm.rank(), 2);
+            comm.mprobe(comm.rank(), 2).recv(buf("mrecv", length));
+            toSelf.await();
+            PersistentRequest receive = comm.recvInit(buf("recvInit", length), previous, 3);
+            receive.start();
+            finish(comm.sendInit(buf("sendInit", length), next, 3));
+            receive.await();
+        }
+
+        void collectives(String name, Collectives<?> form, int length) {
+            finish(form.bcast(buf(name + " bcast", length), 0));
+            finish(form.allreduce(buf(name + " allreduce", length), buf(name + " allreduce", length), Op.SUM));
+            finish(form.scan(buf(name + " scan", length), buf(name + " scan", length), Op.SUM));
+            finish(form.allgather(buf(name + " allgather", length), buf(name + " allgather", RANKS * length)));
+            Buf<long[]> both = buf(name + " alltoall", length);
+            finish(form.alltoall(both, both));
+        }
+
+        private static void finish(Request request) {
+            if (request instanceof PersistentRequest persistent) {
+                persistent.start();
+            }
+            request.await();
+        }
+
+        private Buf<long[]> buf(String call, int length) {
+            long[] array = new long[length];
+            arrays.add(new Used(call + " of " + length, new WeakReference<>(array)));
+            return Buf.of(array);
+        }
+    }
+}
