@@ -305,7 +305,8 @@ class MatchingTest {
             assertThatThrownBy(() -> comm.send(NOTHING, 0, ANY_TAG)).hasMessageContaining("the tag is ANY_TAG");
             assertThatThrownBy(() -> comm.recv(NOTHING, 2, 0)).hasMessageContaining("the source is 2");
             assertThatThrownBy(() -> comm.recv(Buf.of(ByteBuffer.allocate(1).asReadOnlyBuffer()), 0, 0))
-                    .isInstanceOf(ReadOnlyBufferException.class);
+                    .isInstanceOf(ReadOnlyBufferException.class)
+                    .hasMessage("the call would write into a buffer that is read-only");
             assertThat(comm.iprobe(ANY_SOURCE, ANY_TAG)).isEmpty();
         });
     }

@@ -16,7 +16,7 @@ import org.mpj.PersistentRequest;
 import org.mpj.Request;
 import org.mpj.testing.TestJob;
 
-/** Once a call is over and its request is dropped, the library holds none of the program's arrays. */
+/** Once a call is over and its request is dropped, the library holds none of the program's arrays, not even through an operation. */
 class RetentionTest {
     private static final int RANKS = 3;
 
@@ -72,6 +72,8 @@ class RetentionTest {
             finish(form.allreduce(buf(name + " allreduce", length), buf(name + " allreduce", length), Op.SUM));
             finish(form.scan(buf(name + " scan", length), buf(name + " scan", length), Op.SUM));
             finish(form.allgather(buf(name + " allgather", length), buf(name + " allgather", RANKS * length)));
+            finish(form.allreduce(buf(name + " by a user's op", length), op(name + " operation")));
+            finish(form.allreduce(buf(name + " of nothing", length).slice(0, 0), op(name + " unused operation")));
             Buf<long[]> both = buf(name + " alltoall", length);
             finish(form.alltoall(both, both));
         }
@@ -83,10 +85,19 @@ class RetentionTest {
             request.await();
         }
 
+        private Op<long[]> op(String call) {
+            long[] offset = array(call, 1);
+            return Op.ofLong((left, right) -> left + right + offset[0]);
+        }
+
         private Buf<long[]> buf(String call, int length) {
+            return Buf.of(array(call, length));
+        }
+
+        private long[] array(String call, int length) {
             long[] array = new long[length];
             arrays.add(new Used(call + " of " + length, new WeakReference<>(array)));
-            return Buf.of(array);
+            return array;
         }
     }
 }

@@ -120,10 +120,11 @@ public final class CollectiveCall extends Call {
         return overlapping || inPlace || input.mayOverlap(output) ? ArrayData.EMPTY : input;
     }
 
-    /** Lets go of the program's memory, which the {@link CallHistory} would otherwise keep from the garbage collector. */
-    void dropBuffers() {
+    /** Lets go of the program's memory and operation, which the {@link CallHistory} would otherwise keep from the garbage collector. */
+    void dropProgramObjects() {
         input = ArrayData.EMPTY;
         output = ArrayData.EMPTY;
+        reduction = null;
         followedBy = null;
     }
 

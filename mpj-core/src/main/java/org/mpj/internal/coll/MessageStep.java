@@ -70,13 +70,13 @@ final class MessageStep implements Operation.Listener {
         peer = step.peer();
         callSignature = stepSignature;
         sending = false;
-        reducing = step.action() != Step.Action.RECEIVE;
         writesScratch = step.writesScratch();
         Data target = areas.get(step.targetArea());
         long at = areas.values[step.targetAt()];
         long bytes = areas.values[step.bytes()];
+        reducing = step.action() != Step.Action.RECEIVE && bytes > 0;
         if (reducing) {
-            Reduction reduction = requireNonNull(call.reduction);
+            Reduction reduction = executor.reduction();
             combiner = combiners[reduction.element().ordinal()];
             if (combiner == null || !combiner.serves(reduction, bytes)) {
                 combiner = new Combiner(reduction, 2 * bytes);

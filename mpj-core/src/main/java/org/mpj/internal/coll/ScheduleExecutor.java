@@ -14,6 +14,7 @@ import org.mpj.internal.p2p.Send;
 import org.mpj.internal.p2p.UnexpectedMessage;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.progress.Task;
+import org.mpj.internal.reduce.Reduction;
 import org.mpj.internal.schedule.Step;
 
 /**
@@ -46,9 +47,10 @@ final class ScheduleExecutor extends CollectiveOperation {
     private MessageStep lastInRound = messages;
     private @Nullable CollectiveCall call;
 
-    // The program's memory. The call does not keep it, since the history keeps the call.
+    // The program's objects. The call does not keep them, since the history keeps the call.
     private Data input = ArrayData.EMPTY;
     private Data output = ArrayData.EMPTY;
+    private @Nullable Reduction reduction;
 
     private int nextStep;
     private int unfinished;
@@ -84,8 +86,13 @@ final class ScheduleExecutor extends CollectiveOperation {
         CallSignature.compute(bound);
         input = bound.input;
         output = bound.output;
-        bound.dropBuffers();
+        reduction = bound.reduction;
+        bound.dropProgramObjects();
         return true;
+    }
+
+    Reduction reduction() {
+        return requireNonNull(reduction);
     }
 
     @Override
@@ -261,6 +268,7 @@ final class ScheduleExecutor extends CollectiveOperation {
         if (!call().isPersistent()) {
             input = ArrayData.EMPTY;
             output = ArrayData.EMPTY;
+            reduction = null;
             setListener(null);
             entry.spares().add(this);
         }

@@ -170,7 +170,7 @@ final class SlotCollective extends CollectiveOperation {
     }
 
     private void finish(@Nullable Fault outcome) {
-        call().dropBuffers();
+        call().dropProgramObjects();
         context.release();
         complete(outcome);
     }

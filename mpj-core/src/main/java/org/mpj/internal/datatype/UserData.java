@@ -42,8 +42,18 @@ public abstract class UserData extends Data {
     @Override
     public Data writable() {
         if (storage().readOnly()) {
-            throw new ReadOnlyBufferException();
+            throw new ReadOnlyTargetException();
         }
         return this;
+    }
+
+    /** The JDK's exception takes no message. */
+    private static final class ReadOnlyTargetException extends ReadOnlyBufferException {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public String getMessage() {
+            return "the call would write into a buffer that is read-only";
+        }
     }
 }

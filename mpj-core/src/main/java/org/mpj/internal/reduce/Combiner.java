@@ -1,5 +1,7 @@
 package org.mpj.internal.reduce;
 
+import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.ArrayData;
 import org.mpj.internal.datatype.Data;
@@ -26,11 +28,13 @@ public final class Combiner extends Data {
     private final Data right;
     private final int originIndex;
     private final long chunkBytes;
+    private final Layout item;
+    private final long extent;
 
     /** The longest operands that it is worth keeping for. */
     private final long maxBytes;
 
-    private Reduction reduction;
+    private Reduction.@Nullable Kernel kernel;
     private Data mine = ArrayData.EMPTY;
     private long mineAt;
     private Data result = ArrayData.EMPTY;
@@ -42,8 +46,8 @@ public final class Combiner extends Data {
 
     /** Makes one for operands of up to {@code maxBytes}. */
     public Combiner(Reduction reduction, long maxBytes) {
-        Layout item = reduction.item();
-        long extent = reduction.extent();
+        this.item = reduction.item();
+        this.extent = reduction.extent();
         boolean apart = extent >= item.high() - item.low();
         long items = apart ? Math.max(1, Math.min(STAGING_BYTES / extent, maxBytes / item.size())) : 1;
         Layout chunk = item.repeat(items, extent);
@@ -51,7 +55,6 @@ public final class Combiner extends Data {
         long end = Math.max(chunk.high(), apart ? items * extent : 0);
         Primitive element = reduction.element();
         int length = Math.toIntExact((origin + end) / element.bytes());
-        this.reduction = reduction;
         this.leftArray = element.newArray(length);
         this.rightArray = element.newArray(length);
         this.left = Data.of(Storage.ofArray(element, leftArray), origin, item, extent, items);
@@ -61,14 +64,9 @@ public final class Combiner extends Data {
         this.maxBytes = apart && items < STAGING_BYTES / extent ? maxBytes : Long.MAX_VALUE;
     }
 
-    /** Whether it suits a reduction of so many bytes. */
-    @SuppressWarnings("ReferenceEquality") // only a shortcut
+    /** Whether it suits a reduction of so many bytes, on the same type of array. */
     public boolean serves(Reduction next, long bytes) {
-        return bytes <= maxBytes
-                && (next == reduction
-                        || (next.item() == reduction.item()
-                                && next.extent() == reduction.extent()
-                                && next.element() == reduction.element()));
+        return bytes <= maxBytes && next.item() == item && next.extent() == extent;
     }
 
     /** Prepares {@code result = incoming op mine}, or the other way round. The result may be {@code mine} itself. */
@@ -80,7 +78,7 @@ public final class Combiner extends Data {
             long resultAt,
             long bytes,
             boolean incomingIsLeft) {
-        this.reduction = reduction;
+        this.kernel = reduction.kernel();
         this.mine = mine;
         this.mineAt = mineAt;
         this.result = result;
@@ -104,8 +102,8 @@ public final class Combiner extends Data {
             if (staged == chunkBytes || end == total) {
                 mine.copyTo(mineAt + end - staged, incomingIsLeft ? right : left, 0, staged, staging);
                 try {
-                    int items = (int) staged / (int) reduction.item().size();
-                    reduction.kernel().combine(leftArray, rightArray, originIndex, items);
+                    int items = (int) staged / (int) item.size();
+                    requireNonNull(kernel).combine(leftArray, rightArray, originIndex, items);
                 } catch (Throwable e) { // the user's code, in the middle of the engine
                     thrown = e;
                     break;
@@ -114,9 +112,10 @@ public final class Combiner extends Data {
                 staged = 0;
             }
         }
-        if (at + bytes == total) {
+        if (at + bytes == total) { // it is kept for later calls, and must not keep the program's objects
             mine = ArrayData.EMPTY;
             result = ArrayData.EMPTY;
+            kernel = null;
         }
     }
 
@@ -137,6 +136,6 @@ public final class Combiner extends Data {
 
     @Override
     public long signature(long at, long bytes) {
-        return reduction.item().signatureOfRepeats(at, bytes);
+        return item.signatureOfRepeats(at, bytes);
     }
 }
