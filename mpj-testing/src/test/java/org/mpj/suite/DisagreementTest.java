@@ -24,6 +24,7 @@ import org.mpj.InterCommunicator;
 import org.mpj.Mpj;
 import org.mpj.MpjException;
 import org.mpj.Op;
+import org.mpj.PersistentRequest;
 import org.mpj.TypeMismatchException;
 import org.mpj.topology.Cartesian;
 
@@ -307,6 +308,28 @@ class DisagreementTest {
                 alltoallv(world, mode, counts, received);
                 assertThat(world.allreduce(1, Op.SUM)).isEqualTo(4);
             }
+        });
+    }
+
+    /** A host's leader learns its members' sizes only when it starts. Until then it must not answer with those of a past call. */
+    @Test
+    void aLeaderThatIsLateToStartAPersistentCallIsNoDisagreement() {
+        Wire.MEMORY.world().run(List.of("a", "a", "b", "b"), world -> {
+            for (int i = 0; i < 200; i++) {
+                alltoallv(world, Mode.BLOCKING, new int[4], new int[4]);
+            }
+            boolean leads = world.rank() % 2 == 0;
+            int[] counts = leads ? new int[4] : new int[] {0, 1, 0, 1};
+            int[] sent = leads ? new int[0] : new int[] {7, 7};
+            int[] received = new int[sent.length];
+            PersistentRequest request = world.persistent()
+                    .alltoallv(Buf.of(sent).blocks(counts), Buf.of(received).blocks(counts));
+            if (world.rank() == 0) {
+                Thread.sleep(600);
+            }
+            request.start();
+            request.await();
+            assertThat(received).isEqualTo(sent);
         });
     }
 

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.mpj.Buf;
 import org.mpj.Collectives;
 import org.mpj.Comm;
 import org.mpj.Communicator;
+import org.mpj.Datatype;
 import org.mpj.Op;
 import org.mpj.PersistentRequest;
 import org.mpj.Request;
@@ -32,24 +34,54 @@ class RetentionTest {
                 calls.collectives("nonblocking", comm.async(), length);
                 calls.collectives("persistent", comm.persistent(), length);
             }
-            comm.barrier();
-            System.gc();
-            assertThat(calls.arrays)
-                    .isNotEmpty()
-                    .filteredOn(used -> used.array.get() != null)
-                    .extracting(Used::call)
-                    .isEmpty();
+            calls.assertAllCanBeCollected();
+        });
+    }
+
+    @Test
+    void soCanThoseOfACallThatFellBackFromSlotsToMessages() {
+        TestJob.of(RANKS).transport("shm").run(comm -> {
+            Calls calls = new Calls(comm);
+            calls.allreduce(comm.rank() == 0 ? comm.async() : comm.blocking());
+            calls.assertAllCanBeCollected();
+        });
+    }
+
+    @Test
+    void aClosedCommunicatorKeepsNoOperandsOfItsReductions() {
+        TestJob.of(2).run(comm -> {
+            Calls calls = new Calls(comm);
+            try (Communicator own = comm.dup()) {
+                own.allreduce(
+                        Buf.of(new long[1]),
+                        Op.of(Datatype.LONG, (left, leftAt, right, rightAt, items) -> calls.watch("operand", left)));
+            }
+            calls.assertAllCanBeCollected();
         });
     }
 
     private record Used(String call, WeakReference<long[]> array) {}
 
     private static final class Calls {
-        final List<Used> arrays = new ArrayList<>();
+        private final List<Used> arrays = new ArrayList<>();
         private final Communicator comm;
 
         Calls(Communicator comm) {
             this.comm = comm;
+        }
+
+        void assertAllCanBeCollected() {
+            comm.barrier();
+            System.gc();
+            assertThat(arrays)
+                    .isNotEmpty()
+                    .filteredOn(used -> used.array.get() != null)
+                    .extracting(Used::call)
+                    .isEmpty();
+        }
+
+        void allreduce(Collectives<?> form) {
+            finish(form.allreduce(buf("allreduce", 1), Op.SUM));
         }
 
         void messages(int length) {
@@ -96,8 +128,12 @@ class RetentionTest {
 
         private long[] array(String call, int length) {
             long[] array = new long[length];
-            arrays.add(new Used(call + " of " + length, new WeakReference<>(array)));
+            watch(call + " of " + length, array);
             return array;
+        }
+
+        void watch(String call, long[] array) {
+            arrays.add(new Used(call, new WeakReference<>(array)));
         }
     }
 }

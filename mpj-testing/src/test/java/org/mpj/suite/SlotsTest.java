@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.mpj.Buf;
 import org.mpj.Communicator;
 import org.mpj.Datatype;
+import org.mpj.MpjException;
 import org.mpj.Op;
 import org.mpj.PeerFailedException;
 import org.mpj.TypeMismatchException;
@@ -147,6 +148,18 @@ class SlotsTest {
                             "allgather", Collective.ALLGATHER, Data.of(new long[1]), freed, null, 0))
                     .hasMessageContaining("freed");
             assertThatThrownBy(comm.job()::close).hasMessageContaining("broke down");
+        });
+    }
+
+    @Test
+    void memoryThatThrowsWhileACallCopiesItsInputFailsEveryRank() {
+        Wire.SHM.world().run(2, comm -> {
+            Data both = comm.rank() == 0 ? Data.of(new FreedStorage(), Primitive.LONG, 0, 16) : Data.of(new long[2]);
+            assertThatThrownBy(() ->
+                            Handles.state(comm).collectives.run("alltoall", Collective.ALLTOALL, both, both, null, 0))
+                    .isInstanceOf(MpjException.class)
+                    .hasMessageContaining("freed");
+            assertThat(comm.allreduce(1, Op.SUM)).isEqualTo(2);
         });
     }
 

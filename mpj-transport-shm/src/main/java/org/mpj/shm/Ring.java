@@ -18,7 +18,7 @@ import java.nio.LongBuffer;
  *  ...  bodies   a power of two of bytes. A body takes whole cache lines, and does not wrap round
  * </pre>
  *
- * The writer stores a cell's word last, so a frame that it was killed in the middle of is never read. Slot numbers and
+ * The writer stores a cell's word last, so a frame that it was killed in the middle of is never read. Cell numbers and
  * body positions are ints that wrap round. Words are accessed plainly between explicit fences, since a {@code VarHandle}
  * on a buffer costs the JIT compiler several times as much.
  */

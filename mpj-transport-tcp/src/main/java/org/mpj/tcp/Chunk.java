@@ -8,7 +8,8 @@ import org.mpj.internal.io.netty.buffer.Unpooled;
 
 /**
  * Direct memory for frames on their way to or from a socket. On the wire each frame follows its length, which is a
- * little-endian int. A link holds a chunk only while it has bytes in it, so idle links cost no memory.
+ * little-endian int. A link holds a chunk while it has bytes in it. If Netty had to finish the write, the link
+ * keeps the chunk until its next one.
  */
 final class Chunk {
     static final int LENGTH_BYTES = Integer.BYTES;
@@ -55,7 +56,6 @@ final class Chunk {
 
         void giveBack(Chunk chunk) {
             if (spares.size() < MAX_SPARES) {
-
                 spares.addLast(chunk);
             }
         }

@@ -48,7 +48,7 @@ final class Areas {
     void open(Data in, Data out, boolean overlapping) {
         output = out;
         input = overlapping ? snapshot.take(in) : in;
-        if (schedule.scratchBytes != 0) {
+        if (schedule.scratchBytesIndex != 0) {
             takeScratch();
         }
     }
@@ -60,21 +60,22 @@ final class Areas {
         for (int i = 0; i < schedule.ownNumbers.length; i++) {
             numbers[i] = values[schedule.ownNumbers[i]];
         }
-        call.knowsNumbers = false;
+        call.knowsExchangedSizes = false;
     }
 
     /** See {@link Step.Action#RESIZE}. */
     void resize(CollectiveCall call) {
-        call.numbers = call.numbers.length == numbers.length ? call.numbers : new long[numbers.length];
-        System.arraycopy(numbers, 0, call.numbers, 0, numbers.length);
-        call.knowsNumbers = true;
+        call.exchangedSizes =
+                call.exchangedSizes.length == numbers.length ? call.exchangedSizes : new long[numbers.length];
+        System.arraycopy(numbers, 0, call.exchangedSizes, 0, numbers.length);
+        call.knowsExchangedSizes = true;
         evaluate(call);
         takeScratch();
     }
 
     private void takeScratch() {
         releaseScratch();
-        scratch = pool.take(values[schedule.scratchBytes]);
+        scratch = pool.take(values[schedule.scratchBytesIndex]);
     }
 
     private void releaseScratch() {

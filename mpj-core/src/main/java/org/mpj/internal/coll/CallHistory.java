@@ -56,6 +56,7 @@ final class CallHistory {
         call.tag = nextTag(persistent);
         call.callSignature = CollectiveCall.UNKNOWN;
         call.schedule = null;
+        call.knowsExchangedSizes = false;
         call.failed = false;
         CollectiveCall forgotten = latest[call.tag & (CALLS_KEPT - 1)];
         latest[call.tag & (CALLS_KEPT - 1)] = call;

@@ -57,10 +57,10 @@ public final class CollectiveCall extends Call {
     @Nullable
     Schedule schedule;
 
-    /** The schedule's numbers, if {@link #knowsNumbers}. */
-    long[] numbers = EQUAL;
+    /** The schedule's numbers, which other ranks have sent, if {@link #knowsExchangedSizes}. */
+    long[] exchangedSizes = {};
 
-    boolean knowsNumbers;
+    boolean knowsExchangedSizes;
 
     /** What runs it now. */
     @Nullable
@@ -152,11 +152,11 @@ public final class CollectiveCall extends Call {
     /** The number of messages that the call sends to a peer, or else receives from it. */
     int messages(int peer, boolean sent) {
         Schedule plan = requireNonNull(schedule);
-        if (!knowsNumbers && Stream.of(plan.steps).anyMatch(step -> step.action() == Step.Action.RESIZE)) {
+        if (!knowsExchangedSizes && Stream.of(plan.steps).anyMatch(step -> step.action() == Step.Action.RESIZE)) {
             return CallSummary.UNKNOWN;
         }
         long[] values = plan.newValues();
-        plan.evaluate(this, numbers, values);
+        plan.evaluate(this, exchangedSizes, values);
         return (int) Stream.of(plan.steps)
                 .filter(step -> step.peer() == peer
                         && (sent ? step.action().sends() : step.action().receives()))

@@ -159,6 +159,7 @@ public final class CollectiveContext {
 
     /** Notes that no more calls will come. Returns a disagreement between the ranks that none has failed for. */
     public @Nullable Fault close() {
+        schedules.clear(); // a closed communicator stays reachable, for the messages that come late
         return check.close();
     }
 }

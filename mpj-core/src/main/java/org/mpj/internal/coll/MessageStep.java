@@ -30,7 +30,6 @@ final class MessageStep implements Operation.Listener {
     private @Nullable Receive receive;
     private @Nullable Combiner combiner;
     private int peer;
-    private long callSignature;
     private boolean sending;
     private boolean reducing;
     private boolean writesScratch;
@@ -39,7 +38,7 @@ final class MessageStep implements Operation.Listener {
         this.executor = executor;
     }
 
-    void send(Step step, long stepSignature) {
+    void send(Step step, long callSignature) {
         Areas areas = executor.areas;
         if (send == null || send.isDetached()) {
             send = new Send(executor.context);
@@ -50,7 +49,7 @@ final class MessageStep implements Operation.Listener {
         send.set(
                 peer,
                 executor.call().tag,
-                stepSignature,
+                callSignature,
                 areas.get(step.sourceArea()),
                 areas.values[step.sourceAt()],
                 areas.values[step.bytes()]);
@@ -60,7 +59,7 @@ final class MessageStep implements Operation.Listener {
         }
     }
 
-    void receive(Step step, long stepSignature) {
+    void receive(Step step, long callSignature) {
         Areas areas = executor.areas;
         CollectiveCall call = executor.call();
         if (receive == null) {
@@ -68,7 +67,6 @@ final class MessageStep implements Operation.Listener {
             receive.setListener(this);
         }
         peer = step.peer();
-        callSignature = stepSignature;
         sending = false;
         writesScratch = step.writesScratch();
         Data target = areas.get(step.targetArea());
@@ -93,7 +91,7 @@ final class MessageStep implements Operation.Listener {
                     incomingIsLeft);
             at = 0;
         }
-        receive.set(peer, call.tag, stepSignature, target, at, bytes);
+        receive.set(peer, call.tag, callSignature, target, at, bytes);
         receive.start();
     }
 
@@ -122,7 +120,7 @@ final class MessageStep implements Operation.Listener {
         // In a scatter, a rank's own block comes with those that it forwards, whose scratch memory takes any type.
         if (own.collective == Collective.SCATTER && !Signature.mayContain(received.signature(), own.typeSignature)) {
             return CallSignature.disagreement(
-                    peer, CallSignature.describe(own.tag, callSignature, received.signature(), 0), own);
+                    peer, CallSignature.describe(own.tag, received.callSignature(), received.signature(), 0), own);
         }
         if (writesScratch && received.bytes() > 0) {
             executor.areas.noteTypes(

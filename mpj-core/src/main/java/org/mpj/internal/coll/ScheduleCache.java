@@ -60,6 +60,11 @@ public final class ScheduleCache {
         return executor;
     }
 
+    /** Forgets the schedules, and with them the memory of their executors. */
+    void clear() {
+        byShape.removeAll();
+    }
+
     /** The host of each rank. Hosts are numbered in the order of their first ranks. */
     public int[] hosts() {
         if (hosts == null) {

@@ -41,10 +41,10 @@ final class ScheduleExecutor extends CollectiveOperation {
         }
     };
 
-    /** The first is a placeholder. The present round uses those up to {@link #lastInRound}; the rest are from earlier rounds. */
-    private final MessageStep messages = new MessageStep(this);
+    /** A placeholder before the messages. The present round uses those up to {@link #lastInRound}; the rest are from earlier rounds. */
+    private final MessageStep head = new MessageStep(this);
 
-    private MessageStep lastInRound = messages;
+    private MessageStep lastInRound = head;
     private @Nullable CollectiveCall call;
 
     // The program's objects. The call does not keep them, since the history keeps the call.
@@ -60,7 +60,7 @@ final class ScheduleExecutor extends CollectiveOperation {
 
     private @Nullable Fault failure;
 
-    /** Whether that is another rank's. */
+    /** Whether {@link #failure} came from another rank. */
     private boolean failureIsRemote;
 
     /** When a review first saw the present round; or 0. */
@@ -130,6 +130,8 @@ final class ScheduleExecutor extends CollectiveOperation {
             }
         } catch (OutOfMemoryError e) {
             failure = Fault.causedBy("there is no memory for the collective's own buffers", e);
+        } catch (RuntimeException e) {
+            failure = Fault.causedBy("cannot copy the input", e);
         }
         advance();
     }
@@ -144,7 +146,7 @@ final class ScheduleExecutor extends CollectiveOperation {
         advancing = true;
         try {
             while (failure == null && unfinished == 0 && nextStep < steps.length) {
-                lastInRound = messages;
+                lastInRound = head;
                 waitingSince = 0;
                 askedPeers = false;
                 while (true) {
@@ -236,7 +238,7 @@ final class ScheduleExecutor extends CollectiveOperation {
 
     private void abort(Fault fault) {
         round().forEach(MessageStep::abandon);
-        messages.next = null;
+        head.next = null;
         unfinished = 0;
         Fault forwarded = failureIsRemote || fault.kind() == Fault.Kind.PEER_FAILED
                 ? fault
@@ -255,7 +257,7 @@ final class ScheduleExecutor extends CollectiveOperation {
     }
 
     private void finish(@Nullable Fault outcome) {
-        lastInRound = messages;
+        lastInRound = head;
         areas.close();
         Fault reported = owner.check.ended(call(), outcome);
         context.release();
@@ -325,7 +327,7 @@ final class ScheduleExecutor extends CollectiveOperation {
 
     private List<MessageStep> round() {
         List<MessageStep> round = new ArrayList<>();
-        for (MessageStep message = messages; message != lastInRound; round.add(message)) {
+        for (MessageStep message = head; message != lastInRound; round.add(message)) {
             message = requireNonNull(message.next);
         }
         return round;

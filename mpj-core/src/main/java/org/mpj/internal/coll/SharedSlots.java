@@ -30,7 +30,7 @@ final class SharedSlots {
     private static final int FIRST_SLOT_AT = 128;
     private static final int SLOT_BYTES = 256;
     private static final int CALL_SIGNATURE_AT = 8;
-    private static final int SIGNATURE_AT = 16;
+    private static final int TYPE_SIGNATURE_AT = 16;
     private static final int DATA_AT = 24;
     private static final int CONTEXT_BYTES = FIRST_SLOT_AT + 2 * SLOT_BYTES;
 
@@ -115,7 +115,7 @@ final class SharedSlots {
         slotAt = slotAt == FIRST_SLOT_AT ? FIRST_SLOT_AT + SLOT_BYTES : FIRST_SLOT_AT;
         own.bytes
                 .putLong(slotAt + CALL_SIGNATURE_AT, call.callSignature)
-                .putLong(slotAt + SIGNATURE_AT, call.typeSignature);
+                .putLong(slotAt + TYPE_SIGNATURE_AT, call.typeSignature);
         if (call.inputBytes > 0) {
             call.input.pack(0, own, slotAt + DATA_AT, (int) call.inputBytes);
         }
@@ -134,7 +134,7 @@ final class SharedSlots {
         }
         VarHandle.acquireFence();
         return theirs.getLong(slotAt + CALL_SIGNATURE_AT) == call.callSignature
-                        && theirs.getLong(slotAt + SIGNATURE_AT) == call.typeSignature
+                        && theirs.getLong(slotAt + TYPE_SIGNATURE_AT) == call.typeSignature
                 ? State.READY
                 : State.DECLINED;
     }

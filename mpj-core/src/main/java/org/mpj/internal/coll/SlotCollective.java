@@ -36,7 +36,7 @@ final class SlotCollective extends CollectiveOperation {
     private @Nullable CollectiveCall call;
 
     /** The ranks before this one can be read. No input is published before all can, since this rank might yet decline. */
-    private int connected;
+    private int ranksConnected;
 
     private boolean published;
 
@@ -44,7 +44,7 @@ final class SlotCollective extends CollectiveOperation {
     private boolean followsMessages;
 
     /** The ranks before this one have published the present call. */
-    private int arrived;
+    private int ranksArrived;
 
     /** Null until the ranks have fallen back to messages. */
     private @Nullable Operation fallback;
@@ -85,7 +85,7 @@ final class SlotCollective extends CollectiveOperation {
         context.hold();
         owner.check.begun(call());
         published = false;
-        arrived = 0;
+        ranksArrived = 0;
         advance();
     }
 
@@ -107,8 +107,10 @@ final class SlotCollective extends CollectiveOperation {
         int size = context.size();
         State state =
                 owner.check.outOfStep() == null && context.messenger.ended() == null ? State.READY : State.DECLINED;
-        while (state == State.READY && connected < size && (state = slots.connect(connected)) == State.READY) {
-            connected++;
+        while (state == State.READY
+                && ranksConnected < size
+                && (state = slots.connect(ranksConnected)) == State.READY) {
+            ranksConnected++;
         }
         boolean publishes = state == State.READY && !published;
         if (publishes) {
@@ -116,9 +118,9 @@ final class SlotCollective extends CollectiveOperation {
             slots.publish(own);
         }
         // It looks past a rank that is pending, since one that has died must fail the call at once.
-        for (int rank = arrived; published && state != State.DECLINED && rank < size; rank++) {
+        for (int rank = ranksArrived; published && state != State.DECLINED && rank < size; rank++) {
             State theirs = slots.state(rank, own);
-            arrived += theirs == State.READY && rank == arrived ? 1 : 0;
+            ranksArrived += theirs == State.READY && rank == ranksArrived ? 1 : 0;
             state = theirs == State.READY ? state : theirs;
         }
         if (state == State.DECLINED) {
@@ -165,7 +167,10 @@ final class SlotCollective extends CollectiveOperation {
     private void fallBack() {
         slots.declineForGood();
         fallback = owner.operationFor(call());
-        fallback.setListener(done -> finish(done.fault()));
+        fallback.setListener(done -> {
+            done.recycle();
+            finish(done.fault());
+        });
         fallback.start();
     }
 

@@ -34,7 +34,7 @@ public final class Probes {
                 tag,
                 wait,
                 true,
-                probe -> new ReservedMessage(comm, Envelope.Copy.of(probe), probe.reserved()));
+                probe -> new ReservedMessage(comm, Envelope.Copy.of(probe), probe.takeReserved()));
     }
 
     private <S> @Nullable S look(

@@ -16,7 +16,6 @@ public final class Probe extends PostedOperation {
         this.wantedSource = source;
         this.wantedTag = tag;
         this.reserves = reserves;
-        this.reserved = null;
         return this;
     }
 
@@ -38,8 +37,10 @@ public final class Probe extends PostedOperation {
         finish(null);
     }
 
-    /** The message for {@link Receive#start(UnexpectedMessage)}. */
-    public @Nullable UnexpectedMessage reserved() {
-        return reserved;
+    /** The message for {@link Receive#start(UnexpectedMessage)}. The probe does not keep it. */
+    public @Nullable UnexpectedMessage takeReserved() {
+        UnexpectedMessage message = reserved;
+        reserved = null;
+        return message;
     }
 }

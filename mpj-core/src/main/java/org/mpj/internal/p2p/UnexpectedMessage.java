@@ -87,7 +87,7 @@ public final class UnexpectedMessage implements IncomingTransfer {
         } else if (state == State.RTS) {
             receive.answerRts(requireNonNull(from), id);
         } else {
-            freeRoom();
+            returnBudget();
             if (broken != null) {
                 receive.fail(broken);
             } else {
@@ -113,11 +113,11 @@ public final class UnexpectedMessage implements IncomingTransfer {
         } else if (state == State.RTS) {
             requireNonNull(from).incoming.decline(id);
         } else {
-            freeRoom();
+            returnBudget();
         }
     }
 
-    private void freeRoom() {
+    private void returnBudget() {
         if (state == State.EAGER) {
             requireNonNull(from).credit.consumed(bytes);
         } else {

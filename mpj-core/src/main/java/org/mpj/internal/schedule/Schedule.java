@@ -23,8 +23,8 @@ public final class Schedule {
 
     public final List<Join> joins;
 
-    /** The value that is the size of the scratch memory; 0 if there is none. */
-    public final int scratchBytes;
+    /** The index of the value that is the size of the scratch memory; 0 if there is none. */
+    public final int scratchBytesIndex;
 
     /** How many longs the area of the numbers has, and the values that the first of them start with. The others start as 1. */
     public final int numbers;
@@ -36,13 +36,13 @@ public final class Schedule {
     Schedule(
             Step[] steps,
             List<Join> joins,
-            int scratchBytes,
+            int scratchBytesIndex,
             int numbers,
             int[] ownNumbers,
             SizeProgram.Compiled sizes) {
         this.steps = steps;
         this.joins = joins;
-        this.scratchBytes = scratchBytes;
+        this.scratchBytesIndex = scratchBytesIndex;
         this.numbers = numbers;
         this.ownNumbers = ownNumbers;
         this.sizes = sizes;
