@@ -3,13 +3,16 @@ package org.mpj.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.ByteBuffer;
 import java.util.concurrent.Executors;
+import java.util.function.BinaryOperator;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.mpj.Buf;
+import org.mpj.Codec;
 import org.mpj.Communicator;
 import org.mpj.Mpj;
 import org.mpj.MpjException;
@@ -156,6 +159,56 @@ class ErrorsTest {
                 .containsAnyOf(
                         "2\n",
                         "rank 0 can communicate no more, since a call was cut short by java.lang.OutOfMemoryError");
+    }
+
+    /** Each rank has room for one large array, which it holds. Every call here needs a second one on some rank. */
+    static final class NoRoomForACopy implements Codec<Boolean> {
+        private final byte[] large = new byte[70 << 20];
+
+        @Override
+        public byte[] encode(Boolean isLarge) {
+            return isLarge ? large : new byte[0];
+        }
+
+        @Override
+        public Boolean decode(ByteBuffer bytes) {
+            return bytes.hasRemaining();
+        }
+
+        public static void main(String[] args) {
+            Mpj.run(world -> {
+                NoRoomForACopy codec = new NoRoomForACopy();
+                var objects = world.objects(codec);
+                BinaryOperator<Boolean> largeAtTheTop = (left, right) -> world.rank() == 0;
+                countFailures(world, "child", () -> objects.allreduce(world.rank() == 3, Boolean::logicalOr));
+                countFailures(world, "allreduce", () -> objects.allreduce(false, largeAtTheTop));
+                countFailures(world, "reduce", () -> objects.reduce(false, largeAtTheTop, 1));
+                countFailures(
+                        world,
+                        "to itself",
+                        () -> world.isend(Buf.of(codec.large), world.rank(), 0).await());
+            });
+        }
+
+        private static void countFailures(Communicator world, String name, Runnable call) {
+            int failed = 0;
+            try {
+                call.run();
+            } catch (MpjException e) {
+                failed = 1;
+            }
+            int failures = world.allreduce(failed, Op.SUM);
+            if (world.rank() == 0) {
+                System.out.println(name + ": " + failures);
+            }
+        }
+    }
+
+    @Test
+    void aCallWithNoRoomForAMessageFailsAndTheJobGoesOn() throws Exception {
+        Run run = Run.finish(4, NoRoomForACopy.class, "-Xmx128m");
+        assertThat(run.exitCode()).as(run.err()).isZero();
+        assertThat(run.out().lines()).containsExactly("child: 4", "allreduce: 3", "reduce: 1", "to itself: 4");
     }
 
     /** A rank fills its heap and keeps it so. A pool's thread would keep its JVM alive. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.InvalidClassException;
 import java.io.NotSerializableException;
 import java.io.ObjectInputFilter;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -121,6 +122,30 @@ class ObjectsTest {
             assertThatThrownBy(
                             () -> comm.objects(Codec.serializable(String.class)).recv(0, 0))
                     .hasMessageEndingWith("it is a java.lang.Integer, not a java.lang.String");
+        });
+    }
+
+    @Test
+    void anErrorInTheCodecFailsEveryRank() {
+        Wire.MEMORY.world().run(4, comm -> {
+            var objects = comm.objects(new Codec<String>() {
+                @Override
+                public byte[] encode(String value) {
+                    return new byte[0];
+                }
+
+                @Override
+                public String decode(ByteBuffer bytes) {
+                    if (comm.rank() == 2) {
+                        throw new NoClassDefFoundError("Particle");
+                    }
+                    return "";
+                }
+            });
+            assertThatThrownBy(() -> objects.allreduce("", String::concat))
+                    .isInstanceOf(MpjException.class)
+                    .hasMessageContaining(comm.rank() == 2 ? "Particle" : "rank 2 could not");
+            comm.barrier();
         });
     }
 

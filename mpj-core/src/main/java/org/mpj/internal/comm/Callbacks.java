@@ -46,7 +46,11 @@ final class Callbacks {
     private void drain() {
         threadOnItsWay.set(false);
         for (Runnable task; (task = tasks.poll()) != null; ) {
-            callThread();
+            try {
+                callThread();
+            } catch (OutOfMemoryError noThread) {
+                threadOnItsWay.set(false); // this thread runs the rest, unless a later call gets another
+            }
             task.run();
         }
     }

@@ -1,5 +1,7 @@
 package org.mpj.internal.comm;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.ReentrantLock;
@@ -17,9 +19,10 @@ import org.mpj.internal.progress.Operation;
 public final class ValueRequest<T> extends RequestState {
     private final ReentrantLock making = new ReentrantLock();
     private final List<Context> heldContexts;
-    private Supplier<?> maker;
     private @Nullable Object value;
-    private boolean made;
+
+    /** Null once the value is made. */
+    private @Nullable Supplier<?> maker;
 
     /** {@code heldContexts} are for the communicator that it makes. If it fails, it gives them up. */
     public ValueRequest(CommState comm, String call, List<Context> heldContexts, Supplier<T> maker) {
@@ -31,7 +34,7 @@ public final class ValueRequest<T> extends RequestState {
     /** The same request, with something made from its value. It is called before the program gets the request. */
     @SuppressWarnings("unchecked")
     public <U> ValueRequest<U> andThen(Function<T, U> next) {
-        Supplier<T> first = (Supplier<T>) maker;
+        Supplier<T> first = (Supplier<T>) requireNonNull(maker);
         maker = () -> next.apply(first.get());
         return (ValueRequest<U>) this;
     }
@@ -53,9 +56,9 @@ public final class ValueRequest<T> extends RequestState {
         }
         making.lock();
         try {
-            if (!made && source() != Context.PROC_NULL) {
+            if (maker != null && source() != Context.PROC_NULL) {
                 value = maker.get();
-                made = true;
+                maker = null; // it holds the message's bytes
             }
             return (T) value;
         } finally {

@@ -46,7 +46,7 @@ public final class Encoding<T> {
     public byte[] encode(String call, T value) {
         try {
             return requireNonNull(encoder.encode(value), "the codec's result");
-        } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
+        } catch (Throwable e) {
             throw comm.failure(call, Fault.causedBy("cannot encode the object", e));
         }
     }
@@ -54,7 +54,7 @@ public final class Encoding<T> {
     T decode(String call, ByteBuffer bytes) {
         try {
             return decoder.decode(bytes);
-        } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
+        } catch (Throwable e) {
             throw comm.failure(call, Fault.causedBy("cannot decode the object", e));
         }
     }

@@ -33,18 +33,22 @@ final class IntraObjects<T> implements ObjectCollectives<T> {
             boolean isRoot = isRoot("bcast", root);
             Encoding.Attempt own = calls.checked(
                     "bcast", () -> encoding.tryEncode("bcast", isRoot ? Collections.singletonList(value) : List.of()));
-            long length = calls.checked(
-                    "bcast",
-                    () -> InternalCollectives.bcast(
-                            comm, own.parts().isEmpty() ? -1 : own.parts().get(0).length, root));
-            encoding.check("bcast", own, length < 0 ? root : comm.size());
-            if (!isRoot) {
-                return AllocatingCollectives.receive(comm, Collective.BCAST, root, length);
-            }
-            calls.run("bcast", Collective.BCAST, null, Data.of(own.parts().get(0)), null, root);
-            return own.parts().get(0);
+            return bcastEncoded("bcast", own, root);
         });
         return comm.rank() == root ? value : encoding.decode("bcast", bytes);
+    }
+
+    private byte[] bcastEncoded(String call, Encoding.Attempt own, int root) {
+        long length = calls.checked(
+                call,
+                () -> InternalCollectives.bcast(
+                        comm, own.parts().isEmpty() ? -1 : own.parts().get(0).length, root));
+        encoding.check(call, own, length < 0 ? root : comm.size());
+        if (comm.rank() != root) {
+            return AllocatingCollectives.receive(comm, Collective.BCAST, root, length);
+        }
+        calls.run("bcast", Collective.BCAST, null, Data.of(own.parts().get(0)), null, root);
+        return own.parts().get(0);
     }
 
     @Override
@@ -108,21 +112,22 @@ final class IntraObjects<T> implements ObjectCollectives<T> {
 
     @Override
     public Optional<T> reduce(T value, BinaryOperator<T> operator, int root) {
-        byte[] result = calls.compound("reduce", () -> {
-            comm.checkRank("reduce", "root", root);
-            return new ObjectReduction<>(encoding, "reduce", operator).toRank(value, root);
-        });
+        byte[] result = calls.exclusive("reduce", () -> reduceEncoded("reduce", value, operator, root));
         return comm.rank() == root ? Optional.of(encoding.decode("reduce", result)) : Optional.empty();
     }
 
     @Override
     public T allreduce(T value, BinaryOperator<T> operator) {
-        return encoding.decode(
-                "allreduce",
-                calls.compound(
-                        "allreduce",
-                        () -> AllocatingCollectives.bcast(
-                                comm, new ObjectReduction<>(encoding, "allreduce", operator).toRank(value, 0), 0)));
+        return encoding.decode("allreduce", calls.exclusive("allreduce", () -> {
+            byte[] result = reduceEncoded("allreduce", value, operator, 0);
+            return bcastEncoded("allreduce", new Encoding.Attempt(List.of(result), null), 0);
+        }));
+    }
+
+    private byte[] reduceEncoded(String call, T value, BinaryOperator<T> operator, int root) {
+        isRoot(call, root);
+        return calls.checked(call, () -> new ObjectReduction<>(encoding, call, operator))
+                .toRank(value, root);
     }
 
     /** Refuses the call if the root is no rank. */

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.comm.ByteMessages;
+import org.mpj.internal.comm.CollectiveCalls;
 import org.mpj.internal.comm.CommFactory;
 import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.PointToPoint;
@@ -29,6 +31,15 @@ final class ObjectReduction<T> {
     private final String call;
     private final BinaryOperator<T> operator;
 
+    /** Whether this rank and all below it in the tree have succeeded so far. */
+    private boolean sound = true;
+
+    /** The result of this rank and all below it, encoded. */
+    private byte[] subtree = {};
+
+    /** The first exception of this rank's own steps. */
+    private @Nullable RuntimeException failure;
+
     ObjectReduction(Encoding<T> encoding, String call, BinaryOperator<T> operator) {
         this.encoding = encoding;
         this.comm = encoding.comm;
@@ -36,10 +47,10 @@ final class ObjectReduction<T> {
         this.operator = requireNonNull(operator, "operator");
     }
 
-    /** The encoded result, at the root. */
+    /** The encoded result, at the root. Called within {@link CollectiveCalls#exclusive}. */
     byte[] toRank(T value, int root) {
-        try (CommState own = CommFactory.dup(comm)) {
-            byte[] result = climb(own, value, root);
+        try (CommState own = comm.collectives.checked(call, () -> CommFactory.dup(comm))) {
+            byte[] result = comm.collectives.checked(call, () -> climb(own, value, root));
             if (root != 0 && own.rank() == 0) {
                 own.pointToPoint.send(Data.of(result), root, VALUE, PointToPoint.Mode.STANDARD);
             }
@@ -57,34 +68,40 @@ final class ObjectReduction<T> {
     private byte[] climb(CommState own, T value, int root) {
         int rank = own.rank();
         List<byte[]> children = new ArrayList<>();
-        boolean sound = true;
         for (int bit = 1; (rank & bit) == 0 && rank + bit < own.size(); bit <<= 1) {
-            ValueRequest<byte[]> child = receive(own, rank + bit);
-            sound &= child.tag() == VALUE;
-            children.add(child.value());
+            int source = rank + bit;
+            attempt(() -> {
+                ValueRequest<byte[]> child = receive(own, source);
+                sound &= child.tag() == VALUE;
+                children.add(child.value());
+            });
         }
-        byte[] result = {};
-        RuntimeException failure = null;
-        try {
-            result = sound ? combine(value, children) : result;
-        } catch (RuntimeException e) {
-            failure = e;
+        if (sound) {
+            attempt(() -> subtree = combine(value, children));
         }
         if (rank > 0) {
-            own.pointToPoint.send(
-                    Data.of(result),
-                    rank - Integer.lowestOneBit(rank),
-                    sound && failure == null ? VALUE : FAILED,
-                    PointToPoint.Mode.STANDARD);
+            int parent = rank - Integer.lowestOneBit(rank);
+            attempt(() -> own.pointToPoint.send(
+                    Data.of(subtree), parent, sound ? VALUE : FAILED, PointToPoint.Mode.STANDARD));
         }
         int culprit = ObjectAgreement.firstFailure(own, comm, call, root, failure != null);
         if (failure != null) {
             throw failure;
         }
         if (culprit < own.size()) {
-            throw comm.failure(call, "rank " + culprit + " could not encode or combine objects");
+            throw comm.failure(call, "rank " + culprit + " could not encode, receive or combine objects");
         }
-        return result;
+        return subtree;
+    }
+
+    /** Runs a step. If it fails, the rank goes on, since others wait for its later steps. */
+    private void attempt(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException e) {
+            failure = failure != null ? failure : e;
+            sound = false;
+        }
     }
 
     private byte[] combine(T value, List<byte[]> children) {

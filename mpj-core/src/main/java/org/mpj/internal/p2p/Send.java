@@ -101,12 +101,18 @@ public final class Send extends OutgoingTransfer {
         message.cameFrom(this);
         if (receive != null) {
             message.deliverTo(receive);
-        } else {
-            if (!synchronous) {
-                detach();
-            }
-            target.addUnexpected(message);
+            return;
         }
+        if (!synchronous) {
+            try {
+                copyData();
+            } catch (RuntimeException | OutOfMemoryError e) {
+                finish(Fault.causedBy("cannot keep a copy of the message until it is received", e));
+                return;
+            }
+            detach();
+        }
+        target.addUnexpected(message);
     }
 
     /** Completes a message to this rank itself. */
