@@ -312,6 +312,38 @@ class TwoGroupsTest {
     }
 
     @Test
+    void anInterruptedLeaderStillJoinsTheGroups() {
+        Wire.MEMORY.world().run(4, world -> {
+            Communicator half = world.split(world.rank() / 2, 0);
+            if (world.rank() == 0) {
+                Thread.currentThread().interrupt();
+            }
+            InterCommunicator both = InterCommunicator.create(half, 0, world, world.rank() < 2 ? 2 : 0, 7);
+            assertThat(Thread.interrupted()).isEqualTo(world.rank() == 0);
+            assertThat(both.remoteSize()).isEqualTo(2);
+        });
+    }
+
+    @EveryWire
+    void aGroupThatHasLostARankFailsTheOtherAndLeavesNothingOnTheBridge(Wire wire) {
+        wire.world().run(4, world -> {
+            Communicator half = world.split(world.rank() / 2, 0);
+            Communicator alone = world.split(world.rank(), 0);
+            int remoteLeader = world.rank() < 2 ? 2 : 0;
+            if (world.rank() != 1) {
+                assertThatThrownBy(() -> InterCommunicator.create(half, 0, world, remoteLeader, 7))
+                        .isInstanceOf(MpjException.class)
+                        .hasMessageContaining("rank 1 has left the job");
+            }
+            if (world.rank() % 2 == 0) {
+                assertThat(InterCommunicator.create(alone, 0, world, remoteLeader, 7)
+                                .remoteSize())
+                        .isEqualTo(1);
+            }
+        });
+    }
+
+    @Test
     void groupsWithARankInCommonAreRefusedOnEveryRank() {
         Wire.MEMORY
                 .world()

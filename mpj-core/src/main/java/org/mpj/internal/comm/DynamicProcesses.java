@@ -3,7 +3,6 @@ package org.mpj.internal.comm;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.lang.reflect.Member;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.List;
@@ -15,6 +14,9 @@ import org.mpj.internal.job.Memberships;
 import org.mpj.internal.job.PendingSpawn;
 import org.mpj.internal.job.SpawnCommand;
 import org.mpj.internal.messaging.Peer;
+import org.mpj.internal.p2p.Receive;
+import org.mpj.internal.p2p.Send;
+import org.mpj.internal.progress.Fault;
 import org.mpj.spi.Secret;
 
 /** The ways in which the two leaders of an {@link IntercommFactory} reach each other. */
@@ -53,11 +55,7 @@ public final class DynamicProcesses {
     }
 
     public static CommState bridge(CommState local, int leader, @Nullable CommState bridge, int remoteLeader, int tag) {
-        return new IntercommFactory(
-                        local,
-                        leader,
-                        "create",
-                        () -> new Bridged(requireNonNull(bridge, "the leader's bridge is null"), remoteLeader, tag))
+        return new IntercommFactory(local, leader, "create", new Bridging(bridge, remoteLeader, tag))
                 .create(CommFactory.childName(local.name(), "inter"));
     }
 
@@ -108,6 +106,19 @@ public final class DynamicProcesses {
         }
     }
 
+    private record Bridging(@Nullable CommState bridge, int remoteLeader, int tag)
+            implements IntercommFactory.Connector {
+        @Override
+        public Bridged open() {
+            return new Bridged(requireNonNull(bridge, "the leader's bridge is null"), remoteLeader, tag);
+        }
+
+        @Override
+        public void abandon(String reason) {
+            open().sendFault(Fault.of(Fault.Kind.OTHER, "the other group has failed: " + reason));
+        }
+    }
+
     /** Messages on a communicator that both leaders have. Each knows the other's key, and they use the first one's. */
     private static final class Bridged implements Channel {
         private final CommState bridge;
@@ -129,9 +140,20 @@ public final class DynamicProcesses {
         public byte[] exchange(byte[] mine) {
             RequestState sent = new RequestState(bridge, "isend");
             bridge.pointToPoint.isend(sent, Data.of(mine), remoteLeader, tag, PointToPoint.Mode.STANDARD);
-            byte[] theirs = ByteMessages.await(ByteMessages.irecv(bridge, "recv", remoteLeader, tag));
-            sent.awaitAndReport(true);
-            return theirs;
+            ValueRequest<byte[]> theirs = ByteMessages.irecv(bridge, "recv", remoteLeader, tag);
+            sent.awaitAndReport(false);
+            theirs.awaitAndReport(false);
+            return theirs.value();
+        }
+
+        /** Takes the place of an exchange, and does not wait: the other leader's fails, and its message is thrown away. */
+        void sendFault(Fault fault) {
+            bridge.checkDestination("create", remoteLeader, tag);
+            bridge.locked(() -> {
+                new Send(bridge.context).setNotice(remoteLeader, tag, 0, fault).start();
+                new Receive(bridge.context).set(remoteLeader, tag, null).start();
+                return fault;
+            });
         }
 
         @Override

@@ -48,6 +48,9 @@ final class IntercommFactory {
         default String failed(String reason) {
             return reason;
         }
+
+        /** Ends the other leader's wait for the next exchange, unless closing the channel or a time limit does. */
+        default void abandon(String reason) {}
     }
 
     private interface Turn {
@@ -57,7 +60,6 @@ final class IntercommFactory {
     private record Member(Contact contact, int worldRank, int worldSize, long contextId, List<Long> endIds) {}
 
     private final CommState local;
-
     private final int leader;
     private final String call;
     private final Connector connector;
@@ -67,20 +69,23 @@ final class IntercommFactory {
 
     private @Nullable Channel channel;
 
+    /** Whether this rank is the leader, and the other leader expects a further exchange. */
+    private boolean owesExchange;
+
     IntercommFactory(CommState local, int leader, String call, Connector connector) {
         local.checkRank(call, "root", leader);
         this.local = local;
-
         this.leader = leader;
         this.call = call;
         this.connector = connector;
+        this.owesExchange = local.rank() == leader;
         this.seal = local.context.peer(leader).contact().secret();
     }
 
     CommState create(String name) {
         Context context = local.newContext();
         List<Context> ends = local.newContexts(Intercomms.CONTEXTS);
-        boolean kept = false;
+        CommState made = null;
         try {
             boolean wideHere = InternalCollectives.allreduce(local, Operator.MAX, local.owner.wide ? 1 : 0)[0] != 0;
             byte[] terms = lead(() -> {
@@ -92,7 +97,7 @@ final class IntercommFactory {
                 };
             });
             List<Member> members = exchangeMembers(context, ends, terms[0] == 1, terms[1] == 1);
-            CommState made = Intercomms.bind(
+            made = Intercomms.bind(
                     bind(context, members, name),
                     ends,
                     terms[1] == 1 ? local.size() : members.size() - local.size(),
@@ -102,14 +107,25 @@ final class IntercommFactory {
                             .toArray(),
                     name);
             local.collectives.run("barrier", Collective.BARRIER, null, null, null, 0);
-            lead(() -> channel().exchange(NOTHING));
-            kept = true;
+            lead(() -> {
+                owesExchange = false;
+                return channel().exchange(NOTHING);
+            });
             return made;
+        } catch (RuntimeException e) {
+            try (CommState unused = made) {
+                if (owesExchange) {
+                    connector.abandon(String.valueOf(e.getMessage()));
+                }
+            } catch (RuntimeException later) {
+                e.addSuppressed(later);
+            }
+            throw e;
         } finally {
             if (channel != null) {
                 channel.close();
             }
-            if (!kept) {
+            if (made == null) {
                 local.discard(context);
                 ends.forEach(local::discard);
             }
@@ -180,6 +196,7 @@ final class IntercommFactory {
             try {
                 result = turn.take();
             } catch (IOException | RuntimeException e) {
+                owesExchange = false; // the channel has failed, or both leaders have found the same problem
                 problem = connector.failed(Objects.requireNonNullElse(e.getMessage(), e.toString()));
             }
         }
