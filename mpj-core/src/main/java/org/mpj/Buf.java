@@ -23,7 +23,7 @@ import org.mpj.internal.datatype.UserData;
  *
  * <p>A view of a NIO buffer covers what lies between the buffer's position and limit when the view is made, and never
  * moves them. Typed values in a {@link ByteBuffer} have the byte order that it had then; in a {@code byte[]} they are
- * little-endian.
+ * little-endian. A call that would write into a read-only buffer throws a {@link java.nio.ReadOnlyBufferException}.
  *
  * @param <A> the array type of its elements
  */

@@ -43,6 +43,7 @@ public sealed interface Request permits PlainRequest, PersistentRequest, ObjectR
     /**
      * A future that completes with the request, even if no thread calls the library. What depends on it runs on a thread
      * of the library's, and may block and communicate. Cancelling the future does not cancel the request.
+     * If the request is cancelled, the future completes normally, and its status is {@link Status#cancelled()}.
      */
     CompletableFuture<Status> toFuture();
 

@@ -282,6 +282,11 @@ class DisagreementTest {
                 "rank 0 called scatter(2 ints, root 0), but this rank called scatter(2 floats, root 0)");
     }
 
+    @Test
+    void aCountOfZeroIsShown() {
+        fails(2, world -> world.bcast(ints(1 - world.rank()), 0), "bcast(1 int, root 0)", "bcast(0 bytes, root 0)");
+    }
+
     /** Over shared memory, a rank leaves without waiting for any other. */
     @EveryWire
     void aMessageThatComesAsItsReceiverLeaves(Wire wire) {

@@ -122,7 +122,9 @@ class MatchingTest {
                     .hasMessageStartingWith("rank 1")
                     .hasMessageEndingWith("recv(source 0, tag 7) on \"" + comm.name()
                             + "\": the message holds 120 ints but the buffer holds 4");
-            assertThatThrownBy(() -> comm.recv(middle, 0, 7)).isInstanceOf(TruncationException.class);
+            assertThatThrownBy(() -> comm.recv(middle, ANY_SOURCE, 7))
+                    .isInstanceOf(TruncationException.class)
+                    .hasMessageEndingWith("; it came from rank 0 with tag 7");
             comm.recv(middle, 0, 7);
             assertThat(room).containsExactly(-1, 1, 2, 3, -1, -1);
         });

@@ -158,7 +158,9 @@ class SlotsTest {
             assertThatThrownBy(() ->
                             Handles.state(comm).collectives.run("alltoall", Collective.ALLTOALL, both, both, null, 0))
                     .isInstanceOf(MpjException.class)
-                    .hasMessageContaining("freed");
+                    .hasMessageContainingAll(
+                            (comm.rank() == 0 ? ": " : "it failed on rank 0, which reports: \"") + "cannot copy",
+                            "freed");
             assertThat(comm.allreduce(1, Op.SUM)).isEqualTo(2);
         });
     }

@@ -80,7 +80,7 @@ class StrictTest {
 
     @Test
     void everyRankSeesBothSidesOfADisagreement() {
-        assertEveryRankSees("barrier()", "bcast(root 0)", world -> {
+        assertEveryRankSees("barrier()", "bcast(0 bytes, root 0)", world -> {
             if (world.rank() == 0) {
                 world.barrier();
             } else {

@@ -95,7 +95,7 @@ final class CallSignature {
         Collective collective = collective(callSignature);
         int operation = field(callSignature, OPERATION_SHIFT, ROOT_SHIFT);
         StringJoiner call = new StringJoiner(", ", collective + "(", ")");
-        if (callSignature >>> BYTES_SHIFT != 0) {
+        if (collective.shared != Collective.Shared.NEITHER) {
             call.add(Signature.describe(signature, callSignature >>> BYTES_SHIFT));
         }
         if (operation >= FIRST_BUILT_IN) {

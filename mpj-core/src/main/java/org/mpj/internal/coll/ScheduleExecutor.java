@@ -242,7 +242,9 @@ final class ScheduleExecutor extends CollectiveOperation {
         unfinished = 0;
         Fault forwarded = failureIsRemote || fault.kind() == Fault.Kind.PEER_FAILED
                 ? fault
-                : Fault.of(fault.kind(), "it failed on rank " + context.rank() + ": " + fault.text());
+                : Fault.of(
+                        fault.kind(),
+                        "it failed on rank " + context.rank() + ", which reports: \"" + fault.text() + "\"");
         for (; nextStep < steps.length; nextStep++) {
             Step step = steps[nextStep];
             if (step.action().sends() && !step.isLeftOut(areas.values)) {

@@ -145,6 +145,9 @@ public final class Receive extends PostedOperation implements IncomingTransfer {
             }
         } else if (into != null) {
             problem = Mismatch.between(signature, bytes, into, at, capacity, exact ? source : Mismatch.NOT_EXACT);
+            if (problem != null && (wantedSource == Context.ANY_SOURCE || wantedTag == Context.ANY_TAG)) {
+                problem = problem.plus("; it came from rank " + source + " with tag " + tag);
+            }
         }
         if (problem != null) {
             into = null;
