@@ -15,14 +15,16 @@ public record Footprint(double heap, double direct, int threads, int descriptors
 
     private static final int SLACK_COUNT = 4;
 
+    /** The serial collector leaves dead objects in place in three full collections of four (MarkSweepAlwaysCompactCount). */
+    private static final int COLLECTIONS = 4;
+
     /** The largest of any rank, in each measure. Collective. */
     public static Footprint largest(Communicator world) {
         world.barrier();
-        System.gc();
-        long heap = ManagementFactory.getMemoryPoolMXBeans().stream()
-                .filter(pool -> pool.getType() == MemoryType.HEAP)
-                .mapToLong(pool -> pool.getCollectionUsage().getUsed())
-                .sum();
+        long heap = Long.MAX_VALUE;
+        for (int i = 0; i < COLLECTIONS; i++) {
+            heap = Math.min(heap, heapAfterCollection());
+        }
         long direct = ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
                 .mapToLong(BufferPoolMXBean::getMemoryUsed)
                 .sum();
@@ -32,6 +34,14 @@ public record Footprint(double heap, double direct, int threads, int descriptors
                 world.allreduce(direct / MIB, Op.MAX),
                 world.allreduce(ManagementFactory.getThreadMXBean().getThreadCount(), Op.MAX),
                 world.allreduce(descriptors == null ? 0 : descriptors.length, Op.MAX));
+    }
+
+    private static long heapAfterCollection() {
+        System.gc();
+        return ManagementFactory.getMemoryPoolMXBeans().stream()
+                .filter(pool -> pool.getType() == MemoryType.HEAP)
+                .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+                .sum();
     }
 
     /** Throws if this is larger than an earlier one by more than chance explains. Each rank may have a few idle threads for futures. */
