@@ -9,7 +9,7 @@ import org.mpj.internal.io.netty.buffer.Unpooled;
 /**
  * Direct memory for frames on their way to or from a socket. On the wire each frame follows its length, which is a
  * little-endian int. A link holds a chunk while it has bytes in it. If Netty had to finish the write, the link
- * keeps the chunk until its next one.
+ * keeps the chunk until it sends again.
  */
 final class Chunk {
     static final int LENGTH_BYTES = Integer.BYTES;

@@ -55,7 +55,7 @@ public final class DynamicProcesses {
     }
 
     public static CommState bridge(CommState local, int leader, @Nullable CommState bridge, int remoteLeader, int tag) {
-        return new IntercommFactory(local, leader, "create", new Bridging(bridge, remoteLeader, tag))
+        return new IntercommFactory(local, leader, "create", new BridgeConnector(bridge, remoteLeader, tag))
                 .create(CommFactory.childName(local.name(), "inter"));
     }
 
@@ -106,11 +106,11 @@ public final class DynamicProcesses {
         }
     }
 
-    private record Bridging(@Nullable CommState bridge, int remoteLeader, int tag)
+    private record BridgeConnector(@Nullable CommState bridge, int remoteLeader, int tag)
             implements IntercommFactory.Connector {
         @Override
-        public Bridged open() {
-            return new Bridged(requireNonNull(bridge, "the leader's bridge is null"), remoteLeader, tag);
+        public BridgeChannel open() {
+            return new BridgeChannel(requireNonNull(bridge, "the leader's bridge is null"), remoteLeader, tag);
         }
 
         @Override
@@ -120,14 +120,14 @@ public final class DynamicProcesses {
     }
 
     /** Messages on a communicator that both leaders have. Each knows the other's key, and they use the first one's. */
-    private static final class Bridged implements Channel {
+    private static final class BridgeChannel implements Channel {
         private final CommState bridge;
         private final int remoteLeader;
         private final int tag;
         private final Peer self;
         private final Peer other;
 
-        Bridged(CommState bridge, int remoteLeader, int tag) {
+        BridgeChannel(CommState bridge, int remoteLeader, int tag) {
             bridge.checkRank("create", "remote leader", remoteLeader);
             this.bridge = bridge;
             this.remoteLeader = remoteLeader;
@@ -146,7 +146,7 @@ public final class DynamicProcesses {
             return theirs.value();
         }
 
-        /** Takes the place of an exchange, and does not wait: the other leader's fails, and its message is thrown away. */
+        /** Makes the other leader's next exchange fail, and discards the message that it sends there. It does not wait. */
         void sendFault(Fault fault) {
             bridge.checkDestination("create", remoteLeader, tag);
             bridge.locked(() -> {

@@ -70,7 +70,7 @@ final class IntercommFactory {
     private @Nullable Channel channel;
 
     /** Whether this rank is the leader, and the other leader expects a further exchange. */
-    private boolean owesExchange;
+    private boolean exchangeExpected;
 
     IntercommFactory(CommState local, int leader, String call, Connector connector) {
         local.checkRank(call, "root", leader);
@@ -78,7 +78,7 @@ final class IntercommFactory {
         this.leader = leader;
         this.call = call;
         this.connector = connector;
-        this.owesExchange = local.rank() == leader;
+        this.exchangeExpected = local.rank() == leader;
         this.seal = local.context.peer(leader).contact().secret();
     }
 
@@ -108,13 +108,13 @@ final class IntercommFactory {
                     name);
             local.collectives.run("barrier", Collective.BARRIER, null, null, null, 0);
             lead(() -> {
-                owesExchange = false;
+                exchangeExpected = false;
                 return channel().exchange(NOTHING);
             });
             return made;
         } catch (RuntimeException e) {
             try (CommState unused = made) {
-                if (owesExchange) {
+                if (exchangeExpected) {
                     connector.abandon(String.valueOf(e.getMessage()));
                 }
             } catch (RuntimeException later) {
@@ -196,7 +196,7 @@ final class IntercommFactory {
             try {
                 result = turn.take();
             } catch (IOException | RuntimeException e) {
-                owesExchange = false; // the channel has failed, or both leaders have found the same problem
+                exchangeExpected = false; // the channel has failed, or both leaders have found the same problem
                 problem = connector.failed(Objects.requireNonNullElse(e.getMessage(), e.toString()));
             }
         }

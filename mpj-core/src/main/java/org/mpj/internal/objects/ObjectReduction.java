@@ -32,10 +32,10 @@ final class ObjectReduction<T> {
     private final BinaryOperator<T> operator;
 
     /** Whether this rank and all below it in the tree have succeeded so far. */
-    private boolean sound = true;
+    private boolean allSucceeded = true;
 
     /** The result of this rank and all below it, encoded. */
-    private byte[] subtree = {};
+    private byte[] partialResult = {};
 
     /** The first exception of this rank's own steps. */
     private @Nullable RuntimeException failure;
@@ -72,17 +72,17 @@ final class ObjectReduction<T> {
             int source = rank + bit;
             attempt(() -> {
                 ValueRequest<byte[]> child = receive(own, source);
-                sound &= child.tag() == VALUE;
+                allSucceeded &= child.tag() == VALUE;
                 children.add(child.value());
             });
         }
-        if (sound) {
-            attempt(() -> subtree = combine(value, children));
+        if (allSucceeded) {
+            attempt(() -> partialResult = combine(value, children));
         }
         if (rank > 0) {
             int parent = rank - Integer.lowestOneBit(rank);
             attempt(() -> own.pointToPoint.send(
-                    Data.of(subtree), parent, sound ? VALUE : FAILED, PointToPoint.Mode.STANDARD));
+                    Data.of(partialResult), parent, allSucceeded ? VALUE : FAILED, PointToPoint.Mode.STANDARD));
         }
         int culprit = ObjectAgreement.firstFailure(own, comm, call, root, failure != null);
         if (failure != null) {
@@ -91,7 +91,7 @@ final class ObjectReduction<T> {
         if (culprit < own.size()) {
             throw comm.failure(call, "rank " + culprit + " could not encode, receive or combine objects");
         }
-        return subtree;
+        return partialResult;
     }
 
     /** Runs a step. If it fails, the rank goes on, since others wait for its later steps. */
@@ -100,7 +100,7 @@ final class ObjectReduction<T> {
             step.run();
         } catch (RuntimeException e) {
             failure = failure != null ? failure : e;
-            sound = false;
+            allSucceeded = false;
         }
     }
 

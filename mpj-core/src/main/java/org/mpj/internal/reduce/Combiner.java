@@ -112,7 +112,7 @@ public final class Combiner extends Data {
                 staged = 0;
             }
         }
-        if (at + bytes == total) { // it is kept for later calls, and must not keep the program's objects
+        if (at + bytes == total) { // the combiner outlives the call, so it lets go of the program's objects
             mine = ArrayData.EMPTY;
             result = ArrayData.EMPTY;
             kernel = null;
