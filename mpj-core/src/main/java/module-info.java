@@ -28,7 +28,8 @@ module org.mpj.core {
             mpj.compat.openmpi,
             org.mpj.topology;
     exports org.mpj.internal.report to
-            org.mpj.runtime;
+            org.mpj.runtime,
+            org.mpj.transport.tcp;
     exports org.mpj.internal.inmemory to
             org.mpj.testing;
     exports org.mpj.internal.job to

@@ -17,13 +17,13 @@ import org.mpj.runtime.hosts.Host;
 import org.mpj.runtime.hosts.Hostfile;
 import org.mpj.runtime.hosts.Placement;
 import org.mpj.runtime.hosts.Slots;
-import org.mpj.runtime.launch.Access;
-import org.mpj.runtime.launch.Words;
+import org.mpj.runtime.launch.AgentStarter;
+import org.mpj.runtime.launch.ShellWords;
 
 /** Where the ranks of a command line go, and how their hosts are reached. */
 final class HostPlan {
 
-    final Access access;
+    final AgentStarter agentStarter;
 
     /** The hosts that the programs share, to which spawned ranks go too. */
     final Placement pool;
@@ -36,8 +36,8 @@ final class HostPlan {
     private HostPlan(Options options, Map<String, String> environment) throws IOException, UsageException {
         this.options = options;
 
-        access = new Access(
-                Words.split(options.ssh),
+        agentStarter = new AgentStarter(
+                ShellWords.split(options.ssh),
                 Allocation.slurmHosts(environment),
                 options.java,
                 ClassPaths.library(),
@@ -68,7 +68,7 @@ final class HostPlan {
         } else if (first.ranks == null && options.ranksPerHost == null) {
             throw new UsageException("give the number of ranks with -np N, before the program; see --help");
         }
-        return List.of(new Slots(access.local(), Slots.MAX_RANKS));
+        return List.of(new Slots(agentStarter.local(), Slots.MAX_RANKS));
     }
 
     private static List<Slots> listed(ProgramOptions program) {
@@ -90,7 +90,7 @@ final class HostPlan {
                     ? Stream.generate(next::next).limit(count).toList()
                     : placement(listed(program)).place(count);
             hosts.add(own);
-            if (own.contains(access.local()) && !Files.isDirectory(program.directory())) {
+            if (own.contains(agentStarter.local()) && !Files.isDirectory(program.directory())) {
                 throw new UsageException("--wdir " + program.directory() + ": there is no such directory");
             }
         }
@@ -98,6 +98,6 @@ final class HostPlan {
 
     private Placement placement(List<Slots> entries) {
         OptionalInt perHost = options.ranksPerHost == null ? OptionalInt.empty() : OptionalInt.of(options.ranksPerHost);
-        return new Placement(access.resolve(entries), perHost, options.mapping);
+        return new Placement(agentStarter.resolve(entries), perHost, options.mapping);
     }
 }

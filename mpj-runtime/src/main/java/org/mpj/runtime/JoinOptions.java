@@ -15,11 +15,11 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.picocli.CommandLine.Option;
-import org.mpj.runtime.control.Door;
+import org.mpj.runtime.control.PortListener;
 import org.mpj.runtime.hosts.Slots;
-import org.mpj.runtime.launch.Client;
 import org.mpj.runtime.launch.Outcome;
-import org.mpj.runtime.launch.Server;
+import org.mpj.runtime.launch.RendezvousClient;
+import org.mpj.runtime.launch.RendezvousServer;
 import org.mpj.runtime.rank.TransportNames;
 import org.mpj.tcp.Network;
 
@@ -77,7 +77,7 @@ final class JoinOptions {
     /** Runs the server to its end, and returns its exit code. */
     int serve(Network network) throws IOException, InterruptedException {
         Consumer<String> log = line -> System.err.println("mpjrun: " + line);
-        Server started = new Server(requireNonNull(server), network, log);
+        RendezvousServer started = new RendezvousServer(requireNonNull(server), network, log);
         System.out.println(started.address());
         Outcome outcome =
                 started.run(Duration.ofSeconds(Objects.requireNonNullElse(joinSeconds, SERVER_WAITS_SECONDS)));
@@ -89,13 +89,13 @@ final class JoinOptions {
 
     /** Calls the server, if this launcher is a client. */
     @Nullable
-    Client call(Network network, Duration startLimit) throws LaunchException, InterruptedException {
+    RendezvousClient call(Network network, Duration startLimit) throws LaunchException, InterruptedException {
         if (!isClient()) {
             return null;
         }
         String given = client.get(1).strip();
         try {
-            return new Client(
+            return new RendezvousClient(
                     Integer.parseInt(client.get(0)),
                     given.startsWith("mpj:") ? given : read(Path.of(given), startLimit),
                     network,
@@ -117,7 +117,7 @@ final class JoinOptions {
         }
         try (InputStream in = Files.newInputStream(file)) {
             // An address is ASCII, so without its zeros UTF-16 reads the same.
-            Matcher address = Door.NAME.matcher(
+            Matcher address = PortListener.NAME.matcher(
                     new String(in.readNBytes(MAX_FILE_BYTES), StandardCharsets.ISO_8859_1).replace("\0", ""));
             if (!address.find()) {
                 throw new IOException(file + " holds no address; it should have the line that mpjrun --server prints");

@@ -24,7 +24,7 @@ public final class Mpjava {
     public static void main(String[] args) throws Throwable {
         Runtime.getRuntime()
                 .addShutdownHook(
-                        new Thread(() -> ForeignLauncher.excuseIfAbsent(System.getenv(), failed), "mpj-shutdown"));
+                        new Thread(() -> ForeignLauncher.reportIfAbsent(System.getenv(), failed), "mpj-shutdown"));
         try {
             run(args);
         } catch (Throwable e) {

@@ -19,9 +19,9 @@ import org.mpj.runtime.agent.Encoding;
 import org.mpj.runtime.agent.JvmCommand;
 import org.mpj.runtime.agent.Program;
 import org.mpj.runtime.control.Version;
-import org.mpj.runtime.launch.Client;
+import org.mpj.runtime.launch.AppContext;
 import org.mpj.runtime.launch.Coordinator;
-import org.mpj.runtime.launch.Part;
+import org.mpj.runtime.launch.RendezvousClient;
 
 /** The {@code mpjrun} command. Its own class path is the library of the ranks. */
 public final class Mpjrun {
@@ -76,19 +76,19 @@ public final class Mpjrun {
         checkDecoded(Stream.of(System.getProperty("user.dir")));
         HostPlan plan = HostPlan.of(options, System.getenv());
 
-        List<Part> parts = new ArrayList<>();
+        List<AppContext> parts = new ArrayList<>();
         for (int i = 0; i < options.programs.size(); i++) {
-            parts.add(new Part(
+            parts.add(new AppContext(
                     program(
                             options.programs.get(i),
                             options,
                             plan.hosts.stream().map(List::size).toList()),
                     plan.hosts.get(i)));
         }
-        for (Part part : parts) {
+        for (AppContext part : parts) {
             checkDecoded(part.program().texts()); // for the values of -x, and the jars that a wildcard has found
             Optional<String> misread = Encoding.forProcesses()
-                    .obstacle(part.program().environment().values().stream(), Encoding.own(), "the launcher's host");
+                    .problem(part.program().environment().values().stream(), Encoding.own(), "the launcher's host");
             if (misread.isPresent()) {
                 throw new UsageException(misread.get());
             }
@@ -96,16 +96,16 @@ public final class Mpjrun {
         parts = options.watch.withDebuggers(
                 parts, options.join.isClient(), note -> System.err.println("mpjrun: " + note));
         if (options.dryRun) {
-            DryRun.print(parts, plan.access, System.out);
+            DryRun.print(parts, plan.agentStarter, System.out);
             return 0;
         }
         Coordinator coordinator = new Coordinator(
-                plan.access,
+                plan.agentStarter,
                 plan.pool,
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
-                options.watch.oversight());
-        Client client = options.join.call(options.network(), Duration.ofSeconds(options.startSeconds));
+                options.watch.monitoring());
+        RendezvousClient client = options.join.call(options.network(), Duration.ofSeconds(options.startSeconds));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> endOnSignal(coordinator), "mpj-shutdown"));
         return coordinator.run(parts, client);
     }

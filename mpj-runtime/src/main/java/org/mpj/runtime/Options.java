@@ -98,7 +98,7 @@ final class Options {
     String transport = TransportNames.AUTO;
 
     @Mixin
-    final WatchOptions watch = new WatchOptions();
+    final MonitoringOptions watch = new MonitoringOptions();
 
     @Option(names = "--print-classpath", description = "Print the library's class path, for javac.")
     boolean printClassPath;

@@ -12,9 +12,9 @@ import org.mpj.internal.job.Membership;
 import org.mpj.internal.job.PendingSpawn;
 import org.mpj.internal.job.SpawnCommand;
 import org.mpj.internal.job.Starter;
-import org.mpj.runtime.control.Door;
-import org.mpj.runtime.control.Knock;
 import org.mpj.runtime.control.LeaderChannel;
+import org.mpj.runtime.control.PortConnector;
+import org.mpj.runtime.control.PortListener;
 import org.mpj.runtime.pmi.ForeignLauncher;
 import org.mpj.runtime.rank.JvmRank;
 import org.mpj.runtime.rank.RankLogging;
@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
  * such a rank starts is a world of one, although it inherits the rank's environment.
  */
 public final class RuntimeStarter implements Starter {
-    private final Set<OwnLauncher> launchers = ConcurrentHashMap.newKeySet();
+    private final Set<EmbeddedLauncher> launchers = ConcurrentHashMap.newKeySet();
     private Optional<? extends JvmRank> thisJvm = Optional.empty();
 
     /** For {@link java.util.ServiceLoader}. */
@@ -69,27 +69,27 @@ public final class RuntimeStarter implements Starter {
 
     @Override
     public ListeningPort openPort(Settings settings, boolean wide) throws IOException {
-        return new Door(
+        return new PortListener(
                 new Network(settings),
                 wide,
-                line -> LoggerFactory.getLogger(Door.class).warn("{}", line));
+                line -> LoggerFactory.getLogger(PortListener.class).warn("{}", line));
     }
 
     @Override
     public Channel connect(Settings settings, String portName, Duration limit) throws IOException {
-        return new LeaderChannel(Knock.at(portName, new Network(settings), limit), false);
+        return new LeaderChannel(PortConnector.at(portName, new Network(settings), limit), false);
     }
 
     @Override
-    public PendingSpawn spawn(List<SpawnCommand> recipes, String parentPort, Membership.Member parent)
+    public PendingSpawn spawn(List<SpawnCommand> commands, String parentPort, Membership.Member parent)
             throws IOException {
-        OwnLauncher launcher = new OwnLauncher(recipes, parentPort, parent);
+        EmbeddedLauncher launcher = new EmbeddedLauncher(commands, parentPort, parent);
         launchers.add(launcher);
         return launcher.start(() -> launchers.remove(launcher), this::endSpawned);
     }
 
     @Override
     public void endSpawned() {
-        launchers.forEach(OwnLauncher::end);
+        launchers.forEach(EmbeddedLauncher::end);
     }
 }

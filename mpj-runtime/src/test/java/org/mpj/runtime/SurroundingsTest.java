@@ -14,7 +14,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.mpj.Launch;
 import org.mpj.Mpj;
-import org.mpj.runtime.launch.Words;
+import org.mpj.runtime.launch.ShellWords;
 
 /** The launcher among the user's variables, temporary files and terminal. */
 @EnabledOnOs(OS.LINUX)
@@ -135,13 +135,13 @@ class SurroundingsTest {
     @Test
     @Tag("slow")
     void aJobInTheBackgroundLeavesTheTerminalAlone() throws Exception {
-        String launcher = Words.quote(new FakeSsh(folder)
+        String launcher = ShellWords.quote(new FakeSsh(folder)
                 .command(FakeSsh.LOG_IN, "-H", "b", Done.class.getName())
                 .command());
         Path job = Files.writeString(folder.resolve("job"), "set -m\n" + launcher + " &\nwait $!\necho code $?\n");
 
         Run run = Run.finish(
-                new ProcessBuilder("script", "-qc", Words.quote(List.of("bash", job.toString())), "/dev/null"));
+                new ProcessBuilder("script", "-qc", ShellWords.quote(List.of("bash", job.toString())), "/dev/null"));
 
         assertThat(run.out().lines()).contains("done", "code 0");
     }

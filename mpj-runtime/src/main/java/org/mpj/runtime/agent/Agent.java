@@ -23,9 +23,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.runtime.control.ControlConnection;
 import org.mpj.runtime.control.ControlListener;
+import org.mpj.runtime.control.ControlMessage;
 import org.mpj.runtime.control.Daemons;
-import org.mpj.runtime.control.Message;
-import org.mpj.runtime.control.Ticket;
+import org.mpj.runtime.control.RankEnvironment;
 import org.mpj.spi.Secret;
 
 /** Starts, watches and ends the ranks of one host, and carries their output. It decides nothing. */
@@ -40,7 +40,7 @@ public final class Agent {
     private static final int FLUSH_CHECK_MILLIS = 100;
 
     private final Secret secret;
-    private final Consumer<Event> events;
+    private final Consumer<AgentEvent> events;
     private final Output output;
     private final @Nullable Consumer<OutputStream> input;
     private final ServerSocket server = new ServerSocket(0, MAX_UNPROVEN, InetAddress.getLoopbackAddress());
@@ -52,13 +52,13 @@ public final class Agent {
     // All guarded by this, which is held while a rank starts: no rank can call, or be missed, before it is listed.
     private final Map<Integer, RankProcess> ranks = new HashMap<>();
     private final Set<Integer> cancelled = new HashSet<>();
-    private final List<ProcessHandle> strays = new ArrayList<>();
+    private final List<ProcessHandle> leftovers = new ArrayList<>();
     private boolean stopping;
 
     private volatile boolean stopped;
 
     /** @param input takes the standard input of process 0; if null, that process has this JVM's own */
-    public Agent(Secret secret, Consumer<Event> events, Output output, @Nullable Consumer<OutputStream> input)
+    public Agent(Secret secret, Consumer<AgentEvent> events, Output output, @Nullable Consumer<OutputStream> input)
             throws IOException {
         this.secret = secret;
         this.events = events;
@@ -70,42 +70,42 @@ public final class Agent {
     }
 
     /** Takes an order, and returns at once. Each runs on its own thread, so a stuck rank cannot delay a stop. */
-    public void obey(Order order) {
+    public void execute(AgentCommand order) {
         Daemons.start("mpj-order", () -> {
-            if (order instanceof Order.Start start) {
+            if (order instanceof AgentCommand.Start start) {
                 start(start);
-            } else if (order instanceof Order.Tell tell) {
+            } else if (order instanceof AgentCommand.Forward tell) {
                 started(tell.processes()::contains).forEach(rank -> rank.send(tell.message()));
-            } else if (order instanceof Order.Kill kill) {
+            } else if (order instanceof AgentCommand.Kill kill) {
                 kill(kill.processes());
-            } else if (order instanceof Order.Stop stop) {
+            } else if (order instanceof AgentCommand.Stop stop) {
                 stop(stop.kill());
             }
         });
     }
 
-    private void start(Order.Start order) {
+    private void start(AgentCommand.Start order) {
         Program program = order.program();
-        Deque<Order.Seat> waiting = new ArrayDeque<>(order.seats());
-        Optional<String> problem = program.obstacle(order.host());
+        Deque<AgentCommand.Assignment> waiting = new ArrayDeque<>(order.assignments());
+        Optional<String> problem = program.problem(order.host());
         try {
             ProcessBuilder builder =
                     new ProcessBuilder().directory(program.directory().toFile());
             builder.environment().putAll(program.environment());
             if (problem.isEmpty()) {
-                problem = textObstacle(program, builder.environment(), "host " + order.host());
+                problem = encodingProblem(program, builder.environment(), "host " + order.host());
             }
             if (problem.isEmpty()) {
                 int cores = Runtime.getRuntime().availableProcessors();
                 builder.command(JvmCommand.of(program, builder.environment(), order.load(), cores, files));
-                Message.Place place = new Message.Place(
+                ControlMessage.RankInfo info = new ControlMessage.RankInfo(
                         order.host(),
                         order.load(),
                         order.load() > cores,
                         program.transport(),
                         ProcessHandle.current().pid(),
-                        order.surroundings());
-                while (!waiting.isEmpty() && startRank(waiting.element(), builder, place)) {
+                        order.worldInfo());
+                while (!waiting.isEmpty() && startRank(waiting.element(), builder, info)) {
                     waiting.remove();
                 }
             }
@@ -114,35 +114,39 @@ public final class Agent {
                 | OutOfMemoryError e) { // the last is how the JVM says that it gets no more threads
             problem = Optional.of("cannot start the ranks on " + order.host() + ": " + e.getMessage());
         }
-        for (Order.Seat seat : waiting) {
-            seat.refuse(problem.orElse("the job is ending"), events);
+        for (AgentCommand.Assignment assignment : waiting) {
+            assignment.refuse(problem.orElse("the job is ending"), events);
         }
     }
 
     /** Why a rank with these variables would not get the program's text as it is, if it would not. */
-    private static Optional<String> textObstacle(Program program, Map<String, String> environment, String host)
+    private static Optional<String> encodingProblem(Program program, Map<String, String> environment, String host)
             throws IOException {
         if (program.texts().allMatch(Encoding::isAscii)) {
             return Optional.empty();
         }
         Encoding own = Encoding.own();
         return Stream.of(own, Encoding.forProcesses(), Encoding.under(environment))
-                .flatMap(encoding -> encoding.obstacle(program.texts(), own, host).stream())
+                .flatMap(encoding -> encoding.problem(program.texts(), own, host).stream())
                 .findFirst();
     }
 
-    private synchronized boolean startRank(Order.Seat seat, ProcessBuilder builder, Message.Place place)
+    private synchronized boolean startRank(
+            AgentCommand.Assignment assignment, ProcessBuilder builder, ControlMessage.RankInfo info)
             throws IOException {
-        if (stopping || cancelled.contains(seat.process())) {
+        if (stopping || cancelled.contains(assignment.process())) {
             return false;
         }
         InetSocketAddress address = (InetSocketAddress) server.getLocalSocketAddress();
-        builder.environment().putAll(new Ticket(seat.process(), seat.rank(), address, secret).toEnvironment());
-        descendants.mark(builder.environment(), seat.process());
-        boolean reads = seat.process() == 0;
+        builder.environment()
+                .putAll(new RankEnvironment(assignment.process(), assignment.rank(), address, secret).toEnvironment());
+        descendants.mark(builder.environment(), assignment.process());
+        boolean reads = assignment.process() == 0;
         builder.redirectInput(reads && input == null ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.PIPE);
         Process process = OpenFiles.start(builder);
-        ranks.put(seat.process(), new RankProcess(seat.process(), process, place, events, output, this::retire));
+        ranks.put(
+                assignment.process(),
+                new RankProcess(assignment.process(), process, info, events, output, this::removeIfEnded));
         if (reads && input != null) {
             input.accept(process.getOutputStream());
         } else {
@@ -186,30 +190,30 @@ public final class Agent {
         }
         stopped = true;
         listener.close();
-        events.accept(new Event.Stopped());
+        events.accept(new AgentEvent.Stopped());
     }
 
     private void kill(List<Integer> processes) throws InterruptedException {
         synchronized (this) {
             cancelled.addAll(processes);
         }
-        List<RankProcess> doomed = started(processes::contains);
+        List<RankProcess> targets = started(processes::contains);
         Termination.end(
-                () -> Stream.concat(doomed.stream().flatMap(RankProcess::family), descendants.of(processes)),
+                () -> Stream.concat(targets.stream().flatMap(RankProcess::family), descendants.of(processes)),
                 TIME_TO_EXIT);
     }
 
     private synchronized Stream<ProcessHandle> everything() {
         return Stream.concat(
-                List.copyOf(strays).stream(), started(any -> true).stream().flatMap(RankProcess::family));
+                List.copyOf(leftovers).stream(), started(any -> true).stream().flatMap(RankProcess::family));
     }
 
     /** Forgets a rank of which nothing more will come, but not what it has left running. */
-    private synchronized void retire(RankProcess rank) {
+    private synchronized void removeIfEnded(RankProcess rank) {
         ranks.remove(rank.number);
         cancelled.remove(rank.number);
-        rank.family().forEach(strays::add);
-        strays.removeIf(stray -> !stray.isAlive());
+        rank.family().forEach(leftovers::add);
+        leftovers.removeIf(stray -> !stray.isAlive());
     }
 
     private void flushOverdueOutput() throws InterruptedException {

@@ -14,7 +14,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import org.mpj.runtime.control.Daemons;
-import org.mpj.runtime.control.Line;
+import org.mpj.runtime.control.HeartbeatChannel;
 import org.mpj.runtime.control.Version;
 import org.mpj.spi.Secret;
 
@@ -36,7 +36,7 @@ public final class AgentMain {
     /** How many pieces of input, of output or of traces may be on their way. So a slow reader holds up its writer, and nothing else. */
     public static final int WINDOW = 16;
 
-    private final Line<Event, Order> line;
+    private final HeartbeatChannel<AgentEvent, AgentCommand> line;
     private final Semaphore printsAllowed = new Semaphore(WINDOW);
     private final Semaphore tracesAllowed = new Semaphore(WINDOW);
     private final BlockingQueue<byte[]> input = new LinkedBlockingQueue<>();
@@ -46,7 +46,7 @@ public final class AgentMain {
     private final Agent agent;
 
     private AgentMain(Secret secret) throws IOException {
-        line = new Line<>(Event.class, Order.class, secret);
+        line = new HeartbeatChannel<>(AgentEvent.class, AgentCommand.class, secret);
         agent = new Agent(secret, this::report, this::print, rank -> Daemons.start("mpj-input", () -> feed(rank)));
     }
 
@@ -85,7 +85,7 @@ public final class AgentMain {
             if (stopped.getCount() > 0) {
                 printsAllowed.release(Integer.MAX_VALUE / 2);
                 tracesAllowed.release(Integer.MAX_VALUE / 2);
-                agent.obey(new Order.Stop(true));
+                agent.execute(new AgentCommand.Stop(true));
                 System.err.println("the agent has lost its launcher: " + why);
             }
             hungUp.countDown();
@@ -94,33 +94,34 @@ public final class AgentMain {
         stopped.await();
     }
 
-    private void take(Order order) {
-        if (order instanceof Order.PrintTaken) {
+    private void take(AgentCommand order) {
+        if (order instanceof AgentCommand.OutputAck) {
             printsAllowed.release();
-        } else if (order instanceof Order.TraceTaken) {
+        } else if (order instanceof AgentCommand.TraceAck) {
             tracesAllowed.release();
-        } else if (order instanceof Order.Input more) {
+        } else if (order instanceof AgentCommand.Input more) {
             input.add(more.bytes());
-        } else if (order instanceof Order.Start start) {
+        } else if (order instanceof AgentCommand.Start start) {
             openFiles
                     .shortage(
                             "host " + start.host(),
                             start.load(),
                             0,
-                            start.surroundings().size())
+                            start.worldInfo().size())
                     .ifPresentOrElse(
-                            reason -> start.seats().forEach(seat -> seat.refuse(reason, this::report)),
-                            () -> agent.obey(start));
+                            reason ->
+                                    start.assignments().forEach(assignment -> assignment.refuse(reason, this::report)),
+                            () -> agent.execute(start));
         } else {
-            agent.obey(order);
+            agent.execute(order);
         }
     }
 
-    private void report(Event event) {
-        if (event instanceof Event.Stopped) {
+    private void report(AgentEvent event) {
+        if (event instanceof AgentEvent.Stopped) {
             stopped.countDown();
         }
-        if (Event.isTrace(event)) {
+        if (AgentEvent.isTrace(event)) {
             tracesAllowed.acquireUninterruptibly();
         }
         line.send(event);
@@ -129,7 +130,7 @@ public final class AgentMain {
     private void print(int process, Output.Stream stream, byte[] text) {
         printsAllowed.acquireUninterruptibly();
         if (hungUp.getCount() > 0) {
-            line.send(new Event.Printed(process, stream, text));
+            line.send(new AgentEvent.OutputChunk(process, stream, text));
         }
     }
 
@@ -138,7 +139,7 @@ public final class AgentMain {
             for (byte[] bytes = input.take(); bytes.length > 0; bytes = input.take()) {
                 rank.write(bytes);
                 rank.flush();
-                line.send(new Event.InputTaken());
+                line.send(new AgentEvent.InputAck());
             }
         } catch (IOException e) {
             // The rank wants no more input.

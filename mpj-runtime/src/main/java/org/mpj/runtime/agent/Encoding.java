@@ -75,7 +75,7 @@ public record Encoding(Charset charset, String origin) {
     }
 
     /** Names the first of these texts that this encoding cannot express, or gives other bytes than {@code source}. */
-    public Optional<String> obstacle(Stream<String> texts, Encoding source, String host) {
+    public Optional<String> problem(Stream<String> texts, Encoding source, String host) {
         return texts.filter(text -> !canEncode(text)
                         || (source.canEncode(text)
                                 && !Arrays.equals(text.getBytes(charset), text.getBytes(source.charset))))

@@ -10,7 +10,7 @@ import org.mpj.runtime.control.Daemons;
 /** Reads one stream of one rank, and passes it on in whole lines. Only a slow or a huge line goes in pieces. */
 final class LinePump {
     /** How long the start of a line waits for its end. Time spent waiting for the sink does not count. */
-    private static final Duration PATIENCE = Duration.ofMillis(600);
+    private static final Duration PARTIAL_LINE_DELAY = Duration.ofMillis(600);
 
     /** How long a pipe may stay open and silent after its rank has exited. A child of the rank can hold it open. */
     private static final Duration LINGER = Duration.ofSeconds(1);
@@ -31,7 +31,7 @@ final class LinePump {
 
     /** Passes on the start of a line if it has waited long enough, as a prompt does. Call it now and then. */
     synchronized void flushIfOverdue() {
-        if (System.nanoTime() - heldSinceNanos >= PATIENCE.toNanos()) {
+        if (System.nanoTime() - heldSinceNanos >= PARTIAL_LINE_DELAY.toNanos()) {
             flush();
         }
     }

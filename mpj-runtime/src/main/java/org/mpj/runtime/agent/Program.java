@@ -34,7 +34,7 @@ public record Program(
     private static final String DEBUGGER = "-agentlib:jdwp=";
 
     /** What this host lacks for it, if anything. */
-    Optional<String> obstacle(String host) {
+    Optional<String> problem(String host) {
         if (!Files.isDirectory(directory)) {
             return Optional.of("host " + host + " lacks the working directory " + directory
                     + "; name another with --wdir or Launch.directory");
@@ -78,25 +78,25 @@ public record Program(
      *
      * @throws IllegalArgumentException if this JVM's locale cannot express the recipe's directory
      */
-    public Program child(SpawnCommand recipe) {
+    public Program child(SpawnCommand command) {
         Encoding own = Encoding.own();
-        own.obstacle(Stream.of(recipe.directory()), own, "the launcher's host").ifPresent(problem -> {
+        own.problem(Stream.of(command.directory()), own, "the launcher's host").ifPresent(problem -> {
             throw new IllegalArgumentException(problem);
         });
         Map<String, String> variables = new HashMap<>(environment);
-        variables.putAll(recipe.environment());
+        variables.putAll(command.environment());
         return new Program(
-                recipe.mainClass(),
-                recipe.arguments(),
+                command.mainClass(),
+                command.arguments(),
                 classPath,
                 expected,
                 compiled,
                 Stream.concat(
                                 jvmOptions.stream().filter(option -> !option.startsWith(DEBUGGER)),
-                                recipe.jvmOptions().stream())
+                                command.jvmOptions().stream())
                         .toList(),
                 variables,
-                recipe.directory().isEmpty() ? directory : Path.of(recipe.directory()),
+                command.directory().isEmpty() ? directory : Path.of(command.directory()),
                 transport);
     }
 }

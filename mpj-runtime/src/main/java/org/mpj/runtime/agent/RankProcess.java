@@ -10,8 +10,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.runtime.control.ControlConnection;
+import org.mpj.runtime.control.ControlMessage;
 import org.mpj.runtime.control.Daemons;
-import org.mpj.runtime.control.Message;
 
 /** One rank as its agent sees it: a process, two pipes and a control connection, turned into events and lines. */
 final class RankProcess {
@@ -19,8 +19,8 @@ final class RankProcess {
     final int number;
 
     private final Process process;
-    private final Message.Place place;
-    private final Consumer<Event> events;
+    private final ControlMessage.RankInfo info;
+    private final Consumer<AgentEvent> events;
     private final List<LinePump> pumps;
     private final Thread watcher;
     private final AtomicReference<@Nullable ControlConnection> connection = new AtomicReference<>();
@@ -30,13 +30,13 @@ final class RankProcess {
     RankProcess(
             int number,
             Process process,
-            Message.Place place,
-            Consumer<Event> events,
+            ControlMessage.RankInfo info,
+            Consumer<AgentEvent> events,
             Output output,
             Consumer<RankProcess> onEnd) {
         this.number = number;
         this.process = process;
-        this.place = place;
+        this.info = info;
         this.events = events;
         this.pumps = List.of(
                 new LinePump(process.getInputStream(), text -> output.write(number, Output.Stream.OUT, text)),
@@ -53,14 +53,14 @@ final class RankProcess {
             throw new ProtocolException("process " + number + " is connected already");
         }
         try {
-            control.send(Message.class, place);
+            control.send(ControlMessage.class, info);
             while (true) {
-                Message message = control.receive(Message.class);
-                if (message instanceof Message.Exiting exiting) {
+                ControlMessage message = control.receive(ControlMessage.class);
+                if (message instanceof ControlMessage.Exiting exiting) {
                     exiting.descendantPids()
                             .forEach(pid -> ProcessHandle.of(pid).ifPresent(orphans::add));
                 } else {
-                    events.accept(new Event.Said(number, message));
+                    events.accept(new AgentEvent.FromRank(number, message));
                 }
             }
         } catch (ProtocolException e) {
@@ -78,15 +78,15 @@ final class RankProcess {
 
     /** Reports on the rank's behalf why it cannot run. */
     void cannotStart(String cause) {
-        events.accept(new Event.Said(
-                number, new Message.CannotStart("cannot start the ranks on " + place.host() + ": " + cause)));
+        events.accept(new AgentEvent.FromRank(
+                number, new ControlMessage.CannotStart("cannot start the ranks on " + info.host() + ": " + cause)));
     }
 
-    void send(Message message) {
+    void send(ControlMessage message) {
         ControlConnection control = connection.get();
         try {
             if (control != null) {
-                control.send(Message.class, message);
+                control.send(ControlMessage.class, message);
             }
         } catch (IOException e) {
             // As above: the rank's exit will be reported.
@@ -117,10 +117,10 @@ final class RankProcess {
         if (hasConnected()) {
             hungUp.await();
         }
-        events.accept(new Event.Exited(number, exitCode));
+        events.accept(new AgentEvent.Exited(number, exitCode));
         for (LinePump pump : pumps) {
             pump.drain(exitedNanos);
         }
-        events.accept(new Event.Drained(number));
+        events.accept(new AgentEvent.OutputEnded(number));
     }
 }

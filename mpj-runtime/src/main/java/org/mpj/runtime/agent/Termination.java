@@ -13,13 +13,13 @@ public final class Termination {
 
     /** Asks the processes to end, and kills those that are left after {@code patience}, with any that are new. */
     public static void end(Supplier<Stream<ProcessHandle>> processes, Duration patience) throws InterruptedException {
-        List<ProcessHandle> doomed = processes.get().distinct().toList();
-        doomed.forEach(ProcessHandle::destroy);
+        List<ProcessHandle> targets = processes.get().distinct().toList();
+        targets.forEach(ProcessHandle::destroy);
         long deadline = System.nanoTime() + patience.toNanos();
-        while (doomed.stream().anyMatch(ProcessHandle::isAlive) && System.nanoTime() - deadline < 0) {
+        while (targets.stream().anyMatch(ProcessHandle::isAlive) && System.nanoTime() - deadline < 0) {
             Thread.sleep(CHECK_MILLIS);
         }
-        Stream.concat(doomed.stream(), processes.get()).toList().forEach(ProcessHandle::destroyForcibly);
+        Stream.concat(targets.stream(), processes.get()).toList().forEach(ProcessHandle::destroyForcibly);
     }
 
     /** A process and its descendants, unless it has ended. */

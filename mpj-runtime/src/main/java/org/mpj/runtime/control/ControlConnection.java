@@ -39,7 +39,7 @@ public final class ControlConnection implements AutoCloseable {
     }
 
     /** Connects a rank to its agent. */
-    public static ControlConnection dial(Ticket ticket) throws IOException {
+    public static ControlConnection dial(RankEnvironment ticket) throws IOException {
         return dial(ticket.agent(), ticket.secret(), ticket.process(), Duration.ZERO);
     }
 
@@ -120,7 +120,7 @@ public final class ControlConnection implements AutoCloseable {
     }
 
     /** Leaves the connection to a line, which has its own limit on silence. */
-    public <R> void carry(Line<?, R> line, Duration silence, Consumer<R> receiver, Consumer<String> onEnd) {
+    public <R> void carry(HeartbeatChannel<?, R> line, Duration silence, Consumer<R> receiver, Consumer<String> onEnd) {
         try {
             socket.setSoTimeout(0);
         } catch (SocketException e) {

@@ -23,13 +23,13 @@ final class Console implements Output {
     private final Merged err;
     private final boolean tagged;
     private final Map<Integer, String> tags = new ConcurrentHashMap<>();
-    private final Consumer<News> news;
+    private final Consumer<CoordinatorEvent> events;
 
-    Console(OutputStream out, OutputStream err, boolean tagged, Consumer<News> news) {
+    Console(OutputStream out, OutputStream err, boolean tagged, Consumer<CoordinatorEvent> events) {
         this.out = new Merged(out);
         this.err = new Merged(err);
         this.tagged = tagged;
-        this.news = news;
+        this.events = events;
     }
 
     void label(int process, String label) {
@@ -50,13 +50,14 @@ final class Console implements Output {
         } catch (IOException e) {
             target.broken = true;
             if (stream == Stream.OUT) {
-                news.accept(new News.Broke("cannot write to standard output: " + e.getMessage()));
+                events.accept(
+                        new CoordinatorEvent.LauncherFailed("cannot write to standard output: " + e.getMessage()));
             }
         }
     }
 
     /** Prints the launcher's own words on a fresh line. Takes no lock, since standard output may be stuck. */
-    void conclude(String message) {
+    void printMessage(String message) {
         boolean midLine = out.unfinishedBy != NOBODY || err.unfinishedBy != NOBODY;
         try {
             err.sink.write(((midLine ? "\n" : "") + "mpjrun: " + message + "\n").getBytes(Charset.defaultCharset()));

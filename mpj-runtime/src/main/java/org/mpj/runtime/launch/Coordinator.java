@@ -15,12 +15,12 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.report.Durations;
 import org.mpj.runtime.agent.Agent;
-import org.mpj.runtime.agent.Event;
-import org.mpj.runtime.agent.Order;
+import org.mpj.runtime.agent.AgentCommand;
+import org.mpj.runtime.agent.AgentEvent;
 import org.mpj.runtime.agent.Output;
 import org.mpj.runtime.agent.Program;
+import org.mpj.runtime.control.ControlMessage;
 import org.mpj.runtime.control.Daemons;
-import org.mpj.runtime.control.Message;
 import org.mpj.runtime.hosts.Placement;
 
 /** Runs one job from start to end. All its decisions are made on one thread, from one queue of events. */
@@ -39,50 +39,51 @@ public final class Coordinator {
     private static final int TIMED_OUT = 124;
 
     private final @Nullable Duration timeLimit;
-    private final BlockingQueue<News> inbox = new LinkedBlockingQueue<>();
+    private final BlockingQueue<CoordinatorEvent> inbox = new LinkedBlockingQueue<>();
     private final Console console;
     private final Worlds worlds;
-    private final Fleet fleet;
-    private final Nursery nursery;
-    private final Inquiry inquiry;
-    private final @Nullable Timeline timeline;
+    private final AgentPool agents;
+    private final SpawnManager spawns;
+    private final DeadlockPoller deadlocks;
+    private final @Nullable TraceWriter traceWriter;
     private final long originNanos = System.nanoTime();
-    private @Nullable Client client;
+    private @Nullable RendezvousClient client;
 
     /** What a client starts once the others have come. */
-    private List<Part> waiting = List.of();
+    private List<AppContext> waiting = List.of();
 
     private boolean orphaned;
 
     /** Why the launcher itself ended the job, if it did. This overrules the verdicts. */
-    private @Nullable Outcome overruled;
+    private @Nullable Outcome ownOutcome;
 
     /** What spoils a job that is otherwise a success, if anything does. */
-    private Outcome blemish = Outcome.SUCCESS;
+    private Outcome lateFailure = Outcome.SUCCESS;
 
     /**
      * Prepares a job. The time limit starts now.
      *
      * @param pool where spawned ranks go, unless their parent says otherwise
      */
-    public Coordinator(Access access, Placement pool, OutputStream out, OutputStream err, Oversight oversight) {
-        this.timeLimit = oversight.timeLimit();
-        this.timeline = oversight.timeline();
-        this.console = new Console(out, err, oversight.tagOutput(), inbox::add);
-        this.worlds = new Worlds(access.local());
-        this.fleet = new Fleet(access, pool, this::post, console);
-        this.nursery = new Nursery(access, pool, worlds, fleet);
-        this.inquiry = new Inquiry(worlds, fleet, oversight.detectDeadlocks());
+    public Coordinator(
+            AgentStarter agentStarter, Placement pool, OutputStream out, OutputStream err, Monitoring monitoring) {
+        this.timeLimit = monitoring.timeLimit();
+        this.traceWriter = monitoring.traceWriter();
+        this.console = new Console(out, err, monitoring.tagOutput(), inbox::add);
+        this.worlds = new Worlds(agentStarter.local());
+        this.agents = new AgentPool(agentStarter, pool, this::post, console);
+        this.spawns = new SpawnManager(agentStarter, pool, worlds, agents);
+        this.deadlocks = new DeadlockPoller(worlds, agents, monitoring.detectDeadlocks());
     }
 
     /** Like output, a trace passes the inbox by, so that a slow disk holds up its ranks instead of filling the memory. */
-    private void post(News news) {
-        if (!(news instanceof News.FromAgent report
-                && report.event() instanceof Event.Said said
-                && said.message() instanceof Message.Traced traced)) {
-            inbox.add(news);
-        } else if (timeline != null) {
-            timeline.add(traced);
+    private void post(CoordinatorEvent next) {
+        if (!(next instanceof CoordinatorEvent.FromAgent report
+                && report.event() instanceof AgentEvent.FromRank said
+                && said.message() instanceof ControlMessage.Traced traced)) {
+            inbox.add(next);
+        } else if (traceWriter != null) {
+            traceWriter.add(traced);
         }
     }
 
@@ -91,21 +92,21 @@ public final class Coordinator {
      *
      * @param client the line to the server, if other launchers have ranks in the same world
      */
-    public int run(List<Part> parts, @Nullable Client client) throws InterruptedException {
+    public int run(List<AppContext> parts, @Nullable RendezvousClient client) throws InterruptedException {
         this.client = client;
         waiting = parts;
         if (client == null) {
-            begin(new Talk.Begin(0, worlds.places(parts)));
+            begin(new JobMessage.Begin(0, worlds.places(parts)));
         } else {
-            inquiry.stop(); // it would see only some of the ranks
-            client.join(Part.hosts(parts), inbox::add, console::note);
+            deadlocks.stop(); // it would see only some of the ranks
+            client.join(AppContext.hosts(parts), inbox::add, console::note);
         }
         Outcome outcome = runToEnd();
-        if (timeline != null) {
-            outcome = endTrace(timeline, outcome);
+        if (traceWriter != null) {
+            outcome = endTrace(traceWriter, outcome);
         }
         if (outcome.failed()) {
-            console.conclude(outcome.message());
+            console.printMessage(outcome.message());
         }
         if (client != null) {
             client.end(outcome, true);
@@ -114,12 +115,12 @@ public final class Coordinator {
         return outcome.exitCode();
     }
 
-    private Outcome endTrace(Timeline trace, Outcome outcome) throws InterruptedException {
+    private Outcome endTrace(TraceWriter trace, Outcome outcome) throws InterruptedException {
         FutureTask<String> table = new FutureTask<>(trace::finish);
         Daemons.start("mpj-trace", table::run);
         try { // Like the last output, it may take as long as its reader does, unless the job was told to end.
-            console.conclude(table.get(
-                    overruled != null ? GRACE.toNanos() : Math.max(timeLimitAt() - now(), GRACE.toNanos()),
+            console.printMessage(table.get(
+                    ownOutcome != null ? GRACE.toNanos() : Math.max(timeLimitAt() - now(), GRACE.toNanos()),
                     TimeUnit.NANOSECONDS));
         } catch (ExecutionException | TimeoutException e) {
             String problem = "the trace is incomplete: "
@@ -129,7 +130,7 @@ public final class Coordinator {
             if (!outcome.failed()) {
                 return new Outcome(1, problem);
             }
-            console.conclude(problem);
+            console.printMessage(problem);
         }
         return outcome;
     }
@@ -137,36 +138,37 @@ public final class Coordinator {
     /**
      * Runs a job that starts with a spawn by a process that is none of its ranks.
      *
-     * @param reply hears what {@link Message.Reply} would say
+     * @param reply hears what {@link ControlMessage.Reply} would say
      */
-    public Outcome runSpawned(Program parent, Message.Spawn spawn, Consumer<String> reply) throws InterruptedException {
-        nursery.spawn(Output.LAUNCHER, parent, spawn, reply);
+    public Outcome runSpawned(Program parent, ControlMessage.Spawn spawn, Consumer<String> reply)
+            throws InterruptedException {
+        spawns.spawn(Output.LAUNCHER, parent, spawn, reply);
         return runToEnd();
     }
 
     /** Ends the job early. Safe from any thread, at any time. */
     public void interrupt() {
-        inbox.add(new News.Interrupted());
+        inbox.add(new CoordinatorEvent.Interrupted());
     }
 
     /** Ends a job from {@link #runSpawned}. A rank whose failure is the true cause still has time to say so. */
     public void parentFailed() {
-        inbox.add(new News.ParentFailed());
+        inbox.add(new CoordinatorEvent.ParentFailed());
     }
 
-    private void begin(Talk.Begin begin) {
+    private void begin(JobMessage.Begin begin) {
         World world = worlds.addFirst(waiting, begin.firstOwn(), begin.places());
         waiting = List.of();
-        fleet.start(world, worlds.load(), "", client != null);
+        agents.start(world, worlds.load(), "", client != null);
     }
 
     private Outcome runToEnd() throws InterruptedException {
         supervise();
-        boolean kill = overruled != null || worlds.failed();
+        boolean kill = ownOutcome != null || worlds.failed();
         if (kill && client != null) {
-            client.end(outcome(), overruled != null);
+            client.end(outcome(), ownOutcome != null);
         }
-        fleet.stop(kill);
+        agents.stop(kill);
         awaitStop();
         return outcome();
     }
@@ -175,36 +177,36 @@ public final class Coordinator {
         if (orphaned && !worlds.hasCulprit()) {
             return INTERRUPTED;
         }
-        return overruled != null ? overruled : worlds.failed() ? worlds.outcome() : blemish;
+        return ownOutcome != null ? ownOutcome : worlds.failed() ? worlds.outcome() : lateFailure;
     }
 
     /** Returns when every rank has exited, or when the job must be ended. */
     private void supervise() throws InterruptedException {
         long deadline = timeLimitAt();
-        while (overruled == null && !(waiting.isEmpty() && worlds.settled())) {
-            News news = next(Math.min(deadline, inquiry.nextRoundAt()));
-            if (news == null && now() >= deadline) {
+        while (ownOutcome == null && !(waiting.isEmpty() && worlds.settled())) {
+            CoordinatorEvent next = next(Math.min(deadline, deadlocks.nextRoundAt()));
+            if (next == null && now() >= deadline) {
                 if (!worlds.failed()) {
-                    overruled = timedOut(lastReport());
+                    ownOutcome = timedOut(lastReport());
                 }
                 return;
-            } else if (news == null) {
-                inquiry.ask(false);
-            } else if (news instanceof News.FromAgent report) {
+            } else if (next == null) {
+                deadlocks.poll(false);
+            } else if (next instanceof CoordinatorEvent.FromAgent report) {
                 take(report.event());
-            } else if (news instanceof News.FromServer report) {
-                hear(report.talk());
-            } else if (news instanceof News.Lost lost) {
+            } else if (next instanceof CoordinatorEvent.FromServer report) {
+                takeFromServer(report.message());
+            } else if (next instanceof CoordinatorEvent.AgentLost lost) {
                 lose(lost);
-            } else if (news instanceof News.Broke broke) {
-                overruled = new Outcome(1, broke.reason());
-            } else if (news instanceof News.Interrupted) {
-                overruled = INTERRUPTED;
-            } else if (news instanceof News.ParentFailed) {
+            } else if (next instanceof CoordinatorEvent.LauncherFailed broke) {
+                ownOutcome = new Outcome(1, broke.reason());
+            } else if (next instanceof CoordinatorEvent.Interrupted) {
+                ownOutcome = INTERRUPTED;
+            } else if (next instanceof CoordinatorEvent.ParentFailed) {
                 orphaned = true;
             }
-            if (overruled == null && !worlds.failed()) {
-                inquiry.verdict(now()).ifPresent(this::deadlocked);
+            if (ownOutcome == null && !worlds.failed()) {
+                deadlocks.endRound(now()).ifPresent(this::deadlocked);
             }
             if (worlds.failed() || orphaned) {
                 deadline = Math.min(deadline, now() + GRACE.toNanos());
@@ -213,48 +215,51 @@ public final class Coordinator {
     }
 
     private void deadlocked(String report) {
-        if (inquiry.isFatal()) {
-            overruled = new Outcome(1, report);
+        if (deadlocks.isFatal()) {
+            ownOutcome = new Outcome(1, report);
         } else {
-            console.conclude(
+            console.printMessage(
                     report
                             + "\nthe job goes on, in case a thread that MPJ cannot see is at work; --detect-deadlocks ends such a job");
             worlds.all()
-                    .forEach(world -> fleet.order(world.running, own -> new Order.Tell(own, new Message.Deadlocked())));
+                    .forEach(world -> agents.order(
+                            world.running, own -> new AgentCommand.Forward(own, new ControlMessage.Deadlocked())));
         }
     }
 
     /** What each rank is doing, as far as it says so at once. */
     private String lastReport() throws InterruptedException {
-        inquiry.ask(true);
-        List<News> putOff = new ArrayList<>();
+        deadlocks.poll(true);
+        List<CoordinatorEvent> putOff = new ArrayList<>();
         long deadline = now() + GRACE.toNanos();
-        for (News news; !inquiry.isComplete() && (news = next(deadline)) != null; ) {
-            if (news instanceof News.FromAgent report && report.event() instanceof Event.Said said) {
-                inquiry.take(said);
-            } else if (news instanceof News.FromAgent report) {
+        for (CoordinatorEvent next; !deadlocks.isComplete() && (next = next(deadline)) != null; ) {
+            if (next instanceof CoordinatorEvent.FromAgent report
+                    && report.event() instanceof AgentEvent.FromRank said) {
+                deadlocks.take(said);
+            } else if (next instanceof CoordinatorEvent.FromAgent report) {
                 take(report.event());
             } else {
-                putOff.add(news);
+                putOff.add(next);
             }
         }
         inbox.addAll(putOff);
-        return inquiry.report();
+        return deadlocks.report();
     }
 
-    private void take(Event event) {
-        if (event instanceof Event.Said said && !inquiry.take(said)) {
+    private void take(AgentEvent event) {
+        if (event instanceof AgentEvent.FromRank said && !deadlocks.take(said)) {
             running(said.process())
-                    .filter(world -> !nursery.take(world, said.process(), said.message()))
-                    .ifPresent(world -> report(world, new Talk.Said(world.rank(said.process()), said.message())));
-        } else if (event instanceof Event.Exited exited) {
-            inquiry.exited(exited.process());
+                    .filter(world -> !spawns.take(world, said.process(), said.message()))
+                    .ifPresent(world ->
+                            report(world, new JobMessage.FromRank(world.rank(said.process()), said.message())));
+        } else if (event instanceof AgentEvent.Exited exited) {
+            deadlocks.exited(exited.process());
             running(exited.process()).ifPresent(world -> {
                 world.running.remove(exited.process());
-                report(world, new Talk.Exited(world.rank(exited.process()), exited.exitCode()));
+                report(world, new JobMessage.Exited(world.rank(exited.process()), exited.exitCode()));
             });
-        } else if (event instanceof Event.Stopped) {
-            fleet.stopped();
+        } else if (event instanceof AgentEvent.Stopped) {
+            agents.stopped();
         }
     }
 
@@ -263,14 +268,14 @@ public final class Coordinator {
         return worlds.of(process).filter(world -> world.running.containsKey(process));
     }
 
-    private void lose(News.Lost lost) {
-        fleet.lost(lost.host());
+    private void lose(CoordinatorEvent.AgentLost lost) {
+        agents.lost(lost.host());
         boolean blamed = false;
         for (World world : worlds.all()) {
-            List<Integer> ranks = world.vacate(lost.host());
+            List<Integer> ranks = world.removeRanksOn(lost.host());
             if (!ranks.isEmpty()) {
                 blamed = true;
-                report(world, new Talk.Loss(ranks, lost.what()));
+                report(world, new JobMessage.HostLost(ranks, lost.what()));
             }
         }
         if (!blamed) {
@@ -278,57 +283,60 @@ public final class Coordinator {
         }
     }
 
-    private void noteMissingOutput(News.Lost lost) {
+    private void noteMissingOutput(CoordinatorEvent.AgentLost lost) {
         if (lost.withOutput()) {
-            blemish = new Outcome(1, "the last output may be missing: " + lost.what());
+            lateFailure = new Outcome(1, "the last output may be missing: " + lost.what());
         }
     }
 
     /** What happens in a world that has other launchers counts once it comes back from the server. */
-    private void report(World world, Talk talk) {
-        if (client != null && world.roster.world() == 0) {
-            client.send(talk);
+    private void report(World world, JobMessage message) {
+        if (client != null && world.names.world() == 0) {
+            client.send(message);
         } else {
-            apply(world, talk);
+            apply(world, message);
         }
     }
 
-    private void hear(Talk talk) {
-        if (talk instanceof Talk.Begin begin) {
+    private void takeFromServer(JobMessage message) {
+        if (message instanceof JobMessage.Begin begin) {
             begin(begin);
-        } else if (talk instanceof Talk.End end) {
-            overruled = worlds.hasCulprit() ? worlds.outcome() : end.outcome();
+        } else if (message instanceof JobMessage.End end) {
+            ownOutcome = worlds.hasCulprit() ? worlds.outcome() : end.outcome();
         } else {
-            worlds.of(0).ifPresent(first -> apply(first, talk));
+            worlds.of(0).ifPresent(first -> apply(first, message));
         }
     }
 
-    private void apply(World world, Talk talk) {
-        world.take(talk).ifPresent(answer -> fleet.order(world.running, own -> new Order.Tell(own, answer)));
-        nursery.review(world, talk);
-        worlds.retire(world);
+    private void apply(World world, JobMessage message) {
+        world.take(message)
+                .ifPresent(answer -> agents.order(world.running, own -> new AgentCommand.Forward(own, answer)));
+        spawns.review(world, message);
+        worlds.removeIfEnded(world);
     }
 
     /** Waits for the ranks' last output as long as its reader takes, unless the time limit says otherwise. */
     private void awaitStop() throws InterruptedException {
         long deadline = Math.max(timeLimitAt(), now() + TIME_TO_STOP.toNanos());
-        while (fleet.isRunning()) {
-            News news = next(deadline);
-            if (news == null) {
-                blemish = timedOut("");
+        while (agents.isRunning()) {
+            CoordinatorEvent next = next(deadline);
+            if (next == null) {
+                lateFailure = timedOut("");
                 return;
-            } else if (news instanceof News.FromAgent report && report.event() instanceof Event.Stopped) {
-                fleet.stopped();
-            } else if (news instanceof News.FromAgent report && report.event() instanceof Event.Exited exited) {
+            } else if (next instanceof CoordinatorEvent.FromAgent report
+                    && report.event() instanceof AgentEvent.Stopped) {
+                agents.stopped();
+            } else if (next instanceof CoordinatorEvent.FromAgent report
+                    && report.event() instanceof AgentEvent.Exited exited) {
                 worlds.of(exited.process())
-                        .ifPresent(world -> world.verdict.exitedLate(world.rank(exited.process()), exited.exitCode()));
-            } else if (news instanceof News.Lost lost) {
+                        .ifPresent(world -> world.failures.exitedLate(world.rank(exited.process()), exited.exitCode()));
+            } else if (next instanceof CoordinatorEvent.AgentLost lost) {
                 noteMissingOutput(lost);
-            } else if (news instanceof News.Broke broke) {
-                blemish = new Outcome(1, broke.reason());
-            } else if (news instanceof News.Interrupted) {
+            } else if (next instanceof CoordinatorEvent.LauncherFailed broke) {
+                lateFailure = new Outcome(1, broke.reason());
+            } else if (next instanceof CoordinatorEvent.Interrupted) {
                 // A terminal signals the ranks too, and their deaths may have come first.
-                overruled = INTERRUPTED;
+                ownOutcome = INTERRUPTED;
             }
         }
     }
@@ -340,7 +348,7 @@ public final class Coordinator {
                         + " (--timeout), and was ended" + (report.isEmpty() ? "" : "\n" + report));
     }
 
-    private @Nullable News next(long deadline) throws InterruptedException {
+    private @Nullable CoordinatorEvent next(long deadline) throws InterruptedException {
         return inbox.poll(deadline - now(), TimeUnit.NANOSECONDS);
     }
 

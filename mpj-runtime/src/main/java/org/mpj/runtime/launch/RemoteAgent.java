@@ -21,15 +21,15 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.mpj.runtime.agent.AgentCommand;
+import org.mpj.runtime.agent.AgentEvent;
 import org.mpj.runtime.agent.AgentMain;
 import org.mpj.runtime.agent.Encoding;
-import org.mpj.runtime.agent.Event;
 import org.mpj.runtime.agent.OpenFiles;
-import org.mpj.runtime.agent.Order;
 import org.mpj.runtime.agent.Output;
 import org.mpj.runtime.agent.Termination;
 import org.mpj.runtime.control.Daemons;
-import org.mpj.runtime.control.Line;
+import org.mpj.runtime.control.HeartbeatChannel;
 import org.mpj.runtime.control.Version;
 import org.mpj.runtime.hosts.Host;
 import org.mpj.spi.Secret;
@@ -40,25 +40,25 @@ final class RemoteAgent {
     private static final int INPUT_BYTES = 64 << 10;
 
     /** How long a command may take to exit and to give its reason, once its connection has ended. */
-    private static final Duration LAST_WORDS = Duration.ofMillis(700);
+    private static final Duration EXIT_WAIT = Duration.ofMillis(700);
 
     private final Host host;
     private final List<String> command;
-    private final Access access;
+    private final AgentStarter agentStarter;
     private final Secret secret;
-    private final Consumer<News> news;
+    private final Consumer<CoordinatorEvent> events;
     private final Output output;
-    private final Line<Order, Event> line;
+    private final HeartbeatChannel<AgentCommand, AgentEvent> line;
     private final Semaphore inputAllowed = new Semaphore(AgentMain.WINDOW);
 
-    /** What has been printed, and after all of it the {@link Event.Stopped}. */
-    private final BlockingQueue<Event> toPrint = new LinkedBlockingQueue<>();
+    /** What has been printed, and after all of it the {@link AgentEvent.Stopped}. */
+    private final BlockingQueue<AgentEvent> toPrint = new LinkedBlockingQueue<>();
 
     /** Likewise for traces. A rank reports its end behind its trace, which must therefore not wait for a reader of the output. */
-    private final BlockingQueue<Event> toTrace = new LinkedBlockingQueue<>();
+    private final BlockingQueue<AgentEvent> toTrace = new LinkedBlockingQueue<>();
 
     /** The end of what the command has said, apart from the protocol. */
-    private final StringBuilder remarks = new StringBuilder();
+    private final StringBuilder errorOutput = new StringBuilder();
 
     /** Completes with why the agent is lost, or with nothing if it has stopped or was no longer wanted. */
     private final CompletableFuture<String> end = new CompletableFuture<>();
@@ -72,25 +72,31 @@ final class RemoteAgent {
     /** The processes that have exited, and whose last output is yet to come. */
     private final Set<Integer> undrained = ConcurrentHashMap.newKeySet();
 
-    RemoteAgent(Host host, List<String> command, Access access, Secret secret, Consumer<News> news, Output output) {
+    RemoteAgent(
+            Host host,
+            List<String> command,
+            AgentStarter agentStarter,
+            Secret secret,
+            Consumer<CoordinatorEvent> events,
+            Output output) {
         this.host = host;
         this.command = command;
-        this.access = access;
+        this.agentStarter = agentStarter;
         this.secret = secret;
-        this.news = news;
+        this.events = events;
         this.output = output;
-        this.line = new Line<>(Order.class, Event.class, secret);
+        this.line = new HeartbeatChannel<>(AgentCommand.class, AgentEvent.class, secret);
     }
 
     void start() {
         Daemons.start("mpj-host-" + host.name(), this::run);
     }
 
-    void obey(Order order) {
-        if (order instanceof Order.Stop && greeting.cancel(false)) {
+    void execute(AgentCommand order) {
+        if (order instanceof AgentCommand.Stop && greeting.cancel(false)) {
             return;
         }
-        if (order instanceof Order.Start start) {
+        if (order instanceof AgentCommand.Start start) {
             var unused = encoding.thenAccept(theirs -> startRanks(start, theirs));
         } else {
             line.send(order);
@@ -98,54 +104,58 @@ final class RemoteAgent {
     }
 
     /** The agent could not even read an order with a path that its locale cannot express. */
-    private void startRanks(Order.Start order, Encoding theirs) {
-        Optional<String> problem = theirs.obstacle(order.program().texts(), Encoding.own(), "host " + host.name());
+    private void startRanks(AgentCommand.Start order, Encoding theirs) {
+        Optional<String> problem = theirs.problem(order.program().texts(), Encoding.own(), "host " + host.name());
         if (problem.isPresent()) {
-            order.seats().forEach(seat -> seat.refuse(problem.get(), event -> news.accept(new News.FromAgent(event))));
+            order.assignments()
+                    .forEach(assignment -> assignment.refuse(
+                            problem.get(), event -> events.accept(new CoordinatorEvent.FromAgent(event))));
             return;
         }
         line.send(order);
-        if (order.seats().get(0).process() == 0) {
+        if (order.assignments().get(0).process() == 0) {
             Daemons.start("mpj-input", this::forwardInput);
         }
     }
 
     private void run() throws InterruptedException {
         ProcessBuilder builder = new ProcessBuilder(command);
-        access.prepare(host, builder.environment());
+        agentStarter.prepare(host, builder.environment());
         try {
             supervise(OpenFiles.start(builder));
         } catch (IOException e) {
-            news.accept(new News.Lost(host, "cannot start on host " + host.name() + ": " + e.getMessage(), false));
+            events.accept(new CoordinatorEvent.AgentLost(
+                    host, "cannot start on host " + host.name() + ": " + e.getMessage(), false));
         }
-        news.accept(new News.FromAgent(new Event.Stopped()));
+        events.accept(new CoordinatorEvent.FromAgent(new AgentEvent.Stopped()));
     }
 
     private void supervise(Process process) throws InterruptedException {
         Thread errors = Daemons.start("mpj-host-errors", () -> readLines(process.getErrorStream(), any -> false));
-        Thread printer = Daemons.start("mpj-host-output", () -> deliver(toPrint, new Order.PrintTaken()));
-        Thread tracer = Daemons.start("mpj-host-trace", () -> deliver(toTrace, new Order.TraceTaken()));
+        Thread printer = Daemons.start("mpj-host-output", () -> deliver(toPrint, new AgentCommand.OutputAck()));
+        Thread tracer = Daemons.start("mpj-host-trace", () -> deliver(toTrace, new AgentCommand.TraceAck()));
         String trouble = greet(process);
         boolean started = trouble.isEmpty() && !greeting.isCancelled();
         if (started) {
             trouble = end.join();
         }
-        toPrint.add(new Event.Stopped());
-        toTrace.add(new Event.Stopped());
+        toPrint.add(new AgentEvent.Stopped());
+        toTrace.add(new AgentEvent.Stopped());
         line.finish(Duration.ZERO);
         boolean exited =
-                (started || !trouble.isEmpty()) && process.waitFor(LAST_WORDS.toMillis(), TimeUnit.MILLISECONDS);
+                (started || !trouble.isEmpty()) && process.waitFor(EXIT_WAIT.toMillis(), TimeUnit.MILLISECONDS);
         if (!trouble.isEmpty()) {
-            errors.join(exited ? LAST_WORDS.toMillis() : 1);
+            errors.join(exited ? EXIT_WAIT.toMillis() : 1);
             String how = exited
                     ? "; " + Path.of(command.get(0)).getFileName() + " exited with code " + process.exitValue()
                     : "";
-            news.accept(new News.Lost(
+            events.accept(new CoordinatorEvent.AgentLost(
                     host,
-                    (started ? "lost host " : "cannot start on host ") + host.name() + ": " + trouble + how + remarks(),
+                    (started ? "lost host " : "cannot start on host ") + host.name() + ": " + trouble + how
+                            + errorOutput(),
                     !undrained.isEmpty()));
         }
-        Termination.end(() -> Termination.family(process), LAST_WORDS);
+        Termination.end(() -> Termination.family(process), EXIT_WAIT);
         tracer.join();
         printer.join();
     }
@@ -158,7 +168,7 @@ final class RemoteAgent {
                         .replace(AgentMain.GREETING, "")
                         .strip()));
         try {
-            String[] words = greeting.get(access.startLimit.toMillis(), TimeUnit.MILLISECONDS)
+            String[] words = greeting.get(agentStarter.startLimit.toMillis(), TimeUnit.MILLISECONDS)
                     .split(" ", 2);
             String theirs = words[0];
             if (!theirs.equals(Version.current()) || words.length < 2) {
@@ -172,41 +182,42 @@ final class RemoteAgent {
         } catch (CancellationException e) {
             return "";
         } catch (TimeoutException e) {
-            return "no answer in " + access.startLimit.toSeconds() + " s (--start-timeout)";
+            return "no answer in " + agentStarter.startLimit.toSeconds() + " s (--start-timeout)";
         } catch (ExecutionException | IOException e) {
             return "its agent has ended";
         } catch (IllegalArgumentException e) {
             return "its locale has an encoding that the launcher's JVM lacks: " + e.getMessage();
         }
-        line.start(process.getInputStream(), process.getOutputStream(), access.silence, this::take, end::complete);
+        line.start(
+                process.getInputStream(), process.getOutputStream(), agentStarter.silence, this::take, end::complete);
         return "";
     }
 
-    private void take(Event event) {
-        if (event instanceof Event.Printed) {
+    private void take(AgentEvent event) {
+        if (event instanceof AgentEvent.OutputChunk) {
             toPrint.add(event);
-        } else if (Event.isTrace(event)) {
+        } else if (AgentEvent.isTrace(event)) {
             toTrace.add(event);
-        } else if (event instanceof Event.InputTaken) {
+        } else if (event instanceof AgentEvent.InputAck) {
             inputAllowed.release();
-        } else if (event instanceof Event.Stopped) {
+        } else if (event instanceof AgentEvent.Stopped) {
             end.complete("");
-        } else if (event instanceof Event.Drained drained) {
+        } else if (event instanceof AgentEvent.OutputEnded drained) {
             undrained.remove(drained.process());
         } else {
-            if (event instanceof Event.Exited exited) {
+            if (event instanceof AgentEvent.Exited exited) {
                 undrained.add(exited.process());
             }
-            news.accept(new News.FromAgent(event));
+            events.accept(new CoordinatorEvent.FromAgent(event));
         }
     }
 
-    private void deliver(BlockingQueue<Event> queue, Order receipt) throws InterruptedException {
-        for (Event event = queue.take(); !(event instanceof Event.Stopped); event = queue.take()) {
-            if (event instanceof Event.Printed printed) {
+    private void deliver(BlockingQueue<AgentEvent> queue, AgentCommand receipt) throws InterruptedException {
+        for (AgentEvent event = queue.take(); !(event instanceof AgentEvent.Stopped); event = queue.take()) {
+            if (event instanceof AgentEvent.OutputChunk printed) {
                 output.write(printed.process(), printed.stream(), printed.text());
             } else {
-                news.accept(new News.FromAgent(event));
+                events.accept(new CoordinatorEvent.FromAgent(event));
             }
             line.send(receipt);
         }
@@ -217,12 +228,12 @@ final class RemoteAgent {
         try {
             for (int length; (length = readInput(bytes)) > 0; ) {
                 inputAllowed.acquire();
-                line.send(new Order.Input(Arrays.copyOf(bytes, length)));
+                line.send(new AgentCommand.Input(Arrays.copyOf(bytes, length)));
             }
         } catch (IOException e) {
             output.note("cannot read standard input: " + e.getMessage());
         }
-        line.send(new Order.Input(new byte[0]));
+        line.send(new AgentCommand.Input(new byte[0]));
     }
 
     private static int readInput(byte[] bytes) throws IOException, InterruptedException {
@@ -237,8 +248,8 @@ final class RemoteAgent {
                 if (wanted.test(text)) {
                     return text;
                 }
-                synchronized (remarks) {
-                    remarks.append(text).delete(0, Math.max(0, remarks.length() - KEPT_ERROR_CHARS));
+                synchronized (errorOutput) {
+                    errorOutput.append(text).delete(0, Math.max(0, errorOutput.length() - KEPT_ERROR_CHARS));
                 }
             }
         } catch (IOException e) {
@@ -247,9 +258,10 @@ final class RemoteAgent {
         return "";
     }
 
-    private String remarks() {
-        synchronized (remarks) {
-            return remarks.toString()
+    private String errorOutput() {
+        synchronized (errorOutput) {
+            return errorOutput
+                    .toString()
                     .lines()
                     .filter(text -> !text.isBlank())
                     .map(text -> "\n    " + text)

@@ -5,17 +5,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.mpj.runtime.agent.Program;
-import org.mpj.runtime.control.Message;
+import org.mpj.runtime.control.ControlMessage;
 import org.mpj.runtime.hosts.Host;
 import org.mpj.spi.Contact;
 
 /** One world of a job. Its ranks are consecutive processes; some may belong to other clients. */
 final class World {
-    final Roster roster;
-    final Verdict verdict;
+    final RankNames names;
+    final FailureAnalyzer failures;
 
     /** The ranks that this launcher starts, from the rank {@link #firstOwn} on. */
-    final List<Part> parts;
+    final List<AppContext> parts;
 
     final int firstOwn;
 
@@ -28,14 +28,14 @@ final class World {
     private final int firstProcess;
     private final Map<Integer, Contact> meeting = new TreeMap<>();
 
-    World(Roster roster, int firstProcess, int firstOwn, List<Part> parts) {
-        this.roster = roster;
-        this.verdict = new Verdict(roster);
+    World(RankNames names, int firstProcess, int firstOwn, List<AppContext> parts) {
+        this.names = names;
+        this.failures = new FailureAnalyzer(names);
         this.firstProcess = firstProcess;
         this.firstOwn = firstOwn;
         this.parts = parts;
-        this.established = roster.world() == 0;
-        Part.hosts(parts).forEach(host -> running.put(process(firstOwn + running.size()), host));
+        this.established = names.world() == 0;
+        AppContext.hosts(parts).forEach(host -> running.put(process(firstOwn + running.size()), host));
     }
 
     int process(int rank) {
@@ -47,7 +47,7 @@ final class World {
     }
 
     boolean has(int process) {
-        return rank(process) >= 0 && rank(process) < roster.size();
+        return rank(process) >= 0 && rank(process) < names.size();
     }
 
     /** What one of this launcher's own processes runs. */
@@ -60,7 +60,7 @@ final class World {
     }
 
     /** Forgets the processes of a host, and returns their ranks. */
-    List<Integer> vacate(Host host) {
+    List<Integer> removeRanksOn(Host host) {
         List<Integer> ranks = running.entrySet().stream()
                 .filter(process -> process.getValue().key().equals(host.key()))
                 .map(process -> rank(process.getKey()))
@@ -70,21 +70,21 @@ final class World {
     }
 
     /** Takes what has happened to its ranks. Returns the answer for all of them, if that completes a meeting. */
-    Optional<Message> take(Talk talk) {
-        if (talk instanceof Talk.Loss loss) {
-            verdict.lost(loss.ranks(), loss.what());
-        } else if (talk instanceof Talk.Exited exited) {
-            verdict.exited(exited.rank(), exited.exitCode());
-        } else if (talk instanceof Talk.Said said) {
-            verdict.said(said.rank(), said.message());
-            if (said.message() instanceof Message.Meet meet) {
+    Optional<ControlMessage> take(JobMessage message) {
+        if (message instanceof JobMessage.HostLost loss) {
+            failures.lost(loss.ranks(), loss.what());
+        } else if (message instanceof JobMessage.Exited exited) {
+            failures.exited(exited.rank(), exited.exitCode());
+        } else if (message instanceof JobMessage.FromRank said) {
+            failures.said(said.rank(), said.message());
+            if (said.message() instanceof ControlMessage.Join meet) {
                 meeting.put(said.rank(), meet.contact());
             }
         }
-        if (meeting.size() < roster.size()) {
+        if (meeting.size() < names.size()) {
             return Optional.empty();
         }
-        Message met = new Message.Met(List.copyOf(meeting.values()));
+        ControlMessage met = new ControlMessage.AllJoined(List.copyOf(meeting.values()));
         meeting.clear();
         return Optional.of(met);
     }

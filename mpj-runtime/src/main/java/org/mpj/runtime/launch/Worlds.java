@@ -26,24 +26,24 @@ final class Worlds {
     }
 
     /** Adds the world that the job starts with. */
-    World addFirst(List<Part> parts, int firstOwn, List<String> places) {
+    World addFirst(List<AppContext> parts, int firstOwn, List<String> places) {
         nextProcess = 0;
-        return add(new World(new Roster(0, places), nextProcess, firstOwn, parts));
+        return add(new World(new RankNames(0, places), nextProcess, firstOwn, parts));
     }
 
-    World addSpawned(List<Part> parts) {
-        return add(new World(new Roster(SPAWNED.incrementAndGet(), places(parts)), nextProcess, 0, parts));
+    World addSpawned(List<AppContext> parts) {
+        return add(new World(new RankNames(SPAWNED.incrementAndGet(), places(parts)), nextProcess, 0, parts));
     }
 
     private World add(World world) {
-        nextProcess += world.roster.size();
+        nextProcess += world.names.size();
         all.add(world);
         return world;
     }
 
     /** A world that has only the launcher's host does not name it. */
-    List<String> places(List<Part> parts) {
-        List<Host> hosts = Part.hosts(parts);
+    List<String> places(List<AppContext> parts) {
+        List<Host> hosts = AppContext.hosts(parts);
         boolean home = hosts.stream().allMatch(host -> host.key().equals(local.key()));
         return hosts.stream().map(host -> home ? "" : host.name()).toList();
     }
@@ -57,8 +57,8 @@ final class Worlds {
     }
 
     /** Forgets a world if nothing more can come of it. */
-    void retire(World world) {
-        if (world.verdict.allExited() && !(world.established && world.verdict.failed())) {
+    void removeIfEnded(World world) {
+        if (world.failures.allExited() && !(world.established && world.failures.failed())) {
             all.remove(world);
         }
     }
@@ -76,27 +76,27 @@ final class Worlds {
 
     /** Whether a rank is to blame, and not something outside the worlds that this launcher sees. */
     boolean hasCulprit() {
-        return failures().anyMatch(Verdict::hasCulprit);
+        return failures().anyMatch(FailureAnalyzer::hasCulprit);
     }
 
     /** Whether nothing that is yet to come could change the outcome. */
     boolean settled() {
-        return all.stream().allMatch(world -> world.verdict.allExited())
-                || failures().anyMatch(verdict -> verdict.hasCulprit() && verdict.settled());
+        return all.stream().allMatch(world -> world.failures.allExited())
+                || failures().anyMatch(failures -> failures.hasCulprit() && failures.settled());
     }
 
     /** A world that only misses the ranks of another leaves the headline to that one. */
     Outcome outcome() {
         return failures()
-                .min(Comparator.comparing(verdict -> !verdict.hasCulprit()))
-                .map(Verdict::outcome)
+                .min(Comparator.comparing(failures -> !failures.hasCulprit()))
+                .map(FailureAnalyzer::outcome)
                 .orElse(Outcome.SUCCESS);
     }
 
-    private Stream<Verdict> failures() {
+    private Stream<FailureAnalyzer> failures() {
         return all.stream()
                 .filter(world -> world.established)
-                .map(world -> world.verdict)
-                .filter(Verdict::failed);
+                .map(world -> world.failures)
+                .filter(FailureAnalyzer::failed);
     }
 }

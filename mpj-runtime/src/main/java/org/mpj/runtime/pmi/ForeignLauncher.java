@@ -68,14 +68,14 @@ public final class ForeignLauncher {
      * does so only if it has failed, since the script's next program may join. Only an inherited socket then proves that a
      * rank has not started it.
      */
-    public static void excuseIfAbsent(Map<String, String> environment, boolean failed) {
+    public static void reportIfAbsent(Map<String, String> environment, boolean failed) {
         try {
             if ((environment.containsKey(DESCRIPTOR) || environment.containsKey(PORT))
                     && !CALLED.getAndSet(true)
                     && LocalTasks.find(environment)
                             .filter(tasks -> tasks.includeThisJvm() || (failed && environment.containsKey(DESCRIPTOR)))
                             .isPresent()) {
-                PmiRank.excuse(connect(environment));
+                PmiRank.reportAbsent(connect(environment));
             }
         } catch (IOException | ReflectiveOperationException | IllegalArgumentException e) {
             // Then nobody waits for this process.

@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
+import org.mpj.runtime.control.ControlMessage;
 import org.mpj.runtime.control.Daemons;
-import org.mpj.runtime.control.Message;
 import org.mpj.runtime.control.Records;
 import org.mpj.runtime.rank.Failures;
 import org.mpj.runtime.rank.JvmRank;
@@ -38,7 +38,7 @@ public final class PmiRank extends JvmRank {
     private static final Duration GRACE = Duration.ofSeconds(1);
 
     /** Where a rank runs: its network stack, and the CPUs that it is bound to. */
-    private record Whereabouts(String stack, String cpus) {}
+    private record Location(String stack, String cpus) {}
 
     private final PmiClient pmi;
     private final Optional<LocalTasks> tasks;
@@ -51,12 +51,12 @@ public final class PmiRank extends JvmRank {
         super(Integer.toString(pmi.rank));
         this.pmi = pmi;
         this.tasks = tasks;
-        Optional<String> absent = tasks.isPresent() ? Attendance.join(pmi) : Optional.empty();
+        Optional<String> absent = tasks.isPresent() ? JoinCheck.join(pmi) : Optional.empty();
         if (absent.isPresent()) {
             throw new IOException("rank " + absent.get() + " has ended without joining");
         }
-        Whereabouts here = new Whereabouts(new Network(Settings.fromSystemProperties()).stack(), cpus());
-        List<Whereabouts> all = allgather("place", Whereabouts.class, here);
+        Location here = new Location(new Network(Settings.fromSystemProperties()).stack(), cpus());
+        List<Location> all = allgather("place", Location.class, here);
         ranksOnHost = Collections.frequency(all, here);
         // The JVM may have been told to count only this rank's share of those CPUs.
         crowded = ranksOnHost > Math.max(count(here.cpus), Runtime.getRuntime().availableProcessors());
@@ -80,8 +80,8 @@ public final class PmiRank extends JvmRank {
     }
 
     /** For a task that ends without joining: ends the job if another waits for it, or will. */
-    static void excuse(PmiClient pmi) throws IOException {
-        Optional<String> waiting = Attendance.excuse(pmi);
+    static void reportAbsent(PmiClient pmi) throws IOException {
+        Optional<String> waiting = JoinCheck.reportAbsent(pmi);
         if (waiting.isPresent()) {
             System.err.println(
                     "rank " + pmi.rank + " has ended without joining, while rank " + waiting.get() + " waits for it");
@@ -130,7 +130,7 @@ public final class PmiRank extends JvmRank {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         RECORDS.write(type, mine, bytes);
         List<T> all = new ArrayList<>();
-        Thread watch = Attendance.watch(pmi, tasks, why -> end(why, 1));
+        Thread watch = JoinCheck.watch(pmi, tasks, why -> end(why, 1));
         try {
             for (byte[] theirs : pmi.allgather(name, bytes.toByteArray())) {
                 all.add(RECORDS.read(type, new ByteArrayInputStream(theirs)));
@@ -178,8 +178,8 @@ public final class PmiRank extends JvmRank {
 
     @Override
     protected void report(Throwable failure) {
-        Message.Threw threw = Failures.describe(failure);
-        if (threw.missingPeer() != Message.Threw.NO_PEER) {
+        ControlMessage.Threw threw = Failures.describe(failure);
+        if (threw.missingPeer() != ControlMessage.Threw.NO_PEER) {
             LockSupport.parkNanos(GRACE.toNanos());
         }
         end("threw " + threw.stackTrace(), 1);

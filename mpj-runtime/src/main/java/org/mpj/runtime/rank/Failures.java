@@ -4,7 +4,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.regex.Pattern;
 import org.mpj.PeerFailedException;
-import org.mpj.runtime.control.Message;
+import org.mpj.runtime.control.ControlMessage;
 
 /** Turns an exception into its report. */
 public final class Failures {
@@ -22,11 +22,11 @@ public final class Failures {
 
     private Failures() {}
 
-    public static Message.Threw describe(Throwable failure) {
+    public static ControlMessage.Threw describe(Throwable failure) {
         StringWriter trace = new StringWriter();
         failure.printStackTrace(new PrintWriter(trace));
         trace.getBuffer().setLength(Math.min(MAX_TRACE_CHARS, trace.getBuffer().length()));
-        return new Message.Threw(trace.toString().stripTrailing() + apiHint(failure), missingPeer(failure));
+        return new ControlMessage.Threw(trace.toString().stripTrailing() + apiHint(failure), missingPeer(failure));
     }
 
     /** What to add to the news of a failure to link with the package {@code mpi}; else nothing. */
@@ -44,10 +44,10 @@ public final class Failures {
         Throwable cause = failure;
         for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++) {
             if (cause instanceof PeerFailedException complaint) {
-                return complaint.worldRank().orElse(Message.Threw.UNKNOWN_PEER);
+                return complaint.worldRank().orElse(ControlMessage.Threw.UNKNOWN_PEER);
             }
             cause = cause.getCause();
         }
-        return Message.Threw.NO_PEER;
+        return ControlMessage.Threw.NO_PEER;
     }
 }

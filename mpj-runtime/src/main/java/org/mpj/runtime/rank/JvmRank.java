@@ -29,11 +29,11 @@ public abstract class JvmRank implements Membership {
     private final AtomicBoolean inJob = new AtomicBoolean();
     private volatile @Nullable Member member;
     private volatile boolean hasLeft;
-    private final FullHeap fullHeap;
+    private final OutOfMemoryGuard memoryGuard;
 
     /** @param label this rank, as messages name it */
     protected JvmRank(String label) {
-        fullHeap = new FullHeap(label);
+        memoryGuard = new OutOfMemoryGuard(label);
     }
 
     /** Tells whoever started this rank that it has failed, unless it is {@link #ending} already. */
@@ -77,17 +77,17 @@ public abstract class JvmRank implements Membership {
 
     @Override
     public final void failed(Throwable failure) {
-        fullHeap.releaseReserve();
+        memoryGuard.releaseReserve();
         try {
             report(failure);
         } catch (OutOfMemoryError e) {
-            fullHeap.halt(true);
+            memoryGuard.halt(true);
         }
     }
 
     /** Frees some memory, for a thread that must go on although the heap is full. */
     protected final void releaseReserve() {
-        fullHeap.releaseReserve();
+        memoryGuard.releaseReserve();
     }
 
     protected final RankSnapshot snapshot(boolean thorough) {
@@ -140,7 +140,7 @@ public abstract class JvmRank implements Membership {
             exit.setDaemon(false); // so that the JVM cannot end with code 0 first
             exit.start();
         } catch (OutOfMemoryError e) {
-            fullHeap.halt(false);
+            memoryGuard.halt(false);
         }
     }
 
@@ -148,7 +148,7 @@ public abstract class JvmRank implements Membership {
         try {
             System.exit(exitCode);
         } catch (OutOfMemoryError e) {
-            fullHeap.halt(false);
+            memoryGuard.halt(false);
         }
     }
 
@@ -163,21 +163,21 @@ public abstract class JvmRank implements Membership {
         try {
             return ProcessHandle.current().parent().map(ProcessHandle::pid).equals(Optional.of(pid));
         } catch (OutOfMemoryError e) {
-            fullHeap.releaseReserve();
+            memoryGuard.releaseReserve();
             return true;
         }
     }
 
     /** Ends this JVM and what it has started, since the launcher is gone. */
     protected final void endAsOrphan() throws InterruptedException {
-        fullHeap.releaseReserve();
+        memoryGuard.releaseReserve();
         try {
             ending.set(true);
             ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
             exit(1);
             Thread.sleep(ORPHAN_LIMIT.toMillis());
         } finally {
-            fullHeap.halt(false);
+            memoryGuard.halt(false);
         }
     }
 

@@ -23,9 +23,9 @@ import org.mpj.internal.report.CollectiveTotals;
 import org.mpj.internal.report.RankId;
 import org.mpj.internal.trace.TraceChunk;
 import org.mpj.runtime.control.ControlConnection;
+import org.mpj.runtime.control.ControlMessage;
 import org.mpj.runtime.control.Daemons;
-import org.mpj.runtime.control.Message;
-import org.mpj.runtime.control.Ticket;
+import org.mpj.runtime.control.RankEnvironment;
 import org.mpj.spi.Contact;
 import org.mpj.spi.TransportProvider;
 
@@ -35,27 +35,28 @@ final class LaunchedRank extends JvmRank {
 
     private static final int FULL_HEAP_PAUSE_MILLIS = 100;
 
-    private final Ticket ticket;
+    private final RankEnvironment environment;
     private final ControlConnection connection;
-    private final Message.Place place;
-    private final BlockingQueue<Optional<Message.Met>> meetings = new LinkedBlockingQueue<>();
+    private final ControlMessage.RankInfo info;
+    private final BlockingQueue<Optional<ControlMessage.AllJoined>> meetings = new LinkedBlockingQueue<>();
     private final AtomicInteger requestIds = new AtomicInteger();
     private final Map<Integer, CompletableFuture<String>> replies = new ConcurrentHashMap<>();
     private volatile boolean metParents;
     /** Set once nothing more will come from the launcher. */
-    private volatile boolean deaf;
+    private volatile boolean disconnected;
 
-    private LaunchedRank(Ticket ticket, ControlConnection connection, Message.Place place) {
-        super(place.surroundings().label(ticket.rank()));
-        this.ticket = ticket;
+    private LaunchedRank(RankEnvironment environment, ControlConnection connection, ControlMessage.RankInfo info) {
+        super(info.worldInfo().label(environment.rank()));
+        this.environment = environment;
         this.connection = connection;
-        this.place = place;
+        this.info = info;
     }
 
-    static LaunchedRank connect(Ticket ticket) throws IOException {
-        ControlConnection connection = ControlConnection.dial(ticket);
-        LaunchedRank rank = new LaunchedRank(ticket, connection, (Message.Place) connection.receive(Message.class));
-        System.setProperty(RankLogging.RANK_PROPERTY, rank.place.surroundings().label(ticket.rank()));
+    static LaunchedRank connect(RankEnvironment environment) throws IOException {
+        ControlConnection connection = ControlConnection.dial(environment);
+        LaunchedRank rank = new LaunchedRank(
+                environment, connection, (ControlMessage.RankInfo) connection.receive(ControlMessage.class));
+        System.setProperty(RankLogging.RANK_PROPERTY, rank.info.worldInfo().label(environment.rank()));
         try {
             Runtime.getRuntime().addShutdownHook(new Thread(rank::shutDown, "mpj-shutdown"));
         } catch (IllegalStateException e) {
@@ -68,11 +69,11 @@ final class LaunchedRank extends JvmRank {
 
     /** Fails before the program runs, if the job asks for a transport that does not exist. */
     void checkTransport() {
-        TransportNames.named(place.transport());
+        TransportNames.named(info.transport());
     }
 
     /** Sends a message that ends the job. Only the first counts; no caller returns before that one is sent. */
-    synchronized void reportFailure(Message failure) {
+    synchronized void reportFailure(ControlMessage failure) {
         if (!ending.getAndSet(true)) {
             tell(failure);
         }
@@ -80,59 +81,62 @@ final class LaunchedRank extends JvmRank {
 
     @Override
     public int rank() {
-        return ticket.rank();
+        return environment.rank();
     }
 
     @Override
     public String host() {
-        return place.host();
+        return info.host();
     }
 
     @Override
     public int ranksOnHost() {
-        return place.ranksOnHost();
+        return info.ranksOnHost();
     }
 
     @Override
     public boolean crowded() {
-        return place.crowded();
+        return info.crowded();
     }
 
     @Override
     public boolean wide() {
-        return place.surroundings().wide();
+        return info.worldInfo().wide();
     }
 
     @Override
     public String parentPort() {
-        return metParents ? "" : place.surroundings().parentPort();
+        return metParents ? "" : info.worldInfo().parentPort();
     }
 
     @Override
     public void metParents() {
         metParents = true;
-        tell(new Message.Joined());
+        tell(new ControlMessage.ParentsConnected());
     }
 
     @Override
-    public boolean mayLeaveHost(List<SpawnCommand> recipes) {
-        return place.surroundings().jobHasOtherHosts() || super.mayLeaveHost(recipes);
+    public boolean mayLeaveHost(List<SpawnCommand> commands) {
+        return info.worldInfo().jobHasOtherHosts() || super.mayLeaveHost(commands);
     }
 
     @Override
-    public PendingSpawn spawn(List<SpawnCommand> recipes, String parentPort, Member parent) throws IOException {
+    public PendingSpawn spawn(List<SpawnCommand> commands, String parentPort, Member parent) throws IOException {
         int id = requestIds.getAndIncrement();
         // With no launcher to give a cause, the spawn's own failure stands.
         CompletableFuture<String> outcome =
-                request(id, new Message.Spawn(id, recipes, parentPort)).exceptionally(unheard -> "");
-        return new PendingSpawn(outcome, () -> tell(new Message.Abandon(id)));
+                request(id, new ControlMessage.Spawn(id, commands, parentPort)).exceptionally(unheard -> "");
+        return new PendingSpawn(outcome, () -> tell(new ControlMessage.CancelSpawn(id)));
     }
 
     @Override
     public String directory(String service, @Nullable String port) {
         int id = requestIds.getAndIncrement();
         try {
-            return request(id, new Message.Consult(id, service, port != null, Objects.requireNonNullElse(port, "")))
+            return request(
+                            id,
+                            new ControlMessage.DirectoryRequest(
+                                    id, service, port != null, Objects.requireNonNullElse(port, "")))
                     .join();
         } catch (IOException | CancellationException e) {
             throw new IllegalStateException("the directory of services is out of reach while the JVM shuts down", e);
@@ -140,27 +144,27 @@ final class LaunchedRank extends JvmRank {
     }
 
     /** The reply is cancelled if it can no longer come. */
-    private CompletableFuture<String> request(int id, Message message) throws IOException {
+    private CompletableFuture<String> request(int id, ControlMessage message) throws IOException {
         CompletableFuture<String> reply = new CompletableFuture<>();
         replies.put(id, reply);
-        if (deaf) {
+        if (disconnected) {
             throw new IOException(SHUTTING_DOWN);
         }
-        connection.send(Message.class, message);
+        connection.send(ControlMessage.class, message);
         return reply;
     }
 
     @Override
     public List<TransportProvider> transports() {
-        return TransportNames.named(place.transport());
+        return TransportNames.named(info.transport());
     }
 
     @Override
     protected List<Contact> exchange(Contact mine) throws IOException {
-        if (deaf) {
+        if (disconnected) {
             throw new IOException(SHUTTING_DOWN);
         }
-        connection.send(Message.class, new Message.Meet(mine));
+        connection.send(ControlMessage.class, new ControlMessage.Join(mine));
         try {
             return meetings.take()
                     .orElseThrow(() -> new IOException(SHUTTING_DOWN))
@@ -175,25 +179,25 @@ final class LaunchedRank extends JvmRank {
 
     @Override
     public Optional<String> leftWith(CollectiveTotals totals, boolean mayBeFailing) {
-        tell(new Message.LeftWith(totals));
+        tell(new ControlMessage.LeftWith(totals));
         return Optional.empty();
     }
 
     @Override
     public boolean failIfAllSucceed(Throwable fault) {
-        tell(new Message.FailIfAllSucceed(fault.toString()));
+        tell(new ControlMessage.FailIfAllSucceed(fault.toString()));
         return true;
     }
 
     @Override
     public void left() {
-        tell(new Message.Left());
+        tell(new ControlMessage.Left());
         super.left();
     }
 
     @Override
     public void traced(TraceChunk chunk) {
-        tell(new Message.Traced(new RankId(place.surroundings().world(), rank()), host(), chunk));
+        tell(new ControlMessage.Traced(new RankId(info.worldInfo().world(), rank()), host(), chunk));
     }
 
     @Override
@@ -203,13 +207,13 @@ final class LaunchedRank extends JvmRank {
 
     @Override
     public void abort(int exitCode) {
-        reportFailure(new Message.Abort(exitCode));
+        reportFailure(new ControlMessage.Abort(exitCode));
         System.exit(exitCode);
     }
 
-    private void tell(Message message) {
+    private void tell(ControlMessage message) {
         try {
-            connection.send(Message.class, message);
+            connection.send(ControlMessage.class, message);
         } catch (IOException e) {
             // The launcher is gone. The listening thread sees that too, and ends this JVM.
         }
@@ -219,7 +223,7 @@ final class LaunchedRank extends JvmRank {
     String[] arguments(String mainClass, String[] own) {
         List<String> leading = switch (System.getProperty(RankMain.LEADING_COUNT, "0")) {
             case "1" -> List.of(mainClass);
-            case "3" -> List.of("" + rank(), "" + place.surroundings().size(), "mpj");
+            case "3" -> List.of("" + rank(), "" + info.worldInfo().size(), "mpj");
             default -> List.of();
         };
         if (!leading.isEmpty()) {
@@ -229,19 +233,18 @@ final class LaunchedRank extends JvmRank {
     }
 
     private void listen() throws InterruptedException {
-        ProcessHandle agent = ProcessHandle.of(place.agentPid())
-                .filter(ProcessHandle::isAlive)
-                .orElse(null);
+        ProcessHandle agent =
+                ProcessHandle.of(info.agentPid()).filter(ProcessHandle::isAlive).orElse(null);
         while (takeMessage(agent)) {
             // until the connection ends
         }
-        deaf = true;
+        disconnected = true;
         releaseReserve();
         try {
             replies.values().forEach(reply -> reply.cancel(false));
             if (shuttingDown) {
                 meetings.add(Optional.empty());
-                awaitEndOfParent(place.agentPid());
+                awaitEndOfParent(info.agentPid());
             }
         } finally {
             endAsOrphan();
@@ -255,7 +258,7 @@ final class LaunchedRank extends JvmRank {
                 return false;
             }
             try {
-                take(connection.receive(Message.class));
+                take(connection.receive(ControlMessage.class));
             } catch (OutOfMemoryError e) {
                 connection.reset();
                 throw e;
@@ -270,23 +273,23 @@ final class LaunchedRank extends JvmRank {
         return true;
     }
 
-    private void take(Message message) {
-        if (message instanceof Message.Reply reply) {
+    private void take(ControlMessage message) {
+        if (message instanceof ControlMessage.Reply reply) {
             requireNonNull(replies.get(reply.id())).complete(reply.text());
             replies.remove(reply.id());
-        } else if (message instanceof Message.Deadlocked) {
+        } else if (message instanceof ControlMessage.Deadlocked) {
             stopIfLeaving("no rank can go on, so this one has left without delivering its messages");
-        } else if (message instanceof Message.Ask ask) {
-            tell(new Message.Stands(ask.round(), snapshot(ask.thorough())));
+        } else if (message instanceof ControlMessage.SnapshotRequest ask) {
+            tell(new ControlMessage.SnapshotReply(ask.round(), snapshot(ask.thorough())));
         } else {
-            meetings.add(Optional.of((Message.Met) message));
+            meetings.add(Optional.of((ControlMessage.AllJoined) message));
         }
     }
 
     private void shutDown() {
         shuttingDown = true;
         try {
-            tell(new Message.Exiting(ProcessHandle.current()
+            tell(new ControlMessage.Exiting(ProcessHandle.current()
                     .descendants()
                     .map(ProcessHandle::pid)
                     .toList()));

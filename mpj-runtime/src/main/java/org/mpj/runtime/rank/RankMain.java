@@ -6,8 +6,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.job.CannotStartException;
 import org.mpj.internal.job.MainMethod;
-import org.mpj.runtime.control.Message;
-import org.mpj.runtime.control.Ticket;
+import org.mpj.runtime.control.ControlMessage;
+import org.mpj.runtime.control.RankEnvironment;
 
 /** The main class of every rank. Its arguments are the user's main class, then the user's arguments. */
 public final class RankMain {
@@ -28,13 +28,14 @@ public final class RankMain {
 
     /** Connects to the launcher, and runs the program. */
     public static void main(String[] args) {
-        Ticket ticket = Ticket.fromEnvironment();
+        RankEnvironment environment = RankEnvironment.fromEnvironment();
 
         LaunchedRank rank;
         try {
-            rank = LaunchedRank.connect(ticket);
+            rank = LaunchedRank.connect(environment);
         } catch (IOException e) {
-            System.err.println("rank " + ticket.rank() + ": cannot reach mpjrun at " + ticket.agent() + ": " + e);
+            System.err.println(
+                    "rank " + environment.rank() + ": cannot reach mpjrun at " + environment.agent() + ": " + e);
             System.exit(1);
             return;
         }
@@ -46,7 +47,7 @@ public final class RankMain {
             MainMethod.find(args[0], ClassLoader.getSystemClassLoader())
                     .invoke(rank.arguments(args[0], Arrays.copyOfRange(args, 1, args.length)));
         } catch (CannotStartException e) {
-            rank.reportFailure(new Message.CannotStart(e.getMessage() + Failures.apiHint(e)));
+            rank.reportFailure(new ControlMessage.CannotStart(e.getMessage() + Failures.apiHint(e)));
             rank.exit(1);
         } catch (Throwable failure) {
             fail(rank, failure);

@@ -15,13 +15,13 @@ class EncodingTest {
 
     @Test
     void aHostThatWouldNameAnotherFileIsRefused() {
-        assertThat(LATIN.obstacle(Stream.of("plain", "é"), UNICODE, "host b").orElseThrow())
+        assertThat(LATIN.problem(Stream.of("plain", "é"), UNICODE, "host b").orElseThrow())
                 .contains("host b", "LANG=fr_FR (ISO-8859-1)", "\"é\" other bytes", "LANG=C.UTF-8");
-        assertThat(LATIN.obstacle(Stream.of("plain"), UNICODE, "host b")).isEmpty();
+        assertThat(LATIN.problem(Stream.of("plain"), UNICODE, "host b")).isEmpty();
     }
 
     @Test
     void aRankMaySpawnWithTextThatOnlyItsOwnHostCanExpress() {
-        assertThat(UNICODE.obstacle(Stream.of("é"), ASCII, "host b")).isEmpty();
+        assertThat(UNICODE.problem(Stream.of("é"), ASCII, "host b")).isEmpty();
     }
 }

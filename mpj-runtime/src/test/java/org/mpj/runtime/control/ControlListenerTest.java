@@ -62,7 +62,7 @@ class ControlListenerTest {
     @Test
     void anotherSecretIsTurnedAway() throws Exception {
         listen(4, Duration.ofMinutes(1));
-        Ticket foreign = new Ticket(0, 0, address, Secret.random());
+        RankEnvironment foreign = new RankEnvironment(0, 0, address, Secret.random());
 
         assertThatThrownBy(() -> ControlConnection.dial(foreign)).isInstanceOf(IOException.class);
 
@@ -100,10 +100,10 @@ class ControlListenerTest {
             try (Socket later = connect()) {
                 assertClosed(stranger, "too many connections");
                 assertThat(later.getInputStream().read()).isEqualTo('M');
-                try (ControlConnection rank = ControlConnection.dial(new Ticket(3, 3, address, secret))) {
-                    rank.send(Message.class, new Message.Left());
+                try (ControlConnection rank = ControlConnection.dial(new RankEnvironment(3, 3, address, secret))) {
+                    rank.send(ControlMessage.class, new ControlMessage.Left());
 
-                    assertThat(rank.receive(Message.class)).isEqualTo(new Message.Abort(3));
+                    assertThat(rank.receive(ControlMessage.class)).isEqualTo(new ControlMessage.Abort(3));
                 }
             }
         }
@@ -116,8 +116,8 @@ class ControlListenerTest {
         listener = new ControlListener(server, secret, maxUnproven, timeToProve);
         listener.start(
                 connection -> {
-                    connection.receive(Message.class);
-                    connection.send(Message.class, new Message.Abort(connection.dialer()));
+                    connection.receive(ControlMessage.class);
+                    connection.send(ControlMessage.class, new ControlMessage.Abort(connection.dialer()));
                     connection.close();
                 },
                 log::add);
@@ -135,9 +135,9 @@ class ControlListenerTest {
     }
 
     private void assertARankGetsIn() throws IOException {
-        try (ControlConnection rank = ControlConnection.dial(new Ticket(7, 7, address, secret))) {
-            rank.send(Message.class, new Message.Left());
-            assertThat(rank.receive(Message.class)).isEqualTo(new Message.Abort(7));
+        try (ControlConnection rank = ControlConnection.dial(new RankEnvironment(7, 7, address, secret))) {
+            rank.send(ControlMessage.class, new ControlMessage.Left());
+            assertThat(rank.receive(ControlMessage.class)).isEqualTo(new ControlMessage.Abort(7));
         }
         assertThat(log).as("further log lines").isEmpty();
     }

@@ -19,8 +19,8 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
-import org.mpj.runtime.agent.Event;
-import org.mpj.runtime.agent.Order;
+import org.mpj.runtime.agent.AgentCommand;
+import org.mpj.runtime.agent.AgentEvent;
 import org.mpj.runtime.agent.Output;
 import org.mpj.runtime.agent.Program;
 import org.mpj.spi.Contact;
@@ -45,24 +45,25 @@ class RecordsTest {
             Map.of("A", "$b"),
             Path.of("/"),
             "tcp");
-    private static final Order START = new Order.Start(
-            PROGRAM, List.of(new Order.Seat(4, 0)), "b", 2, new Surroundings(1, 3, true, false, "port"));
-    private static final Order TELL = new Order.Tell(List.of(1, -1), new Message.Met(List.of(CONTACT, CONTACT)));
+    private static final AgentCommand START = new AgentCommand.Start(
+            PROGRAM, List.of(new AgentCommand.Assignment(4, 0)), "b", 2, new WorldInfo(1, 3, true, false, "port"));
+    private static final AgentCommand TELL =
+            new AgentCommand.Forward(List.of(1, -1), new ControlMessage.AllJoined(List.of(CONTACT, CONTACT)));
 
     private final Records records = new Records(Secret.random());
 
     @Test
     void valuesSurviveTheWire() throws IOException {
-        for (Order order : List.of(START, TELL, new Order.PrintTaken())) {
-            assertThat(decode(Order.class, encode(Order.class, order)))
+        for (AgentCommand order : List.of(START, TELL, new AgentCommand.OutputAck())) {
+            assertThat(decode(AgentCommand.class, encode(AgentCommand.class, order)))
                     .hasSameClassAs(order)
                     .usingRecursiveComparison()
                     .ignoringFieldsMatchingRegexes(".*settings.read")
                     .withEqualsForType(Path::equals, Path.class)
                     .isEqualTo(order);
         }
-        Event printed = new Event.Printed(3, Output.Stream.ERR, new byte[] {'\n', 0});
-        assertThat(decode(Event.class, encode(Event.class, printed)))
+        AgentEvent printed = new AgentEvent.OutputChunk(3, Output.Stream.ERR, new byte[] {'\n', 0});
+        assertThat(decode(AgentEvent.class, encode(AgentEvent.class, printed)))
                 .usingRecursiveComparison()
                 .isEqualTo(printed);
     }
@@ -77,11 +78,11 @@ class RecordsTest {
 
     @Test
     void everyTruncationIsAnIoException() throws IOException {
-        for (Order order : List.of(START, TELL)) {
-            byte[] wire = encode(Order.class, order);
+        for (AgentCommand order : List.of(START, TELL)) {
+            byte[] wire = encode(AgentCommand.class, order);
             for (int length = 0; length < wire.length; length++) {
                 byte[] cut = Arrays.copyOf(wire, length);
-                assertThatThrownBy(() -> decode(Order.class, cut)).isInstanceOf(IOException.class);
+                assertThatThrownBy(() -> decode(AgentCommand.class, cut)).isInstanceOf(IOException.class);
             }
         }
     }
@@ -92,12 +93,12 @@ class RecordsTest {
             @ForAll @IntRange(max = 9999) int place,
             @ForAll @Size(min = 1, max = 6) byte[] garbage)
             throws IOException {
-        byte[] wire = encode(Order.class, start ? START : TELL);
+        byte[] wire = encode(AgentCommand.class, start ? START : TELL);
         int at = place % (wire.length - garbage.length);
         System.arraycopy(garbage, 0, wire, at, garbage.length);
         com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
         long before = threads.getCurrentThreadAllocatedBytes();
-        Throwable thrown = catchThrowable(() -> decode(Order.class, wire));
+        Throwable thrown = catchThrowable(() -> decode(AgentCommand.class, wire));
         assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(8 << 20);
         assertThat(thrown == null || thrown instanceof IOException)
                 .as("%s", thrown)

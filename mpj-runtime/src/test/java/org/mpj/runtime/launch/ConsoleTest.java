@@ -26,7 +26,7 @@ class ConsoleTest {
     void theLastWordsStartOnAFreshLineAndLeaveTheOutputAlone() {
         print(0, "name? ");
 
-        console.conclude("interrupted");
+        console.printMessage("interrupted");
 
         assertThat(out.toString(UTF_8)).isEqualTo("[0] name? ");
         assertThat(err.toString(UTF_8)).isEqualTo("\nmpjrun: interrupted\n");

@@ -13,29 +13,29 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.mpj.runtime.agent.Agent;
-import org.mpj.runtime.agent.Event;
+import org.mpj.runtime.agent.AgentCommand;
+import org.mpj.runtime.agent.AgentEvent;
 import org.mpj.runtime.agent.OpenFiles;
-import org.mpj.runtime.agent.Order;
-import org.mpj.runtime.control.Surroundings;
+import org.mpj.runtime.control.WorldInfo;
 import org.mpj.runtime.hosts.Host;
 import org.mpj.runtime.hosts.Placement;
 import org.mpj.spi.Secret;
 
 /** The agents of a job, one for each host, started when a host is first needed. Only the coordinator's thread calls it. */
-final class Fleet {
+final class AgentPool {
     private final Secret secret = Secret.random();
     private final OpenFiles openFiles = new OpenFiles();
-    private final Access access;
+    private final AgentStarter agentStarter;
     private final Placement pool;
-    private final Consumer<News> news;
+    private final Consumer<CoordinatorEvent> events;
     private final Console console;
-    private final Map<String, Consumer<Order>> agents = new HashMap<>();
+    private final Map<String, Consumer<AgentCommand>> agents = new HashMap<>();
     private int running;
 
-    Fleet(Access access, Placement pool, Consumer<News> news, Console console) {
-        this.access = access;
+    AgentPool(AgentStarter agentStarter, Placement pool, Consumer<CoordinatorEvent> events, Console console) {
+        this.agentStarter = agentStarter;
         this.pool = pool;
-        this.news = news;
+        this.events = events;
         this.console = console;
     }
 
@@ -46,31 +46,34 @@ final class Fleet {
      * @param shared whether other launchers have ranks in it
      */
     void start(World world, Map<String, Integer> load, String parentPort, boolean shared) {
-        List<Host> hosts = Part.hosts(world.parts);
-        Surroundings surroundings = new Surroundings(
-                world.roster.world(),
-                world.roster.size(),
+        List<Host> hosts = AppContext.hosts(world.parts);
+        WorldInfo worldInfo = new WorldInfo(
+                world.names.world(),
+                world.names.size(),
                 shared || areSeveral(hosts.stream()),
                 areSeveral(Stream.concat(hosts.stream(), pool.hosts())),
                 parentPort);
-        Optional<String> shortage = shortage(hosts, load, surroundings.size());
+        Optional<String> shortage = shortage(hosts, load, worldInfo.size());
         int rank = world.firstOwn;
-        for (Part part : world.parts) {
-            Map<Host, List<Order.Seat>> seats = new LinkedHashMap<>();
+        for (AppContext part : world.parts) {
+            Map<Host, List<AgentCommand.Assignment>> assignments = new LinkedHashMap<>();
             for (Host host : part.hosts()) {
-                console.label(world.process(rank), surroundings.label(rank));
-                seats.computeIfAbsent(host, any -> new ArrayList<>()).add(new Order.Seat(world.process(rank), rank));
+                console.label(world.process(rank), worldInfo.label(rank));
+                assignments
+                        .computeIfAbsent(host, any -> new ArrayList<>())
+                        .add(new AgentCommand.Assignment(world.process(rank), rank));
                 rank++;
             }
             if (shortage.isPresent()) {
-                seats.values().stream()
+                assignments.values().stream()
                         .flatMap(List::stream)
-                        .forEach(seat -> seat.refuse(shortage.get(), this::report));
+                        .forEach(assignment -> assignment.refuse(shortage.get(), this::report));
                 continue;
             }
-            seats.forEach((host, own) -> start(
+            assignments.forEach((host, own) -> start(
                     host,
-                    new Order.Start(part.program(), own, host.name(), load.getOrDefault(host.key(), 1), surroundings)));
+                    new AgentCommand.Start(
+                            part.program(), own, host.name(), load.getOrDefault(host.key(), 1), worldInfo)));
         }
     }
 
@@ -78,29 +81,30 @@ final class Fleet {
     private Optional<String> shortage(List<Host> hosts, Map<String, Integer> load, int worldSize) {
         Set<String> remote = new HashSet<>(agents.keySet());
         hosts.forEach(host -> remote.add(host.key()));
-        String here = access.local().key();
-        boolean hasRanks = access.command(access.local()).isEmpty() && remote.remove(here);
+        String here = agentStarter.local().key();
+        boolean hasRanks = agentStarter.command(agentStarter.local()).isEmpty() && remote.remove(here);
         return openFiles.shortage("the launcher", hasRanks ? load.getOrDefault(here, 0) : 0, remote.size(), worldSize);
     }
 
-    private void report(Event event) {
-        news.accept(new News.FromAgent(event));
+    private void report(AgentEvent event) {
+        events.accept(new CoordinatorEvent.FromAgent(event));
     }
 
     private static boolean areSeveral(Stream<Host> hosts) {
         return hosts.map(Host::key).distinct().count() > 1;
     }
 
-    private void start(Host host, Order.Start order) {
+    private void start(Host host, AgentCommand.Start order) {
         try {
             agent(host).accept(order);
         } catch (IOException e) {
-            news.accept(new News.Lost(host, "cannot start on host " + host.name() + ": " + e.getMessage(), false));
+            events.accept(new CoordinatorEvent.AgentLost(
+                    host, "cannot start on host " + host.name() + ": " + e.getMessage(), false));
         }
     }
 
     /** Gives each agent the order for its own of these processes. */
-    void order(Map<Integer, Host> processes, Function<List<Integer>, Order> order) {
+    void order(Map<Integer, Host> processes, Function<List<Integer>, AgentCommand> order) {
         Map<String, List<Integer>> byHost = new LinkedHashMap<>();
         processes.forEach((process, host) ->
                 byHost.computeIfAbsent(host.key(), any -> new ArrayList<>()).add(process));
@@ -108,14 +112,14 @@ final class Fleet {
     }
 
     void stop(boolean kill) {
-        agents.values().forEach(agent -> agent.accept(new Order.Stop(kill)));
+        agents.values().forEach(agent -> agent.accept(new AgentCommand.Stop(kill)));
     }
 
     void lost(Host host) {
         agents.remove(host.key());
     }
 
-    /** Takes an agent's {@link Event.Stopped}. */
+    /** Takes an agent's {@link AgentEvent.Stopped}. */
     void stopped() {
         running--;
     }
@@ -124,16 +128,16 @@ final class Fleet {
         return running > 0;
     }
 
-    private Consumer<Order> agent(Host host) throws IOException {
-        Consumer<Order> agent = agents.get(host.key());
+    private Consumer<AgentCommand> agent(Host host) throws IOException {
+        Consumer<AgentCommand> agent = agents.get(host.key());
         if (agent == null) {
-            List<String> command = access.command(host);
+            List<String> command = agentStarter.command(host);
             if (command.isEmpty()) {
-                agent = new Agent(secret, this::report, console, null)::obey;
+                agent = new Agent(secret, this::report, console, null)::execute;
             } else {
-                RemoteAgent remote = new RemoteAgent(host, command, access, secret, news, console);
+                RemoteAgent remote = new RemoteAgent(host, command, agentStarter, secret, events, console);
                 remote.start();
-                agent = remote::obey;
+                agent = remote::execute;
             }
             agents.put(host.key(), agent);
             running++;

@@ -4,8 +4,8 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** How a launcher watches its job. */
-public record Oversight(
+public record Monitoring(
         boolean tagOutput,
         @Nullable Duration timeLimit,
         boolean detectDeadlocks,
-        @Nullable Timeline timeline) {}
+        @Nullable TraceWriter traceWriter) {}

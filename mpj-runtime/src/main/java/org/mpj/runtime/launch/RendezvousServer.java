@@ -18,46 +18,46 @@ import org.mpj.internal.report.Durations;
 import org.mpj.internal.report.Ranks;
 import org.mpj.runtime.control.ControlConnection;
 import org.mpj.runtime.control.Daemons;
-import org.mpj.runtime.control.Door;
-import org.mpj.runtime.control.Line;
+import org.mpj.runtime.control.HeartbeatChannel;
+import org.mpj.runtime.control.PortListener;
 import org.mpj.tcp.Network;
 
 /** Makes one world of the ranks of several launchers. It starts no rank, and carries none of their messages. */
-public final class Server {
+public final class RendezvousServer {
     /** How long the clients have to take the news of a failure. */
     private static final Duration TIME_TO_HEAR = Duration.ofSeconds(2);
 
-    private static final class Guest {
-        final Line<Talk, Talk> line;
+    private static final class Member {
+        final HeartbeatChannel<JobMessage, JobMessage> line;
         int number = -1;
         List<String> hosts = List.of();
 
-        Guest(ControlConnection connection) {
-            line = new Line<>(Talk.class, Talk.class, connection.secret());
+        Member(ControlConnection connection) {
+            line = new HeartbeatChannel<>(JobMessage.class, JobMessage.class, connection.secret());
         }
     }
 
     /** What a guest has said, or, if nothing, why it is gone. */
-    private record Heard(Guest guest, @Nullable Talk talk, String why) {}
+    private record Heard(Member guest, @Nullable JobMessage message, String why) {}
 
     private final int expected;
     private final Duration silence;
     private final Consumer<String> log;
-    private final Door door;
+    private final PortListener door;
     private final BlockingQueue<Heard> inbox = new LinkedBlockingQueue<>();
 
     /** The clients that have come and not ended, by their numbers. */
-    private final SortedMap<Integer, Guest> clients = new TreeMap<>();
+    private final SortedMap<Integer, Member> clients = new TreeMap<>();
 
     private boolean begun;
     private Outcome outcome = Outcome.SUCCESS;
 
     /** Starts to listen for this many clients. */
-    public Server(int expected, Network network, Consumer<String> log) throws IOException {
+    public RendezvousServer(int expected, Network network, Consumer<String> log) throws IOException {
         this.expected = expected;
         this.silence = network.silence();
         this.log = log;
-        this.door = new Door(network, true, log);
+        this.door = new PortListener(network, true, log);
     }
 
     /** What a client needs to call it, with the key. */
@@ -100,11 +100,11 @@ public final class Server {
         try {
             while (true) {
                 ControlConnection connection = door.admit(ChronoUnit.FOREVER.getDuration());
-                Guest guest = new Guest(connection);
+                Member guest = new Member(connection);
                 connection.carry(
                         guest.line,
                         silence,
-                        talk -> inbox.add(new Heard(guest, talk, "")),
+                        message -> inbox.add(new Heard(guest, message, "")),
                         why -> inbox.add(new Heard(guest, null, why)));
             }
         } catch (IOException e) {
@@ -113,26 +113,26 @@ public final class Server {
     }
 
     private void take(Heard heard) throws InterruptedException {
-        Guest guest = heard.guest;
+        Member guest = heard.guest;
         boolean member = guest.equals(clients.get(guest.number));
-        if (heard.talk instanceof Talk.Hello hello) {
+        if (heard.message instanceof JobMessage.Hello hello) {
             greet(guest, hello);
-        } else if (heard.talk == null || heard.talk instanceof Talk.End) {
+        } else if (heard.message == null || heard.message instanceof JobMessage.End) {
             guest.line.finish(Duration.ZERO);
             clients.remove(guest.number, guest);
-            if (member && heard.talk == null) {
+            if (member && heard.message == null) {
                 fail(1, "lost client " + guest.number + ": " + heard.why);
             } else if (member
-                    && heard.talk instanceof Talk.End end
+                    && heard.message instanceof JobMessage.End end
                     && end.outcome().failed()) {
                 fail(end.outcome().exitCode(), end.outcome().message());
             }
         } else if (member) {
-            clients.values().forEach(client -> client.line.send(requireNonNull(heard.talk)));
+            clients.values().forEach(client -> client.line.send(requireNonNull(heard.message)));
         }
     }
 
-    private void greet(Guest guest, Talk.Hello hello) {
+    private void greet(Member guest, JobMessage.Hello hello) {
         int number = hello.client();
         String refusal = number < 0 || number >= expected
                 ? "there is no client " + number + "; the server waits for clients 0 to " + (expected - 1)
@@ -141,7 +141,7 @@ public final class Server {
                         : outcome.message();
         if (!refusal.isEmpty()) {
             log.accept("refused a client: " + refusal);
-            guest.line.send(new Talk.End(new Outcome(1, refusal)));
+            guest.line.send(new JobMessage.End(new Outcome(1, refusal)));
             return;
         }
         guest.number = number;
@@ -158,8 +158,8 @@ public final class Server {
                 .flatMap(client -> client.hosts.stream().map(host -> host + " (client " + client.number + ")"))
                 .toList();
         int first = 0;
-        for (Guest client : clients.values()) {
-            client.line.send(new Talk.Begin(first, places));
+        for (Member client : clients.values()) {
+            client.line.send(new JobMessage.Begin(first, places));
             first += client.hosts.size();
         }
     }
@@ -167,7 +167,7 @@ public final class Server {
     private void fail(int exitCode, String message) {
         if (!outcome.failed()) {
             outcome = new Outcome(exitCode, message);
-            clients.values().forEach(client -> client.line.send(new Talk.End(outcome)));
+            clients.values().forEach(client -> client.line.send(new JobMessage.End(outcome)));
         }
     }
 }

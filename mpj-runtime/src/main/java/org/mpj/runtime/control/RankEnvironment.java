@@ -11,7 +11,7 @@ import org.mpj.spi.Secret;
  * @param process its number among all processes of the job
  * @param rank its rank in its own world
  */
-public record Ticket(int process, int rank, InetSocketAddress agent, Secret secret) {
+public record RankEnvironment(int process, int rank, InetSocketAddress agent, Secret secret) {
     private static final String PROCESS = "MPJ_PROCESS";
     private static final String RANK = "MPJ_RANK";
     private static final String ADDRESS = "MPJ_AGENT_ADDRESS";
@@ -19,8 +19,8 @@ public record Ticket(int process, int rank, InetSocketAddress agent, Secret secr
     private static final String SECRET = "MPJ_SECRET";
 
     /** Reads the ticket that this JVM was started with. */
-    public static Ticket fromEnvironment() {
-        return new Ticket(
+    public static RankEnvironment fromEnvironment() {
+        return new RankEnvironment(
                 Integer.parseInt(variable(PROCESS)),
                 Integer.parseInt(variable(RANK)),
                 new InetSocketAddress(variable(ADDRESS), Integer.parseInt(variable(PORT))),

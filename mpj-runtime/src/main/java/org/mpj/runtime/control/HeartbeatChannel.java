@@ -24,7 +24,7 @@ import org.mpj.spi.Secret;
  * @param <S> what this end sends
  * @param <R> what it receives
  */
-public final class Line<S, R> {
+public final class HeartbeatChannel<S, R> {
     private static final int TICK_MILLIS = 250;
     private static final int BEAT_MILLIS = 1000;
     private static final int BEAT = '\n';
@@ -41,7 +41,7 @@ public final class Line<S, R> {
     private final AtomicBoolean ended = new AtomicBoolean();
     private final AtomicInteger silentTicks = new AtomicInteger();
 
-    public Line(Class<S> sent, Class<R> received, Secret seal) {
+    public HeartbeatChannel(Class<S> sent, Class<R> received, Secret seal) {
         this.sent = sent;
         this.received = received;
         this.records = new Records(seal);

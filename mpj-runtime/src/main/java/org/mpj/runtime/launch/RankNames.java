@@ -9,7 +9,7 @@ import org.mpj.internal.report.Ranks;
  *
  * @param places where each rank runs; empty where that goes without saying
  */
-record Roster(int world, List<String> places) {
+record RankNames(int world, List<String> places) {
     int size() {
         return places.size();
     }

@@ -18,8 +18,8 @@ import org.mpj.spi.Secret;
 import org.mpj.tcp.Addresses;
 import org.mpj.tcp.Network;
 
-/** A call at a {@link Door}. The most promising address has a head start, and then all are called at once. */
-public final class Knock {
+/** A call at a {@link PortListener}. The most promising address has a head start, and then all are called at once. */
+public final class PortConnector {
     private static final int HEAD_START_MILLIS = 250;
 
     /** So that a short limit still leaves time for the handshake, and the error names the true cause. */
@@ -31,8 +31,8 @@ public final class Knock {
     private final CompletableFuture<ControlConnection> winner = new CompletableFuture<>();
     private final List<String> failures = new ArrayList<>();
 
-    private Knock(Network network, String name, Duration limit) throws IOException {
-        Matcher parts = Door.NAME.matcher(name.strip());
+    private PortConnector(Network network, String name, Duration limit) throws IOException {
+        Matcher parts = PortListener.NAME.matcher(name.strip());
         if (!parts.matches()) {
             // The text is not repeated, since a name that is merely cut still holds most of its key.
             throw new IOException(
@@ -46,12 +46,12 @@ public final class Knock {
     /** Returns once the other side has accepted, or throws after {@code limit}. */
     public static ControlConnection at(String name, Network network, Duration limit) throws IOException {
         long start = System.nanoTime();
-        ControlConnection connection = new Knock(network, name, limit).reach();
+        ControlConnection connection = new PortConnector(network, name, limit).reach();
         try {
             connection.compareVersions();
             connection.limitReads(limit.minusNanos(System.nanoTime() - start));
             connection.receive(String.class);
-            connection.send(String.class, Door.TURN);
+            connection.send(String.class, PortListener.TURN);
             connection.limitReads(network.answerLimit());
             return connection;
         } catch (IOException e) {

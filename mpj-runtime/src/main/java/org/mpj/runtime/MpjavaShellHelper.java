@@ -10,8 +10,8 @@ import org.mpj.runtime.agent.Encoding;
  * Reads for {@code mpjava} what a shell cannot, and prints it as words that are quoted for one. Its arguments are
  * {@code manifest} and a jar, for the JVM options that the jar asks for, or {@code quote} and the words themselves.
  */
-public final class MpjavaWords {
-    private MpjavaWords() {}
+public final class MpjavaShellHelper {
+    private MpjavaShellHelper() {}
 
     /** Prints the words on one line. */
     public static void main(String[] args) {

@@ -14,13 +14,13 @@ import org.slf4j.LoggerFactory;
  * the reverse, and so at least one of the two sees the other. A script publishes nothing when it ends, but a task that
  * waits on the same host sees its process go.
  */
-final class Attendance {
+final class JoinCheck {
     private static final String ABSENT = "absent";
     private static final String JOINED = "joined";
     private static final int CHECK_MILLIS = 1000;
     private static final int CHECKS_BEFORE_WARNING = 60;
 
-    private Attendance() {}
+    private JoinCheck() {}
 
     /** For a task that joins. Returns the rank of one that has ended without doing so. */
     static Optional<String> join(PmiClient pmi) throws IOException {
@@ -29,7 +29,7 @@ final class Attendance {
     }
 
     /** For a task that ends without joining. Returns the rank of one that waits for it. */
-    static Optional<String> excuse(PmiClient pmi) throws IOException {
+    static Optional<String> reportAbsent(PmiClient pmi) throws IOException {
         pmi.publishRank(ABSENT);
         return pmi.lookUpRank(JOINED);
     }
@@ -47,7 +47,7 @@ final class Attendance {
                 }
                 ended = pmi.isInBarrier() && tasks.map(LocalTasks::anyHasEnded).orElse(false);
                 if (checks == CHECKS_BEFORE_WARNING && pmi.isInBarrier()) {
-                    LoggerFactory.getLogger(Attendance.class)
+                    LoggerFactory.getLogger(JoinCheck.class)
                             .warn("still waiting for the other tasks to join; each must call Mpj.run or Mpj.init");
                 }
             }

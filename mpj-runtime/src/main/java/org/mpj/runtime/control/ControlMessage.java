@@ -20,68 +20,67 @@ import org.mpj.spi.Contact;
  *                   &lt;--     Exiting
  * </pre>
  *
- * A rank may send {@link CannotStart}, {@link Threw} or {@link Abort} at any time. Each ends the job. In between, it may ask for a {@link Spawn} or {@link Consult} the
- * directory, answer an {@link Ask}, and send what it has {@link Traced}.
+ * A rank may send {@link CannotStart}, {@link Threw} or {@link Abort} at any time. Each ends the job. In between, it may ask for a {@link Spawn} or {@link DirectoryRequest} the
+ * directory, answer an {@link SnapshotRequest}, and send what it has {@link Traced}.
  */
-public sealed interface Message {
+public sealed interface ControlMessage {
     /** What a rank needs to know of its job. {@code crowded} says that its host has more ranks than cores. */
-    record Place(
-            String host, int ranksOnHost, boolean crowded, String transport, long agentPid, Surroundings surroundings)
-            implements Message {}
+    record RankInfo(String host, int ranksOnHost, boolean crowded, String transport, long agentPid, WorldInfo worldInfo)
+            implements ControlMessage {}
 
-    /** The rank wants to join, and waits for {@link Met}. */
-    record Meet(Contact contact) implements Message {}
+    /** The rank wants to join, and waits for {@link AllJoined}. */
+    record Join(Contact contact) implements ControlMessage {}
 
     /** Every rank wants to join. The contacts are in rank order. */
-    record Met(List<Contact> contacts) implements Message {}
+    record AllJoined(List<Contact> contacts) implements ControlMessage {}
 
     /** The rank wants a new world that connects to {@code port}. Answered by a {@link Reply} of the same id. */
-    record Spawn(int id, List<SpawnCommand> recipes, String port) implements Message {}
+    record Spawn(int id, List<SpawnCommand> commands, String port) implements ControlMessage {}
 
     /** The rank no longer waits for that world. */
-    record Abandon(int id) implements Message {}
+    record CancelSpawn(int id) implements ControlMessage {}
 
     /** The rank consults the directory of services, and sets a port there if {@code sets}. Answered by a {@link Reply}. */
-    record Consult(int id, String service, boolean sets, String port) implements Message {}
+    record DirectoryRequest(int id, String service, boolean sets, String port) implements ControlMessage {}
 
     /**
-     * To a {@link Consult}, the port. To a {@link Spawn}, nothing once the new world has met its parents; or else the cause of its
+     * To a {@link DirectoryRequest}, the port. To a {@link Spawn}, nothing once the new world has met its parents; or else the cause of its
      * failure, once none of its ranks is left.
      */
-    record Reply(int id, String text) implements Message {}
+    record Reply(int id, String text) implements ControlMessage {}
 
     /** A spawned rank has met its parents. */
-    record Joined() implements Message {}
+    record ParentsConnected() implements ControlMessage {}
 
-    /** The launcher asks what the rank is doing. Answered by {@link Stands}. */
-    record Ask(int round, boolean thorough) implements Message {}
+    /** The launcher asks what the rank is doing. Answered by {@link SnapshotReply}. */
+    record SnapshotRequest(int round, boolean thorough) implements ControlMessage {}
 
-    record Stands(int round, RankSnapshot snapshot) implements Message {}
+    record SnapshotReply(int round, RankSnapshot snapshot) implements ControlMessage {}
 
     /** The next part of the rank's trace. */
-    record Traced(RankId who, String host, TraceChunk chunk) implements Message {}
+    record Traced(RankId who, String host, TraceChunk chunk) implements ControlMessage {}
 
     /** The rank is leaving, with these totals. */
-    record LeftWith(CollectiveTotals totals) implements Message {}
+    record LeftWith(CollectiveTotals totals) implements ControlMessage {}
 
     /** The rank has found this fault on leaving. It counts only if every rank exits with 0. */
-    record FailIfAllSucceed(String fault) implements Message {}
+    record FailIfAllSucceed(String fault) implements ControlMessage {}
 
     /** No rank can go on. One that is waiting to leave gives up, so that its exception or exit code shows. */
-    record Deadlocked() implements Message {}
+    record Deadlocked() implements ControlMessage {}
 
     /** The rank has left in good order. */
-    record Left() implements Message {}
+    record Left() implements ControlMessage {}
 
     /** The program cannot run at all, for a reason that is not peculiar to this rank. */
-    record CannotStart(String reason) implements Message {}
+    record CannotStart(String reason) implements ControlMessage {}
 
     /**
      * The program threw.
      *
      * @param missingPeer the rank whose absence caused it, or {@link #NO_PEER}, or {@link #UNKNOWN_PEER}
      */
-    record Threw(String stackTrace, int missingPeer) implements Message {
+    record Threw(String stackTrace, int missingPeer) implements ControlMessage {
         /** The exception is the rank's own. */
         public static final int NO_PEER = -1;
 
@@ -90,8 +89,8 @@ public sealed interface Message {
     }
 
     /** The program asks to end the job. */
-    record Abort(int exitCode) implements Message {}
+    record Abort(int exitCode) implements ControlMessage {}
 
     /** The rank's JVM shuts down, and these processes descend from it. Once it is gone, nobody else could tell. */
-    record Exiting(List<Long> descendantPids) implements Message {}
+    record Exiting(List<Long> descendantPids) implements ControlMessage {}
 }

@@ -11,9 +11,9 @@ import org.mpj.internal.report.DeadlockDetector;
 import org.mpj.internal.report.RankId;
 import org.mpj.internal.report.RankSnapshot;
 import org.mpj.internal.report.Report;
-import org.mpj.runtime.agent.Event;
-import org.mpj.runtime.agent.Order;
-import org.mpj.runtime.control.Message;
+import org.mpj.runtime.agent.AgentCommand;
+import org.mpj.runtime.agent.AgentEvent;
+import org.mpj.runtime.control.ControlMessage;
 import org.mpj.runtime.hosts.Host;
 
 /**
@@ -22,7 +22,7 @@ import org.mpj.runtime.hosts.Host;
  * <p>Unless a deadlock is to end the job, the rounds are far apart. And since one busy rank rules a deadlock out, they then ask only the
  * rank that was last found so, until it is no longer.
  */
-final class Inquiry {
+final class DeadlockPoller {
     private static final long NEVER = Long.MAX_VALUE;
     private static final int NOBODY = -1;
 
@@ -34,7 +34,7 @@ final class Inquiry {
             RankSnapshot.busy("does not answer; it may be computing or collecting garbage");
 
     private final Worlds worlds;
-    private final Fleet fleet;
+    private final AgentPool agents;
     private final DeadlockDetector detector = new DeadlockDetector();
 
     /** Those that have yet to meet may not be listening. */
@@ -53,9 +53,9 @@ final class Inquiry {
     private int round;
     private long nextRoundAt;
 
-    Inquiry(Worlds worlds, Fleet fleet, boolean fatal) {
+    DeadlockPoller(Worlds worlds, AgentPool agents, boolean fatal) {
         this.worlds = worlds;
-        this.fleet = fleet;
+        this.agents = agents;
         this.fatal = fatal;
         this.lastBusy = fatal ? NOBODY : 0;
         this.nextRoundAt = fatal ? 0 : SLOW_INTERVAL.toNanos();
@@ -76,8 +76,8 @@ final class Inquiry {
         return nextRoundAt;
     }
 
-    void ask(boolean thorough) {
-        Message ask = new Message.Ask(++round, thorough);
+    void poll(boolean thorough) {
+        ControlMessage poll = new ControlMessage.SnapshotRequest(++round, thorough);
         Map<Integer, Host> asked = new TreeMap<>();
         worlds.all().forEach(world -> asked.putAll(world.running));
         asked.keySet().retainAll(listening);
@@ -89,19 +89,19 @@ final class Inquiry {
         answers.clear();
         unanswered.clear();
         unanswered.addAll(asked.keySet());
-        fleet.order(asked, own -> new Order.Tell(own, ask));
+        agents.order(asked, own -> new AgentCommand.Forward(own, poll));
     }
 
     /** Returns whether the message concerns nobody else. */
-    boolean take(Event.Said said) {
-        if (said.message() instanceof Message.Meet meet) {
+    boolean take(AgentEvent.FromRank said) {
+        if (said.message() instanceof ControlMessage.Join meet) {
             listening.add(said.process());
             detector.introduce(meet.contact().id());
-        } else if (said.message() instanceof Message.Stands stands && stands.round() == round) {
+        } else if (said.message() instanceof ControlMessage.SnapshotReply stands && stands.round() == round) {
             unanswered.remove(said.process());
             answers.put(said.process(), stands.snapshot());
         }
-        return said.message() instanceof Message.Stands;
+        return said.message() instanceof ControlMessage.SnapshotReply;
     }
 
     void exited(int process) {
@@ -114,7 +114,7 @@ final class Inquiry {
     }
 
     /** Ends a round if all have answered, and returns the report if that proves a deadlock. One that is not fatal is reported once. */
-    Optional<String> verdict(long now) {
+    Optional<String> endRound(long now) {
         if (stopped || nextRoundAt != NEVER || !isComplete()) {
             return Optional.empty();
         }
@@ -140,11 +140,11 @@ final class Inquiry {
     private Map<RankId, RankSnapshot> survey() {
         Map<RankId, RankSnapshot> survey = new HashMap<>();
         for (World world : worlds.all()) {
-            int end = world.firstOwn + Part.hosts(world.parts).size();
+            int end = world.firstOwn + AppContext.hosts(world.parts).size();
             for (int rank = world.firstOwn; rank < end; rank++) {
                 int process = world.process(rank);
                 survey.put(
-                        new RankId(world.roster.world(), rank),
+                        new RankId(world.names.world(), rank),
                         world.running.containsKey(process)
                                 ? answers.getOrDefault(
                                         process, unanswered.contains(process) ? SILENT : RankSnapshot.NOT_JOINED)

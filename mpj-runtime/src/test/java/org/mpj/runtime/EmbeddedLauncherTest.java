@@ -15,7 +15,7 @@ import org.mpj.Launch;
 import org.mpj.Mpj;
 
 /** How a plain JVM ends when a rank that it has spawned outlives its job. */
-class OwnLauncherTest {
+class EmbeddedLauncherTest {
     @TempDir
     Path folder;
 

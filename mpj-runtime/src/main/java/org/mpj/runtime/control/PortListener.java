@@ -25,7 +25,7 @@ import org.mpj.tcp.Network;
  * <p>Callers prove the key, compare versions, and wait for their turn. A caller may have given up by then, so a turn
  * starts with a word from each side.
  */
-public final class Door implements ListeningPort {
+public final class PortListener implements ListeningPort {
     /** The form of a name. */
     public static final Pattern NAME = Pattern.compile("mpj:([\\p{XDigit}.:,@]+)/(\\p{XDigit}{64})");
 
@@ -48,7 +48,7 @@ public final class Door implements ListeningPort {
      * @param wide whether callers may be on other machines
      * @param log takes a line for each caller that is turned away
      */
-    public Door(Network network, boolean wide, Consumer<String> log) throws IOException {
+    public PortListener(Network network, boolean wide, Consumer<String> log) throws IOException {
         Secret key = Secret.random();
         Network.Listening listening = network.listen(wide);
         this.network = network;

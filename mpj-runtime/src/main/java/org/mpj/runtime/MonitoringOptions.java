@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.internal.job.Membership;
 import org.mpj.internal.picocli.CommandLine.Option;
 import org.mpj.internal.trace.TraceRecorder;
-import org.mpj.runtime.launch.Oversight;
-import org.mpj.runtime.launch.Part;
-import org.mpj.runtime.launch.Timeline;
+import org.mpj.runtime.launch.AppContext;
+import org.mpj.runtime.launch.Monitoring;
+import org.mpj.runtime.launch.TraceWriter;
 import org.mpj.tcp.Network;
 
 /** The part of a command line that is about watching a job, and finding its faults. */
-final class WatchOptions {
+final class MonitoringOptions {
     private static final Pattern RANK_AND_PORT = Pattern.compile("(\\d{1,9}):(\\d{1,5})");
     private static final int MAX_PORT = 0xFFFF;
 
@@ -79,12 +79,13 @@ final class WatchOptions {
     }
 
     /** Makes a part of its own of each rank that is to wait for a debugger. */
-    List<Part> withDebuggers(List<Part> parts, boolean isClient, Consumer<String> note) throws UsageException {
+    List<AppContext> withDebuggers(List<AppContext> parts, boolean isClient, Consumer<String> note)
+            throws UsageException {
         if (debug.isEmpty()) {
             return parts;
         }
-        List<Part> ranks = new ArrayList<>();
-        parts.forEach(part -> part.hosts().forEach(host -> ranks.add(new Part(part.program(), List.of(host)))));
+        List<AppContext> ranks = new ArrayList<>();
+        parts.forEach(part -> part.hosts().forEach(host -> ranks.add(new AppContext(part.program(), List.of(host)))));
         Set<Integer> seen = new HashSet<>();
         for (String given : debug) {
             int rank = Integer.parseInt(given.split(":", 2)[0]);
@@ -94,8 +95,8 @@ final class WatchOptions {
                                 ? "that rank has a port already"
                                 : "the ranks are 0 to " + (ranks.size() - 1)));
             }
-            Part own = ranks.get(rank);
-            ranks.set(rank, new Part(own.program().debugged(port(given)), own.hosts()));
+            AppContext own = ranks.get(rank);
+            ranks.set(rank, new AppContext(own.program().debugged(port(given)), own.hosts()));
             note.accept((isClient ? "this client's rank " : "rank ") + rank + " will wait for a debugger at 127.0.0.1:"
                     + port(given) + " on " + own.hosts().get(0).name());
         }
@@ -103,13 +104,13 @@ final class WatchOptions {
     }
 
     /** Creates the trace's file, if there is to be one. */
-    Oversight oversight() throws LaunchException {
+    Monitoring monitoring() throws LaunchException {
         try {
-            return new Oversight(
+            return new Monitoring(
                     tagOutput,
                     timeoutSeconds == null ? null : Duration.ofNanos(Math.round(timeoutSeconds * 1e9)),
                     detectDeadlocks,
-                    trace == null ? null : new Timeline(trace));
+                    trace == null ? null : new TraceWriter(trace));
         } catch (IOException e) {
             throw new LaunchException("cannot write the trace: " + e.getMessage(), e);
         }

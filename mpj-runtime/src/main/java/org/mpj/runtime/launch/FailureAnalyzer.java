@@ -12,8 +12,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import org.mpj.internal.report.CollectiveTotals;
-import org.mpj.runtime.control.Message;
-import org.mpj.runtime.control.Message.Threw;
+import org.mpj.runtime.control.ControlMessage;
+import org.mpj.runtime.control.ControlMessage.Threw;
 
 /**
  * Decides whether a world has failed, and whose fault that is.
@@ -21,7 +21,7 @@ import org.mpj.runtime.control.Message.Threw;
  * <p>When a rank goes, those that need it fail too, and their reports may well arrive first. Such a <em>complaint</em>
  * names the missing peer. The <em>culprit</em> is the rank at the end of the chain of complaints.
  */
-final class Verdict {
+final class FailureAnalyzer {
     private static final int SIGNALLED = 128;
     private static final int MAX_SIGNAL = 64;
     private static final int SIGKILL = 9;
@@ -43,38 +43,38 @@ final class Verdict {
         }
     }
 
-    private final Roster roster;
+    private final RankNames names;
     private final Map<Integer, Fault> faults = new LinkedHashMap<>();
     private final Map<Integer, Integer> exitCodes = new HashMap<>();
     private final SortedMap<Integer, CollectiveTotals> totals = new TreeMap<>();
     private final Map<Integer, String> lateFaults = new LinkedHashMap<>();
     private final Set<Integer> inJob = new HashSet<>();
-    private final Set<Integer> waitingToMeet = new HashSet<>();
+    private final Set<Integer> waitingToJoin = new HashSet<>();
 
-    Verdict(Roster roster) {
-        this.roster = roster;
+    FailureAnalyzer(RankNames names) {
+        this.names = names;
     }
 
-    void said(int rank, Message message) {
-        if (message instanceof Message.Meet) {
+    void said(int rank, ControlMessage message) {
+        if (message instanceof ControlMessage.Join) {
             inJob.add(rank);
 
-            waitingToMeet.add(rank);
-            if (waitingToMeet.size() == roster.size()) {
-                waitingToMeet.clear();
+            waitingToJoin.add(rank);
+            if (waitingToJoin.size() == names.size()) {
+                waitingToJoin.clear();
             }
-            blameAbsentees();
-        } else if (message instanceof Message.LeftWith left) {
+            blameRanksThatNeverJoined();
+        } else if (message instanceof ControlMessage.LeftWith left) {
             totals.merge(rank, left.totals(), CollectiveTotals::plus);
-        } else if (message instanceof Message.FailIfAllSucceed late) {
+        } else if (message instanceof ControlMessage.FailIfAllSucceed late) {
             lateFaults.putIfAbsent(rank, late.fault());
-        } else if (message instanceof Message.Left) {
+        } else if (message instanceof ControlMessage.Left) {
             inJob.remove(rank);
-        } else if (message instanceof Message.CannotStart cannotStart) {
+        } else if (message instanceof ControlMessage.CannotStart cannotStart) {
             faults.putIfAbsent(rank, new Fault("", cannotStart.reason(), 1, Threw.NO_PEER));
         } else if (message instanceof Threw threw) {
             faults.putIfAbsent(rank, new Fault(subject(rank), "threw " + threw.stackTrace(), 1, threw.missingPeer()));
-        } else if (message instanceof Message.Abort abort) {
+        } else if (message instanceof ControlMessage.Abort abort) {
             int code = abort.exitCode();
             blame(rank, "aborted the job with code " + code, code >= 0 && code <= 255 ? code : 1);
         }
@@ -87,10 +87,10 @@ final class Verdict {
         } else if (inJob.contains(rank)) {
             blame(rank, "exited with code 0 without leaving the job", 1);
         }
-        blameAbsentees();
+        blameRanksThatNeverJoined();
         if (allExited() && !failed()) {
             lateFaults.forEach((finder, fault) -> blame(finder, "left the job with " + fault, 1));
-            if (!failed() && totals.size() == roster.size()) {
+            if (!failed() && totals.size() == names.size()) {
                 CollectiveTotals.disagreement(totals)
                         .ifPresent(text -> faults.put(rank, new Fault("", text, 1, Threw.NO_PEER)));
             }
@@ -110,7 +110,7 @@ final class Verdict {
 
     /** Takes the loss of a host, with the ranks that were running there. It overrules what they have said of others. */
     void lost(List<Integer> ranks, String what) {
-        String text = what.replaceFirst(": ", Matcher.quoteReplacement(" (" + roster.names(ranks) + "): "));
+        String text = what.replaceFirst(": ", Matcher.quoteReplacement(" (" + names.names(ranks) + "): "));
         Fault loss = new Fault("", text, 1, Threw.NO_PEER);
         for (int rank : ranks) {
             faults.merge(rank, loss, (earlier, same) -> earlier.isComplaint() ? loss : earlier);
@@ -123,7 +123,7 @@ final class Verdict {
     }
 
     boolean allExited() {
-        return exitCodes.size() == roster.size();
+        return exitCodes.size() == names.size();
     }
 
     /** Whether the blame ends at a rank of this world, and not in complaints about others. */
@@ -200,8 +200,8 @@ final class Verdict {
         return String.join("", lines);
     }
 
-    private void blameAbsentees() {
-        if (!waitingToMeet.isEmpty()) {
+    private void blameRanksThatNeverJoined() {
+        if (!waitingToJoin.isEmpty()) {
             exitCodes.keySet().forEach(rank -> blame(rank, "exited without joining, while others wait to meet it", 1));
         }
     }
@@ -211,7 +211,7 @@ final class Verdict {
     }
 
     private String subject(int rank) {
-        return roster.name(rank) + " ";
+        return names.name(rank) + " ";
     }
 
     /** Java reports a death by signal as a shell does, as 128 plus the signal's number. */

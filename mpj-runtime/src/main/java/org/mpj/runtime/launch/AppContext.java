@@ -9,9 +9,9 @@ import org.mpj.runtime.hosts.Host;
  *
  * @param hosts the host of each
  */
-public record Part(Program program, List<Host> hosts) {
+public record AppContext(Program program, List<Host> hosts) {
     /** The host of each rank of these parts. */
-    public static List<Host> hosts(List<Part> parts) {
+    public static List<Host> hosts(List<AppContext> parts) {
         return parts.stream().flatMap(part -> part.hosts().stream()).toList();
     }
 }

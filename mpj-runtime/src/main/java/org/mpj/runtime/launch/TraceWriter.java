@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.internal.report.RankId;
 import org.mpj.internal.trace.TraceChunk;
 import org.mpj.internal.trace.TraceEvent;
-import org.mpj.runtime.control.Message;
+import org.mpj.runtime.control.ControlMessage;
 import org.mpj.runtime.hosts.Slots;
 
 /**
  * Writes the ranks' traces to one file in the Trace Event format, as they come. A rank is a process there, a call is a
  * slice, and a message is a flow between two slices of no length. Safe from any thread.
  */
-public final class Timeline {
+public final class TraceWriter {
     private static final int NANOS_DIGITS = 3;
     private static final int FIRST_THREAD = 10_000_000;
 
@@ -46,13 +46,13 @@ public final class Timeline {
     private @Nullable IOException failure;
 
     /** Creates the file, or empties it. */
-    public Timeline(Path file) throws IOException {
+    public TraceWriter(Path file) throws IOException {
         this.file = file;
         this.out = new BufferedWriter(new OutputStreamWriter(new FileOutputStream(file.toFile()), UTF_8));
         out.write("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
     }
 
-    synchronized void add(Message.Traced traced) {
+    synchronized void add(ControlMessage.Traced traced) {
         if (finished || failure != null) {
             return;
         }

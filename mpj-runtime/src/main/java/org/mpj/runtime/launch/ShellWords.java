@@ -10,11 +10,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Commands as a shell reads them. */
-public final class Words {
+public final class ShellWords {
     private static final Pattern PLAIN = Pattern.compile("[\\w/.,:=+@-]+");
     private static final Pattern PIECE = Pattern.compile("([^\\s'\"]+)|'([^']*)'|\"([^\"]*)\"|\\s+");
 
-    private Words() {}
+    private ShellWords() {}
 
     /** A line that sh, csh and fish all cut into exactly these words. */
     public static String quote(List<String> words) {

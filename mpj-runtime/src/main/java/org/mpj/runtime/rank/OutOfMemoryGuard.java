@@ -8,19 +8,19 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a rank report its failure and end although its heap is full. All that this needs is made beforehand. */
-final class FullHeap {
+final class OutOfMemoryGuard {
     private static final int RESERVE_BYTES = 1 << 20;
 
     private final Runtime runtime = Runtime.getRuntime();
     private final FileOutputStream standardError = new FileOutputStream(FileDescriptor.err);
-    private final byte[] lastWords;
+    private final byte[] message;
 
     @SuppressWarnings("unused") // it only takes up room
     private volatile byte @Nullable [] reserve = new byte[RESERVE_BYTES];
 
-    FullHeap(String rank) {
+    OutOfMemoryGuard(String rank) {
         // Naming the class also loads it, which a handler of that error could not do later.
-        lastWords = ("rank " + rank + " threw " + OutOfMemoryError.class.getName()
+        message = ("rank " + rank + " threw " + OutOfMemoryError.class.getName()
                         + ", and its heap is too full for a stack trace\n")
                 .getBytes(UTF_8);
     }
@@ -34,7 +34,7 @@ final class FullHeap {
     void halt(boolean sayWhy) {
         try {
             if (sayWhy) {
-                standardError.write(lastWords);
+                standardError.write(message);
             }
         } catch (IOException e) {
             // The exit code still tells of the failure.

@@ -11,7 +11,7 @@ import org.mpj.spi.Settings;
 import org.mpj.tcp.Network;
 
 @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-class DoorTest {
+class PortListenerTest {
     @Test
     void aCallerNamesBothVersionsIfTheyDiffer() throws IOException {
         Network network = new Network(Settings.fromSystemProperties());
@@ -27,7 +27,7 @@ class DoorTest {
                     },
                     line -> {});
 
-            assertThatThrownBy(() -> Knock.at(
+            assertThatThrownBy(() -> PortConnector.at(
                             "mpj:" + listening.addresses() + "/" + key.reveal(), network, Duration.ofSeconds(30)))
                     .hasMessage("it has MPJ 0.0.1, but this process has " + Version.current());
         }

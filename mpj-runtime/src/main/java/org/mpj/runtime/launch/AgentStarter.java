@@ -21,7 +21,7 @@ import org.mpj.runtime.hosts.Slots;
 import org.mpj.spi.Secret;
 
 /** How the launcher gets an agent onto each host. */
-public final class Access {
+public final class AgentStarter {
     /** A class from each jar that an agent uses. */
     private static final List<Class<?>> AGENT_CLASSES = List.of(AgentMain.class, Secret.class);
 
@@ -43,7 +43,7 @@ public final class Access {
      * @param ssh the remote shell; if empty, {@code srun} for the hosts of a Slurm allocation and {@code ssh} for others
      * @param java the JVM of every host, if it is not at the path of this one
      */
-    public Access(
+    public AgentStarter(
             List<String> ssh,
             List<Host> slurmHosts,
             @Nullable String java,
@@ -91,7 +91,7 @@ public final class Access {
                     .filter(System.getenv()::containsKey)
                     .forEach(name -> remote.add(name + "=" + System.getenv(name)));
             remote.addAll(agent());
-            command.addAll(List.of(host.login(), Words.quote(remote)));
+            command.addAll(List.of(host.login(), ShellWords.quote(remote)));
         } else if (java != null) {
             command.addAll(agent());
         }

@@ -1,15 +1,15 @@
 package org.mpj.runtime.launch;
 
 import java.util.List;
-import org.mpj.runtime.control.Message;
+import org.mpj.runtime.control.ControlMessage;
 
 /**
  * What the launchers of one world and their server tell each other. The server repeats what happens to a rank to every
  * client, its sender included. So all see the same things in the same order, and come to the same verdict.
  */
-sealed interface Talk {
+sealed interface JobMessage {
     /** A client's first words: its number, and the host of each of its ranks. */
-    record Hello(int client, List<String> hosts) implements Talk {}
+    record Hello(int client, List<String> hosts) implements JobMessage {}
 
     /**
      * All clients have come.
@@ -17,15 +17,15 @@ sealed interface Talk {
      * @param firstOwn the first rank of the client that hears this
      * @param places where each rank of the world runs
      */
-    record Begin(int firstOwn, List<String> places) implements Talk {}
+    record Begin(int firstOwn, List<String> places) implements JobMessage {}
 
-    record Said(int rank, Message message) implements Talk {}
+    record FromRank(int rank, ControlMessage message) implements JobMessage {}
 
-    record Exited(int rank, int exitCode) implements Talk {}
+    record Exited(int rank, int exitCode) implements JobMessage {}
 
     /** A host is lost, with these ranks. */
-    record Loss(List<Integer> ranks, String what) implements Talk {}
+    record HostLost(List<Integer> ranks, String what) implements JobMessage {}
 
     /** From a client, its last words. From the server, why the client must end. */
-    record End(Outcome outcome) implements Talk {}
+    record End(Outcome outcome) implements JobMessage {}
 }

@@ -11,7 +11,7 @@ import org.mpj.internal.report.RankId;
  * @param jobHasOtherHosts whether the job has other hosts, to which spawned ranks might go
  * @param parentPort where the ranks that spawned it wait; empty if there are none
  */
-public record Surroundings(int world, int size, boolean wide, boolean jobHasOtherHosts, String parentPort) {
+public record WorldInfo(int world, int size, boolean wide, boolean jobHasOtherHosts, String parentPort) {
     /** What marks a rank's output: {@code 3}, or {@code 1.3} in the first spawned world. */
     public String label(int rank) {
         return new RankId(world, rank).label();

@@ -15,21 +15,21 @@ import org.mpj.internal.job.PendingSpawn;
 import org.mpj.internal.job.SpawnCommand;
 import org.mpj.internal.report.RankSnapshot;
 import org.mpj.runtime.agent.Program;
+import org.mpj.runtime.control.ControlMessage;
 import org.mpj.runtime.control.Daemons;
-import org.mpj.runtime.control.Message;
 import org.mpj.runtime.hosts.Allocation;
 import org.mpj.runtime.hosts.Placement;
 import org.mpj.runtime.hosts.Slots;
-import org.mpj.runtime.launch.Access;
+import org.mpj.runtime.launch.AgentStarter;
 import org.mpj.runtime.launch.Coordinator;
+import org.mpj.runtime.launch.Monitoring;
 import org.mpj.runtime.launch.Outcome;
-import org.mpj.runtime.launch.Oversight;
 import org.mpj.runtime.rank.TransportNames;
 import org.mpj.spi.Settings;
 import org.mpj.tcp.Network;
 
 /** This JVM as the launcher of a world that it spawns, when no {@code mpjrun} is there to do that. */
-final class OwnLauncher {
+final class EmbeddedLauncher {
     /** Options that take a port, or that are about a module path, where a rank has a class path. */
     private static final Pattern NOT_INHERITED = Pattern.compile(
             "-(agent|javaagent|Xrun|Dcom\\.sun\\.management\\.|Djdk\\.module\\.|-module-path|-add-modules).*",
@@ -42,15 +42,15 @@ final class OwnLauncher {
     private static final String THREAD_NAME = "mpj-launcher";
 
     private final Program program;
-    private final Message.Spawn spawn;
+    private final ControlMessage.Spawn spawn;
     private final Membership.Member parent;
     private final Coordinator coordinator;
     private final CompletableFuture<String> outcome = new CompletableFuture<>();
 
-    OwnLauncher(List<SpawnCommand> recipes, String parentPort, Membership.Member parent) throws IOException {
+    EmbeddedLauncher(List<SpawnCommand> commands, String parentPort, Membership.Member parent) throws IOException {
         List<Path> classPath = ClassPaths.library();
-        boolean local = recipes.stream().allMatch(recipe -> recipe.hosts().isEmpty());
-        Access access = new Access(
+        boolean local = commands.stream().allMatch(command -> command.hosts().isEmpty());
+        AgentStarter agentStarter = new AgentStarter(
                 List.of(),
                 local ? List.of() : Allocation.slurmHosts(System.getenv()),
                 null,
@@ -67,14 +67,14 @@ final class OwnLauncher {
                 Map.of(),
                 Path.of("").toAbsolutePath(),
                 TransportNames.fromProperty());
-        this.spawn = new Message.Spawn(0, recipes, parentPort);
+        this.spawn = new ControlMessage.Spawn(0, commands, parentPort);
         this.parent = parent;
         this.coordinator = new Coordinator(
-                access,
-                new Placement(List.of(new Slots(access.local(), Slots.MAX_RANKS))),
+                agentStarter,
+                new Placement(List.of(new Slots(agentStarter.local(), Slots.MAX_RANKS))),
                 System.out,
                 System.err,
-                new Oversight(false, null, false, null));
+                new Monitoring(false, null, false, null));
     }
 
     /** A property that the program has cleared is not passed on either. Those of {@link #SET_AT_RUN_TIME} are. */
@@ -109,7 +109,7 @@ final class OwnLauncher {
     }
 
     private void run(ExitCode exitCode, Runnable onEnd, Runnable endOthers) {
-        Thread undertaker = Daemons.start("mpj-undertaker", this::leaveAfterTheProgram);
+        Thread leaver = Daemons.start("mpj-undertaker", this::leaveAfterTheProgram);
         try {
             Outcome ended = coordinator.runSpawned(program, spawn, outcome::complete);
             if (ended.failed() && !ended.equals(Coordinator.INTERRUPTED)) {
@@ -124,7 +124,7 @@ final class OwnLauncher {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
-            undertaker.interrupt();
+            leaver.interrupt();
             onEnd.run();
             outcome.complete("");
             exitCode.apply();
