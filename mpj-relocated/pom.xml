@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>mpj-relocated</artifactId>
-  <description>Netty and picocli in packages of MPJ's own, so that a program may bring any other version</description>
+  <description>Netty, picocli and Logback in packages of MPJ's own, so that a program may bring any other version</description>
 
   <properties>
     <maven.javadoc.skip>true</maven.javadoc.skip>
@@ -28,6 +28,11 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -56,6 +61,7 @@
                 <includes>
                   <include>io.netty:*</include>
                   <include>info.picocli:*</include>
+                  <include>ch.qos.logback:*</include>
                 </includes>
                 <excludes>
                   <exclude>org.mpj:*</exclude>
@@ -67,6 +73,7 @@
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>META-INF/**</exclude>
+                    <exclude>module-info.class</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -79,6 +86,10 @@
                 <relocation>
                   <pattern>picocli</pattern>
                   <shadedPattern>org.mpj.internal.picocli</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>ch.qos.logback</pattern>
+                  <shadedPattern>org.mpj.internal.ch.qos.logback</shadedPattern>
                 </relocation>
               </relocations>
             </configuration>

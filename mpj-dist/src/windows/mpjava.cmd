@@ -5,5 +5,5 @@ set "MPJ_LIB=%~dp0..\lib"
 set "MPJ_JAVA=java"
 if defined JAVA_HOME set "MPJ_JAVA=%JAVA_HOME%\bin\java"
 "%MPJ_JAVA%" --module-path "%MPJ_LIB%" --add-modules ALL-MODULE-PATH --add-opens=java.base/java.nio=org.mpj.core ^
-    -Dslf4j.provider=org.mpj.runtime.rank.RankLogging -Dslf4j.internal.verbosity=warn %*
+    -Dslf4j.provider=org.mpj.runtime.rank.LogProvider -Dslf4j.internal.verbosity=warn %*
 exit /b %ERRORLEVEL%

@@ -1,4 +1,4 @@
-/** Netty and picocli, relocated. The build puts their classes into this module. */
+/** Netty, picocli and Logback, relocated. The build puts their classes into this module. */
 @SuppressWarnings("module") // the modules that use this one are built after it
 module org.mpj.relocated {
     requires java.logging;
@@ -21,5 +21,13 @@ module org.mpj.relocated {
     exports org.mpj.internal.io.netty.util.concurrent to
             org.mpj.transport.tcp;
     exports org.mpj.internal.picocli to
+            org.mpj.runtime;
+    exports org.mpj.internal.ch.qos.logback.classic to
+            org.mpj.runtime;
+    exports org.mpj.internal.ch.qos.logback.classic.spi to
+            org.mpj.runtime;
+    exports org.mpj.internal.ch.qos.logback.core to
+            org.mpj.runtime;
+    exports org.mpj.internal.ch.qos.logback.core.spi to
             org.mpj.runtime;
 }

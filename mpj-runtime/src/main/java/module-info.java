@@ -12,8 +12,6 @@ module org.mpj.runtime {
     requires java.compiler;
     requires java.management;
     requires org.slf4j;
-    requires static ch.qos.logback.classic;
-    requires static ch.qos.logback.core;
 
     exports org.mpj.runtime.rank to
             org.slf4j;
@@ -22,6 +20,7 @@ module org.mpj.runtime {
             org.mpj.relocated;
 
     uses org.mpj.spi.TransportProvider;
+    uses org.slf4j.spi.SLF4JServiceProvider;
 
     provides org.mpj.internal.job.Starter with
             org.mpj.runtime.RuntimeStarter;

@@ -100,11 +100,10 @@ class MpjavaIT {
     }
 
     @Test
-    void anSlf4jThatCannotBeToldItsProviderStillLogsOnlyWarningsToStandardError() throws Exception {
+    void onlyWarningsAreLoggedAndToStandardError() throws Exception {
         Shell.Result result = new Shell(folder)
                 .run(
                         MPJAVA,
-                        "-Dslf4j.provider=",
                         "-Dmpj.misspelt=1",
                         "-Dmpj.transport=tcp",
                         "-Dmpj.interface=127.0.0.0/8",

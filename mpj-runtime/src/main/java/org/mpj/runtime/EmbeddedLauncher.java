@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.mpj.internal.job.Membership;
 import org.mpj.internal.job.PendingSpawn;
 import org.mpj.internal.job.SpawnCommand;
+import org.mpj.internal.report.DebugLog;
 import org.mpj.internal.report.RankSnapshot;
 import org.mpj.runtime.agent.Program;
 import org.mpj.runtime.control.ControlMessage;
@@ -37,7 +38,7 @@ final class EmbeddedLauncher {
 
     /** Properties that the children need even if they are not on this JVM's command line. */
     private static final List<String> SET_AT_RUN_TIME =
-            List.of(Network.INTERFACE, Network.PORT_RANGE, Mpjava.LOGBACK_FILE);
+            List.of(Network.INTERFACE, Network.PORT_RANGE, DebugLog.LEVEL_PROPERTY);
 
     private static final String THREAD_NAME = "mpj-launcher";
 

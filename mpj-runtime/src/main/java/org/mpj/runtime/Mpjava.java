@@ -10,12 +10,10 @@ import org.mpj.runtime.agent.Encoding;
 import org.mpj.runtime.pmi.ForeignLauncher;
 
 /**
- * What {@code mpjava} runs: a program in this JVM, with the logging that a rank has. Its arguments are the user's class
- * path, a class or {@code -jar} and a jar, and the program's arguments.
+ * What {@code mpjava} runs: a program in this JVM. Its arguments are a class or {@code -jar} and a jar, and the program's
+ * arguments.
  */
 public final class Mpjava {
-    static final String LOGBACK_FILE = "logback.configurationFile";
-
     private static volatile boolean failed;
 
     private Mpjava() {}
@@ -34,12 +32,12 @@ public final class Mpjava {
     }
 
     private static void run(String[] args) throws Throwable {
-        boolean jar = args[1].equals("-jar");
+        boolean jar = args[0].equals("-jar");
         MainMethod main;
         try {
             refuseDamaged(args);
             main = MainMethod.find(
-                    (jar ? EntryPoint.ofJar(Path.of(args[2])) : EntryPoint.ofClass(args[1])).mainClass(),
+                    (jar ? EntryPoint.ofJar(Path.of(args[1])) : EntryPoint.ofClass(args[0])).mainClass(),
                     ClassLoader.getSystemClassLoader());
         } catch (LaunchException | CannotStartException e) {
             System.err.println("mpjava: " + e.getMessage());
@@ -47,18 +45,12 @@ public final class Mpjava {
             System.exit(1);
             return;
         }
-        if (RankClassPath.hasLoggingProvider(ClassPaths.parse(args[0]))) {
-            // The program's provider comes first on the class path, and SLF4J would warn that there is a second.
-            System.clearProperty("slf4j.provider");
-            System.setProperty("slf4j.internal.verbosity", "error");
-        } else {
-            System.getProperties().putIfAbsent(LOGBACK_FILE, "org/mpj/runtime/mpjava-logback.xml");
-        }
-        main.invoke(Arrays.copyOfRange(args, jar ? 3 : 2, args.length));
+        main.invoke(Arrays.copyOfRange(args, jar ? 2 : 1, args.length));
     }
 
     private static void refuseDamaged(String[] args) throws LaunchException {
-        Optional<String> damaged = Encoding.own().damaged(Stream.of(args));
+        Optional<String> damaged = Encoding.own()
+                .damaged(Stream.concat(Stream.of(System.getProperty("java.class.path")), Stream.of(args)));
         if (damaged.isPresent()) {
             throw new LaunchException(damaged.get());
         }

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.mpj.internal.report.DebugLog;
 import org.mpj.runtime.agent.Encoding;
 import org.mpj.runtime.agent.JvmCommand;
 import org.mpj.runtime.agent.Program;
@@ -22,6 +23,7 @@ import org.mpj.runtime.control.Version;
 import org.mpj.runtime.launch.AppContext;
 import org.mpj.runtime.launch.Coordinator;
 import org.mpj.runtime.launch.RendezvousClient;
+import org.mpj.runtime.rank.Logging;
 
 /** The {@code mpjrun} command. Its own class path is the library of the ranks. */
 public final class Mpjrun {
@@ -57,13 +59,13 @@ public final class Mpjrun {
     }
 
     private int run(Options options) throws UsageException, LaunchException, IOException, InterruptedException {
+        setUpLogging(options.programs.get(0));
         if (options.help) {
             System.out.print(Options.usage());
         } else if (options.version) {
             System.out.println("mpjrun " + Version.current());
         } else if (options.printClassPath) {
-            System.out.println(JvmCommand.join(
-                    concat(options.api.classPath(), RankClassPath.withoutLogback(ClassPaths.library()))));
+            System.out.println(JvmCommand.join(concat(options.api.classPath(), ClassPaths.library())));
         } else if (options.join.server != null) {
             return options.join.serve(options.network());
         } else {
@@ -108,6 +110,18 @@ public final class Mpjrun {
         RendezvousClient client = options.join.call(options.network(), Duration.ofSeconds(options.startSeconds));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> endOnSignal(coordinator), "mpj-shutdown"));
         return coordinator.run(parts, client);
+    }
+
+    /** The launcher logs at the level of the first program. */
+    private static void setUpLogging(ProgramOptions first) {
+        Logging.install();
+        Logging.setPrefix("mpjrun");
+        String setsLevel = "-D" + DebugLog.LEVEL_PROPERTY + "=";
+        for (String option : first.jvmOptions()) {
+            if (option.startsWith(setsLevel)) {
+                System.setProperty(DebugLog.LEVEL_PROPERTY, option.substring(setsLevel.length()));
+            }
+        }
     }
 
     private static void checkDecoded(Stream<String> texts) throws UsageException {

@@ -12,12 +12,13 @@ import org.mpj.internal.job.Membership;
 import org.mpj.internal.job.PendingSpawn;
 import org.mpj.internal.job.SpawnCommand;
 import org.mpj.internal.job.Starter;
+import org.mpj.internal.report.DebugLog;
 import org.mpj.runtime.control.LeaderChannel;
 import org.mpj.runtime.control.PortConnector;
 import org.mpj.runtime.control.PortListener;
 import org.mpj.runtime.pmi.ForeignLauncher;
 import org.mpj.runtime.rank.JvmRank;
-import org.mpj.runtime.rank.RankLogging;
+import org.mpj.runtime.rank.Logging;
 import org.mpj.runtime.rank.RankMain;
 import org.mpj.runtime.rank.TransportNames;
 import org.mpj.spi.Settings;
@@ -33,8 +34,10 @@ public final class RuntimeStarter implements Starter {
     private final Set<EmbeddedLauncher> launchers = ConcurrentHashMap.newKeySet();
     private Optional<? extends JvmRank> thisJvm = Optional.empty();
 
-    /** For {@link java.util.ServiceLoader}. */
-    public RuntimeStarter() {}
+    /** For {@link java.util.ServiceLoader}, which every JVM that joins a job asks. */
+    public RuntimeStarter() {
+        Logging.install();
+    }
 
     @Override
     public synchronized Optional<Membership> membership() {
@@ -57,7 +60,7 @@ public final class RuntimeStarter implements Starter {
     @Override
     public List<String> properties() {
         return List.of(
-                RankLogging.LEVEL_PROPERTY,
+                DebugLog.LEVEL_PROPERTY,
                 Membership.DETECT_DEADLOCKS,
                 "mpj.shake",
                 TransportNames.PROPERTY,

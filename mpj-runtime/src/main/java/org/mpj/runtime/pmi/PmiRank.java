@@ -20,7 +20,7 @@ import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.Records;
 import org.mpj.runtime.rank.Failures;
 import org.mpj.runtime.rank.JvmRank;
-import org.mpj.runtime.rank.RankLogging;
+import org.mpj.runtime.rank.Logging;
 import org.mpj.runtime.rank.TransportNames;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Machine;
@@ -64,7 +64,7 @@ public final class PmiRank extends JvmRank {
     }
 
     static PmiRank join(PmiClient pmi, Optional<LocalTasks> tasks) throws IOException {
-        System.setProperty(RankLogging.RANK_PROPERTY, Integer.toString(pmi.rank));
+        Logging.setPrefix("rank " + pmi.rank);
         PmiRank rank = new PmiRank(pmi, tasks);
         Runtime.getRuntime().addShutdownHook(new Thread(rank::shutDown, "mpj-shutdown"));
         ProcessHandle.current()

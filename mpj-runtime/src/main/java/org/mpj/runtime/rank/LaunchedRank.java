@@ -56,7 +56,7 @@ final class LaunchedRank extends JvmRank {
         ControlConnection connection = ControlConnection.dial(environment);
         LaunchedRank rank = new LaunchedRank(
                 environment, connection, (ControlMessage.RankInfo) connection.receive(ControlMessage.class));
-        System.setProperty(RankLogging.RANK_PROPERTY, rank.info.worldInfo().label(environment.rank()));
+        Logging.setPrefix("rank " + rank.info.worldInfo().label(environment.rank()));
         try {
             Runtime.getRuntime().addShutdownHook(new Thread(rank::shutDown, "mpj-shutdown"));
         } catch (IllegalStateException e) {

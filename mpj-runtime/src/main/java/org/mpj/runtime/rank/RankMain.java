@@ -28,6 +28,7 @@ public final class RankMain {
 
     /** Connects to the launcher, and runs the program. */
     public static void main(String[] args) {
+        Logging.install();
         RankEnvironment environment = RankEnvironment.fromEnvironment();
 
         LaunchedRank rank;
