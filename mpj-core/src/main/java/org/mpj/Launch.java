@@ -12,14 +12,15 @@ import java.util.stream.Stream;
 import org.mpj.internal.job.SpawnCommand;
 
 /**
- * What {@link Communicator#spawn} starts. Immutable: each method returns a changed copy. The new ranks inherit the
- * root's class path, JVM options, variables and working directory, and these methods add to them.
+ * What {@link Mpj#launch} or {@link Communicator#spawn} starts. Immutable: each method returns a changed copy. The new
+ * ranks inherit the class path, JVM options, variables and working directory of the caller, or of the spawn's root, and
+ * these methods add to them.
  *
  * <pre>{@code
  * Launch.of(Worker.class).ranks(8).args("input.txt").jvmOptions("-Xmx2g")
  * }</pre>
  *
- * In an in-process job the new ranks are threads. Their hosts are then only names, and the directory, the variables and
+ * The ranks that an in-process job spawns are threads. Their hosts are then only names, and the directory, the variables and
  * the JVM options have no effect.
  */
 public final class Launch {
@@ -86,7 +87,7 @@ public final class Launch {
 
     /**
      * Sets the hosts, each written as a line of a hostfile, such as {@code "node7:4"}. They need not be the job's. Without
-     * any, the ranks go to the job's hosts, to free slots first.
+     * any, the ranks go to the job's hosts, to free slots first; those of {@link Mpj#launch} go to this host.
      */
     public Launch hosts(String... hosts) {
         return with(new SpawnCommand(

@@ -74,6 +74,30 @@ public final class Mpj {
     }
 
     /**
+     * Runs a new job with a JVM for each rank, as {@code mpjrun} does ({@code mpiexec}), and returns when it has ended.
+     * The ranks have no {@link Job#parent() parent}, and run on this host unless the launch names others.
+     *
+     * <pre>{@code
+     * System.exit(Mpj.launch(Launch.of(Solver.class).ranks(4).args("input.txt")));
+     * }</pre>
+     *
+     * <p>The ranks inherit this JVM's class path, module path, variables, working directory, {@code mpj.*} properties and
+     * options, but no agent or debugger. Their output goes to {@link System#out} and {@link System#err}, as does the one
+     * message that explains a failure. Rank 0 gets standard input. If it is on another host, a daemon thread reads the
+     * input for it, and that thread's last read may outlast the job.
+     *
+     * <p>Several threads may each run a job at once. If this JVM exits, the ranks are ended. An interrupt ends them too;
+     * this then returns 130, with the thread's interrupt flag set.
+     *
+     * @return the exit code that {@code mpjrun} would have: 0 if every rank exited with 0
+     * @throws IllegalStateException if this JVM is itself a rank of {@code mpjrun} or of a launch, so that a {@code main}
+     *     that launches itself fails at once. A rank starts others with {@link Communicator#spawn}.
+     */
+    public static int launch(Launch launch) {
+        return Memberships.starter().launch(requireNonNull(launch, "launch").commands);
+    }
+
+    /**
      * Joins the job ({@code MPI_Init}), for programs that cannot wrap their work in {@link #run}. Every rank calls it,
      * and later {@link Job#close()}. A JVM that was not started as a rank gets a world of one.
      */

@@ -56,7 +56,8 @@ final class ApiOptions {
         String jar = System.getProperty("org.mpj.api." + name());
         if (jar != null) {
             return List.of(Path.of(jar).toAbsolutePath());
-        } else if (!name().isEmpty() && ClassLoader.getSystemResource(requireNonNull(MARKS.get(name()))) == null) {
+        } else if (!name().isEmpty()
+                && ApiOptions.class.getClassLoader().getResource(requireNonNull(MARKS.get(name()))) == null) {
             throw new LaunchException(
                     "--api " + name() + " needs org.mpj:mpj-compat-" + name() + " on the launcher's class path");
         }

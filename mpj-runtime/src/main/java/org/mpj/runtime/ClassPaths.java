@@ -4,13 +4,19 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.module.FindException;
 import java.lang.module.ModuleFinder;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Class paths as lists of absolute paths, which mean the same in any working directory. */
 final class ClassPaths {
@@ -41,13 +47,47 @@ final class ClassPaths {
         }
     }
 
-    /** All that this JVM loads classes from, the library among it. */
+    /** Whether a tool such as Maven has loaded the library into its own JVM, with a class loader for the program. */
+    static boolean isHosted() {
+        return !ClassLoader.getSystemClassLoader().equals(ClassPaths.class.getClassLoader());
+    }
+
+    /** All that the program in this JVM loads classes from, the library among it. A hosting tool's jars are left out. */
     static List<Path> library() throws IOException {
-        String classes = System.getProperty("java.class.path");
-        String modules = System.getProperty("jdk.module.path");
-        return concat(
-                classes.isEmpty() && modules != null ? List.of() : parse(classes),
-                modules == null ? List.of() : modulesOn(modules));
+        Set<Path> entries = new LinkedHashSet<>();
+        if (!isHosted()) {
+            String classes = System.getProperty("java.class.path");
+            String modules = System.getProperty("jdk.module.path");
+            entries.addAll(classes.isEmpty() && modules != null ? List.of() : parse(classes));
+            entries.addAll(modules == null ? List.of() : modulesOn(modules));
+        }
+        addEntries(ClassPaths.class.getClassLoader(), entries);
+        addEntries(Thread.currentThread().getContextClassLoader(), entries);
+        return List.copyOf(entries);
+    }
+
+    /** A loader's parents come first, as they do when it loads a class. */
+    private static void addEntries(@Nullable ClassLoader loader, Set<Path> entries) throws IOException {
+        if (loader != null) {
+            addEntries(loader.getParent(), entries);
+        }
+        if (loader instanceof URLClassLoader withUrls) {
+            for (URL url : withUrls.getURLs()) {
+                entries.add(fileOf(url));
+            }
+        }
+    }
+
+    private static Path fileOf(URL url) throws IOException {
+        if (!url.getProtocol().equals("file")) {
+            throw new IOException("a new JVM cannot load classes from " + url + "; unpack a Spring Boot jar with"
+                    + " java -Djarmode=tools -jar app.jar extract, and run the jar that this makes");
+        }
+        try {
+            return Path.of(url.toURI());
+        } catch (URISyntaxException e) {
+            return new File(url.getPath()).toPath(); // File.toURL does not escape spaces
+        }
     }
 
     static <T> List<T> concat(List<T> first, List<T> second) {

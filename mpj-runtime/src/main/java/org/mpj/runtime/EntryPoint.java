@@ -67,13 +67,18 @@ record EntryPoint(String mainClass, List<Path> classPath, List<String> jvmOption
                 : module.mainClass()
                         .orElseThrow(() -> new LaunchException(
                                 "the module " + name + " names no main class; write -m " + name + "/CLASS"));
+        return new EntryPoint(mainClass, modules, optionsToRun(module), new byte[0]);
+    }
+
+    /** The JVM options with which a rank can run the classes of a module on its module path. */
+    static List<String> optionsToRun(ModuleDescriptor module) {
         List<String> options = new ArrayList<>(List.of(
                 "--add-modules=org.mpj.runtime," + module.name(), "--add-opens=java.base/java.nio=org.mpj.core"));
         // A rank calls main by reflection, and may spawn that of any other package.
         module.packages().stream()
                 .sorted()
                 .forEach(inside -> options.add("--add-opens=" + module.name() + "/" + inside + "=org.mpj.core"));
-        return new EntryPoint(mainClass, modules, options, new byte[0]);
+        return options;
     }
 
     private static List<String> grants(String option, @Nullable String packages) {

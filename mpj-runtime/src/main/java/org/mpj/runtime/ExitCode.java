@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import org.mpj.MpjException;
 
 /**
  * Gives this JVM the exit code of a world that it has spawned, if that fails. A program's own {@code System.exit} would
@@ -46,7 +47,16 @@ final class ExitCode {
             return; // The hook runs, and does the rest.
         }
         if (code != 0) {
+            exit(code);
+        }
+    }
+
+    /** Exits with a job's code. Maven's JVM must go on, so there a failure is thrown instead, which fails the build. */
+    static void exit(int code) {
+        if (!ClassPaths.isHosted()) {
             System.exit(code);
+        } else if (code != 0) {
+            throw new MpjException("the job failed with exit code " + code);
         }
     }
 

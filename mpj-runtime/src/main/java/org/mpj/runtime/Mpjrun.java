@@ -12,8 +12,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.mpj.internal.report.DebugLog;
 import org.mpj.runtime.agent.Encoding;
@@ -27,10 +25,9 @@ import org.mpj.runtime.rank.Logging;
 
 /** The {@code mpjrun} command. Its own class path is the library of the ranks. */
 public final class Mpjrun {
-    private static final int BAD_USAGE = 2;
+    static final int BAD_USAGE = 2;
 
-    private final CountDownLatch finished = new CountDownLatch(1);
-    private volatile boolean signalled;
+    private boolean signalled;
 
     private Mpjrun() {}
 
@@ -50,11 +47,9 @@ public final class Mpjrun {
         } catch (IOException | InvalidPathException e) {
             System.err.println("mpjrun: cannot start the job: " + e);
             exitCode = 1;
-        } finally {
-            mpjrun.finished.countDown();
         }
         if (!mpjrun.signalled) { // otherwise the JVM is exiting already, with the signal's code
-            System.exit(exitCode);
+            ExitCode.exit(exitCode);
         }
     }
 
@@ -108,8 +103,12 @@ public final class Mpjrun {
                 new FileOutputStream(FileDescriptor.err),
                 options.watch.monitoring());
         RendezvousClient client = options.join.call(options.network(), Duration.ofSeconds(options.startSeconds));
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> endOnSignal(coordinator), "mpj-shutdown"));
-        return coordinator.run(parts, client);
+        // Where the output is stuck, a remote shell may be left.
+        JobRunner runner = new JobRunner(
+                coordinator, () -> ProcessHandle.current().children().forEach(ProcessHandle::destroy));
+        int exitCode = runner.run(parts, client);
+        signalled = runner.isJvmExiting();
+        return exitCode;
     }
 
     /** The launcher logs at the level of the first program. */
@@ -175,18 +174,5 @@ public final class Mpjrun {
         return name.endsWith(".java")
                 ? SourceFile.compile(Path.of(name), concat(classPath, library))
                 : EntryPoint.ofClass(name);
-    }
-
-    /** Holds the JVM's shutdown until the main thread has ended the job and cleaned up. */
-    private void endOnSignal(Coordinator coordinator) {
-        signalled = true;
-        coordinator.interrupt();
-        try {
-            finished.await(Coordinator.TIME_TO_STOP.toMillis(), TimeUnit.MILLISECONDS);
-            // Where the output is stuck, a remote shell may be left.
-            ProcessHandle.current().children().forEach(ProcessHandle::destroy);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
     }
 }

@@ -92,6 +92,11 @@ public final class RuntimeStarter implements Starter {
     }
 
     @Override
+    public int launch(List<SpawnCommand> commands) {
+        return ApiLauncher.launch(commands);
+    }
+
+    @Override
     public void endSpawned() {
         launchers.forEach(EmbeddedLauncher::end);
     }

@@ -20,7 +20,7 @@ public final class Memberships {
 
     /** The runtime, for what the core cannot do without it. */
     public static Starter starter() {
-        return STARTER.orElseThrow(() -> new IllegalStateException("meeting other jobs needs mpj-runtime"));
+        return STARTER.orElseThrow(() -> new IllegalStateException("starting or meeting other jobs needs mpj-runtime"));
     }
 
     static void endSpawned() {

@@ -33,6 +33,9 @@ public interface Starter {
     /** As {@link Membership#spawn}, with this JVM as the launcher. */
     PendingSpawn spawn(List<SpawnCommand> commands, String parentPort, Membership.Member parent) throws IOException;
 
+    /** As {@link org.mpj.Mpj#launch}. */
+    int launch(List<SpawnCommand> commands);
+
     /** Ends all that {@link #spawn} has started. */
     void endSpawned();
 }

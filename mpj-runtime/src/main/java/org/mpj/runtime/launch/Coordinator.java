@@ -13,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.job.SpawnCommand;
 import org.mpj.internal.report.Durations;
 import org.mpj.runtime.agent.Agent;
 import org.mpj.runtime.agent.AgentCommand;
@@ -85,6 +86,15 @@ public final class Coordinator {
         } else if (traceWriter != null) {
             traceWriter.add(traced);
         }
+    }
+
+    /**
+     * Gives the ranks of these commands their hosts, for {@link #run}.
+     *
+     * @throws IllegalArgumentException if a command's hosts or directory are wrong
+     */
+    public List<AppContext> place(Program parent, List<SpawnCommand> commands) {
+        return spawns.place(parent, commands);
     }
 
     /**

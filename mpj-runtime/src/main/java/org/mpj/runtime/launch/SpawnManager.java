@@ -102,7 +102,7 @@ final class SpawnManager {
         agents.start(world, worlds.load(), spawn.port(), false);
     }
 
-    private List<AppContext> place(Program parent, List<SpawnCommand> commands) {
+    List<AppContext> place(Program parent, List<SpawnCommand> commands) {
         Map<String, Integer> load = worlds.load();
         List<AppContext> parts = new ArrayList<>();
         for (SpawnCommand command : commands) {

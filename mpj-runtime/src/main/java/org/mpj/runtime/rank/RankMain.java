@@ -21,8 +21,17 @@ public final class RankMain {
 
     private RankMain() {}
 
-    /** This JVM as a rank, if {@code mpjrun} has started it. */
+    /**
+     * This JVM as a rank, if {@code mpjrun} has started it.
+     *
+     * @throws IllegalStateException if it has, but with another copy of this class; each rank would be a world of one
+     */
     public static Optional<JvmRank> rank() {
+        if (thisJvm == null && System.getProperty("sun.java.command", "").startsWith(RankMain.class.getName())) {
+            throw new IllegalStateException(
+                    "this JVM is a rank, but " + RankMain.class.getClassLoader()
+                            + " has loaded a second copy of MPJ; give mpjrun the program's own jars with -cp, and its main class");
+        }
         return Optional.ofNullable(thisJvm);
     }
 
