@@ -72,7 +72,7 @@
           </execution>
         </executions>
       </plugin>
-      <!-- Installs MPJ in a repository under target, and builds the project in src/it against that. -->
+      <!-- Installs MPJ in a repository under target, and builds the projects in src/it against that. -->
       <plugin>
         <artifactId>maven-invoker-plugin</artifactId>
         <version>3.10.1</version>

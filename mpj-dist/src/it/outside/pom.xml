@@ -120,6 +120,33 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>mpjrun</id>
+            <configuration>
+              <mainClass>org.mpj.runtime.Mpjrun</mainClass>
+              <commandlineArgs>-np 3 com.example.app.Main</commandlineArgs>
+            </configuration>
+          </execution>
+          <execution>
+            <id>launch</id>
+            <configuration>
+              <mainClass>com.example.app.Driver</mainClass>
+            </configuration>
+          </execution>
+          <execution>
+            <id>spawn</id>
+            <configuration>
+              <mainClass>com.example.app.Main</mainClass>
+              <commandlineArgs>spawn</commandlineArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

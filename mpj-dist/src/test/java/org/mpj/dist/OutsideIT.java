@@ -59,6 +59,29 @@ class OutsideIT {
     }
 
     @Test
+    void aModuleLaunchesRanksThatAreModules() throws Exception {
+        assertThat(java("-p", MODULES, "-m", "com.example.app/com.example.app.Driver"))
+                .containsExactly("modules: 600000");
+    }
+
+    @Test
+    void aModuleUnderPlainJavaSpawnsAModuleAndLogsItsWarnings() throws Exception {
+        Shell.Result result = new Shell(folder)
+                .run(
+                        Shell.JAVA,
+                        "-Dmpj.interface=127.0.0.0/8",
+                        "-Dmpj.misspelt=1",
+                        "-p",
+                        MODULES,
+                        "-m",
+                        MODULE,
+                        "spawn");
+
+        assertThat(result.out().lines()).containsExactly("modules: 100000");
+        assertThat(result.err().lines()).hasSize(2).allMatch(line -> line.matches("rank \\S+ WARN .*mpj.misspelt.*"));
+    }
+
+    @Test
     void theScriptRunsAModuleAndWhatItSpawns() throws Exception {
         assertThat(new Shell(folder).mpjrun("-np", 2, "--interface", "127.0.0.0/8", "-p", APP, "-m", MODULE, "spawn"))
                 .containsExactly("modules: 300000");
