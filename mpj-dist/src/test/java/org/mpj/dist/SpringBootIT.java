@@ -19,6 +19,15 @@ class SpringBootIT {
     }
 
     @Test
+    void debugLinesDoNotStopItFromStarting() throws Exception {
+        Shell.Result result =
+                new Shell(folder).run(Shell.ROOT.resolve("bin/mpjrun"), "-np", 1, "-Dmpj.log.level=debug", "-jar", JAR);
+
+        assertThat(result.exitCode()).as(result.err()).isZero();
+        assertThat(result.out() + result.err()).contains(": 1 ranks");
+    }
+
+    @Test
     void aLaunchFromNestedJarsNamesTheRecipeThatWorks() throws Exception {
         Shell shell = new Shell(folder);
         Shell.Result nested = shell.run(Shell.JAVA, "-jar", JAR, "launch");

@@ -72,6 +72,11 @@ public final class LogProvider implements SLF4JServiceProvider {
             if (level.equals(Level.DEBUG)) {
                 context.getLogger("org.mpj.internal.io.netty").setLevel(Level.INFO);
             }
+            if (DebugLog.isEnabled()) {
+                // A debug line may come before Spring Boot has opened its nested jars. Spring Boot would then find that
+                // SLF4J does not use its Logback, and refuse to start.
+                System.getProperties().putIfAbsent("org.springframework.boot.logging.LoggingSystem", "none");
+            }
             context.start();
             if (!level.toString().equalsIgnoreCase(wanted)) {
                 root.warn(
