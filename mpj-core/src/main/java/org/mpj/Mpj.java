@@ -83,8 +83,7 @@ public final class Mpj {
      *
      * <p>The ranks inherit this JVM's class path, module path, variables, working directory, {@code mpj.*} properties and
      * options, but no agent or debugger. Their output goes to {@link System#out} and {@link System#err}, as does the one
-     * message that explains a failure. Rank 0 gets standard input. If it is on another host, a daemon thread reads the
-     * input for it, and that thread's last read may outlast the job.
+     * message that explains a failure. Rank 0 gets standard input if it is on this host.
      *
      * <p>Several threads may each run a job at once. If this JVM exits, the ranks are ended. An interrupt ends them too;
      * this then returns 130, with the thread's interrupt flag set.

@@ -59,6 +59,7 @@ final class CallerJvm {
                 classPath,
                 Duration.ofSeconds(Options.START_SECONDS),
                 new Network(Settings.fromSystemProperties()).silence());
+        agentStarter.withholdInput();
         return new Coordinator(
                 agentStarter,
                 new Placement(List.of(new Slots(agentStarter.local(), Slots.MAX_RANKS))),

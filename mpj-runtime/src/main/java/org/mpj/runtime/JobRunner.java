@@ -13,7 +13,7 @@ import org.mpj.runtime.launch.RendezvousClient;
 
 /** Runs a coordinator on a thread of its own, and ends the job early if the caller is interrupted or this JVM exits. */
 final class JobRunner {
-    /** A thread that reads a pipe or the standard input does not heed an interrupt. */
+    /** A thread that reads a pipe ignores an interrupt, and a rank's child may hold that pipe open. */
     private static final Duration THREAD_EXIT_LIMIT = Duration.ofSeconds(1);
 
     /** Every thread that the coordinator starts is in this group too. */

@@ -72,6 +72,9 @@ public final class Mpjrun {
     private int launch(Options options) throws UsageException, LaunchException, IOException, InterruptedException {
         checkDecoded(Stream.of(System.getProperty("user.dir")));
         HostPlan plan = HostPlan.of(options, System.getenv());
+        if (ClassPaths.isHosted()) {
+            plan.agentStarter.withholdInput();
+        }
 
         List<AppContext> parts = new ArrayList<>();
         for (int i = 0; i < options.programs.size(); i++) {

@@ -161,6 +161,26 @@ class LaunchTest {
         assertThat(Run.finish(Run.java(Repeats.class)).succeeds()).containsExactly("[0, 0, 0] [1, 2, 2, 3, 3, 3] []");
     }
 
+    static final class Remote {
+        public static void main(String[] args) {
+            System.out.println(Mpj.launch(Launch.of(Counts.class).ranks(2).hosts("a", "b")) + " " + leftOver());
+        }
+    }
+
+    /** The caller's standard input stays open, and its {@code ssh} stays on this machine. */
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aJobOnOtherHostsLeavesNothing() throws Exception {
+        Path ssh =
+                Files.writeString(folder.resolve("ssh"), "#!/bin/sh\nfor last do :; done\nexec /bin/sh -c \"$last\"\n");
+        assertThat(ssh.toFile().setExecutable(true)).isTrue();
+        ProcessBuilder command = Run.java(Remote.class);
+        command.command().add(1, "-Djdk.net.hosts.file=" + Files.createFile(folder.resolve("names")));
+        command.environment().put("PATH", folder.toString());
+
+        assertThat(Run.finish(command).succeeds()).containsExactly("2", "2", "0 []");
+    }
+
     static final class Hangs {
         public static void main(String[] args) {
             Mpj.run(world -> {

@@ -31,6 +31,9 @@ public final class AgentStarter {
     /** The time for which an agent or the launcher may be silent. */
     final Duration silence;
 
+    /** Whether a rank 0 on another host gets the launcher's standard input. */
+    volatile boolean forwardsInput = true;
+
     private final LocalHost local = new LocalHost();
     private final List<String> ssh;
     private final Set<String> slurmHosts;
@@ -60,6 +63,11 @@ public final class AgentStarter {
         this.ssh = ssh.isEmpty()
                 ? List.of("ssh", "-T", "-x", "-o", "BatchMode=yes", "-o", "ServerAliveInterval=" + silence.toSeconds())
                 : ssh;
+    }
+
+    /** For a JVM that outlives the job, since nothing can end a thread that waits for standard input. */
+    public void withholdInput() {
+        forwardsInput = false;
     }
 
     /** The launcher's own host. */

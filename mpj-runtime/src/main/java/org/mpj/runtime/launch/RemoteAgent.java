@@ -226,7 +226,7 @@ final class RemoteAgent {
     private void forwardInput() throws InterruptedException {
         byte[] bytes = new byte[INPUT_BYTES];
         try {
-            for (int length; (length = readInput(bytes)) > 0; ) {
+            for (int length; agentStarter.forwardsInput && (length = readInput(bytes)) > 0; ) {
                 inputAllowed.acquire();
                 line.send(new AgentCommand.Input(Arrays.copyOf(bytes, length)));
             }
