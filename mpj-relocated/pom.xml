@@ -21,7 +21,7 @@
   <dependencies>
     <dependency>
       <groupId>io.netty</groupId>
-      <artifactId>netty-transport</artifactId>
+      <artifactId>netty-handler</artifactId>
       <version>${netty.version}</version>
       <optional>true</optional>
     </dependency>

@@ -16,6 +16,10 @@ module org.mpj.relocated {
             org.mpj.transport.tcp;
     exports org.mpj.internal.io.netty.channel.socket.nio to
             org.mpj.transport.tcp;
+    exports org.mpj.internal.io.netty.handler.codec to
+            org.mpj.transport.tcp;
+    exports org.mpj.internal.io.netty.handler.ssl to
+            org.mpj.transport.tcp;
     exports org.mpj.internal.io.netty.util to
             org.mpj.transport.tcp;
     exports org.mpj.internal.io.netty.util.concurrent to

@@ -18,6 +18,15 @@ module org.mpj.runtime {
     exports org.mpj.runtime.rank to
             org.slf4j;
 
+    // For the encoding of control records.
+    opens org.mpj.runtime.agent to
+            org.mpj.core;
+    opens org.mpj.runtime.control to
+            org.mpj.core;
+    opens org.mpj.runtime.launch to
+            org.mpj.core;
+    opens org.mpj.runtime.pmi to
+            org.mpj.core;
     opens org.mpj.runtime to
             org.mpj.relocated;
 

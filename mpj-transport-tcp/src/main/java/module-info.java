@@ -9,6 +9,8 @@ module org.mpj.transport.tcp {
     requires org.mpj.relocated;
     requires org.slf4j;
 
+    exports org.mpj.net to
+            org.mpj.runtime;
     exports org.mpj.tcp to
             org.mpj.runtime;
 }

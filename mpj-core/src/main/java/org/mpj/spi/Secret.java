@@ -11,7 +11,7 @@ import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.UUID;
 
-/** A random 256-bit key that admits connections. It is never sent: a {@link Handshake} proves knowledge of it. */
+/** A 256-bit key that admits connections. It is never sent: a {@link Handshake} proves knowledge of it. */
 public final class Secret {
     private static final int BYTES = 32;
     private static final String HASH = "SHA-256";
@@ -29,6 +29,11 @@ public final class Secret {
     /** Makes a new secret. */
     public static Secret random() {
         return new Secret(randomBytes(BYTES));
+    }
+
+    /** The secret that these bytes stand for. It is only as hard to guess as they are. */
+    public static Secret derivedFrom(byte[] material) {
+        return new Secret(new Secret(new byte[BYTES]).sign(ByteBuffer.wrap(material))); // HKDF-Extract of RFC 5869
     }
 
     /** Reads what {@link #reveal()} returned. */

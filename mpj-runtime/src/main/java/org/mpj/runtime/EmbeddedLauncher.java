@@ -14,6 +14,7 @@ import org.mpj.internal.job.Membership;
 import org.mpj.internal.job.PendingSpawn;
 import org.mpj.internal.job.SpawnCommand;
 import org.mpj.internal.report.RankSnapshot;
+import org.mpj.net.Network;
 import org.mpj.runtime.agent.Program;
 import org.mpj.runtime.control.ControlMessage;
 import org.mpj.runtime.control.Daemons;
@@ -26,7 +27,6 @@ import org.mpj.runtime.launch.Monitoring;
 import org.mpj.runtime.launch.Outcome;
 import org.mpj.runtime.rank.TransportNames;
 import org.mpj.spi.Settings;
-import org.mpj.tcp.Network;
 
 /** This JVM as the launcher of a world that it spawns, when no {@code mpjrun} is there to do that. */
 final class EmbeddedLauncher {
@@ -37,7 +37,7 @@ final class EmbeddedLauncher {
 
     /** Properties that the children need even if they are not on this JVM's command line. */
     private static final List<String> SET_AT_RUN_TIME =
-            List.of(Network.INTERFACE, Network.PORT_RANGE, Mpjava.LOGBACK_FILE);
+            List.of(Network.INTERFACE, Network.PORT_RANGE, Network.PLAINTEXT, Mpjava.LOGBACK_FILE);
 
     private static final String THREAD_NAME = "mpj-launcher";
 

@@ -11,21 +11,21 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.picocli.CommandLine.Mixin;
 import org.mpj.internal.picocli.CommandLine.Option;
+import org.mpj.net.Network;
 import org.mpj.runtime.control.PortListener;
 import org.mpj.runtime.hosts.Slots;
 import org.mpj.runtime.launch.Outcome;
 import org.mpj.runtime.launch.RendezvousClient;
 import org.mpj.runtime.launch.RendezvousServer;
 import org.mpj.runtime.rank.TransportNames;
-import org.mpj.tcp.Network;
 
 /** The part of a command line that makes one world of several launches. */
 final class JoinOptions {
-    private static final int SERVER_WAITS_SECONDS = 300;
+    private static final int JOIN_SECONDS = 300;
     private static final int MAX_FILE_BYTES = 64 << 10;
     private static final int FILE_CHECK_MILLIS = 50;
 
@@ -47,27 +47,33 @@ final class JoinOptions {
     @Option(
             names = "--join-timeout",
             paramLabel = "SECONDS",
-            description = "How long to wait for all clients. Default: 300.")
+            description = "How long to wait for all nodes or clients. Default: 300.")
     private @Nullable Integer joinSeconds;
 
+    @Mixin
+    final NodeOptions node = new NodeOptions();
+
+    /** Whether other launchers have ranks in the same world. */
     boolean isClient() {
-        return !client.isEmpty();
+        return !client.isEmpty() || node.isGiven();
     }
 
     @Nullable
     String problem(String transport) {
         if (server != null && (server < 1 || server > Slots.MAX_RANKS)) {
             return "--server takes from 1 to " + Slots.MAX_RANKS + " clients, not " + server;
+        } else if (node.isGiven() && (server != null || !client.isEmpty())) {
+            return "--nodes and its options take the place of --server and --client; give one or the other";
         } else if (server != null && isClient()) {
             return "give either --server or --client; the server is a command of its own";
-        } else if (isClient() && (client.size() > 2 || !client.get(0).matches("\\d{1,9}"))) {
+        } else if (!client.isEmpty() && (client.size() > 2 || !client.get(0).matches("\\d{1,9}"))) {
             return "--client takes the client's number, from 0 on, and then the server's address";
-        } else if (relay && !isClient()) {
+        } else if (relay && client.isEmpty()) {
             return "--relay is for a launcher that has --client";
         } else if (relay && !List.of(TransportNames.AUTO, "tcp").contains(transport)) {
             return "--relay carries TCP, which --transport " + transport + " rules out";
         } else if (joinSeconds != null && server == null && !isClient()) {
-            return "--join-timeout is for a launcher that has --server or --client";
+            return "--join-timeout is for a launcher that has --nodes, --server or --client";
         }
         return joinSeconds != null && joinSeconds < 1
                 ? "--join-timeout must be at least 1 second, but it is " + joinSeconds
@@ -76,33 +82,43 @@ final class JoinOptions {
 
     /** Runs the server to its end, and returns its exit code. */
     int serve(Network network) throws IOException, InterruptedException {
-        Consumer<String> log = line -> System.err.println("mpjrun: " + line);
-        RendezvousServer started = new RendezvousServer(requireNonNull(server), network, log);
-        System.out.println(started.address());
+        PortListener port = new PortListener(network, true, JoinOptions::log);
+        System.out.println(port.name());
         Outcome outcome =
-                started.run(Duration.ofSeconds(Objects.requireNonNullElse(joinSeconds, SERVER_WAITS_SECONDS)));
+                new RendezvousServer(requireNonNull(server), false, port, network, JoinOptions::log).run(joinLimit());
         if (outcome.failed()) {
-            log.accept(outcome.message());
+            log(outcome.message());
         }
         return outcome.exitCode();
     }
 
-    /** Calls the server, if this launcher is a client. */
+    private static void log(String line) {
+        System.err.println("mpjrun: " + line);
+    }
+
+    private Duration joinLimit() {
+        return Duration.ofSeconds(Objects.requireNonNullElse(joinSeconds, JOIN_SECONDS));
+    }
+
+    /** Calls the server, if this launcher is a client or a node. */
     @Nullable
-    RendezvousClient call(Network network, Duration startLimit) throws LaunchException, InterruptedException {
-        if (!isClient()) {
-            return null;
-        }
-        String given = client.get(1).strip();
+    RendezvousClient call(Network network, Duration startLimit)
+            throws UsageException, LaunchException, InterruptedException {
         try {
-            return new RendezvousClient(
+            if (node.isGiven()) {
+                return node.node(System.getenv(), joinLimit()).connect(network, JoinOptions::log);
+            } else if (client.isEmpty()) {
+                return null;
+            }
+            String given = client.get(1).strip();
+            return RendezvousClient.connect(
                     Integer.parseInt(client.get(0)),
                     given.startsWith("mpj:") ? given : read(Path.of(given), startLimit),
                     network,
                     relay,
-                    joinSeconds == null ? null : Duration.ofSeconds(joinSeconds));
+                    Objects.requireNonNullElse(joinSeconds, 0));
         } catch (IOException e) {
-            throw new LaunchException("cannot join the server: " + e.getMessage(), e);
+            throw new LaunchException((node.isGiven() ? "" : "cannot join the server: ") + e.getMessage(), e);
         }
     }
 

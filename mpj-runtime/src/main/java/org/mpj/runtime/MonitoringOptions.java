@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.internal.job.Membership;
 import org.mpj.internal.picocli.CommandLine.Option;
 import org.mpj.internal.trace.TraceRecorder;
+import org.mpj.net.Network;
 import org.mpj.runtime.launch.AppContext;
 import org.mpj.runtime.launch.Monitoring;
 import org.mpj.runtime.launch.TraceWriter;
-import org.mpj.tcp.Network;
 
 /** The part of a command line that is about watching a job, and finding its faults. */
 final class MonitoringOptions {
@@ -55,7 +55,7 @@ final class MonitoringOptions {
         if (timeoutSeconds != null && !(timeoutSeconds > 0)) {
             return "--timeout must be more than 0 seconds, but it is " + timeoutSeconds;
         } else if (detectDeadlocks && isClient) {
-            return "--detect-deadlocks must see every rank, and a --client sees only its own; use --timeout";
+            return "--detect-deadlocks must see every rank, and a --client or one of --nodes sees only its own; use --timeout";
         }
         return debug.stream()
                 .filter(given -> !RANK_AND_PORT.matcher(given).matches() || port(given) > MAX_PORT)

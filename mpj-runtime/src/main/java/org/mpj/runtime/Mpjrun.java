@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -74,7 +75,8 @@ public final class Mpjrun {
 
     private int launch(Options options) throws UsageException, LaunchException, IOException, InterruptedException {
         checkDecoded(Stream.of(System.getProperty("user.dir")));
-        HostPlan plan = HostPlan.of(options, System.getenv());
+        // A node takes no hosts from a scheduler, since each of those runs a node of its own.
+        HostPlan plan = HostPlan.of(options, options.join.node.isGiven() ? Map.of() : System.getenv());
 
         List<AppContext> parts = new ArrayList<>();
         for (int i = 0; i < options.programs.size(); i++) {

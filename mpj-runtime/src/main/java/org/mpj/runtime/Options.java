@@ -14,16 +14,17 @@ import org.mpj.internal.picocli.CommandLine.Mixin;
 import org.mpj.internal.picocli.CommandLine.Option;
 import org.mpj.internal.picocli.CommandLine.ParameterException;
 import org.mpj.internal.picocli.CommandLine.UnmatchedArgumentException;
+import org.mpj.net.Network;
 import org.mpj.runtime.hosts.Placement;
 import org.mpj.runtime.rank.TransportNames;
 import org.mpj.spi.Settings;
-import org.mpj.tcp.Network;
 
 /** The command line of {@code mpjrun}. */
 @Command(
         name = "mpjrun",
         customSynopsis = {
             "mpjrun -np N [options] (Main | -jar JAR | -m MODULE | Main.java) [args...] [: -np N ...]",
+            "       mpjrun --nodes N --rendezvous HOST:PORT --secret-file FILE -np K [options] Main [args...]",
             "       mpjrun --server N",
             "       mpjrun --help | --version | --print-classpath"
         },
@@ -72,6 +73,9 @@ final class Options {
 
     @Option(names = "--port-range", paramLabel = "LOW-HIGH", description = "The ports that ranks listen on.")
     private @Nullable String portRange;
+
+    @Option(names = "--plaintext", description = "Do not encrypt the traffic between hosts.")
+    private boolean plaintext;
 
     @Option(
             names = "--start-timeout",
@@ -211,6 +215,7 @@ final class Options {
         properties.compute(Network.INTERFACE, (name, none) -> interfaces);
         properties.compute(Network.PORT_RANGE, (name, none) -> portRange);
         properties.compute(Network.SILENCE, (name, none) -> silenceSeconds);
+        properties.compute(Network.PLAINTEXT, (name, none) -> plaintext ? "true" : null);
         return properties;
     }
 

@@ -16,7 +16,7 @@ import org.mpj.internal.picocli.CommandLine.Parameters;
 final class ProgramOptions {
     /** Properties that the launcher must know of too, so that only their options will do. */
     private static final Pattern HAS_OPTION = Pattern.compile(
-            "mpj\\.(transport|interface|port\\.range|silence\\.timeout|trace|detect\\.deadlocks)(=(?!false$).*)?");
+            "mpj\\.(transport|interface|plaintext|port\\.range|silence\\.timeout|trace|detect\\.deadlocks)(=(?!false$).*)?");
 
     @Option(
             names = {"-np", "-n"},

@@ -12,6 +12,7 @@ import org.mpj.internal.job.Membership;
 import org.mpj.internal.job.PendingSpawn;
 import org.mpj.internal.job.SpawnCommand;
 import org.mpj.internal.job.Starter;
+import org.mpj.net.Network;
 import org.mpj.runtime.control.LeaderChannel;
 import org.mpj.runtime.control.PortConnector;
 import org.mpj.runtime.control.PortListener;
@@ -22,7 +23,6 @@ import org.mpj.runtime.rank.RankMain;
 import org.mpj.runtime.rank.TransportNames;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
-import org.mpj.tcp.Network;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -64,7 +64,8 @@ public final class RuntimeStarter implements Starter {
                 Network.INTERFACE,
                 Network.PORT_RANGE,
                 Network.SILENCE,
-                Network.ANSWER);
+                Network.ANSWER,
+                Network.PLAINTEXT);
     }
 
     @Override
@@ -77,7 +78,7 @@ public final class RuntimeStarter implements Starter {
 
     @Override
     public Channel connect(Settings settings, String portName, Duration limit) throws IOException {
-        return new LeaderChannel(PortConnector.at(portName, new Network(settings), limit), false);
+        return new LeaderChannel(PortConnector.connect(portName, new Network(settings), limit), false);
     }
 
     @Override

@@ -83,12 +83,15 @@ class ClientsTest {
         assertThat(server.succeeds()).hasSize(1);
     }
 
+    /** Links through a relay are encrypted. TLS changes its keys after 128 GiB, and here after 64 KiB. */
     @Test
     @Tag("slow")
-    void eachClientMayHaveARelay() throws Exception {
+    void eachClientMayHaveARelay(@TempDir Path folder) throws Exception {
+        String keyLimit = "-Djava.security.properties="
+                + Files.writeString(folder.resolve("limit"), "jdk.tls.keyLimits=AES/GCM/NoPadding KeyUpdate 2^16\n");
         serve();
-        Run first = client(0, 2, Works.class, "--relay");
-        Run second = client(1, 2, Works.class, "--relay");
+        Run first = client(0, 2, Works.class, "--relay", keyLimit);
+        Run second = client(1, 2, Works.class, "--relay", keyLimit);
 
         assertThat(first.succeeds()).containsExactlyInAnyOrder("0/4 [0, 2]", "1/4 [1, 3]");
         assertThat(second.succeeds()).containsExactlyInAnyOrder("2/4 [0, 2]", "3/4 [1, 3]");
@@ -144,8 +147,8 @@ class ClientsTest {
         assertFails(server, 1, "clients 0-1 did not come within 1 s");
 
         serve();
-        assertFails(client(0, 1, Works.class, "--join-timeout", "1"), 1, "the other clients did not come within 1 s");
-        assertFails(server, 1, "client 0 has ended the job");
+        assertFails(client(0, 1, Works.class, "--join-timeout", "1"), 1, "client 1 did not come within 1 s");
+        assertFails(server, 1, "client 1 did not come within 1 s");
     }
 
     private static void assertFails(Run run, int exitCode, String cause) throws InterruptedException {

@@ -197,9 +197,7 @@ class JoiningTest {
             run.process.getOutputStream().close();
 
             assertThat(run.exitCode()).isZero();
-            assertThat(run.err())
-                    .startsWith("mpjrun: closed a control connection")
-                    .hasLineCount(1);
+            assertThat(run.err()).startsWith("mpjrun: closed a connection").hasLineCount(1);
         }
     }
 

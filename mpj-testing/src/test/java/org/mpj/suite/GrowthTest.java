@@ -24,7 +24,7 @@ import org.mpj.Mpj;
 import org.mpj.PeerFailedException;
 import org.mpj.Request;
 import org.mpj.internal.access.Handles;
-import org.mpj.tcp.Network;
+import org.mpj.net.Network;
 
 /** How work and memory grow. The tests count steps and objects, and take no times. */
 class GrowthTest {

@@ -24,7 +24,7 @@ import org.mpj.Op;
 import org.mpj.PeerFailedException;
 import org.mpj.Port;
 import org.mpj.Request;
-import org.mpj.tcp.Network;
+import org.mpj.net.Network;
 
 /** Worlds of threads that spawn others, or meet at a port. */
 class MeetingTest {

@@ -2,6 +2,7 @@ package org.mpj.suite;
 
 import java.util.Map;
 import java.util.function.Supplier;
+import org.mpj.fixtures.AsIfRemote;
 import org.mpj.internal.inmemory.InMemoryNetwork;
 import org.mpj.shm.ShmTransportProvider;
 import org.mpj.spi.TransportProvider;
@@ -11,7 +12,8 @@ import org.mpj.tcp.TcpTransportProvider;
 enum Wire {
     MEMORY(InMemoryNetwork::new),
     SHM(ShmTransportProvider::new),
-    TCP(TcpTransportProvider::new);
+    TCP(TcpTransportProvider::new),
+    TLS(() -> new AsIfRemote(new TcpTransportProvider()));
 
     @SuppressWarnings("ImmutableEnumChecker") // a constructor
     private final Supplier<TransportProvider> provider;

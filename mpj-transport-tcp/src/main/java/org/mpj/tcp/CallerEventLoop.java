@@ -5,6 +5,8 @@ import java.nio.channels.SelectionKey;
 import java.util.ArrayDeque;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.io.netty.buffer.ByteBufAllocator;
+import org.mpj.internal.io.netty.buffer.PooledByteBufAllocator;
 import org.mpj.internal.io.netty.channel.AbstractEventLoop;
 import org.mpj.internal.io.netty.channel.Channel;
 import org.mpj.internal.io.netty.channel.ChannelFuture;
@@ -31,6 +33,9 @@ import org.mpj.spi.Endpoint;
 @SuppressWarnings({"deprecation", "InlineMeSuggester"}) // Netty 4.2 still registers channels the way that it deprecates
 final class CallerEventLoop extends AbstractEventLoop implements IoEventLoop {
     private static final Ready READABLE = new Ready(NioIoOps.READ);
+
+    final ByteBufAllocator directBuffers = new PooledByteBufAllocator(true);
+    final ByteBufAllocator heapBuffers = new PooledByteBufAllocator(false, 1, 0, 8192, 9, 256, 64, true);
 
     private final Endpoint endpoint;
     private final ArrayDeque<Runnable> tasks = new ArrayDeque<>();

@@ -3,13 +3,10 @@ package org.mpj.tcp;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
-import org.mpj.internal.io.netty.buffer.ByteBuf;
-import org.mpj.internal.io.netty.buffer.Unpooled;
 
 /**
  * Direct memory for frames on their way to or from a socket. On the wire each frame follows its length, which is a
- * little-endian int. A link holds a chunk while it has bytes in it. If Netty had to finish the write, the link
- * keeps the chunk until it sends again.
+ * little-endian int. A link holds a chunk only while it has bytes in it.
  */
 final class Chunk {
     static final int LENGTH_BYTES = Integer.BYTES;
@@ -27,20 +24,10 @@ final class Chunk {
     final ByteBuffer bytes = ByteBuffer.allocateDirect(CAPACITY).order(ByteOrder.LITTLE_ENDIAN);
 
     private final ByteBuffer socketsView = bytes.duplicate();
-    private final ByteBuf wrapper = Unpooled.wrappedBuffer(bytes.duplicate());
 
     /** A part of the memory, for one read or write of a socket. */
     ByteBuffer range(int from, int to) {
         return socketsView.limit(to).position(from);
-    }
-
-    /** The memory as Netty sees it, with this many bytes filled. Netty releases it when it is done. */
-    ByteBuf lend(int filled) {
-        return wrapper.retain().setIndex(0, filled);
-    }
-
-    boolean isLent() {
-        return wrapper.refCnt() > 1;
     }
 
     /** The spare chunks of one process. */

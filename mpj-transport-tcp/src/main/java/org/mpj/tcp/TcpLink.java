@@ -3,174 +3,171 @@ package org.mpj.tcp;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.io.netty.buffer.Unpooled;
-import org.mpj.internal.io.netty.channel.ChannelConfig;
-import org.mpj.internal.io.netty.channel.ChannelFuture;
-import org.mpj.internal.io.netty.channel.ChannelId;
-import org.mpj.internal.io.netty.channel.ChannelOption;
-import org.mpj.internal.io.netty.channel.WriteBufferWaterMark;
-import org.mpj.internal.io.netty.channel.socket.nio.NioSocketChannel;
+import org.mpj.net.Sockets;
 import org.mpj.spi.Link;
+import org.slf4j.LoggerFactory;
 
-/**
- * A proven connection. Frames are packed into a chunk. While the socket has not taken all of that chunk, the link is full.
- *
- * <p>The caller tries the socket itself first, which allocates nothing and gives the JIT compiler far less to do. Netty takes over
- * whatever has to wait, has failed or ends the connection.
- */
-final class TcpLink implements Link {
-    /** Netty's own ids take a look at every network interface, and a warning where none has a hardware address. */
-    private record Id(UUID peer) implements ChannelId {
-        @Override
-        public String asShortText() {
-            return peer.toString();
-        }
-
-        @Override
-        public String asLongText() {
-            return peer.toString();
-        }
-
-        @Override
-        public int compareTo(ChannelId other) {
-            return asLongText().compareTo(other.asLongText());
-        }
-    }
-
+/** A connection whose handshake has passed. Frames are packed into a chunk. While that chunk is being written, the link is full. */
+abstract class TcpLink implements Link {
     final UUID peer;
+    protected final SocketChannel socket;
+    protected final TcpTransport transport;
 
-    private final SocketChannel socket;
-    private final NioSocketChannel channel;
-    private final Chunk.Pool pool;
-    private final FrameReader reader;
-
-    /** The chunk that is being filled, or that Netty is writing. */
+    private Link.@Nullable Receiver receiver;
+    private @Nullable FrameReader reader;
     private @Nullable Chunk chunk;
-
     private int filled;
+    private boolean writing;
+    private boolean shutDown;
 
-    TcpLink(UUID peer, SocketChannel socket, Chunk.Pool pool, Network network) {
+    /** The first reason for the connection's end. */
+    private @Nullable String trouble;
+
+    /** Whether the network has ended the connection, and not the peer. */
+    private boolean broken;
+
+    TcpLink(TcpTransport transport, UUID peer, SocketChannel socket) {
+        this.transport = transport;
         this.peer = peer;
         this.socket = socket;
-        this.channel = new NioSocketChannel(socket) {
-            @Override
-            protected ChannelId newId() {
-                return new Id(peer);
-            }
-        };
-        this.pool = pool;
-        this.reader = new FrameReader(pool, network);
     }
 
-    void start(CallerEventLoop loop, Link.Receiver receiver, FrameReader.End onEnd) {
-        ChannelConfig config = channel.config();
-        config.setOption(ChannelOption.TCP_NODELAY, true);
-        // A failed write must not close the socket: what the peer sent before it went is still to be read.
-        config.setAutoClose(false);
-        config.setWriteBufferWaterMark(new WriteBufferWaterMark(2 * Chunk.CAPACITY, 2 * Chunk.CAPACITY));
-        config.setRecvByteBufAllocator(reader.memory());
-        reader.deliverTo(receiver, onEnd);
-        channel.pipeline().addLast(reader);
-        ChannelFuture registered = loop.register(channel);
-        if (!registered.isSuccess()) {
-            throw new IllegalStateException("Netty did not take a connection", registered.cause());
-        }
+    /** Starts to wait for bytes. */
+    protected abstract void register() throws IOException;
+
+    /** Sends the bytes, and calls {@link #written()} once the socket has taken or refused them all. */
+    protected abstract void write(ByteBuffer bytes);
+
+    /** Reads what has arrived, without asking the selector. Returns how many reads brought anything. */
+    abstract int read();
+
+    /** Closes the sending half. The peer answers by closing, and a read sees that. */
+    protected abstract void shutdownOutput();
+
+    /** Closes the socket, and calls {@link #ended()} within this poll. */
+    protected abstract void close();
+
+    /** Called about once a second, once any link leaves the host. */
+    void checkDeadlines() {}
+
+    final void start() throws IOException {
+        register();
+        receiver = transport.endpoint.linked(peer, this);
+        reader = new FrameReader(transport.chunks, this, receiver);
     }
 
-    /** Reads what has arrived, without asking the selector. Returns how much happened. */
-    int read() {
-        long before = reader.reads();
-        if (socket.isOpen() && !reader.tryRead(socket)) {
-            channel.unsafe().read();
-        }
-        return (int) (reader.reads() - before);
+    protected final FrameReader reader() {
+        return requireNonNull(reader);
     }
 
     /** Whether it is waiting for the socket to take more. */
-    boolean isStalled() {
-        return chunk != null && chunk.isLent();
+    final boolean isStalled() {
+        return writing;
     }
 
     @Override
-    public int maxFrameBytes() {
+    public final int maxFrameBytes() {
         return Chunk.MAX_FRAME_BYTES;
     }
 
     @Override
-    public boolean prefersBatches() {
+    public final boolean prefersBatches() {
         return true;
     }
 
     @Override
-    public @Nullable ByteBuffer claim(int bytes) {
+    public final @Nullable ByteBuffer claim(int bytes) {
         if (filled + Chunk.LENGTH_BYTES + bytes > Chunk.CAPACITY) {
             flush();
         }
-        if (chunk == null) {
-            chunk = pool.take();
-        } else if (chunk.isLent()) {
+        if (writing) {
             return null;
+        } else if (chunk == null) {
+            chunk = transport.chunks.take();
         }
         return chunk.bytes.putInt(filled, bytes).position(filled + Chunk.LENGTH_BYTES);
     }
 
     @Override
-    public void commit() {
+    public final void commit() {
         filled += Chunk.LENGTH_BYTES + requireNonNull(chunk).bytes.getInt(filled);
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // a void promise passes a failure to the reader
-    public void flush() {
-        Chunk full = chunk;
-        if (full == null || filled == 0) {
-            return;
-        }
-        int written = 0;
-        try {
-            written = socket.write(full.range(0, filled));
-        } catch (IOException e) {
-            reader.noteTrouble(e.getMessage());
-        }
-        if (written < filled) {
-            channel.writeAndFlush(full.lend(filled).readerIndex(written), channel.voidPromise());
-        }
-        filled = 0;
-        if (!full.isLent()) {
-            chunk = null;
-            pool.giveBack(full);
+    public final void flush() {
+        if (filled > 0) {
+            ByteBuffer bytes = requireNonNull(chunk).range(0, filled);
+            filled = 0;
+            writing = true;
+            write(bytes);
         }
     }
 
-    /** Closes the sending half once all is written. The peer answers by closing, and the reader sees that. */
+    protected final void written() {
+        writing = false;
+        transport.chunks.giveBack(requireNonNull(chunk));
+        chunk = null;
+        if (shutDown) {
+            shutdownOutput();
+        }
+    }
+
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // if either step fails, the connection has ended anyway
-    public void shutdown() {
+    public final void shutdown() {
         flush();
-        channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(written -> channel.shutdownOutput());
+        shutDown = true;
+        if (!writing) {
+            shutdownOutput();
+        }
+    }
+
+    /** Takes a word that stands where a frame's length is due, and is no valid length. */
+    void takeMarker(int word) throws ProtocolException {
+        throw new ProtocolException("a frame has the absurd length " + Integer.toUnsignedString(word));
     }
 
     /**
-     * Delivers what has arrived, and then ends the link for this reason. The peer may still hear this host, and then
-     * has no sentinel left. It gets a reset, since an orderly end would wait behind bytes that await their receipt.
+     * Delivers what has arrived, and then ends the link for this reason. The peer gets a reset, since an orderly end would wait
+     * behind bytes that are unacknowledged.
      */
-    @SuppressWarnings("FutureReturnValueIgnored") // the reader reports the end
-    void cut(String why) {
-        reader.noteBreak(why);
+    final void cut(String why) {
+        noteBreak(why);
         int reads;
         do {
             reads = read();
         } while (reads > 0);
-        Greeting.resetOnClose(socket);
-        channel.close();
+        Sockets.resetOnClose(socket);
+        close();
     }
 
-    /** Closes the socket, and reports nothing. */
-    void drop() {
-        channel.unsafe().closeForcibly();
+    /** A failed write ends nothing: what the peer sent before it went is still to be read. */
+    protected final void noteTrouble(@Nullable String why) {
+        trouble = trouble != null ? trouble : why;
+    }
+
+    protected final void noteBreak(String why) {
+        broken = true;
+        noteTrouble(why);
+    }
+
+    protected final void closeForViolation(ProtocolException violation) {
+        trouble = "it broke the protocol: " + violation.getMessage();
+        LoggerFactory.getLogger(TcpLink.class)
+                .warn("closed the connection to {}: {}", socket.socket().getRemoteSocketAddress(), trouble);
+        close();
+    }
+
+    protected final void ended() {
+        String how = trouble != null ? trouble : "it closed the connection";
+        transport.remove(this);
+        if (broken) {
+            transport.endpoint.severed(peer, how);
+        }
+        requireNonNull(receiver).ended(how);
     }
 }

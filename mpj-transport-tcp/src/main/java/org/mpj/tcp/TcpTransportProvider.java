@@ -1,5 +1,6 @@
 package org.mpj.tcp;
 
+import org.mpj.net.Addresses;
 import org.mpj.spi.Endpoint;
 import org.mpj.spi.Transport;
 import org.mpj.spi.TransportProvider;
@@ -11,7 +12,7 @@ public final class TcpTransportProvider implements TransportProvider {
 
     @Override
     public String name() {
-        return TcpTransport.NAME;
+        return Addresses.TRANSPORT;
     }
 
     @Override

@@ -17,6 +17,8 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.mpj.fixtures.Station;
+import org.mpj.net.Addresses;
+import org.mpj.net.Network;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Secret;
 import org.mpj.spi.Settings;
@@ -113,6 +115,7 @@ class AddressesTest {
     }
 
     private static Contact at(Station peer, InetSocketAddress... sockets) throws IOException {
-        return peer.contact().via("tcp", new Addresses(List.of(sockets), new Network(DEFAULTS).stack()).toBytes());
+        return peer.contact()
+                .via("tcp", new Addresses(List.of(sockets), new Network(DEFAULTS).stack(), false).toBytes());
     }
 }

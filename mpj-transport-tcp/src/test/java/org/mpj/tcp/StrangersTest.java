@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.mpj.fixtures.Station;
+import org.mpj.net.Hello;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Handshake;
 import org.mpj.spi.Secret;
@@ -30,7 +31,7 @@ import org.slf4j.LoggerFactory;
 
 /** A TCP listener turns away whoever cannot prove the secret, says so once, and goes on serving its job. */
 class StrangersTest {
-    private final Logger logger = (Logger) LoggerFactory.getLogger("org.mpj.tcp");
+    private final Logger logger = (Logger) LoggerFactory.getLogger("org.mpj");
     private final ListAppender<ILoggingEvent> log = new ListAppender<>();
     private final Secret secret = Secret.random();
     private final List<AutoCloseable> open = new ArrayList<>();
@@ -75,7 +76,7 @@ class StrangersTest {
     @Test
     void anotherSecret() throws IOException {
         SocketChannel socket = call();
-        respond(socket, Secret.random());
+        respond(socket, Secret.random(), 0);
         assertTurnedAway(socket, "does not know the job's secret");
         assertThat(listener.links).hasSize(1);
     }
@@ -84,16 +85,18 @@ class StrangersTest {
     void aResponseThatWasMadeForAnotherConnection() throws IOException {
         byte[] challenge = read(call(), Handshake.CHALLENGE_BYTES);
         SocketChannel socket = call();
-        socket.write(
-                ByteBuffer.wrap(new Handshake(secret, listener.id()).respond(challenge, UUID.randomUUID(), (byte) 0)));
+        socket.write(ByteBuffer.wrap(new Handshake(secret, listener.id()).respond(challenge, hello(0))));
         assertTurnedAway(socket, "does not know the job's secret");
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, -1, Integer.MAX_VALUE})
+    @ValueSource(ints = {0, -1, -2, Integer.MAX_VALUE})
     void anAbsurdLength(int length) throws IOException {
+        SocketChannel keepAlive = call();
+        respond(keepAlive, secret, 0);
+        read(keepAlive, Handshake.WELCOME_BYTES);
         SocketChannel socket = call();
-        respond(socket, secret);
+        respond(socket, secret, 1);
         read(socket, Handshake.WELCOME_BYTES);
         socket.write(ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(0, length));
         assertTurnedAway(socket, "absurd length");
@@ -149,10 +152,13 @@ class StrangersTest {
         return socket;
     }
 
-    private void respond(SocketChannel socket, Secret key) throws IOException {
+    private void respond(SocketChannel socket, Secret key, long number) throws IOException {
         byte[] challenge = read(socket, Handshake.CHALLENGE_BYTES);
-        socket.write(
-                ByteBuffer.wrap(new Handshake(key, listener.id()).respond(challenge, UUID.randomUUID(), (byte) 0)));
+        socket.write(ByteBuffer.wrap(new Handshake(key, listener.id()).respond(challenge, hello(number))));
+    }
+
+    private static byte[] hello(long number) {
+        return Hello.of(new UUID(0, 1), number, false, false).toBytes();
     }
 
     /** Reads this many bytes, or fewer if the connection ends. */

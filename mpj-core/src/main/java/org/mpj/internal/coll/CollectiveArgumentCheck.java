@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.Data;
+import org.mpj.internal.job.Records;
 import org.mpj.internal.p2p.Receive;
 import org.mpj.internal.p2p.Send;
 import org.mpj.internal.progress.Fault;
@@ -35,7 +36,7 @@ final class CollectiveArgumentCheck extends CollectiveOperation {
         }
 
         void ask() {
-            Data declared = Data.of(own.encode());
+            Data declared = Data.of(Records.UNSEALED.encode(Declaration.class, own));
             new Send(context)
                     .set(peer, call.checkTag, CALL_SIGNATURE, declared, 0, declared.bytes())
                     .start();
@@ -48,7 +49,11 @@ final class CollectiveArgumentCheck extends CollectiveOperation {
 
         @Nullable
         Fault fault() {
-            String conflict = receive.fault() != null ? null : own.conflict(peer, Declaration.decode(heard));
+            String conflict = receive.fault() != null
+                    ? null
+                    : own.conflict(
+                            peer,
+                            Records.UNSEALED.decode(Declaration.class, heard).get(0));
             return conflict != null ? Fault.of(Fault.Kind.TYPE_MISMATCH, conflict) : receive.fault();
         }
     }

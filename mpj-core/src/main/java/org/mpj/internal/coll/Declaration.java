@@ -1,8 +1,5 @@
 package org.mpj.internal.coll;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.datatype.Signature;
@@ -20,7 +17,6 @@ import org.mpj.internal.schedule.Sides;
  */
 record Declaration(long callSignature, Part part, long signature, long gives, long takes, String at) {
     private static final long UNSAID = -1;
-    private static final int FIXED_BYTES = 5 * Long.BYTES;
 
     enum Part {
         FULL,
@@ -92,29 +88,6 @@ record Declaration(long callSignature, Part part, long signature, long gives, lo
 
     private static boolean differ(long one, long other) {
         return one != other && one != UNSAID && other != UNSAID;
-    }
-
-    byte[] encode() {
-        byte[] text = at.getBytes(UTF_8);
-        return ByteBuffer.allocate(FIXED_BYTES + text.length)
-                .putLong(callSignature)
-                .putLong(part.ordinal())
-                .putLong(signature)
-                .putLong(gives)
-                .putLong(takes)
-                .put(text)
-                .array();
-    }
-
-    static Declaration decode(byte[] bytes) {
-        ByteBuffer in = ByteBuffer.wrap(bytes);
-        return new Declaration(
-                in.getLong(),
-                Part.values()[(int) in.getLong()],
-                in.getLong(),
-                in.getLong(),
-                in.getLong(),
-                new String(bytes, FIXED_BYTES, bytes.length - FIXED_BYTES, UTF_8));
     }
 
     @Override

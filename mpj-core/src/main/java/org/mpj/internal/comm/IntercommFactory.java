@@ -3,13 +3,8 @@ package org.mpj.internal.comm;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -17,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.job.Channel;
+import org.mpj.internal.job.Records;
 import org.mpj.internal.messaging.Messenger;
 import org.mpj.internal.messaging.Peer;
 import org.mpj.internal.p2p.Context;
@@ -166,11 +162,7 @@ final class IntercommFactory {
             }
             return encode(members, seal);
         });
-        try {
-            return decode(all, seal);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e); // the leader has only just written it
-        }
+        return decode(all, seal);
     }
 
     private CommState bind(Context context, List<Member> members, String name) {
@@ -212,32 +204,13 @@ final class IntercommFactory {
         return requireNonNull(channel);
     }
 
-    private static byte[] encode(List<Member> members, Secret seal) throws IOException {
+    private static byte[] encode(List<Member> members, Secret seal) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        DataOutputStream out = new DataOutputStream(bytes);
-        for (Member member : members) {
-            member.contact.writeTo(out, seal);
-            out.writeInt(member.worldRank);
-            out.writeInt(member.worldSize);
-            out.writeLong(member.contextId);
-            for (long id : member.endIds) {
-                out.writeLong(id);
-            }
-        }
+        members.forEach(member -> bytes.writeBytes(new Records(seal).encode(Member.class, member)));
         return bytes.toByteArray();
     }
 
-    private static List<Member> decode(byte[] bytes, Secret seal) throws IOException {
-        DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
-        List<Member> members = new ArrayList<>();
-        while (in.available() > 0) {
-            members.add(new Member(
-                    Contact.readFrom(in, seal),
-                    in.readInt(),
-                    in.readInt(),
-                    in.readLong(),
-                    List.of(in.readLong(), in.readLong())));
-        }
-        return members;
+    private static List<Member> decode(byte[] bytes, Secret seal) {
+        return new Records(seal).decode(Member.class, bytes);
     }
 }

@@ -5,7 +5,7 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
-import java.net.ServerSocket;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -33,17 +33,15 @@ public final class Agent {
     /** From SIGTERM to SIGKILL: time for shutdown hooks. */
     public static final Duration TIME_TO_EXIT = Duration.ofMillis(2500);
 
-    /** Generous, since a rank on a crowded host may wait long for a core in the middle of its handshake. */
-    private static final Duration TIME_TO_PROVE = Duration.ofSeconds(30);
-
-    private static final int MAX_UNPROVEN = 512;
+    private static final int BACKLOG = 4096;
     private static final int FLUSH_CHECK_MILLIS = 100;
 
     private final Secret secret;
     private final Consumer<AgentEvent> events;
     private final Output output;
     private final @Nullable Consumer<OutputStream> input;
-    private final ServerSocket server = new ServerSocket(0, MAX_UNPROVEN, InetAddress.getLoopbackAddress());
+    private final ServerSocketChannel server =
+            ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), BACKLOG);
     private final ControlListener listener;
     private final Descendants descendants = new Descendants();
     private final TemporaryFiles files =
@@ -64,8 +62,8 @@ public final class Agent {
         this.events = events;
         this.output = output;
         this.input = input;
-        this.listener = new ControlListener(server, secret, MAX_UNPROVEN, TIME_TO_PROVE);
-        listener.start(this::serve, this::log, this::cannotAccept);
+        this.listener = new ControlListener(List.of(server), secret, true, this::serve, this::log);
+        listener.start(this::survivesAcceptFailure);
         Daemons.start("mpj-output-timer", this::flushOverdueOutput);
     }
 
@@ -137,7 +135,7 @@ public final class Agent {
         if (stopping || cancelled.contains(assignment.process())) {
             return false;
         }
-        InetSocketAddress address = (InetSocketAddress) server.getLocalSocketAddress();
+        InetSocketAddress address = (InetSocketAddress) server.getLocalAddress();
         builder.environment()
                 .putAll(new RankEnvironment(assignment.process(), assignment.rank(), address, secret).toEnvironment());
         descendants.mark(builder.environment(), assignment.process());
@@ -165,16 +163,14 @@ public final class Agent {
     }
 
     /** Ranks that have yet to connect would wait for ever. They exit once the listener has closed. */
-    private void cannotAccept(String cause) {
+    private boolean survivesAcceptFailure(String cause) {
         List<RankProcess> waiting = started(any -> true).stream()
                 .filter(rank -> !rank.hasConnected())
                 .toList();
         for (RankProcess rank : waiting) {
             rank.cannotStart(cause + "; check ulimit -n and ulimit -u");
         }
-        if (!waiting.isEmpty()) {
-            listener.close();
-        }
+        return waiting.isEmpty();
     }
 
     private void stop(boolean kill) throws InterruptedException {

@@ -19,7 +19,7 @@ public final class OpenFiles {
     private static final int PER_TCP_PEER = 2;
 
     /** For the pipes of a process while it starts, the agent's listener and its temporary files. */
-    private static final int RESERVE = 14;
+    private static final int RESERVE = 16;
 
     private static final Pattern LIMIT = Pattern.compile("Max open files +(\\d+)");
 

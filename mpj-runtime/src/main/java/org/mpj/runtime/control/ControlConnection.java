@@ -3,83 +3,99 @@ package org.mpj.runtime.control;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
-import java.net.InetSocketAddress;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.ConnectException;
 import java.net.ProtocolException;
 import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLException;
+import org.mpj.internal.job.Records;
+import org.mpj.net.Credentials;
+import org.mpj.net.Hello;
+import org.mpj.net.Sockets;
+import org.mpj.net.Tls;
 import org.mpj.spi.Handshake;
 import org.mpj.spi.Secret;
 
-/** A blocking connection on which both ends have proved that they know the secret. */
+/** A blocking connection on which both ends have proved that they know the secret. It is encrypted if it leaves the host. */
 public final class ControlConnection implements AutoCloseable {
-    /** The listener's identity in a handshake. A dialer's has its number in the low half. */
+    /** The identity of every listener of such connections. Each has a key of its own. */
     private static final UUID LISTENER = new UUID(-1, -1);
+
+    private static final int MAX_CALLS_TO_AGENT = 8;
 
     private final Socket socket;
     private final Secret secret;
+    private final Hello peer;
     private final Records records;
-    private final DataInputStream in;
-    private final DataOutputStream out;
-    private int dialer;
+    private final InputStream in;
+    private final OutputStream out;
 
-    private ControlConnection(Socket socket, Secret secret) throws IOException {
+    /** @param socket on which the handshake has passed, with this hello from the other end */
+    ControlConnection(Socket socket, Secret secret, Hello peer, boolean dialed) throws IOException {
         socket.setTcpNoDelay(true);
         this.socket = socket;
         this.secret = secret;
+        this.peer = peer;
         this.records = new Records(secret);
-        this.in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
-        this.out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
+        Socket streams = peer.withTls() ? Tls.wrap(socket, peer, dialed) : socket;
+        this.in = new BufferedInputStream(streams.getInputStream());
+        this.out = new BufferedOutputStream(streams.getOutputStream());
     }
 
-    /** Connects a rank to its agent. */
-    public static ControlConnection dial(RankEnvironment ticket) throws IOException {
-        return dial(ticket.agent(), ticket.secret(), ticket.process(), Duration.ZERO);
+    static Credentials credentials(Secret secret, boolean plaintext) {
+        return new Credentials(LISTENER, secret, plaintext);
     }
 
-    /** Connects, and tells the listener a number. Each step, and each later read, may take up to {@code limit}; zero is no limit. */
-    static ControlConnection dial(InetSocketAddress address, Secret secret, int dialer, Duration limit)
-            throws IOException {
-        Handshake handshake = new Handshake(secret, LISTENER);
-        Socket socket = new Socket(Proxy.NO_PROXY);
-        try {
-            socket.connect(address, (int) limit.toMillis());
-            socket.setSoTimeout((int) limit.toMillis());
-            ControlConnection connection = new ControlConnection(socket, secret);
-            connection.dialer = dialer;
-            byte[] challenge = connection.readOpening(Handshake.CHALLENGE_BYTES);
-            connection.write(handshake.respond(challenge, new UUID(0, dialer), (byte) 0));
-            byte[] welcome = new byte[Handshake.WELCOME_BYTES];
-            connection.in.readFully(welcome);
-            handshake.checkWelcome(welcome);
-            return connection;
-        } catch (IOException e) {
-            socket.close();
-            throw e;
+    /**
+     * Connects a rank to its agent, which has one address. The socket has no channel, because the program's threads write to it,
+     * and an interrupt would close a channel.
+     */
+    public static ControlConnection toAgent(RankEnvironment rank) throws IOException {
+        for (int calls = 1; ; calls++) {
+            Handshake handshake = credentials(rank.secret(), true).handshake();
+            Hello hello = Hello.of(LISTENER, rank.process(), true, false);
+            Socket socket = new Socket(Proxy.NO_PROXY);
+            try {
+                socket.connect(rank.agent());
+                byte[] challenge = read(socket, Handshake.CHALLENGE_BYTES);
+                socket.getOutputStream().write(handshake.respond(challenge, hello.toBytes()));
+                handshake.checkWelcome(read(socket, Handshake.WELCOME_BYTES));
+                return new ControlConnection(socket, rank.secret(), hello, true);
+            } catch (IOException e) {
+                socket.close();
+                // On a crowded host, a rank may be too slow for the listener.
+                if (e instanceof ProtocolException || e instanceof ConnectException || calls == MAX_CALLS_TO_AGENT) {
+                    throw e;
+                }
+            }
         }
     }
 
-    /** Asks whoever dialed for proof. Waits until that comes, or until the socket is closed. */
-    static ControlConnection admit(Socket socket, Secret secret) throws IOException {
-        Handshake handshake = new Handshake(secret, LISTENER);
-        ControlConnection connection = new ControlConnection(socket, secret);
-
-        connection.write(handshake.challenge());
-        UUID dialer = handshake.admit(connection.readOpening(Handshake.RESPONSE_BYTES));
-        connection.dialer = (int) dialer.getLeastSignificantBits();
-        connection.write(handshake.welcome());
-        return connection;
+    private static byte[] read(Socket socket, int length) throws IOException {
+        byte[] message = new byte[length];
+        new DataInputStream(socket.getInputStream()).readFully(message);
+        return message;
     }
 
-    /** The number that the dialing end gave. */
+    /** The number in the dialer's hello. */
     public int dialer() {
-        return dialer;
+        return (int) peer.number();
+    }
+
+    /** Words a failed read or write. */
+    static String explain(IOException failure, String otherwise) {
+        return failure instanceof SSLException tls && !(tls.getCause() instanceof IOException)
+                ? Tls.explain(tls)
+                : Objects.requireNonNullElse(failure.getMessage(), otherwise);
     }
 
     /** Sends a value. Safe from any thread. */
@@ -142,26 +158,9 @@ public final class ControlConnection implements AutoCloseable {
         socket.shutdownInput();
     }
 
+    /** It closes the socket beneath TLS, whose own close would wait for a thread that is writing. */
     @Override
     public void close() {
-        try {
-            socket.close();
-        } catch (IOException e) {
-            // The socket is released even so.
-        }
-    }
-
-    /** Checks the preamble before it waits for the rest, so that a stranger is turned away at once. */
-    private byte[] readOpening(int length) throws IOException {
-        byte[] message = new byte[length];
-        in.readFully(message, 0, Handshake.PREAMBLE_BYTES);
-        Handshake.checkPreamble(message);
-        in.readFully(message, Handshake.PREAMBLE_BYTES, length - Handshake.PREAMBLE_BYTES);
-        return message;
-    }
-
-    private void write(byte[] bytes) throws IOException {
-        out.write(bytes);
-        out.flush();
+        Sockets.close(socket);
     }
 }

@@ -6,7 +6,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.ProtocolException;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
@@ -15,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import org.mpj.internal.job.Records;
 import org.mpj.spi.Secret;
 
 /**
@@ -116,7 +116,7 @@ public final class HeartbeatChannel<S, R> {
             }
             end.accept("its connection has ended");
         } catch (IOException e) {
-            end.accept(Objects.requireNonNullElse(e.getMessage(), "its connection has ended"));
+            end.accept(ControlConnection.explain(e, "its connection has ended"));
         }
     }
 

@@ -1,7 +1,6 @@
 package org.mpj.runtime.control;
 
 import java.io.IOException;
-import java.util.Objects;
 import org.mpj.internal.job.Channel;
 import org.mpj.spi.Secret;
 
@@ -26,7 +25,7 @@ public record LeaderChannel(ControlConnection connection, boolean isFirst) imple
         } catch (IOException e) {
             throw new IOException(
                     "the other group has gone in the middle of the meeting: "
-                            + Objects.requireNonNullElse(e.getMessage(), "it hung up"),
+                            + ControlConnection.explain(e, "it hung up"),
                     e);
         }
     }

@@ -1,53 +1,53 @@
 package org.mpj.runtime.control;
 
-import java.io.EOFException;
 import java.io.IOException;
-import java.net.InetSocketAddress;
+import java.io.InterruptedIOException;
+import java.net.ConnectException;
 import java.net.ProtocolException;
 import java.net.SocketTimeoutException;
 import java.nio.channels.ClosedByInterruptException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
+import javax.net.ssl.SSLException;
 import org.mpj.internal.report.Durations;
+import org.mpj.net.Addresses;
+import org.mpj.net.Credentials;
+import org.mpj.net.Dialer;
+import org.mpj.net.Network;
+import org.mpj.net.SelectorLoop;
 import org.mpj.spi.Secret;
-import org.mpj.tcp.Addresses;
-import org.mpj.tcp.Network;
 
-/** A call at a {@link PortListener}. The most promising address has a head start, and then all are called at once. */
+/** Connects to a {@link PortListener}. */
 public final class PortConnector {
-    private static final int HEAD_START_MILLIS = 250;
-
     /** So that a short limit still leaves time for the handshake, and the error names the true cause. */
-    private static final Duration SHORTEST_STEP = Duration.ofSeconds(1);
+    private static final Duration SHORTEST_LIMIT = Duration.ofSeconds(1);
 
-    private final Secret key;
-    private final List<InetSocketAddress> addresses;
-    private final Duration stepLimit;
-    private final CompletableFuture<ControlConnection> winner = new CompletableFuture<>();
-    private final List<String> failures = new ArrayList<>();
+    private PortConnector() {}
 
-    private PortConnector(Network network, String name, Duration limit) throws IOException {
+    /** Returns once the port of this name has accepted, or throws after {@code limit}. */
+    public static ControlConnection connect(String name, Network network, Duration limit) throws IOException {
         Matcher parts = PortListener.NAME.matcher(name.strip());
         if (!parts.matches()) {
             // The text is not repeated, since a name that is merely cut still holds most of its key.
             throw new IOException(
                     "the name is damaged: it should be mpj:, addresses, a slash and 64 hexadecimal digits");
         }
-        key = Secret.parse(parts.group(2));
-        addresses = network.candidates(Addresses.parse(parts.group(1)));
-        stepLimit = Collections.min(List.of(network.connectLimit(), Collections.max(List.of(limit, SHORTEST_STEP))));
+        return connect(Addresses.parse(parts.group(1)), Secret.parse(parts.group(2)), network, limit);
     }
 
-    /** Returns once the other side has accepted, or throws after {@code limit}. */
-    public static ControlConnection at(String name, Network network, Duration limit) throws IOException {
+    /** @throws ProtocolException if a process has answered and does not agree with this one, so that no later call can succeed */
+    public static ControlConnection connect(Addresses port, Secret key, Network network, Duration limit)
+            throws IOException {
         long start = System.nanoTime();
-        ControlConnection connection = new PortConnector(network, name, limit).reach();
+        Dialer.Connected connected = dial(port, key, network, Collections.max(List.of(limit, SHORTEST_LIMIT)));
+        connected.socket().configureBlocking(true);
+        ControlConnection connection =
+                new ControlConnection(connected.socket().socket(), key, connected.welcome(), true);
         try {
+            connection.limitReads(network.answerLimit());
             connection.compareVersions();
             connection.limitReads(limit.minusNanos(System.nanoTime() - start));
             connection.receive(String.class);
@@ -59,44 +59,42 @@ public final class PortConnector {
             throw e instanceof ProtocolException || e instanceof ClosedByInterruptException
                     ? e
                     : new IOException(
-                            e instanceof SocketTimeoutException
-                                    ? "the port is open, but nobody accepted within " + Durations.show(limit)
-                                    : "the port was closed before anybody accepted",
+                            e instanceof SSLException
+                                    ? ControlConnection.explain(e, "")
+                                    : e instanceof SocketTimeoutException
+                                            ? "the port is open, but nobody accepted within " + Durations.show(limit)
+                                            : "the port was closed before anybody accepted",
                             e);
         }
     }
 
-    private ControlConnection reach() throws IOException {
-        for (InetSocketAddress address : addresses) {
-            Daemons.start("mpj-knock", () -> call(address));
-        }
-        try {
-            return winner.join();
-        } catch (CompletionException e) {
-            throw new IOException("nothing there lets this process in; tried " + String.join(", ", failures), e);
-        }
-    }
-
-    private void call(InetSocketAddress address) throws InterruptedException {
-        Thread.sleep(address.equals(addresses.get(0)) ? 0 : HEAD_START_MILLIS);
-        if (winner.isDone()) {
-            return;
-        }
-        try {
-            ControlConnection connection = ControlConnection.dial(address, key, 0, stepLimit);
-            if (!winner.complete(connection)) {
-                connection.close();
+    private static Dialer.Connected dial(Addresses port, Secret key, Network network, Duration limit)
+            throws IOException {
+        try (SelectorLoop loop = new SelectorLoop()) {
+            Credentials credentials = ControlConnection.credentials(key, network.plaintext());
+            Dialer dialer = new Dialer(
+                    loop,
+                    network,
+                    credentials,
+                    network.candidates(port),
+                    network.hello(credentials.listener(), 0, port));
+            long start = System.nanoTime();
+            while (dialer.failure() == null) {
+                loop.runOnce();
+                Dialer.Connected connected = dialer.advance();
+                if (connected != null) {
+                    return connected;
+                } else if (Thread.currentThread().isInterrupted()) {
+                    dialer.cancel();
+                    throw new InterruptedIOException("interrupted while connecting");
+                } else if (System.nanoTime() - start > TimeUnit.NANOSECONDS.convert(limit)) {
+                    dialer.timeOut("no answer");
+                }
             }
-        } catch (IOException e) {
-            fail(address, e);
-        }
-    }
-
-    private synchronized void fail(InetSocketAddress address, IOException why) {
-        failures.add(Addresses.show(address) + " ("
-                + (why instanceof EOFException ? "it refused the key" : why.getMessage()) + ")");
-        if (failures.size() == addresses.size()) {
-            winner.completeExceptionally(why);
+            String problem = "nothing there lets this process in; " + dialer.failure();
+            throw dialer.failedWith(Dialer.Failure.REJECTED)
+                    ? new ProtocolException(problem)
+                    : new ConnectException(problem);
         }
     }
 }

@@ -3,20 +3,20 @@ package org.mpj.runtime.control;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.SocketTimeoutException;
-import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.List;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.mpj.internal.job.Channel;
 import org.mpj.internal.job.ListeningPort;
+import org.mpj.internal.report.DebugLog;
 import org.mpj.internal.report.Durations;
+import org.mpj.net.Network;
 import org.mpj.spi.Secret;
-import org.mpj.tcp.Network;
 
 /**
  * A listener with a key of its own, for callers from other jobs. Its name holds the addresses and the key, as in
@@ -31,12 +31,9 @@ public final class PortListener implements ListeningPort {
 
     static final String TURN = "turn";
 
-    private static final int MAX_UNPROVEN = 128;
-    private static final Duration TIME_TO_PROVE = Duration.ofSeconds(10);
-
     private final Network network;
     private final String name;
-    private final List<ControlListener> listeners = new ArrayList<>();
+    private final ControlListener listener;
 
     // Guarded by this.
     private final Deque<ControlConnection> waiting = new ArrayDeque<>();
@@ -49,14 +46,23 @@ public final class PortListener implements ListeningPort {
      * @param log takes a line for each caller that is turned away
      */
     public PortListener(Network network, boolean wide, Consumer<String> log) throws IOException {
-        Secret key = Secret.random();
-        Network.Listening listening = network.listen(wide);
+        this(network, network.listen(wide), Secret.random(), log);
+    }
+
+    /** Takes over sockets that listen, for callers that have this key. */
+    public PortListener(Network network, Network.Listening listening, Secret key, Consumer<String> log)
+            throws IOException {
         this.network = network;
         this.name = "mpj:" + listening.addresses() + "/" + key.reveal();
-        for (ServerSocketChannel server : listening.servers()) {
-            listeners.add(new ControlListener(server.socket(), key, MAX_UNPROVEN, TIME_TO_PROVE));
-        }
-        listeners.forEach(listener -> listener.start(this::enqueue, log));
+        this.listener = new ControlListener(listening.servers(), key, network.plaintext(), this::enqueue, log);
+        Set<String> logged = new HashSet<>();
+        listener.start(failure -> {
+            if (logged.add(failure)) {
+                log.accept(failure);
+            }
+            return true;
+        });
+        DebugLog.log(PortListener.class, "listening at {}", listening.addresses());
     }
 
     @Override
@@ -65,8 +71,9 @@ public final class PortListener implements ListeningPort {
     }
 
     private void enqueue(ControlConnection caller) throws IOException {
-        caller.limitReads(network.connectLimit());
+        caller.limitReads(network.answerLimit());
         caller.compareVersions();
+        caller.limitReads(network.connectLimit());
         synchronized (this) {
             if (closed) {
                 caller.close();
@@ -120,7 +127,7 @@ public final class PortListener implements ListeningPort {
     @Override
     public synchronized void close() {
         closed = true;
-        listeners.forEach(ControlListener::close);
+        listener.close();
         waiting.forEach(ControlConnection::close);
         waiting.clear();
         notifyAll();

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.mpj.net.Listener;
 import org.mpj.runtime.agent.AgentMain;
 import org.mpj.runtime.agent.Encoding;
 import org.mpj.runtime.agent.JvmCommand;
@@ -23,7 +24,7 @@ import org.mpj.spi.Secret;
 /** How the launcher gets an agent onto each host. */
 public final class AgentStarter {
     /** A class from each jar that an agent uses. */
-    private static final List<Class<?>> AGENT_CLASSES = List.of(AgentMain.class, Secret.class);
+    private static final List<Class<?>> AGENT_CLASSES = List.of(AgentMain.class, Secret.class, Listener.class);
 
     /** The time for an agent to start and to greet. */
     final Duration startLimit;

@@ -8,8 +8,14 @@ import org.mpj.runtime.control.ControlMessage;
  * client, its sender included. So all see the same things in the same order, and come to the same verdict.
  */
 sealed interface JobMessage {
-    /** A client's first words: its number, and the host of each of its ranks. */
-    record Hello(int client, List<String> hosts) implements JobMessage {}
+    /**
+     * A client's first message.
+     *
+     * @param nodes how many nodes it expects, or 0 if it is a plain client, which leaves that to the server
+     * @param joinSeconds how long it waits for the others, or 0 for as long as the server does
+     * @param hosts the host of each of its ranks
+     */
+    record Hello(int client, int nodes, long joinSeconds, List<String> hosts) implements JobMessage {}
 
     /**
      * All clients have come.

@@ -4,33 +4,36 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.report.Durations;
+import org.mpj.net.Network;
 import org.mpj.runtime.control.ControlConnection;
 import org.mpj.runtime.control.ControlMessage;
 import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.HeartbeatChannel;
 import org.mpj.runtime.control.PortConnector;
 import org.mpj.runtime.hosts.Host;
+import org.mpj.runtime.relay.Relay;
 import org.mpj.spi.Contact;
-import org.mpj.tcp.Network;
-import org.mpj.tcp.Relay;
 
 /** A launcher's line to the {@link RendezvousServer} that makes its ranks part of a larger world. */
 public final class RendezvousClient {
     private static final Duration TIME_TO_HANG_UP = Duration.ofSeconds(2);
 
-    private final int number;
+    private final JobMessage.Hello hello;
+
+    /** As in {@code client 2} or {@code node 2}. */
+    private final String name;
+
     private final ControlConnection connection;
     private final Duration silence;
-    private final @Nullable Duration joinLimit;
+    private final @Nullable CompletableFuture<Outcome> ownServer;
     private final @Nullable Relay relay;
-    private final HeartbeatChannel<JobMessage, JobMessage> line;
-    private final CountDownLatch begun = new CountDownLatch(1);
+    private final HeartbeatChannel<JobMessage, JobMessage> channel;
     private final CountDownLatch hungUp = new CountDownLatch(1);
 
     /** With a relay, the true contacts of this client's ranks, while their meeting is under way. */
@@ -39,19 +42,36 @@ public final class RendezvousClient {
     private Consumer<CoordinatorEvent> events = early -> {};
     private boolean ended;
 
-    /**
-     * Calls the server.
-     *
-     * @param joinLimit how long to wait for the other clients, if not as long as the server does
-     */
-    public RendezvousClient(int number, String address, Network network, boolean relayed, @Nullable Duration joinLimit)
+    /** @param ownServer the outcome of the server, if that runs in this JVM */
+    RendezvousClient(
+            JobMessage.Hello hello,
+            ControlConnection connection,
+            Network network,
+            boolean relayed,
+            @Nullable CompletableFuture<Outcome> ownServer)
             throws IOException {
-        this.number = number;
-        this.connection = PortConnector.at(address, network, network.silence());
+        this.hello = hello;
+        this.name = (hello.nodes() > 0 ? "node " : "client ") + hello.client();
+        this.connection = connection;
         this.silence = network.silence();
-        this.joinLimit = joinLimit;
-        this.line = new HeartbeatChannel<>(JobMessage.class, JobMessage.class, connection.secret());
+        this.ownServer = ownServer;
+        this.channel = new HeartbeatChannel<>(JobMessage.class, JobMessage.class, connection.secret());
         this.relay = relayed ? new Relay(network) : null;
+    }
+
+    /**
+     * Calls the server at the address that it has printed.
+     *
+     * @param joinSeconds how long to wait for the other clients, or 0 for as long as the server does
+     */
+    public static RendezvousClient connect(
+            int number, String address, Network network, boolean relayed, int joinSeconds) throws IOException {
+        return new RendezvousClient(
+                new JobMessage.Hello(number, 0, joinSeconds, List.of()),
+                PortConnector.connect(address, network, network.silence()),
+                network,
+                relayed,
+                null);
     }
 
     /** Offers this launcher's ranks. A {@link JobMessage.Begin} or a {@link JobMessage.End} follows. */
@@ -66,21 +86,16 @@ public final class RendezvousClient {
                 }
             });
         }
-        line.send(new JobMessage.Hello(number, hosts.stream().map(Host::name).toList()));
-        connection.carry(line, silence, this::take, why -> {
-            events.accept(
-                    new CoordinatorEvent.FromServer(new JobMessage.End(new Outcome(1, "lost the server: " + why))));
+        channel.send(new JobMessage.Hello(
+                hello.client(),
+                hello.nodes(),
+                hello.joinSeconds(),
+                hosts.stream().map(Host::name).toList()));
+        connection.carry(channel, silence, this::take, why -> {
+            events.accept(new CoordinatorEvent.FromServer(new JobMessage.End(
+                    new Outcome(1, (hello.nodes() > 0 ? "lost node 0: " : "lost the server: ") + why))));
             hungUp.countDown();
         });
-        Duration limit = joinLimit;
-        if (limit != null) {
-            Daemons.start("mpj-join-timer", () -> {
-                if (!begun.await(limit.toMillis(), TimeUnit.MILLISECONDS)) {
-                    events.accept(new CoordinatorEvent.LauncherFailed(
-                            "the other clients did not come within " + Durations.show(limit) + " (--join-timeout)"));
-                }
-            });
-        }
     }
 
     void send(JobMessage message) {
@@ -88,27 +103,24 @@ public final class RendezvousClient {
                 && message instanceof JobMessage.FromRank said
                 && said.message() instanceof ControlMessage.Join meet) {
             unrelayed.put(said.rank(), meet.contact());
-            front(relay, said.rank(), meet.contact(), line::send);
+            viaRelay(relay, said.rank(), meet.contact(), channel::send);
         } else if (message instanceof JobMessage.FromRank said
                 && said.message() instanceof ControlMessage.CannotStart failure) {
-            line.send(new JobMessage.FromRank(
-                    said.rank(), new ControlMessage.CannotStart("client " + number + ": " + failure.reason())));
+            channel.send(new JobMessage.FromRank(
+                    said.rank(), new ControlMessage.CannotStart(name + ": " + failure.reason())));
         } else {
-            line.send(message);
+            channel.send(message);
         }
     }
 
     private void take(JobMessage message) {
         Consumer<JobMessage> pass = each -> events.accept(new CoordinatorEvent.FromServer(each));
-        if (message instanceof JobMessage.Begin) {
-            begun.countDown();
-        }
         if (relay != null
                 && message instanceof JobMessage.FromRank said
                 && said.message() instanceof ControlMessage.Join meet) {
             Contact own = unrelayed.remove(said.rank());
             if (own == null) {
-                front(relay, said.rank(), meet.contact(), pass);
+                viaRelay(relay, said.rank(), meet.contact(), pass);
             } else {
                 pass.accept(new JobMessage.FromRank(said.rank(), new ControlMessage.Join(own)));
             }
@@ -118,9 +130,9 @@ public final class RendezvousClient {
     }
 
     /** Passes on a rank's wish to meet, with the relay's address in place of its own. */
-    private void front(Relay relay, int rank, Contact contact, Consumer<JobMessage> next) {
+    private void viaRelay(Relay relay, int rank, Contact contact, Consumer<JobMessage> next) {
         try {
-            next.accept(new JobMessage.FromRank(rank, new ControlMessage.Join(relay.front(rank, contact))));
+            next.accept(new JobMessage.FromRank(rank, new ControlMessage.Join(relay.open(rank, contact))));
         } catch (IOException e) {
             events.accept(new CoordinatorEvent.LauncherFailed("cannot relay for rank " + rank + ": " + e.getMessage()));
         }
@@ -134,16 +146,18 @@ public final class RendezvousClient {
     void end(Outcome outcome, boolean ownDoing) {
         if (!ended) {
             ended = true;
-            line.send(new JobMessage.End(
+            channel.send(new JobMessage.End(
                     ownDoing && outcome.failed()
-                            ? new Outcome(
-                                    outcome.exitCode(), "client " + number + " has ended the job: " + outcome.message())
+                            ? new Outcome(outcome.exitCode(), name + " has ended the job: " + outcome.message())
                             : outcome));
         }
     }
 
-    /** The server hangs up once it has the last words. */
+    /** The server hangs up once it has the last message. If it runs in this JVM, the other clients need it until they end. */
     void awaitHangUp() throws InterruptedException {
         hungUp.await(TIME_TO_HANG_UP.toMillis(), TimeUnit.MILLISECONDS);
+        if (ownServer != null) {
+            ownServer.join();
+        }
     }
 }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
@@ -14,139 +16,172 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.report.DebugLog;
 import org.mpj.internal.report.Durations;
 import org.mpj.internal.report.Ranks;
+import org.mpj.net.Network;
 import org.mpj.runtime.control.ControlConnection;
 import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.HeartbeatChannel;
 import org.mpj.runtime.control.PortListener;
-import org.mpj.tcp.Network;
 
 /** Makes one world of the ranks of several launchers. It starts no rank, and carries none of their messages. */
 public final class RendezvousServer {
     /** How long the clients have to take the news of a failure. */
     private static final Duration TIME_TO_HEAR = Duration.ofSeconds(2);
 
-    private static final class Member {
-        final HeartbeatChannel<JobMessage, JobMessage> line;
+    private static final class Client {
+        final HeartbeatChannel<JobMessage, JobMessage> channel;
         int number = -1;
         List<String> hosts = List.of();
 
-        Member(ControlConnection connection) {
-            line = new HeartbeatChannel<>(JobMessage.class, JobMessage.class, connection.secret());
+        Client(ControlConnection connection) {
+            channel = new HeartbeatChannel<>(JobMessage.class, JobMessage.class, connection.secret());
         }
     }
 
-    /** What a guest has said, or, if nothing, why it is gone. */
-    private record Heard(Member guest, @Nullable JobMessage message, String why) {}
+    /** What a client has sent, or, if nothing, why it is gone. */
+    private record Received(Client client, @Nullable JobMessage message, String why) {}
 
     private final int expected;
+
+    /** What the user calls a client. */
+    private final String noun;
+
+    private final PortListener port;
     private final Duration silence;
     private final Consumer<String> log;
-    private final PortListener door;
-    private final BlockingQueue<Heard> inbox = new LinkedBlockingQueue<>();
+    private final BlockingQueue<Received> inbox = new LinkedBlockingQueue<>();
 
     /** The clients that have come and not ended, by their numbers. */
-    private final SortedMap<Integer, Member> clients = new TreeMap<>();
+    private final SortedMap<Integer, Client> clients = new TreeMap<>();
 
+    /** Those that have been told why they are refused, and have yet to hang up. */
+    private final Set<Client> refused = new HashSet<>();
+
+    /** Of the server's limit and its clients', the one that ends first. */
+    private Duration joinLimit = Duration.ZERO;
+
+    private long joinDeadlineNanos;
     private boolean begun;
     private Outcome outcome = Outcome.SUCCESS;
 
-    /** Starts to listen for this many clients. */
-    public RendezvousServer(int expected, Network network, Consumer<String> log) throws IOException {
+    /** @param forNodes whether the clients are those of {@code --nodes} */
+    public RendezvousServer(int expected, boolean forNodes, PortListener port, Network network, Consumer<String> log) {
         this.expected = expected;
+        this.noun = forNodes ? "node" : "client";
+        this.port = port;
         this.silence = network.silence();
         this.log = log;
-        this.door = new PortListener(network, true, log);
-    }
-
-    /** What a client needs to call it, with the key. */
-    public String address() {
-        return door.name();
     }
 
     /** Returns when every client has ended, or one has failed and the others have been told. */
-    public Outcome run(Duration joinLimit) throws InterruptedException {
+    public Outcome run(Duration limit) throws InterruptedException {
         Daemons.start("mpj-server", this::admit);
-        long deadline = System.nanoTime() + joinLimit.toNanos();
+        joinLimit = limit;
+        joinDeadlineNanos = System.nanoTime() + limit.toNanos();
         while (!outcome.failed() && !(begun && clients.isEmpty())) {
-            Heard heard = begun ? inbox.take() : inbox.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-            if (heard == null) {
-                List<Integer> missing = IntStream.range(0, expected)
+            Received received = begun ? inbox.take() : next(joinDeadlineNanos);
+            if (received == null) {
+                fail(1, missing() + " did not come within " + Durations.show(joinLimit) + " (--join-timeout)");
+            } else {
+                take(received);
+            }
+        }
+        long deadline = System.nanoTime() + TIME_TO_HEAR.toNanos();
+        for (Received received; !(clients.isEmpty() && refused.isEmpty()) && (received = next(deadline)) != null; ) {
+            take(received);
+        }
+        port.close();
+        return outcome;
+    }
+
+    private @Nullable Received next(long deadlineNanos) throws InterruptedException {
+        long left = deadlineNanos - System.nanoTime();
+        return left < 0 ? null : inbox.poll(left, TimeUnit.NANOSECONDS);
+    }
+
+    private String missing() {
+        return Ranks.describe(IntStream.range(0, expected)
                         .filter(number -> !clients.containsKey(number))
                         .boxed()
-                        .toList();
-                fail(
-                        1,
-                        Ranks.describe(missing).replace("rank", "client") + " did not come within "
-                                + Durations.show(joinLimit) + " (--join-timeout)");
-            } else {
-                take(heard);
-            }
-        }
-        deadline = System.nanoTime() + TIME_TO_HEAR.toNanos();
-        while (!clients.isEmpty() && System.nanoTime() - deadline < 0) {
-            Heard heard = inbox.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-            if (heard != null) {
-                take(heard);
-            }
-        }
-        door.close();
-        return outcome;
+                        .toList())
+                .replace("rank", noun);
     }
 
     /** It goes on after all have come, so that a second client of one number is told what is wrong. */
     private void admit() {
         try {
             while (true) {
-                ControlConnection connection = door.admit(ChronoUnit.FOREVER.getDuration());
-                Member guest = new Member(connection);
+                ControlConnection connection = port.admit(ChronoUnit.FOREVER.getDuration());
+                Client client = new Client(connection);
                 connection.carry(
-                        guest.line,
+                        client.channel,
                         silence,
-                        message -> inbox.add(new Heard(guest, message, "")),
-                        why -> inbox.add(new Heard(guest, null, why)));
+                        message -> inbox.add(new Received(client, message, "")),
+                        why -> inbox.add(new Received(client, null, why)));
             }
         } catch (IOException e) {
-            // The door is closed.
+            // The port is closed.
         }
     }
 
-    private void take(Heard heard) throws InterruptedException {
-        Member guest = heard.guest;
-        boolean member = guest.equals(clients.get(guest.number));
-        if (heard.message instanceof JobMessage.Hello hello) {
-            greet(guest, hello);
-        } else if (heard.message == null || heard.message instanceof JobMessage.End) {
-            guest.line.finish(Duration.ZERO);
-            clients.remove(guest.number, guest);
-            if (member && heard.message == null) {
-                fail(1, "lost client " + guest.number + ": " + heard.why);
-            } else if (member
-                    && heard.message instanceof JobMessage.End end
+    private void take(Received received) throws InterruptedException {
+        Client client = received.client;
+        JobMessage message = received.message;
+        boolean registered = client.equals(clients.get(client.number));
+        if (message instanceof JobMessage.Hello hello) {
+            register(client, hello);
+        } else if (message == null || message instanceof JobMessage.End) {
+            client.channel.finish(Duration.ZERO);
+            clients.remove(client.number, client);
+            refused.remove(client);
+            if (registered && message == null) {
+                fail(1, "lost " + noun + " " + client.number + ": " + received.why);
+            } else if (registered
+                    && message instanceof JobMessage.End end
                     && end.outcome().failed()) {
                 fail(end.outcome().exitCode(), end.outcome().message());
             }
-        } else if (member) {
-            clients.values().forEach(client -> client.line.send(requireNonNull(heard.message)));
+        } else if (registered) {
+            clients.values().forEach(each -> each.channel.send(requireNonNull(message)));
         }
     }
 
-    private void greet(Member guest, JobMessage.Hello hello) {
+    private void register(Client client, JobMessage.Hello hello) {
         int number = hello.client();
-        String refusal = number < 0 || number >= expected
-                ? "there is no client " + number + "; the server waits for clients 0 to " + (expected - 1)
-                : begun || clients.containsKey(number)
-                        ? "client " + number + " has come already; give each launcher a number of its own"
-                        : outcome.message();
-        if (!refusal.isEmpty()) {
-            log.accept("refused a client: " + refusal);
-            guest.line.send(new JobMessage.End(new Outcome(1, refusal)));
+        boolean disagrees = hello.nodes() != 0 && hello.nodes() != expected;
+        String refusal = outcome.message();
+        if (disagrees) {
+            refusal = "node " + number + " has --nodes " + hello.nodes() + ", but node 0 has --nodes " + expected;
+        } else if (number < 0 || number >= expected) {
+            refusal = "there is no client " + number + "; the server waits for clients 0 to " + (expected - 1);
+        } else if (begun || clients.containsKey(number)) {
+            refusal = noun + " " + number + " has come already; give each launcher a number of its own";
+        }
+        if (refusal.isEmpty()) {
+            accept(client, hello);
             return;
         }
-        guest.number = number;
-        guest.hosts = hello.hosts();
-        clients.put(number, guest);
+        if (disagrees && !begun) { // nobody can tell which of them is right
+            fail(1, refusal);
+        } else if (!outcome.failed()) {
+            log.accept("refused a " + noun + ": " + refusal);
+        }
+        client.channel.send(new JobMessage.End(new Outcome(1, refusal)));
+        refused.add(client);
+    }
+
+    private void accept(Client client, JobMessage.Hello hello) {
+        client.number = hello.client();
+        client.hosts = hello.hosts();
+        clients.put(client.number, client);
+        DebugLog.log(RendezvousServer.class, "{} {} has come: {} of {}", noun, client.number, clients.size(), expected);
+        Duration limit = Duration.ofSeconds(hello.joinSeconds());
+        if (!limit.isZero() && limit.toNanos() < joinDeadlineNanos - System.nanoTime()) {
+            joinLimit = limit;
+            joinDeadlineNanos = System.nanoTime() + limit.toNanos();
+        }
         if (clients.size() == expected) {
             begin();
         }
@@ -155,11 +190,11 @@ public final class RendezvousServer {
     private void begin() {
         begun = true;
         List<String> places = clients.values().stream()
-                .flatMap(client -> client.hosts.stream().map(host -> host + " (client " + client.number + ")"))
+                .flatMap(client -> client.hosts.stream().map(host -> host + " (" + noun + " " + client.number + ")"))
                 .toList();
         int first = 0;
-        for (Member client : clients.values()) {
-            client.line.send(new JobMessage.Begin(first, places));
+        for (Client client : clients.values()) {
+            client.channel.send(new JobMessage.Begin(first, places));
             first += client.hosts.size();
         }
     }
@@ -167,7 +202,7 @@ public final class RendezvousServer {
     private void fail(int exitCode, String message) {
         if (!outcome.failed()) {
             outcome = new Outcome(exitCode, message);
-            clients.values().forEach(client -> client.line.send(new JobMessage.End(outcome)));
+            clients.values().forEach(client -> client.channel.send(new JobMessage.End(outcome)));
         }
     }
 }

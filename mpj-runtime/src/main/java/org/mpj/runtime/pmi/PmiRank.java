@@ -1,7 +1,6 @@
 package org.mpj.runtime.pmi;
 
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -15,25 +14,21 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
+import org.mpj.internal.job.Records;
+import org.mpj.net.Network;
 import org.mpj.runtime.control.ControlMessage;
 import org.mpj.runtime.control.Daemons;
-import org.mpj.runtime.control.Records;
 import org.mpj.runtime.rank.Failures;
 import org.mpj.runtime.rank.JvmRank;
 import org.mpj.runtime.rank.RankLogging;
 import org.mpj.runtime.rank.TransportNames;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Machine;
-import org.mpj.spi.Secret;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
-import org.mpj.tcp.Network;
 
 /** This JVM as a rank of a launcher that speaks PMI-1. That launcher carries the output, and ends the job when asked. */
 public final class PmiRank extends JvmRank {
-    /** The store is the launcher's, and is trusted as it is. So the seal of the contacts in it need not be secret. */
-    private static final Records RECORDS = new Records(Secret.parse("0".repeat(64)));
-
     /** How long a rank that only misses another leaves it to that one to end the job, with the better reason. */
     private static final Duration GRACE = Duration.ofSeconds(1);
 
@@ -127,13 +122,11 @@ public final class PmiRank extends JvmRank {
     }
 
     private <T> List<T> allgather(String name, Class<T> type, T mine) throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        RECORDS.write(type, mine, bytes);
         List<T> all = new ArrayList<>();
         Thread watch = JoinCheck.watch(pmi, tasks, why -> end(why, 1));
         try {
-            for (byte[] theirs : pmi.allgather(name, bytes.toByteArray())) {
-                all.add(RECORDS.read(type, new ByteArrayInputStream(theirs)));
+            for (byte[] theirs : pmi.allgather(name, Records.UNSEALED.encode(type, mine))) {
+                all.add(Records.UNSEALED.read(type, new ByteArrayInputStream(theirs)));
             }
         } finally {
             watch.interrupt();

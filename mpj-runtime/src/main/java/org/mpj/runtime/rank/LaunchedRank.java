@@ -53,7 +53,7 @@ final class LaunchedRank extends JvmRank {
     }
 
     static LaunchedRank connect(RankEnvironment environment) throws IOException {
-        ControlConnection connection = ControlConnection.dial(environment);
+        ControlConnection connection = ControlConnection.toAgent(environment);
         LaunchedRank rank = new LaunchedRank(
                 environment, connection, (ControlMessage.RankInfo) connection.receive(ControlMessage.class));
         System.setProperty(RankLogging.RANK_PROPERTY, rank.info.worldInfo().label(environment.rank()));

@@ -1,4 +1,4 @@
-package org.mpj.tcp;
+package org.mpj.net;
 
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -15,9 +15,14 @@ import org.mpj.spi.Contact;
  * Where a listener may be reached. As text, it needs no quotes in a shell: {@code 10.0.0.1:4711,fd00::1:4711@1c9e03b2}.
  *
  * @param stack equal for processes that share their loopback interface
+ * @param relayed whether a relay listens there, so that a connection may go on to another host
  */
-public record Addresses(List<InetSocketAddress> sockets, String stack) {
-    private static final Pattern FORM = Pattern.compile("([\\p{XDigit}.:,]{1,4096})@(\\p{XDigit}+)");
+public record Addresses(List<InetSocketAddress> sockets, String stack, boolean relayed) {
+    /** The name of the transport under which a {@link Contact} holds them. */
+    public static final String TRANSPORT = "tcp";
+
+    private static final String RELAYED = "+";
+    private static final Pattern FORM = Pattern.compile("([\\p{XDigit}.:,]{1,4096})@(\\p{XDigit}+)(\\+?)");
     private static final Pattern SOCKET = Pattern.compile("(.+):(\\d{1,5})");
     private static final int MAX_PORT = 0xFFFF;
 
@@ -35,7 +40,7 @@ public record Addresses(List<InetSocketAddress> sockets, String stack) {
             }
             sockets.add(new InetSocketAddress(literal(socket.group(1)), Integer.parseInt(socket.group(2))));
         }
-        return new Addresses(sockets, form.group(2));
+        return new Addresses(sockets, form.group(2), form.group(3).equals(RELAYED));
     }
 
     /** The JDK would ask the name service about anything that is not a valid address, unless it is in brackets. */
@@ -47,8 +52,8 @@ public record Addresses(List<InetSocketAddress> sockets, String stack) {
         }
     }
 
-    static Addresses of(Contact process) throws ProtocolException {
-        return parse(new String(process.address(TcpTransport.NAME).orElseThrow(), StandardCharsets.US_ASCII));
+    public static Addresses of(Contact process) throws ProtocolException {
+        return parse(new String(process.address(TRANSPORT).orElseThrow(), StandardCharsets.US_ASCII));
     }
 
     /** The form that a {@link Contact} holds. */
@@ -63,6 +68,7 @@ public record Addresses(List<InetSocketAddress> sockets, String stack) {
 
     @Override
     public String toString() {
-        return String.join(",", sockets.stream().map(Addresses::show).toList()) + "@" + stack;
+        return String.join(",", sockets.stream().map(Addresses::show).toList()) + "@" + stack
+                + (relayed ? RELAYED : "");
     }
 }

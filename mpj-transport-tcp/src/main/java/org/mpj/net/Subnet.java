@@ -1,4 +1,4 @@
-package org.mpj.tcp;
+package org.mpj.net;
 
 import java.math.BigInteger;
 import java.net.InetAddress;

@@ -1,4 +1,4 @@
-package org.mpj.tcp;
+package org.mpj.net;
 
 import java.io.IOException;
 import java.net.BindException;
@@ -50,6 +50,9 @@ public final class Network {
     /** For how many seconds a process may fail to answer a call that its machine has taken. */
     public static final String ANSWER = "mpj.connect.timeout";
 
+    /** Whether traffic between hosts goes unencrypted. */
+    public static final String PLAINTEXT = "mpj.plaintext";
+
     private static final Pattern RANGE = Pattern.compile("(\\d{1,5})-(\\d{1,5})");
     private static final int MAX_PORT = 0xFFFF;
     private static final int BACKLOG = 4096;
@@ -65,6 +68,7 @@ public final class Network {
     private final int lastPort;
     private final int silenceSeconds;
     private final Duration answerLimit;
+    private final boolean plaintext;
     private @Nullable String stack;
 
     /** Reads the properties, and throws {@link IllegalArgumentException} if one is wrong. */
@@ -83,6 +87,21 @@ public final class Network {
         }
         silenceSeconds = (int) settings.number(SILENCE, 30, 3, 86_400);
         answerLimit = Duration.ofSeconds(settings.number(ANSWER, 120, Integer.MAX_VALUE));
+        plaintext = settings.flag(PLAINTEXT, false);
+    }
+
+    public boolean plaintext() {
+        return plaintext;
+    }
+
+    /** Whether a connection to this listener may leave the host. */
+    public boolean leavesHost(Addresses listener) throws IOException {
+        return listener.relayed() || !listener.stack().equals(stack());
+    }
+
+    /** What this process says when it calls a listener, with TLS to follow if the connection needs it. */
+    public Hello hello(UUID id, long number, Addresses listener) throws IOException {
+        return Hello.of(id, number, plaintext, !plaintext && leavesHost(listener));
     }
 
     /** How long another machine may fail to answer. */
@@ -105,6 +124,11 @@ public final class Network {
 
     /** Starts to listen on loopback, and if {@code wide} on the interfaces that {@link #INTERFACE} names, or else on all. */
     public Listening listen(boolean wide) throws IOException {
+        return listen(wide, 0);
+    }
+
+    /** As {@link #listen(boolean)}, on this port. With 0, it takes any that {@link #PORT_RANGE} allows. */
+    public Listening listen(boolean wide, int fixedPort) throws IOException {
         Set<InetAddress> offered = new LinkedHashSet<>(List.of(InetAddress.getLoopbackAddress()));
         if (wide) {
             chosen().stream()
@@ -115,8 +139,8 @@ public final class Network {
         }
         String ownStack = stack();
         boolean everywhere = interfaces.isEmpty() && offered.size() > 1;
-        List<ServerSocketChannel> servers =
-                bindInRange(everywhere ? List.of(new InetSocketAddress(0).getAddress()) : offered);
+        Collection<InetAddress> bound = everywhere ? List.of(new InetSocketAddress(0).getAddress()) : offered;
+        List<ServerSocketChannel> servers = fixedPort == 0 ? bindInRange(bound) : bind(bound, fixedPort);
         int port = servers.get(0).socket().getLocalPort();
         return new Listening(
                 servers,
@@ -124,7 +148,8 @@ public final class Network {
                         offered.stream()
                                 .map(ip -> new InetSocketAddress(ip, port))
                                 .toList(),
-                        ownStack));
+                        ownStack,
+                        false));
     }
 
     /** Each process starts at a port of its own, so that those of one host seldom collide. */
@@ -160,7 +185,7 @@ public final class Network {
             }
             return servers;
         } catch (IOException e) {
-            servers.forEach(Greeting::closeQuietly);
+            servers.forEach(Sockets::close);
             throw e;
         }
     }
@@ -252,8 +277,21 @@ public final class Network {
         return stack;
     }
 
-    /** Has the kernel probe a connection while it is idle, and break it once the other machine has been silent too long. */
-    void keepAlive(SocketChannel socket) throws IOException {
+    /** Words a failed read. A reset, which the JDK words itself, is an answer; any other failure is the lack of one. */
+    public String explain(IOException failure) {
+        String message = String.valueOf(failure.getMessage());
+        return message.startsWith("Connection reset")
+                ? message
+                : "its host does not answer (" + message + "; the limit is " + silenceSeconds + " s)";
+    }
+
+    /**
+     * Makes a socket non-blocking, with no delay of small writes. The kernel then probes it while it is idle, and breaks it once the
+     * other machine has been silent too long.
+     */
+    public void configure(SocketChannel socket) throws IOException {
+        socket.configureBlocking(false);
+        socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
         socket.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
         if (socket.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPCOUNT)) {
             int gapSeconds = Math.max(1, silenceSeconds / PROBES_PER_SILENCE);

@@ -1,4 +1,4 @@
-package org.mpj.runtime.control;
+package org.mpj.internal.job;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -8,8 +8,9 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.Method;
+import java.lang.reflect.Field;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -26,20 +27,81 @@ import org.mpj.spi.Contact;
 import org.mpj.spi.Secret;
 
 /**
- * Records on the wire. A value is its components in their order; one of a sealed interface starts with its kind, and a
+ * The one encoding of control records. A value is its components in their order; one of a sealed interface starts with its kind, and a
  * text, list or map with its length. Both ends have the same version of the library, so no name is sent.
  *
  * <p>A frame is a length, a value and a line break. The last makes a pipe that waits for whole lines, as that of
  * {@code srun} does, pass the frame on.
  */
 public final class Records {
-    static final int MAX_FRAME_BYTES = 64 << 20;
+    public static final int MAX_FRAME_BYTES = 64 << 20;
+
+    /** For values with no contact, and for a channel that is trusted as it is. */
+    public static final Records UNSEALED = new Records(Secret.parse("0".repeat(64)));
+
+    /** Looking these up takes far longer than using them. */
+    private static final ClassValue<Shape> SHAPES = new ClassValue<>() {
+        @Override
+        protected Shape computeValue(Class<?> type) {
+            return new Shape(type);
+        }
+    };
+
+    /** The parts of a record class. */
+    private static final class Shape {
+        final Type[] types;
+        final Field[] fields;
+        final Constructor<?> constructor;
+
+        Shape(Class<?> type) {
+            RecordComponent[] components = type.getRecordComponents();
+            Class<?>[] classes = new Class<?>[components.length];
+            types = new Type[components.length];
+            fields = new Field[components.length];
+            try {
+                for (int i = 0; i < components.length; i++) {
+                    classes[i] = components[i].getType();
+                    types[i] = components[i].getGenericType();
+                    fields[i] = type.getDeclaredField(components[i].getName());
+                    fields[i].setAccessible(true);
+                }
+                constructor = type.getDeclaredConstructor(classes);
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalStateException(type + " is no record", e);
+            }
+            constructor.setAccessible(true);
+        }
+    }
 
     private final Secret seal;
 
     /** @param seal what both ends know, and what hides the secrets of the contacts that pass */
     public Records(Secret seal) {
         this.seal = seal;
+    }
+
+    /** The frame of a value. */
+    public <T> byte[] encode(Class<T> type, T value) {
+        ByteArrayOutputStream frame = new ByteArrayOutputStream();
+        try {
+            write(type, value, frame);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e.getMessage(), e);
+        }
+        return frame.toByteArray();
+    }
+
+    /** The values of frames that lie end to end. */
+    public <T> List<T> decode(Class<T> type, byte[] frames) {
+        List<T> values = new ArrayList<>();
+        try {
+            for (ByteArrayInputStream in = new ByteArrayInputStream(frames); in.available() > 0; ) {
+                values.add(read(type, in));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e.getMessage(), e);
+        }
+        return values;
     }
 
     /** Writes a frame, and flushes it. */
@@ -101,10 +163,9 @@ public final class Records {
                 out.writeByte(
                         List.of(((Class<?>) type).getPermittedSubclasses()).indexOf(value.getClass()));
             }
-            for (RecordComponent component : value.getClass().getRecordComponents()) {
-                Method accessor = component.getAccessor();
-                accessor.setAccessible(true);
-                put(component.getGenericType(), accessor.invoke(value), out);
+            Shape shape = SHAPES.get(value.getClass());
+            for (int i = 0; i < shape.fields.length; i++) {
+                put(shape.types[i], shape.fields[i].get(value), out);
             }
         }
     }
@@ -164,16 +225,12 @@ public final class Records {
     }
 
     private Object takeRecord(Class<?> kind, DataInputStream in) throws IOException, ReflectiveOperationException {
-        RecordComponent[] components = kind.getRecordComponents();
-        Class<?>[] types = new Class<?>[components.length];
-        Object[] values = new Object[components.length];
-        for (int i = 0; i < components.length; i++) {
-            types[i] = components[i].getType();
-            values[i] = take(components[i].getGenericType(), in);
+        Shape shape = SHAPES.get(kind);
+        Object[] values = new Object[shape.types.length];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = take(shape.types[i], in);
         }
-        Constructor<?> constructor = kind.getDeclaredConstructor(types);
-        constructor.setAccessible(true);
-        return constructor.newInstance(values);
+        return shape.constructor.newInstance(values);
     }
 
     private static <T> T oneOf(T[] choices, DataInputStream in) throws IOException {

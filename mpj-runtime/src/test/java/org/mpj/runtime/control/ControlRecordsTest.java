@@ -19,6 +19,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
+import org.mpj.internal.job.Records;
 import org.mpj.runtime.agent.AgentCommand;
 import org.mpj.runtime.agent.AgentEvent;
 import org.mpj.runtime.agent.Output;
@@ -27,7 +28,7 @@ import org.mpj.spi.Contact;
 import org.mpj.spi.Secret;
 import org.mpj.spi.Settings;
 
-class RecordsTest {
+class ControlRecordsTest {
     private static final Secret KEY = Secret.random();
     private static final Contact CONTACT = new Contact(
             UUID.randomUUID(),

@@ -1,0 +1,108 @@
+package org.mpj.runtime.launch;
+
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
+import java.net.ProtocolException;
+import java.net.UnknownHostException;
+import java.security.Security;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.mpj.internal.report.DebugLog;
+import org.mpj.internal.report.Durations;
+import org.mpj.net.Addresses;
+import org.mpj.net.Network;
+import org.mpj.runtime.control.Daemons;
+import org.mpj.runtime.control.PortConnector;
+import org.mpj.runtime.control.PortListener;
+import org.mpj.spi.Secret;
+
+/**
+ * One of the launchers of {@code mpjrun --nodes}. All are clients of one {@link RendezvousServer}, which runs inside node 0. They
+ * know its address and its key beforehand.
+ *
+ * @param server a name that may not resolve yet, and a port
+ * @param joinLimit how long this node waits for the server, and then for the other nodes
+ */
+public record RendezvousNode(int number, int nodes, InetSocketAddress server, Secret key, Duration joinLimit) {
+    private static final int RETRY_MILLIS = 250;
+
+    /** Starts the server if this is node 0, and connects to it. Node 0 calls it by its name too, and so meets any second node 0. */
+    public RendezvousClient connect(Network network, Consumer<String> log) throws IOException, InterruptedException {
+        // A name may appear, or move to another host, at any time.
+        Security.setProperty("networkaddress.cache.negative.ttl", "0");
+        Security.setProperty("networkaddress.cache.ttl", "0");
+        CompletableFuture<Outcome> ownServer = number == 0 ? serve(network, log) : null;
+        long start = System.nanoTime();
+        while (true) {
+            Duration left = joinLimit.minusNanos(System.nanoTime() - start);
+            try {
+                return new RendezvousClient(
+                        new JobMessage.Hello(number, nodes, joinLimit.toSeconds(), List.of()),
+                        PortConnector.connect(resolve(network), key, network, left),
+                        network,
+                        false,
+                        ownServer);
+            } catch (IOException e) {
+                if (ownServer != null && ownServer.isDone() && !(e instanceof UnknownHostException)) {
+                    throw new IOException(ownServer.join().message(), e);
+                } else if (e instanceof ProtocolException) {
+                    throw new IOException(
+                            "cannot join node 0 at " + address() + ": " + e.getMessage()
+                                    + "; all nodes need the same MPJ, secret and options",
+                            e);
+                } else if (left.isNegative()) {
+                    throw new IOException(
+                            "node 0 did not answer at " + address() + " within " + Durations.show(joinLimit)
+                                    + " (--join-timeout): " + e.getMessage(),
+                            e);
+                }
+                DebugLog.log(RendezvousNode.class, "node 0 does not answer yet: {}", e.getMessage());
+            }
+            Thread.sleep(RETRY_MILLIS);
+        }
+    }
+
+    private CompletableFuture<Outcome> serve(Network network, Consumer<String> log) throws IOException {
+        Network.Listening listening;
+        try {
+            listening = network.listen(true, server.getPort());
+        } catch (BindException e) {
+            throw new IOException(
+                    "node 0 cannot listen on port " + server.getPort() + ": " + e.getMessage()
+                            + "; another node 0, or another program, may have it",
+                    e);
+        }
+        RendezvousServer started =
+                new RendezvousServer(nodes, true, new PortListener(network, listening, key, log), network, log);
+        CompletableFuture<Outcome> outcome = new CompletableFuture<>();
+        Daemons.start("mpj-server", () -> outcome.complete(started.run(joinLimit)));
+        return outcome;
+    }
+
+    /** The server's own host reaches it on loopback, so that its traffic stays plain whichever of its addresses the name has. */
+    private Addresses resolve(Network network) throws IOException {
+        List<InetSocketAddress> sockets = new ArrayList<>();
+        for (InetAddress address : InetAddress.getAllByName(server.getHostString())) {
+            if (address.isLoopbackAddress()
+                    || address.isAnyLocalAddress()
+                    || NetworkInterface.getByInetAddress(address) != null) {
+                return new Addresses(
+                        List.of(new InetSocketAddress(InetAddress.getLoopbackAddress(), server.getPort())),
+                        network.stack(),
+                        false);
+            }
+            sockets.add(new InetSocketAddress(address, server.getPort()));
+        }
+        return new Addresses(sockets, "unknown", false);
+    }
+
+    private String address() {
+        return server.getHostString() + ":" + server.getPort();
+    }
+}
