@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.mpj.internal.job.SpawnCommand;
+import org.mpj.net.Network;
 import org.mpj.runtime.agent.JvmCommand;
 import org.mpj.runtime.agent.Program;
 import org.mpj.runtime.hosts.Allocation;
@@ -19,7 +20,6 @@ import org.mpj.runtime.launch.Coordinator;
 import org.mpj.runtime.launch.Monitoring;
 import org.mpj.runtime.rank.TransportNames;
 import org.mpj.spi.Settings;
-import org.mpj.tcp.Network;
 
 /** What a program that launches or spawns ranks without {@code mpjrun} gives them: its paths, options and streams. */
 final class CallerJvm {

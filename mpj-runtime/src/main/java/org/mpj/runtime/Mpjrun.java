@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.mpj.internal.report.DebugLog;
@@ -71,7 +72,8 @@ public final class Mpjrun {
 
     private int launch(Options options) throws UsageException, LaunchException, IOException, InterruptedException {
         checkDecoded(Stream.of(System.getProperty("user.dir")));
-        HostPlan plan = HostPlan.of(options, System.getenv());
+        // A node takes no hosts from a scheduler, since each of those runs a node of its own.
+        HostPlan plan = HostPlan.of(options, options.join.node.isGiven() ? Map.of() : System.getenv());
         if (ClassPaths.isHosted()) {
             plan.agentStarter.withholdInput();
         }

@@ -7,13 +7,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.mpj.Mpj;
+import org.mpj.internal.io.netty.buffer.Unpooled;
 import org.mpj.internal.report.DebugLog;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -58,10 +57,16 @@ class LoggingTest {
                 .containsPattern("rank 0 DEBUG \\[\\d{1,5} ms] demo: detail");
     }
 
+    static final class LoadsNetty {
+        public static void main(String[] args) {
+            Unpooled.buffer(1).release();
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({"debug, false", "trace, true"})
     void nettysDebugLinesShowOnlyAtTrace(String level, boolean shown) throws Exception {
-        Run run = Run.finish(2, Idle.class, "--transport=tcp", "--interface=127.0.0.0/8", "-Dmpj.log.level=" + level);
+        Run run = Run.finish(1, LoadsNetty.class, "-Dmpj.log.level=" + level);
 
         assertThat(run.exitCode()).as(run.err()).isZero();
         assertThat(run.err().contains("io.netty")).as(run.err()).isEqualTo(shown);
@@ -104,10 +109,11 @@ class LoggingTest {
                 .hasLineCount(1);
     }
 
-    @Test
-    @EnabledOnOs(OS.LINUX)
-    void aJobThatLogsNothingLoadsNeitherSlf4jNorLogback() throws Exception {
-        ProcessBuilder command = Run.command(2, Idle.class, "-J-verbose:class");
+    @ParameterizedTest
+    @ValueSource(strings = {"auto", "tcp"})
+    void aJobThatLogsNothingLoadsNeitherSlf4jNorLogback(String transport) throws Exception {
+        ProcessBuilder command =
+                Run.command(2, Idle.class, "--transport=" + transport, "--interface=127.0.0.0/8", "-J-verbose:class");
         command.command().add(1, "-verbose:class");
 
         assertThat(Run.finish(command).succeeds())
