@@ -25,7 +25,8 @@ record_classes() {
     lists=$cache/class-lists
     rm -rf "$lists" "$classes" && mkdir "$lists"
     # The recording stays on this host, whatever a scheduler has granted. Later runs may have other JVM options.
-    unset SLURM_JOB_NODELIST PBS_NODEFILE JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+    unset SLURM_JOB_NODELIST PBS_NODEFILE LSB_MCPU_HOSTS LSB_DJOB_HOSTFILE PE_HOSTFILE K_MPI_JOB_ROLE
+    unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
     for transport in auto tcp; do
         "$java" "-XX:DumpLoadedClassList=$lists/%p" -cp "$classpath" org.mpj.runtime.Mpjrun -np 2 --timeout 60 \
             --transport $transport "-XX:DumpLoadedClassList=$lists/%p" org.mpj.examples.SampleSort 100000 || :

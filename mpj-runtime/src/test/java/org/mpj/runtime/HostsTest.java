@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -127,6 +128,41 @@ class HostsTest {
         assertThat(run.err())
                 .startsWith("mpjrun: cannot start on host b (ranks 0-1): ")
                 .contains(cause, detail);
+    }
+
+    @Test
+    void lsfGivesTheHostsOfAJob() throws Exception {
+        ProcessBuilder command = ssh.command(FakeSsh.LOG_IN, Echo.class.getName());
+        command.environment().put("LSB_MCPU_HOSTS", "a 2 b 1 ");
+        assertThat(Run.finish(command).succeeds())
+                .containsExactlyInAnyOrder("0/3 a [] null null", "1/3 a [] null null", "2/3 b [] null null");
+    }
+
+    @Test
+    void gridEngineStartsAgentsThroughQrshUnlessSshIsGiven() throws Exception {
+        Path qrsh =
+                Files.createDirectories(ssh.folder().resolve("bin/lx-amd64")).resolve("qrsh");
+        Files.writeString(qrsh, "#!/bin/sh\n[ \"$1 $2\" = '-inherit -V' ] && shift 2 && " + FakeSsh.LOG_IN + "\n");
+        assertThat(qrsh.toFile().setExecutable(true)).isTrue();
+        Path hostfile = Files.writeString(ssh.folder().resolve("pe_hostfile"), "b 1 all.q@b UNDEFINED\n");
+        ProcessBuilder command = ssh.command(FakeSsh.LOG_IN, Echo.class.getName());
+        command.environment()
+                .putAll(Map.of(
+                        "PE_HOSTFILE",
+                        hostfile.toString(),
+                        "SGE_RSH_COMMAND",
+                        "builtin",
+                        "SGE_ROOT",
+                        ssh.folder().toString(),
+                        "ARC",
+                        "lx-amd64"));
+        assertThat(Run.finish(command).succeeds()).containsExactly("0/1 b [] null null");
+        assertThat(ssh.logins()).containsExactly("b");
+
+        int option = command.command().indexOf("--ssh");
+        command.command().subList(option, option + 2).clear();
+        assertThat(Run.finish(command).succeeds()).containsExactly("0/1 b [] null null");
+        assertThat(ssh.logins()).containsExactly("b");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package org.mpj.runtime.hosts;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,16 +16,72 @@ public final class Allocation {
     private static final String TASKS = "SLURM_TASKS_PER_NODE";
     private static final String COMPONENTS = "SLURM_HET_SIZE";
     private static final String PBS = "PBS_NODEFILE";
+    private static final String LSF_LIST = "LSB_MCPU_HOSTS";
+    private static final String LSF_FILE = "LSB_DJOB_HOSTFILE";
+    private static final String GRID_ENGINE = "PE_HOSTFILE";
+    private static final String KUBEFLOW_ROLE = "K_MPI_JOB_ROLE";
+
+    /** Kubeflow's MPI operator sets one of these: for Open MPI, Intel MPI or MPICH. */
+    private static final List<String> KUBEFLOW_FILES =
+            List.of("OMPI_MCA_orte_default_hostfile", "I_MPI_HYDRA_HOST_FILE", "HYDRA_HOST_FILE");
 
     private Allocation() {}
 
-    /** The slots that these variables grant, if any. */
+    /** The slots that these variables grant, if any. {@code bin/library.sh} unsets each variable that is tested here. */
     public static Optional<List<Slots>> slots(Map<String, String> environment) {
-        if (!environment.containsKey(NODES)) {
-            return environment.containsKey(PBS)
-                    ? Optional.of(read(environment, PBS, file -> Hostfile.read(Path.of(file))))
-                    : Optional.empty();
+        if (environment.containsKey(NODES)) {
+            return Optional.of(slurmSlots(environment));
+        } else if (environment.containsKey(PBS)) {
+            return Optional.of(readFile(environment, PBS, Hostfile::read));
+        } else if (environment.containsKey(LSF_LIST)) {
+            return Optional.of(readNonBlank(environment, LSF_LIST, Hostfile::parseLsf));
+        } else if (environment.containsKey(LSF_FILE)) {
+            return Optional.of(readFile(environment, LSF_FILE, Hostfile::read));
+        } else if (environment.containsKey(GRID_ENGINE)) {
+            return Optional.of(readFile(environment, GRID_ENGINE, Hostfile::readGridEngine));
+        } else if (isKubeflow(environment)) {
+            return Optional.of(kubeflowSlots(environment));
         }
+        return Optional.empty();
+    }
+
+    /** Whether this is the launcher pod of an MPIJob. A hostfile variable alone may be a user's setting for another MPI. */
+    public static boolean isKubeflow(Map<String, String> environment) {
+        return "launcher".equals(environment.get(KUBEFLOW_ROLE));
+    }
+
+    /**
+     * Grid Engine's remote shell, if the job may use it. That takes a parallel environment with {@code control_slaves},
+     * and Grid Engine sets SGE_RSH_COMMAND only in those.
+     */
+    public static Optional<List<String>> qrsh(Map<String, String> environment) {
+        if (!environment.containsKey(GRID_ENGINE) || !environment.containsKey("SGE_RSH_COMMAND")) {
+            return Optional.empty();
+        }
+        // A job's PATH need not have Grid Engine's commands.
+        Path installed =
+                Path.of(environment.getOrDefault("SGE_ROOT", "/"), "bin", environment.getOrDefault("ARC", ""), "qrsh");
+        return Optional.of(List.of(Files.isExecutable(installed) ? installed.toString() : "qrsh", "-inherit", "-V"));
+    }
+
+    /**
+     * With {@code runLauncherAsWorker}, the hostfile has this pod as {@code JOB-launcher.JOB.NAMESPACE.svc}. DNS may not know
+     * that name yet, or may still have the address of an earlier launcher pod.
+     */
+    private static List<Slots> kubeflowSlots(Map<String, String> environment) {
+        String variable = KUBEFLOW_FILES.stream()
+                .filter(environment::containsKey)
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(KUBEFLOW_ROLE
+                        + "=launcher, but no hostfile is named by any of " + String.join(", ", KUBEFLOW_FILES)));
+        return readFile(environment, variable, Hostfile::read).stream()
+                .map(entry -> entry.host().name().matches("([^.]+)-launcher\\.\\1\\..+")
+                        ? new Slots(Host.named("localhost"), entry.count(), entry.most())
+                        : entry)
+                .toList();
+    }
+
+    private static List<Slots> slurmSlots(Map<String, String> environment) {
         List<Slots> slots = new ArrayList<>();
         for (String suffix : componentSuffixes(environment)) {
             List<Host> hosts = slurmHosts(environment, suffix);
@@ -37,7 +94,7 @@ public final class Allocation {
                 slots.add(new Slots(hosts.get(i), counts.get(i)));
             }
         }
-        return Optional.of(slots);
+        return slots;
     }
 
     /** The hosts that are Slurm's, and so are entered through {@code srun}. */
@@ -80,6 +137,18 @@ public final class Allocation {
             throw new IllegalArgumentException("it is not a number of components");
         }
         return Integer.parseInt(text);
+    }
+
+    private static List<Slots> readFile(
+            Map<String, String> environment, String variable, Function<Path, List<Slots>> reader) {
+        return readNonBlank(environment, variable, file -> reader.apply(Path.of(file)));
+    }
+
+    private static <T> T readNonBlank(Map<String, String> environment, String variable, Function<String, T> reader) {
+        if (environment.getOrDefault(variable, "").isBlank()) {
+            throw new IllegalArgumentException(variable + " is set, but empty");
+        }
+        return read(environment, variable, reader);
     }
 
     private static <T> T read(Map<String, String> environment, String variable, Function<String, T> reader) {

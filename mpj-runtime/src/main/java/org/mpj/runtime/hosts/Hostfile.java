@@ -14,11 +14,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads the hostfiles of Open MPI, MPICH, MPJ Express and PBS, and lists of hosts on a command line. */
+/** Reads the hostfiles of Open MPI, MPICH, MPJ Express and the schedulers, and lists of hosts. */
 public final class Hostfile {
     private static final int MAX_BYTES = 16 << 20;
     private static final int MAX_LINE = 2000;
@@ -38,6 +39,15 @@ public final class Hostfile {
 
     /** Throws {@link IllegalArgumentException} with the file and line of the first thing that is wrong. */
     public static List<Slots> read(Path file) {
+        return read(file, Hostfile::entry);
+    }
+
+    /** Reads Grid Engine's lines: a host and its slots, then a queue and a core binding, which are ignored. */
+    static List<Slots> readGridEngine(Path file) {
+        return read(file, line -> pair(line.split(" ", -1), 0));
+    }
+
+    private static List<Slots> read(Path file, Function<String, Slots> parser) {
         List<String> lines = text(file).lines().toList();
         List<Slots> entries = new ArrayList<>();
         for (int i = 0; i < lines.size(); i++) {
@@ -47,7 +57,7 @@ public final class Hostfile {
                     .strip();
             try {
                 if (!line.isEmpty()) {
-                    entries.add(entry(line));
+                    entries.add(parser.apply(line));
                 }
             } catch (IllegalArgumentException e) {
                 throw new IllegalArgumentException(file + ", line " + (i + 1) + ": " + e.getMessage(), e);
@@ -70,6 +80,25 @@ public final class Hostfile {
                         })
                         .toList(),
                 String.join(",", entries));
+    }
+
+    /** Reads LSF's list of hosts and their slots, such as {@code a 2 b 4}. */
+    static List<Slots> parseLsf(String list) {
+        String[] words = list.strip().split("\\s+", -1);
+        List<Slots> entries = new ArrayList<>();
+        for (int i = 0; i < words.length; i += 2) {
+            entries.add(pair(words, i));
+        }
+        return withSlots(entries, "it");
+    }
+
+    /** The host at this index, with the count that follows it. */
+    private static Slots pair(String[] words, int index) {
+        Host host = Host.named(words[index]);
+        if (index + 1 == words.length) {
+            throw new IllegalArgumentException("the number of slots is missing after " + host.name());
+        }
+        return new Slots(host, number("the slots of " + host.name(), words[index + 1]));
     }
 
     private static List<Slots> withSlots(List<Slots> entries, String source) {
@@ -148,10 +177,14 @@ public final class Hostfile {
 
     private static int number(Map<String, String> settings, String key, int otherwise) {
         String text = settings.get(key);
-        if (text != null && (!text.matches("\\d{1,9}") || Integer.parseInt(text) > Slots.MAX_RANKS)) {
+        return text == null ? otherwise : number(key, text);
+    }
+
+    private static int number(String what, String text) {
+        if (!text.matches("\\d{1,9}") || Integer.parseInt(text) > Slots.MAX_RANKS) {
             throw new IllegalArgumentException(
-                    key + " must be a whole number from 0 to " + Slots.MAX_RANKS + ", but it is \"" + text + "\"");
+                    what + " must be a whole number from 0 to " + Slots.MAX_RANKS + ", but it is \"" + text + "\"");
         }
-        return text == null ? otherwise : Integer.parseInt(text);
+        return Integer.parseInt(text);
     }
 }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.runtime.agent.AgentMain;
 import org.mpj.runtime.agent.Encoding;
 import org.mpj.runtime.agent.JvmCommand;
+import org.mpj.runtime.hosts.Allocation;
 import org.mpj.runtime.hosts.Host;
 import org.mpj.runtime.hosts.LocalHost;
 import org.mpj.runtime.hosts.Slots;
@@ -40,7 +41,8 @@ public final class AgentStarter {
     private @Nullable String agentClassPath;
 
     /**
-     * @param ssh the remote shell; if empty, {@code srun} for the hosts of a Slurm allocation and {@code ssh} for others
+     * @param ssh the remote shell; if empty, {@code srun} for the hosts of a Slurm allocation, and for others Grid
+     *     Engine's {@code qrsh} or else {@code ssh}
      * @param java the JVM of every host, if it is not at the path of this one
      */
     public AgentStarter(
@@ -58,7 +60,15 @@ public final class AgentStarter {
         this.srun = new Srun(this.slurmHosts.isEmpty() ? Map.of() : System.getenv());
         // Nobody could answer a prompt. The last option ends an ssh whose launcher and link are both gone.
         this.ssh = ssh.isEmpty()
-                ? List.of("ssh", "-T", "-x", "-o", "BatchMode=yes", "-o", "ServerAliveInterval=" + silence.toSeconds())
+                ? Allocation.qrsh(System.getenv())
+                        .orElse(List.of(
+                                "ssh",
+                                "-T",
+                                "-x",
+                                "-o",
+                                "BatchMode=yes",
+                                "-o",
+                                "ServerAliveInterval=" + silence.toSeconds()))
                 : ssh;
     }
 
