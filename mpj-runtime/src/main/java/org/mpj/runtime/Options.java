@@ -14,6 +14,7 @@ import org.mpj.internal.picocli.CommandLine.Mixin;
 import org.mpj.internal.picocli.CommandLine.Option;
 import org.mpj.internal.picocli.CommandLine.ParameterException;
 import org.mpj.internal.picocli.CommandLine.UnmatchedArgumentException;
+import org.mpj.runtime.hosts.Allocation;
 import org.mpj.runtime.hosts.Placement;
 import org.mpj.runtime.rank.TransportNames;
 import org.mpj.spi.Settings;
@@ -32,7 +33,8 @@ import org.mpj.tcp.Network;
         usageHelpWidth = 100,
         sortOptions = false)
 final class Options {
-    static final int START_SECONDS = 30;
+    /** Under Kubeflow, the workers may still be pulling their image. */
+    static final int START_SECONDS = Allocation.isKubeflow(System.getenv()) ? 300 : 30;
 
     @Mixin
     private final ProgramOptions first = new ProgramOptions();
@@ -76,7 +78,7 @@ final class Options {
     @Option(
             names = "--start-timeout",
             paramLabel = "SECONDS",
-            description = "How long a host may take to start. Default: 30.")
+            description = "How long a host may take to start. Default: 30, or 300 under Kubeflow.")
     int startSeconds = START_SECONDS;
 
     @Option(

@@ -2,6 +2,7 @@ package org.mpj.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.mpj.Buf;
 import org.mpj.Mpj;
 import org.mpj.Op;
@@ -128,6 +130,7 @@ class HostsTest {
         assertThat(run.err())
                 .startsWith("mpjrun: cannot start on host b (ranks 0-1): ")
                 .contains(cause, detail);
+        assertThat(ssh.logins()).containsExactly("b");
     }
 
     @Test
@@ -163,6 +166,51 @@ class HostsTest {
         command.command().subList(option, option + 2).clear();
         assertThat(Run.finish(command).succeeds()).containsExactly("0/1 b [] null null");
         assertThat(ssh.logins()).containsExactly("b");
+    }
+
+    /** The script has the number of its attempt on its host in {@code $n}. */
+    private ProcessBuilder underKubeflow(String hosts, String script, String... args) throws IOException {
+        Path hostfile = Files.writeString(ssh.folder().resolve("hostfile"), hosts);
+        ProcessBuilder command = ssh.command("n=$(grep -cx \"$1\" \"$0.log\")\n" + script, args);
+        command.environment().putAll(Map.of("K_MPI_JOB_ROLE", "launcher", "HYDRA_HOST_FILE", hostfile.toString()));
+        return command;
+    }
+
+    @Test
+    void underKubeflowALoginIsRetriedUntilTheWorkerIsUp() throws Exception {
+        Run run = Run.finish(underKubeflow(
+                "pi-launcher.pi.ns.svc:1\nb:1\n",
+                "[ $n -gt 5 ] || { echo Refused $n >&2; exit 255; }\n" + FakeSsh.LOG_IN,
+                Echo.class.getName()));
+        assertThat(run.exitCode()).as(run.err()).isZero();
+        assertThat(run.out().lines())
+                .containsExactlyInAnyOrder("0/2 " + Machine.name() + " [] null null", "1/2 b [] null null");
+        assertThat(run.err()).isEqualTo("mpjrun: waiting up to 300 s for host b\n    Refused 5\n");
+        assertThat(ssh.logins()).hasSize(6).containsOnly("b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"echo Refused >&2; exit 255", "[ $n -gt 2 ] && exec sleep 100; echo Refused >&2; exit 255"})
+    void underKubeflowTheStartLimitGivesTheLastError(String later) throws Exception {
+        Run run = Run.finish(underKubeflow(
+                "b:1\n",
+                "[ $n = 1 ] && { echo Unknown name >&2; exit 255; }\n" + later,
+                "--start-timeout",
+                "4",
+                "Main"));
+        assertThat(run.exitCode()).isEqualTo(1);
+        assertThat(run.err())
+                .startsWith("mpjrun: cannot start on host b (rank 0): no answer in 4 s (--start-timeout)")
+                .endsWith("\n    Refused\n")
+                .hasLineCount(2);
+    }
+
+    @Test
+    void underKubeflowAnotherFailureEndsTheJobAndItsRetries() throws Exception {
+        Run run = Run.finish(underKubeflow("a:1\nb:1\n", "[ $1 = a ] && exit 255; echo No java >&2; exit 127", "Main"));
+        assertThat(run.exitCode()).isEqualTo(1);
+        assertThat(run.err()).contains("cannot start on host b", "exited with code 127", "No java");
+        assertThat(ssh.logins()).containsOnlyOnce("b");
     }
 
     @Test

@@ -32,6 +32,9 @@ public final class AgentStarter {
     /** The time for which an agent or the launcher may be silent. */
     final Duration silence;
 
+    /** Whether an ssh that cannot connect is run again. Kubeflow starts the launcher without waiting for the workers. */
+    final boolean retriesSsh = Allocation.isKubeflow(System.getenv());
+
     private final LocalHost local = new LocalHost();
     private final List<String> ssh;
     private final Set<String> slurmHosts;

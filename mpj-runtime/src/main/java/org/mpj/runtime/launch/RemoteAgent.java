@@ -42,6 +42,14 @@ final class RemoteAgent {
     /** How long a command may take to exit and to give its reason, once its connection has ended. */
     private static final Duration EXIT_WAIT = Duration.ofMillis(700);
 
+    /** The exit code of an ssh that could not connect or log in. */
+    private static final int SSH_FAILED = 255;
+
+    private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
+
+    /** After so many failed attempts the user is told, once, why the job has not started. */
+    private static final int QUIET_ATTEMPTS = 5;
+
     private final Host host;
     private final List<String> command;
     private final AgentStarter agentStarter;
@@ -59,6 +67,9 @@ final class RemoteAgent {
 
     /** The end of what the command has said, apart from the protocol. */
     private final StringBuilder errorOutput = new StringBuilder();
+
+    /** What the command said the last time that it failed and was run again. */
+    private String earlierErrorOutput = "";
 
     /** Completes with why the agent is lost, or with nothing if it has stopped or was no longer wanted. */
     private final CompletableFuture<String> end = new CompletableFuture<>();
@@ -121,8 +132,25 @@ final class RemoteAgent {
     private void run() throws InterruptedException {
         ProcessBuilder builder = new ProcessBuilder(command);
         agentStarter.prepare(host, builder.environment());
+        long deadlineNanos = System.nanoTime() + agentStarter.startLimit.toNanos();
         try {
-            supervise(OpenFiles.start(builder));
+            for (int attempt = 1; ; attempt++) {
+                Process process = OpenFiles.start(builder);
+                Thread errors =
+                        Daemons.start("mpj-host-errors", () -> readLines(process.getErrorStream(), any -> false));
+                if (awaitGreeting(process, errors, deadlineNanos)) {
+                    supervise(process, errors);
+                    break;
+                }
+                synchronized (errorOutput) {
+                    earlierErrorOutput = errorOutput();
+                    errorOutput.setLength(0);
+                }
+                if (attempt == QUIET_ATTEMPTS) {
+                    output.note("waiting up to " + agentStarter.startLimit.toSeconds() + " s for host " + host.name()
+                            + earlierErrorOutput);
+                }
+            }
         } catch (IOException e) {
             events.accept(new CoordinatorEvent.AgentLost(
                     host, "cannot start on host " + host.name() + ": " + e.getMessage(), false));
@@ -130,8 +158,28 @@ final class RemoteAgent {
         events.accept(new CoordinatorEvent.FromAgent(new AgentEvent.Stopped()));
     }
 
-    private void supervise(Process process) throws InterruptedException {
-        Thread errors = Daemons.start("mpj-host-errors", () -> readLines(process.getErrorStream(), any -> false));
+    /** Returns true once {@link #greeting} is done, in whatever way, or false if the command is to be run again. */
+    private boolean awaitGreeting(Process process, Thread errors, long deadlineNanos) throws InterruptedException {
+        CompletableFuture<Boolean> retry = new CompletableFuture<>();
+        Daemons.start("mpj-host-greeting", () -> {
+            String text = readLines(process.getInputStream(), any -> any.startsWith(AgentMain.GREETING));
+            if (text.isEmpty() && agentStarter.retriesSsh && process.waitFor() == SSH_FAILED) {
+                errors.join(EXIT_WAIT.toMillis());
+                Thread.sleep(RETRY_PAUSE.toMillis());
+                retry.complete(true);
+            } else {
+                greeting.complete(text.replace(AgentMain.GREETING, "").strip());
+            }
+        });
+        try {
+            CompletableFuture.anyOf(greeting, retry).get(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException | ExecutionException e) {
+            greeting.completeExceptionally(e); // It stays cancelled if that ended the wait.
+        }
+        return greeting.isDone();
+    }
+
+    private void supervise(Process process, Thread errors) throws InterruptedException {
         Thread printer = Daemons.start("mpj-host-output", () -> deliver(toPrint, new AgentCommand.OutputAck()));
         Thread tracer = Daemons.start("mpj-host-trace", () -> deliver(toTrace, new AgentCommand.TraceAck()));
         String trouble = greet(process);
@@ -162,14 +210,8 @@ final class RemoteAgent {
 
     /** Starts the line, or returns why it cannot. */
     private String greet(Process process) throws InterruptedException {
-        Daemons.start(
-                "mpj-host-greeting",
-                () -> greeting.complete(readLines(process.getInputStream(), text -> text.startsWith(AgentMain.GREETING))
-                        .replace(AgentMain.GREETING, "")
-                        .strip()));
         try {
-            String[] words = greeting.get(agentStarter.startLimit.toMillis(), TimeUnit.MILLISECONDS)
-                    .split(" ", 2);
+            String[] words = greeting.get().split(" ", 2);
             String theirs = words[0];
             if (!theirs.equals(Version.current()) || words.length < 2) {
                 return theirs.isEmpty()
@@ -181,9 +223,9 @@ final class RemoteAgent {
             encoding.complete(Encoding.parse(words[1]));
         } catch (CancellationException e) {
             return "";
-        } catch (TimeoutException e) {
+        } catch (ExecutionException e) {
             return "no answer in " + agentStarter.startLimit.toSeconds() + " s (--start-timeout)";
-        } catch (ExecutionException | IOException e) {
+        } catch (IOException e) {
             return "its agent has ended";
         } catch (IllegalArgumentException e) {
             return "its locale has an encoding that the launcher's JVM lacks: " + e.getMessage();
@@ -260,6 +302,9 @@ final class RemoteAgent {
 
     private String errorOutput() {
         synchronized (errorOutput) {
+            if (errorOutput.isEmpty() && greeting.isCompletedExceptionally()) {
+                return earlierErrorOutput; // The time ran out before this attempt had said anything.
+            }
             return errorOutput
                     .toString()
                     .lines()
