@@ -20,6 +20,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>bin/library.sh</include>
+        <include>deploy/kubernetes/*</include>
         <include>docs/*</include>
         <include>CHANGELOG.md</include>
         <include>CONTRIBUTING.md</include>
