@@ -16,6 +16,7 @@ import org.mpj.net.Listener;
 import org.mpj.runtime.agent.AgentMain;
 import org.mpj.runtime.agent.Encoding;
 import org.mpj.runtime.agent.JvmCommand;
+import org.mpj.runtime.hosts.Allocation;
 import org.mpj.runtime.hosts.Host;
 import org.mpj.runtime.hosts.LocalHost;
 import org.mpj.runtime.hosts.Slots;
@@ -32,6 +33,9 @@ public final class AgentStarter {
     /** The time for which an agent or the launcher may be silent. */
     final Duration silence;
 
+    /** Whether an ssh that cannot connect is run again. Kubeflow starts the launcher without waiting for the workers. */
+    final boolean retriesSsh = Allocation.isKubeflow(System.getenv());
+
     private final LocalHost local = new LocalHost();
     private final List<String> ssh;
     private final Set<String> slurmHosts;
@@ -41,7 +45,8 @@ public final class AgentStarter {
     private @Nullable String agentClassPath;
 
     /**
-     * @param ssh the remote shell; if empty, {@code srun} for the hosts of a Slurm allocation and {@code ssh} for others
+     * @param ssh the remote shell; if empty, {@code srun} for the hosts of a Slurm allocation, and for others Grid
+     *     Engine's {@code qrsh} or else {@code ssh}
      * @param java the JVM of every host, if it is not at the path of this one
      */
     public AgentStarter(
@@ -59,7 +64,15 @@ public final class AgentStarter {
         this.srun = new Srun(this.slurmHosts.isEmpty() ? Map.of() : System.getenv());
         // Nobody could answer a prompt. The last option ends an ssh whose launcher and link are both gone.
         this.ssh = ssh.isEmpty()
-                ? List.of("ssh", "-T", "-x", "-o", "BatchMode=yes", "-o", "ServerAliveInterval=" + silence.toSeconds())
+                ? Allocation.qrsh(System.getenv())
+                        .orElse(List.of(
+                                "ssh",
+                                "-T",
+                                "-x",
+                                "-o",
+                                "BatchMode=yes",
+                                "-o",
+                                "ServerAliveInterval=" + silence.toSeconds()))
                 : ssh;
     }
 
