@@ -9,7 +9,9 @@ fail() {
 if [ -f "$root/bin/source-tree.sh" ]; then
     . "$root/bin/source-tree.sh"
 else
-    classpath=$root/lib/*
+    # Sorted, since stored classes suit one order of the jars, and the JVM expands lib/* in the file system's order.
+    classpath=$(LC_ALL=C; printf '%s:' "$root"/lib/*.jar)
+    classpath=${classpath%:}
     newest=$root/lib/mpj-core.jar
     mpijava=$root/lib/api/mpj-compat-mpijava.jar
     openmpi=$root/lib/api/mpj-compat-openmpi.jar
@@ -78,7 +80,7 @@ if [ -n "${wants_classes:-}" ]; then
     key=$({
         unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
         "$java" -Xinternalversion </dev/null 2>/dev/null || :
-        ls -Li -- "$java" && echo "$root"
+        echo "$java $root"
     } | cksum)
     classes=$cache/classes-${key%% *}.jsa
 fi
