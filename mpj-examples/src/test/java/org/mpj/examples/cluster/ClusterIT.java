@@ -119,6 +119,29 @@ class ClusterIT {
                 .contains("Connection reset");
     }
 
+    /** Its kernel gives up, and only the reset of the keep-alive connection can tell the other rank. */
+    @Test
+    void aCutEndsTheJobThoughTheRankThatNoLongerHearsIsStopped() throws Exception {
+        Cluster.Task job = startAndCut("a,b", Programs.command(Programs.SendsAndRests.class) + "send");
+        cluster.run(
+                "b",
+                "touch send; until ss -Htn | awk '$3 > 5000 { found = 1 } END { exit !found }'; do sleep 0.01; done; kill -STOP "
+                        + job.awaitLine("rank 1 is linked, as process "));
+
+        assertThat(job.exitCode()).isEqualTo(1);
+        assertThat(job.err()).contains("rank 1 on b could not be reached", "Connection reset");
+    }
+
+    @Test
+    void aCutInOneDirectionEndsTheJobThoughAllResetsAreLost() throws Exception {
+        cluster.filter("a", "tcp flags rst drop");
+        Cluster.Task job = startAndCut("a,b", CHATTER + "never");
+        cluster.run("b", "kill -STOP " + job.awaitLine("rank 1 is process "));
+
+        assertThat(job.exitCode()).isEqualTo(1);
+        assertThat(job.err()).contains("rank 1 on b could not be reached", "its host does not answer");
+    }
+
     @Test
     void aCutThatSwallowsAMessageFailsAReceiveFromAnySource() throws Exception {
         Cluster.Task job = startAndCut("a,b,c", Programs.command(Programs.Farm.class) + "work");

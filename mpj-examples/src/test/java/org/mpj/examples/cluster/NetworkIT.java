@@ -172,6 +172,23 @@ class NetworkIT {
         assertThat(job.err()).contains("no answer in 3 s");
     }
 
+    /** The relay on c has admitted rank 0, and its own handshake with rank 1 is cut. The launchers still hear each other. */
+    @Test
+    void aCutInTheMiddleOfAHandshakeBehindARelayEndsTheJob() throws Exception {
+        cutAt("a", "c", "tcp dport != 22 meta length " + (HEADER_BYTES + Handshake.RESPONSE_BYTES));
+        cluster.run("a", "nft insert rule inet wall input tcp dport 22 accept");
+        String mpjrun = MPJRUN + " --silence-timeout 3" + IPV4;
+        String program = " --timeout 40" + Programs.command(NetworkPrograms.Calls.class);
+        Cluster.Task server = cluster.start("head", mpjrun + " --server 2");
+        String address = " mpj:" + server.awaitLine("mpj:");
+        Cluster.Task caller = cluster.start("b", mpjrun + " --client 0" + address + " -np 1" + program);
+        Cluster.Task relayed = cluster.start("c", mpjrun + " --client 1" + address + " --relay -H a" + program);
+
+        assertThat(List.of(server.exitCode(), caller.exitCode(), relayed.exitCode()))
+                .containsOnly(1);
+        assertThat(relayed.err()).contains("the relay cannot reach rank 1 on a", "no answer in 3 s");
+    }
+
     /** Makes a host drop all that another sends it, from the first packet on that fits a rule of nftables. */
     private static void cutAt(String host, String sender, String rule) throws Exception {
         cluster.run(host, "nft 'add table inet wall; add set inet wall cut { type ipv4_addr; flags dynamic; }'");

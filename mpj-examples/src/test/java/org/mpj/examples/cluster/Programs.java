@@ -146,7 +146,8 @@ final class Programs {
     }
 
     private static void announceLink(Communicator world) {
-        System.out.println("rank " + world.rank() + " is linked");
+        System.out.println("rank " + world.rank() + " is linked, as process "
+                + ProcessHandle.current().pid());
     }
 
     static final class Throws {
