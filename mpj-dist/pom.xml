@@ -38,10 +38,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>ch.qos.logback</groupId>
-      <artifactId>logback-classic</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.junit.platform</groupId>
       <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>
@@ -76,7 +72,7 @@
           </execution>
         </executions>
       </plugin>
-      <!-- Installs MPJ in a repository under target, and builds the project in src/it against that. -->
+      <!-- Installs MPJ in a repository under target, and builds the projects in src/it against that. -->
       <plugin>
         <artifactId>maven-invoker-plugin</artifactId>
         <version>3.10.1</version>

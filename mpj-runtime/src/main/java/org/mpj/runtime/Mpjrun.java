@@ -13,9 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.mpj.internal.report.DebugLog;
 import org.mpj.runtime.agent.Encoding;
 import org.mpj.runtime.agent.JvmCommand;
 import org.mpj.runtime.agent.Program;
@@ -23,13 +22,13 @@ import org.mpj.runtime.control.Version;
 import org.mpj.runtime.launch.AppContext;
 import org.mpj.runtime.launch.Coordinator;
 import org.mpj.runtime.launch.RendezvousClient;
+import org.mpj.runtime.rank.Logging;
 
 /** The {@code mpjrun} command. Its own class path is the library of the ranks. */
 public final class Mpjrun {
-    private static final int BAD_USAGE = 2;
+    static final int BAD_USAGE = 2;
 
-    private final CountDownLatch finished = new CountDownLatch(1);
-    private volatile boolean signalled;
+    private boolean signalled;
 
     private Mpjrun() {}
 
@@ -49,22 +48,20 @@ public final class Mpjrun {
         } catch (IOException | InvalidPathException e) {
             System.err.println("mpjrun: cannot start the job: " + e);
             exitCode = 1;
-        } finally {
-            mpjrun.finished.countDown();
         }
         if (!mpjrun.signalled) { // otherwise the JVM is exiting already, with the signal's code
-            System.exit(exitCode);
+            ExitCode.exit(exitCode);
         }
     }
 
     private int run(Options options) throws UsageException, LaunchException, IOException, InterruptedException {
+        setUpLogging(options.programs.get(0));
         if (options.help) {
             System.out.print(Options.usage());
         } else if (options.version) {
             System.out.println("mpjrun " + Version.current());
         } else if (options.printClassPath) {
-            System.out.println(JvmCommand.join(
-                    concat(options.api.classPath(), RankClassPath.withoutLogback(ClassPaths.library()))));
+            System.out.println(JvmCommand.join(concat(options.api.classPath(), ClassPaths.library())));
         } else if (options.join.server != null) {
             return options.join.serve(options.network());
         } else {
@@ -77,6 +74,10 @@ public final class Mpjrun {
         checkDecoded(Stream.of(System.getProperty("user.dir")));
         // A node takes no hosts from a scheduler, since each of those runs a node of its own.
         HostPlan plan = HostPlan.of(options, options.join.node.isGiven() ? Map.of() : System.getenv());
+
+        if (ClassPaths.isHosted()) {
+            plan.agentStarter.withholdInput();
+        }
 
         List<AppContext> parts = new ArrayList<>();
         for (int i = 0; i < options.programs.size(); i++) {
@@ -108,8 +109,24 @@ public final class Mpjrun {
                 new FileOutputStream(FileDescriptor.err),
                 options.watch.monitoring());
         RendezvousClient client = options.join.call(options.network(), Duration.ofSeconds(options.startSeconds));
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> endOnSignal(coordinator), "mpj-shutdown"));
-        return coordinator.run(parts, client);
+        // Where the output is stuck, a remote shell may be left.
+        JobRunner runner = new JobRunner(
+                coordinator, () -> ProcessHandle.current().children().forEach(ProcessHandle::destroy));
+        int exitCode = runner.run(parts, client);
+        signalled = runner.isJvmExiting();
+        return exitCode;
+    }
+
+    /** The launcher logs at the level of the first program. */
+    private static void setUpLogging(ProgramOptions first) {
+        Logging.install();
+        Logging.setPrefix("mpjrun");
+        String setsLevel = "-D" + DebugLog.LEVEL_PROPERTY + "=";
+        for (String option : first.jvmOptions()) {
+            if (option.startsWith(setsLevel)) {
+                System.setProperty(DebugLog.LEVEL_PROPERTY, option.substring(setsLevel.length()));
+            }
+        }
     }
 
     private static void checkDecoded(Stream<String> texts) throws UsageException {
@@ -163,18 +180,5 @@ public final class Mpjrun {
         return name.endsWith(".java")
                 ? SourceFile.compile(Path.of(name), concat(classPath, library))
                 : EntryPoint.ofClass(name);
-    }
-
-    /** Holds the JVM's shutdown until the main thread has ended the job and cleaned up. */
-    private void endOnSignal(Coordinator coordinator) {
-        signalled = true;
-        coordinator.interrupt();
-        try {
-            finished.await(Coordinator.TIME_TO_STOP.toMillis(), TimeUnit.MILLISECONDS);
-            // Where the output is stuck, a remote shell may be left.
-            ProcessHandle.current().children().forEach(ProcessHandle::destroy);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
     }
 }

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.mpj.internal.report.DebugLog;
 import org.mpj.runtime.agent.Agent;
 import org.mpj.runtime.agent.AgentCommand;
 import org.mpj.runtime.agent.AgentEvent;
@@ -95,6 +96,11 @@ final class AgentPool {
     }
 
     private void start(Host host, AgentCommand.Start order) {
+        DebugLog.log(
+                AgentPool.class,
+                "starting {} of the ranks on {}",
+                order.assignments().size(),
+                host.name());
         try {
             agent(host).accept(order);
         } catch (IOException e) {

@@ -36,6 +36,9 @@ public final class AgentStarter {
     /** Whether an ssh that cannot connect is run again. Kubeflow starts the launcher without waiting for the workers. */
     final boolean retriesSsh = Allocation.isKubeflow(System.getenv());
 
+    /** Whether a rank 0 on another host gets the launcher's standard input. */
+    volatile boolean forwardsInput = true;
+
     private final LocalHost local = new LocalHost();
     private final List<String> ssh;
     private final Set<String> slurmHosts;
@@ -74,6 +77,11 @@ public final class AgentStarter {
                                 "-o",
                                 "ServerAliveInterval=" + silence.toSeconds()))
                 : ssh;
+    }
+
+    /** For a JVM that outlives the job, since nothing can end a thread that waits for standard input. */
+    public void withholdInput() {
+        forwardsInput = false;
     }
 
     /** The launcher's own host. */

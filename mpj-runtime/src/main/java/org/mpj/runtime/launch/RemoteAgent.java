@@ -21,6 +21,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.mpj.internal.report.DebugLog;
 import org.mpj.runtime.agent.AgentCommand;
 import org.mpj.runtime.agent.AgentEvent;
 import org.mpj.runtime.agent.AgentMain;
@@ -135,6 +136,7 @@ final class RemoteAgent {
         long deadlineNanos = System.nanoTime() + agentStarter.startLimit.toNanos();
         try {
             for (int attempt = 1; ; attempt++) {
+                DebugLog.log(RemoteAgent.class, "starting the agent of {}: {}", host.name(), ShellWords.quote(command));
                 Process process = OpenFiles.start(builder);
                 Thread errors =
                         Daemons.start("mpj-host-errors", () -> readLines(process.getErrorStream(), any -> false));
@@ -268,7 +270,7 @@ final class RemoteAgent {
     private void forwardInput() throws InterruptedException {
         byte[] bytes = new byte[INPUT_BYTES];
         try {
-            for (int length; (length = readInput(bytes)) > 0; ) {
+            for (int length; agentStarter.forwardsInput && (length = readInput(bytes)) > 0; ) {
                 inputAllowed.acquire();
                 line.send(new AgentCommand.Input(Arrays.copyOf(bytes, length)));
             }
@@ -287,6 +289,7 @@ final class RemoteAgent {
     private String readLines(InputStream in, Predicate<String> wanted) {
         try {
             for (String text = AgentMain.firstLine(in); !text.isEmpty(); text = AgentMain.firstLine(in)) {
+                DebugLog.log(RemoteAgent.class, "{} says: {}", host.name(), text.strip());
                 if (wanted.test(text)) {
                     return text;
                 }

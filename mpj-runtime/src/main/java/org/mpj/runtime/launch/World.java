@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.mpj.internal.report.DebugLog;
 import org.mpj.runtime.agent.Program;
 import org.mpj.runtime.control.ControlMessage;
 import org.mpj.runtime.hosts.Host;
@@ -75,10 +76,13 @@ final class World {
             failures.lost(loss.ranks(), loss.what());
         } else if (message instanceof JobMessage.Exited exited) {
             failures.exited(exited.rank(), exited.exitCode());
+            DebugLog.log(World.class, "{} has exited with code {}", names.name(exited.rank()), exited.exitCode());
         } else if (message instanceof JobMessage.FromRank said) {
             failures.said(said.rank(), said.message());
             if (said.message() instanceof ControlMessage.Join meet) {
                 meeting.put(said.rank(), meet.contact());
+                DebugLog.log(
+                        World.class, "{} has joined: {} of {}", names.name(said.rank()), meeting.size(), names.size());
             }
         }
         if (meeting.size() < names.size()) {
