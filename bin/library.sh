@@ -9,7 +9,9 @@ fail() {
 if [ -f "$root/bin/source-tree.sh" ]; then
     . "$root/bin/source-tree.sh"
 else
-    classpath=$root/lib/*
+    # Sorted, since stored classes suit one order of the jars, and the JVM expands lib/* in the file system's order.
+    classpath=$(LC_ALL=C; printf '%s:' "$root"/lib/*.jar)
+    classpath=${classpath%:}
     newest=$root/lib/mpj-core.jar
     mpijava=$root/lib/api/mpj-compat-mpijava.jar
     openmpi=$root/lib/api/mpj-compat-openmpi.jar
@@ -25,7 +27,8 @@ record_classes() {
     lists=$cache/class-lists
     rm -rf "$lists" "$classes" && mkdir "$lists"
     # The recording stays on this host, whatever a scheduler has granted. Later runs may have other JVM options.
-    unset SLURM_JOB_NODELIST PBS_NODEFILE JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+    unset SLURM_JOB_NODELIST PBS_NODEFILE LSB_MCPU_HOSTS LSB_DJOB_HOSTFILE PE_HOSTFILE K_MPI_JOB_ROLE
+    unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
     for transport in auto tcp; do
         "$java" "-XX:DumpLoadedClassList=$lists/%p" -cp "$classpath" org.mpj.runtime.Mpjrun -np 2 --timeout 60 \
             --transport $transport "-XX:DumpLoadedClassList=$lists/%p" org.mpj.examples.SampleSort 100000 || :
@@ -77,7 +80,7 @@ if [ -n "${wants_classes:-}" ]; then
     key=$({
         unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
         "$java" -Xinternalversion </dev/null 2>/dev/null || :
-        ls -Li -- "$java" && echo "$root"
+        echo "$java $root"
     } | cksum)
     classes=$cache/classes-${key%% *}.jsa
 fi

@@ -74,6 +74,7 @@ public final class Mpjrun {
         checkDecoded(Stream.of(System.getProperty("user.dir")));
         // A node takes no hosts from a scheduler, since each of those runs a node of its own.
         HostPlan plan = HostPlan.of(options, options.join.node.isGiven() ? Map.of() : System.getenv());
+
         if (ClassPaths.isHosted()) {
             plan.agentStarter.withholdInput();
         }

@@ -15,6 +15,7 @@ import org.mpj.internal.picocli.CommandLine.Option;
 import org.mpj.internal.picocli.CommandLine.ParameterException;
 import org.mpj.internal.picocli.CommandLine.UnmatchedArgumentException;
 import org.mpj.net.Network;
+import org.mpj.runtime.hosts.Allocation;
 import org.mpj.runtime.hosts.Placement;
 import org.mpj.runtime.rank.TransportNames;
 import org.mpj.spi.Settings;
@@ -33,7 +34,8 @@ import org.mpj.spi.Settings;
         usageHelpWidth = 100,
         sortOptions = false)
 final class Options {
-    static final int START_SECONDS = 30;
+    /** Under Kubeflow, the workers may still be pulling their image. */
+    static final int START_SECONDS = Allocation.isKubeflow(System.getenv()) ? 300 : 30;
 
     @Mixin
     private final ProgramOptions first = new ProgramOptions();
@@ -80,7 +82,7 @@ final class Options {
     @Option(
             names = "--start-timeout",
             paramLabel = "SECONDS",
-            description = "How long a host may take to start. Default: 30.")
+            description = "How long a host may take to start. Default: 30, or 300 under Kubeflow.")
     int startSeconds = START_SECONDS;
 
     @Option(
