@@ -134,7 +134,7 @@ class ClusterIT {
 
     @Test
     void aCutInOneDirectionEndsTheJobThoughAllResetsAreLost() throws Exception {
-        cluster.filter("a", "tcp flags rst drop");
+        cluster.filter("a", "iifname eth0 tcp flags rst drop");
         Cluster.Task job = startAndCut("a,b", CHATTER + "never");
         cluster.run("b", "kill -STOP " + job.awaitLine("rank 1 is process "));
 

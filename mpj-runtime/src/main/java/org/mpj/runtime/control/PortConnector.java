@@ -38,7 +38,11 @@ public final class PortConnector {
         return connect(Addresses.parse(parts.group(1)), Secret.parse(parts.group(2)), network, limit);
     }
 
-    /** @throws ProtocolException if a process has answered and does not agree with this one, so that no later call can succeed */
+    /**
+     * As above, by the port's addresses and key.
+     *
+     * @throws ProtocolException if a process has answered and does not agree with this one, so that no later call can succeed
+     */
     public static ControlConnection connect(Addresses port, Secret key, Network network, Duration limit)
             throws IOException {
         long start = System.nanoTime();

@@ -40,6 +40,7 @@ public final class RendezvousClient {
     private final Map<Integer, Contact> unrelayed = new ConcurrentHashMap<>();
 
     private Consumer<CoordinatorEvent> events = early -> {};
+    private volatile boolean begun;
     private boolean ended;
 
     /** @param ownServer the outcome of the server, if that runs in this JVM */
@@ -114,6 +115,9 @@ public final class RendezvousClient {
     }
 
     private void take(JobMessage message) {
+        if (message instanceof JobMessage.Begin) {
+ begun = true;
+}
         Consumer<JobMessage> pass = each -> events.accept(new CoordinatorEvent.FromServer(each));
         if (relay != null
                 && message instanceof JobMessage.FromRank said
@@ -157,7 +161,8 @@ public final class RendezvousClient {
     void awaitHangUp() throws InterruptedException {
         hungUp.await(TIME_TO_HANG_UP.toMillis(), TimeUnit.MILLISECONDS);
         if (ownServer != null) {
-            ownServer.join();
+            // A second node 0 has a server that nobody has come to.
+            (begun ? ownServer : ownServer.completeOnTimeout(Outcome.SUCCESS, TIME_TO_HANG_UP.toMillis(), TimeUnit.MILLISECONDS)).join();
         }
     }
 }

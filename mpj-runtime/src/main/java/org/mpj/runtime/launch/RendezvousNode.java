@@ -62,7 +62,7 @@ public record RendezvousNode(int number, int nodes, InetSocketAddress server, Se
                                     + " (--join-timeout): " + e.getMessage(),
                             e);
                 }
-                DebugLog.log(RendezvousNode.class, "node 0 does not answer yet: {}", e.getMessage());
+                DebugLog.log(RendezvousNode.class, "node 0 does not answer yet: {}", String.valueOf(e.getMessage()));
             }
             Thread.sleep(RETRY_MILLIS);
         }
