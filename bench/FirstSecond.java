@@ -23,7 +23,7 @@ public class FirstSecond {
                         world.recv(Buf.of(message), 1, 0);
                     } else {
                         world.recv(Buf.of(message), 0, 0);
-                        world.send(Buf.of(message, 0, bulk ? 1 : 8), 0, 0);
+                        world.send(Buf.of(message).slice(0, 8), 0, 0);
                     }
                     count++;
                 } while (message[0] == 0);

@@ -34,8 +34,7 @@ import org.mpj.spi.Endpoint;
 final class CallerEventLoop extends AbstractEventLoop implements IoEventLoop {
     private static final Ready READABLE = new Ready(NioIoOps.READ);
 
-    final ByteBufAllocator directBuffers = new PooledByteBufAllocator(true);
-    final ByteBufAllocator heapBuffers = new PooledByteBufAllocator(false, 1, 0, 8192, 9, 256, 64, true);
+    final BufferPool buffers = new BufferPool();
 
     private final Endpoint endpoint;
     private final ArrayDeque<Runnable> tasks = new ArrayDeque<>();

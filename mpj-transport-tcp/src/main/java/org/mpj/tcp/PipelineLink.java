@@ -55,9 +55,8 @@ final class PipelineLink extends TcpLink {
     protected void register() throws IOException {
         ChannelConfig config = channel.config();
         config.setAutoClose(false); // after a failed write, what the peer sent is still to be read
-        config.setAllocator(tls != null ? loop.heapBuffers : loop.directBuffers);
-        config.setRecvByteBufAllocator(
-                new FixedRecvByteBufAllocator(Chunk.CAPACITY).maxMessagesPerRead(READS_PER_POLL));
+        config.setAllocator(loop.buffers);
+        config.setRecvByteBufAllocator(loop.buffers.forReads(tls != null, READS_PER_POLL));
         if (tls != null) {
             channel.pipeline().addLast(tls);
         }
