@@ -29,10 +29,17 @@ record_classes() {
     # The recording stays on this host, whatever a scheduler has granted. Later runs may have other JVM options.
     unset SLURM_JOB_NODELIST PBS_NODEFILE LSB_MCPU_HOSTS LSB_DJOB_HOSTFILE PE_HOSTFILE K_MPI_JOB_ROLE
     unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
-    for transport in auto tcp; do
-        "$java" "-XX:DumpLoadedClassList=$lists/%p" -cp "$classpath" org.mpj.runtime.Mpjrun -np 2 --timeout 60 \
-            --transport $transport "-XX:DumpLoadedClassList=$lists/%p" org.mpj.examples.SampleSort 100000 || :
-    done
+    listed="-XX:DumpLoadedClassList=$lists/%p"
+    launch() { "$java" "$listed" -cp "$classpath" org.mpj.runtime.Mpjrun --interface 127.0.0.0/8 "$@" || :; }
+    launch --timeout 60 "$listed" -np 2 org.mpj.examples.SampleSort 100000
+    launch --timeout 60 "$listed" -np 2 --transport tcp org.mpj.examples.SampleSort 100000
+    # A link through a relay is like one between hosts, and so loads Netty and TLS.
+    (umask 077 && : >"$cache/address")
+    launch --server 2 --join-timeout 30 >"$cache/address" &
+    launch --client 0 "$cache/address" --timeout 60 "$listed" -np 1 --relay org.mpj.examples.SampleSort 100000 &
+    launch --client 1 "$cache/address" --timeout 60 "$listed" -np 1 org.mpj.examples.SampleSort 100000
+    wait
+    rm "$cache/address"
     sed 's/ id: .*//' "$lists"/* | awk '!seen[$0]++' >"$lists/all"
     "$java" -Xshare:dump -XX:+UseG1GC "-XX:SharedClassListFile=$lists/all" "-XX:SharedArchiveFile=$lists/classes" \
         -cp "$classpath" && mv "$lists/classes" "$classes" || : >"$classes"

@@ -121,6 +121,8 @@ final class Options {
 
     /** Parses and checks the arguments, or throws {@link UsageException}. A colon before an option starts another program. */
     static Options parse(String... args) throws UsageException {
+        // picocli would load its converters for dates and SQL, which takes 10 ms.
+        System.setProperty("org.mpj.internal.picocli.converters.excludes", "java\\.(sql|time)\\..*");
         Options options = new Options();
         int start = 0;
         for (int end = 0; end <= args.length; end++) {

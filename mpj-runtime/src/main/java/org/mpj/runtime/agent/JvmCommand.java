@@ -37,6 +37,13 @@ public final class JvmCommand {
         "-XX:DefaultMaxRAM"
     };
 
+    /**
+     * The JDK's AES-GCM uses the processor's instructions only where C2 has compiled these callers. That would take 5,000 calls, during
+     * which encrypted links carry some 30 MB/s. {@code bin/mpjava} has the same list.
+     */
+    private static final List<String> CIPHER_METHODS =
+            List.of("GHASH::update", "CounterMode::crypt", "GaloisCounterMode::implGCMCrypt");
+
     /** A longer option goes into a file. Linux allows 128 KiB for a word, and Windows 32,767 characters for all. */
     private static final int MAX_OPTION_CHARS = 12_000;
 
@@ -51,9 +58,10 @@ public final class JvmCommand {
      * A rank's command. The defaults come first: of two options that disagree, the JVM obeys the later.
      *
      * @param environment all of the rank's variables
+     * @param wide whether the job has other hosts
      */
     static List<String> of(
-            Program program, Map<String, String> environment, int ranksOnHost, int cores, TemporaryFiles files)
+            Program program, Map<String, String> environment, int ranksOnHost, int cores, boolean wide, TemporaryFiles files)
             throws IOException {
         List<String> command = new ArrayList<>(List.of(java()));
         command.addAll(defaults(
@@ -61,6 +69,13 @@ public final class JvmCommand {
                 ranksOnHost,
                 cores,
                 Runtime.version().feature() < 25 ? MemoryLimit.read(Path.of("/proc")) : OptionalLong.empty()));
+        if (wide) {
+            command.add("-XX:CompileCommand=quiet");
+            for (String method : CIPHER_METHODS) {
+                command.add("-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider." + method + ",0.001");
+                command.add("-XX:CompileCommand=dontinline,com.sun.crypto.provider." + method);
+            }
+        }
         List<Path> classPath = new ArrayList<>();
         for (Path entry : program.classPath()) {
             classPath.add(entry.equals(Program.COMPILED) ? files.with(program.compiled()) : entry);

@@ -1,5 +1,6 @@
 package org.mpj.runtime.hosts;
 
+import org.jspecify.annotations.Nullable;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -31,6 +32,17 @@ public record Host(String name, String user, int sshPort) {
 
     public static Host named(String name) {
         return new Host(name, "", 0);
+    }
+
+    /** Written out, since the generated method takes 10 ms to link, and every launch comes here. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Host host && name.equals(host.name) && user.equals(host.user) && sshPort == host.sshPort;
+    }
+
+    @Override
+    public int hashCode() {
+        return name.hashCode();
     }
 
     /** As ssh wants it. */
