@@ -1,14 +1,14 @@
 package org.mpj.tcp;
 
-import org.mpj.internal.io.netty.buffer.AbstractByteBufAllocator;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.io.netty.buffer.AbstractByteBufAllocator;
 import org.mpj.internal.io.netty.buffer.ByteBuf;
 import org.mpj.internal.io.netty.buffer.ByteBufAllocator;
-import java.nio.ByteBuffer;
-import org.mpj.internal.io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
-import org.jspecify.annotations.Nullable;
 import org.mpj.internal.io.netty.buffer.Unpooled;
 import org.mpj.internal.io.netty.buffer.UnpooledHeapByteBuf;
+import org.mpj.internal.io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
 import org.mpj.internal.io.netty.channel.RecvByteBufAllocator;
 
 /**
@@ -58,7 +58,9 @@ final class BufferPool extends AbstractByteBufAllocator {
     protected ByteBuf newHeapBuffer(int bytes, int maxBytes) {
         ArrayDeque<HeapBuffer> spares = bytes <= SMALL_BYTES ? small : large;
         HeapBuffer spare = spares.pollLast();
-        return spare == null ? new HeapBuffer(Math.max(bytes, SMALL_BYTES), spares) : spare.reuse().ensureWritable(bytes);
+        return spare == null
+                ? new HeapBuffer(Math.max(bytes, SMALL_BYTES), spares)
+                : spare.reuse().ensureWritable(bytes);
     }
 
     @Override

@@ -5,8 +5,6 @@ import java.nio.channels.SelectionKey;
 import java.util.ArrayDeque;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.io.netty.buffer.ByteBufAllocator;
-import org.mpj.internal.io.netty.buffer.PooledByteBufAllocator;
 import org.mpj.internal.io.netty.channel.AbstractEventLoop;
 import org.mpj.internal.io.netty.channel.Channel;
 import org.mpj.internal.io.netty.channel.ChannelFuture;

@@ -16,7 +16,6 @@ import org.mpj.internal.io.netty.channel.ChannelFutureListener;
 import org.mpj.internal.io.netty.channel.ChannelHandlerContext;
 import org.mpj.internal.io.netty.channel.ChannelId;
 import org.mpj.internal.io.netty.channel.ChannelInboundHandlerAdapter;
-import org.mpj.internal.io.netty.channel.FixedRecvByteBufAllocator;
 import org.mpj.internal.io.netty.channel.socket.nio.NioSocketChannel;
 import org.mpj.internal.io.netty.handler.codec.DecoderException;
 import org.mpj.net.Hello;

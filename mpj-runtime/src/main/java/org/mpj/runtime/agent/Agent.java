@@ -96,7 +96,7 @@ public final class Agent {
             if (problem.isEmpty()) {
                 int cores = Runtime.getRuntime().availableProcessors();
                 boolean wide = order.worldInfo().wide() || order.worldInfo().jobHasOtherHosts();
-builder.command(JvmCommand.of(program, builder.environment(), order.load(), cores, wide, files));
+                builder.command(JvmCommand.of(program, builder.environment(), order.load(), cores, wide, files));
                 ControlMessage.RankInfo info = new ControlMessage.RankInfo(
                         order.host(),
                         order.load(),

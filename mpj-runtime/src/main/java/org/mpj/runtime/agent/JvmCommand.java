@@ -61,7 +61,12 @@ public final class JvmCommand {
      * @param wide whether the job has other hosts
      */
     static List<String> of(
-            Program program, Map<String, String> environment, int ranksOnHost, int cores, boolean wide, TemporaryFiles files)
+            Program program,
+            Map<String, String> environment,
+            int ranksOnHost,
+            int cores,
+            boolean wide,
+            TemporaryFiles files)
             throws IOException {
         List<String> command = new ArrayList<>(List.of(java()));
         command.addAll(defaults(
@@ -105,6 +110,10 @@ public final class JvmCommand {
         }
         if (memoryLimit.isPresent() && !user.has("-XX:MaxRAM=", "-XX:-UseContainerSupport")) {
             options.add("-XX:MaxRAM=" + memoryLimit.getAsLong());
+        }
+        if (!user.has("-XX:Tier3", "-XX:CompileThreshold")) {
+            // The default of 200 compiles much that only a start runs. Methods with loops have thresholds of their own.
+            options.add("-XX:Tier3InvocationThreshold=2000");
         }
         // JVMs that start together race for each other's files in /tmp/hsperfdata, and warn.
         // A JVM that is killed leaves its file behind.

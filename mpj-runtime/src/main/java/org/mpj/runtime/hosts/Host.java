@@ -1,8 +1,8 @@
 package org.mpj.runtime.hosts;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A machine, and how to log in to it.
@@ -37,7 +37,10 @@ public record Host(String name, String user, int sshPort) {
     /** Written out, since the generated method takes 10 ms to link, and every launch comes here. */
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Host host && name.equals(host.name) && user.equals(host.user) && sshPort == host.sshPort;
+        return other instanceof Host host
+                && name.equals(host.name)
+                && user.equals(host.user)
+                && sshPort == host.sshPort;
     }
 
     @Override

@@ -116,8 +116,8 @@ public final class RendezvousClient {
 
     private void take(JobMessage message) {
         if (message instanceof JobMessage.Begin) {
- begun = true;
-}
+            begun = true;
+        }
         Consumer<JobMessage> pass = each -> events.accept(new CoordinatorEvent.FromServer(each));
         if (relay != null
                 && message instanceof JobMessage.FromRank said
@@ -162,7 +162,11 @@ public final class RendezvousClient {
         hungUp.await(TIME_TO_HANG_UP.toMillis(), TimeUnit.MILLISECONDS);
         if (ownServer != null) {
             // A second node 0 has a server that nobody has come to.
-            (begun ? ownServer : ownServer.completeOnTimeout(Outcome.SUCCESS, TIME_TO_HANG_UP.toMillis(), TimeUnit.MILLISECONDS)).join();
+            (begun
+                            ? ownServer
+                            : ownServer.completeOnTimeout(
+                                    Outcome.SUCCESS, TIME_TO_HANG_UP.toMillis(), TimeUnit.MILLISECONDS))
+                    .join();
         }
     }
 }
