@@ -3,24 +3,18 @@ package org.mpj.tcp;
 import java.io.IOException;
 import java.nio.channels.SelectionKey;
 import java.util.ArrayDeque;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
-import org.mpj.internal.io.netty.channel.AbstractEventLoop;
-import org.mpj.internal.io.netty.channel.Channel;
-import org.mpj.internal.io.netty.channel.ChannelFuture;
-import org.mpj.internal.io.netty.channel.ChannelPromise;
-import org.mpj.internal.io.netty.channel.DefaultChannelPromise;
+import java.util.concurrent.Executor;
 import org.mpj.internal.io.netty.channel.IoEventLoop;
 import org.mpj.internal.io.netty.channel.IoHandle;
 import org.mpj.internal.io.netty.channel.IoHandler;
 import org.mpj.internal.io.netty.channel.IoOps;
 import org.mpj.internal.io.netty.channel.IoRegistration;
+import org.mpj.internal.io.netty.channel.SingleThreadEventLoop;
 import org.mpj.internal.io.netty.channel.nio.NioIoEvent;
 import org.mpj.internal.io.netty.channel.nio.NioIoHandle;
 import org.mpj.internal.io.netty.channel.nio.NioIoHandler;
 import org.mpj.internal.io.netty.channel.nio.NioIoOps;
 import org.mpj.internal.io.netty.util.concurrent.Future;
-import org.mpj.internal.io.netty.util.concurrent.Promise;
 import org.mpj.spi.Endpoint;
 
 /**
@@ -28,18 +22,23 @@ import org.mpj.spi.Endpoint;
  * over ten times what sending it does. Netty's own {@code ManualIoEventLoop} is tied to one thread for good, and has a
  * selector of its own; this one's channels join the selector that the rank sleeps on.
  */
-@SuppressWarnings({"deprecation", "InlineMeSuggester"}) // Netty 4.2 still registers channels the way that it deprecates
-final class CallerEventLoop extends AbstractEventLoop implements IoEventLoop {
+@SuppressWarnings("deprecation") // Netty 4.2 still registers channels the way that it deprecates
+final class CallerEventLoop extends SingleThreadEventLoop implements IoEventLoop {
     private static final Ready READABLE = new Ready(NioIoOps.READ);
 
     final BufferPool buffers = new BufferPool();
 
     private final Endpoint endpoint;
     private final ArrayDeque<Runnable> tasks = new ArrayDeque<>();
-    private final Promise<@Nullable Void> termination = newPromise();
 
     CallerEventLoop(Endpoint endpoint) {
+        super(null, (Executor) Runnable::run, false);
         this.endpoint = endpoint;
+    }
+
+    @Override
+    protected void run() {
+        throw new IllegalStateException("this event loop has no thread");
     }
 
     @Override
@@ -55,7 +54,8 @@ final class CallerEventLoop extends AbstractEventLoop implements IoEventLoop {
         tasks.add(task);
     }
 
-    boolean hasTasks() {
+    @Override
+    public boolean hasTasks() {
         return !tasks.isEmpty();
     }
 
@@ -68,11 +68,6 @@ final class CallerEventLoop extends AbstractEventLoop implements IoEventLoop {
         return count;
     }
 
-    void terminate() {
-        tasks.clear();
-        termination.trySuccess(null);
-    }
-
     @Override
     public Future<IoRegistration> register(IoHandle handle) {
         try {
@@ -80,23 +75,6 @@ final class CallerEventLoop extends AbstractEventLoop implements IoEventLoop {
         } catch (IOException e) {
             return newFailedFuture(e);
         }
-    }
-
-    @Override
-    public ChannelFuture register(Channel channel) {
-        return register(new DefaultChannelPromise(channel, this));
-    }
-
-    @Override
-    public ChannelFuture register(ChannelPromise promise) {
-        promise.channel().unsafe().register(this, promise);
-        return promise;
-    }
-
-    @Override
-    @Deprecated
-    public ChannelFuture register(Channel channel, ChannelPromise promise) {
-        return register(promise);
     }
 
     @Override
@@ -112,43 +90,6 @@ final class CallerEventLoop extends AbstractEventLoop implements IoEventLoop {
     @Override
     public boolean isIoType(Class<? extends IoHandler> handlerType) {
         return handlerType == NioIoHandler.class;
-    }
-
-    @Override
-    public Future<?> terminationFuture() {
-        return termination;
-    }
-
-    @Override
-    public boolean isShuttingDown() {
-        return termination.isDone();
-    }
-
-    @Override
-    public boolean isShutdown() {
-        return termination.isDone();
-    }
-
-    @Override
-    public boolean isTerminated() {
-        return termination.isDone();
-    }
-
-    @Override
-    public boolean awaitTermination(long limit, TimeUnit unit) throws InterruptedException {
-        return termination.await(limit, unit);
-    }
-
-    @Override
-    public Future<?> shutdownGracefully(long quietPeriod, long limit, TimeUnit unit) {
-        terminate();
-        return termination;
-    }
-
-    @Override
-    @Deprecated
-    public void shutdown() {
-        terminate();
     }
 
     private final class Registration implements IoRegistration {

@@ -114,8 +114,6 @@ final class TcpTransport implements Transport {
         connections.close();
         links.forEach(link -> Sockets.close(link.socket));
         links.clear();
-        if (loop != null) {
-            loop.terminate();
-        }
+        loop = null;
     }
 }
