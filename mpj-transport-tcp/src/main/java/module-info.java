@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Frames over TCP, through Netty. */
+/** Frames over TCP, which between hosts go through Netty and TLS. */
 @NullMarked
 @SuppressWarnings("module") // mpj-runtime is built after this module
 module org.mpj.transport.tcp {

@@ -43,7 +43,7 @@ public final class Handshake {
     public static final int RESPONSE_BYTES = CHALLENGE_BYTES + WELCOME_BYTES;
 
     private final Secret secret;
-    private final byte[] opening = ByteBuffer.allocate(CHALLENGE_BYTES)
+    private final byte[] preambleAndNonce = ByteBuffer.allocate(CHALLENGE_BYTES)
             .putInt(MAGIC)
             .putInt(VERSION)
             .put(Secret.randomBytes(NONCE_BYTES))
@@ -71,25 +71,25 @@ public final class Handshake {
 
     /** The listener's first message. */
     public byte[] challenge() {
-        transcript.put(opening);
-        return opening.clone();
+        transcript.put(preambleAndNonce);
+        return preambleAndNonce.clone();
     }
 
     /** The dialer's answer to a challenge. */
     public byte[] respond(byte[] challenge, byte[] payload) throws ProtocolException {
         checkPreamble(challenge);
-        transcript.put(challenge).put(opening);
+        transcript.put(challenge).put(preambleAndNonce);
         return sign(payload, RESPONSE_BYTES);
     }
 
     /** Checks a response on the listener's side, and returns the dialer's payload. */
-    public byte[] admit(byte[] response) throws ProtocolException {
+    public byte[] checkResponse(byte[] response) throws ProtocolException {
         checkPreamble(response);
         transcript.put(response, 0, CHALLENGE_BYTES);
         return verify(response);
     }
 
-    /** The listener's last message, once {@link #admit} has passed. */
+    /** The listener's last message, once {@link #checkResponse} has passed. */
     public byte[] welcome(byte[] payload) {
         return sign(payload, WELCOME_BYTES);
     }

@@ -18,9 +18,9 @@ public interface Transport {
      * What a peer needs to connect to this process, which it may do as soon as this returns. It travels in this
      * process's {@link Contact}. Asked again when the process meets another job; earlier answers stay valid.
      *
-     * @param wide whether a peer may be on another machine
+     * @param multiHost whether a peer may be on another machine
      */
-    byte[] address(boolean wide) throws IOException;
+    byte[] address(boolean multiHost) throws IOException;
 
     /** Whether this transport can serve a peer that also has it. The answer must be the same on both sides. */
     default boolean reaches(Contact peer) {

@@ -102,11 +102,11 @@ final class JoinOptions {
 
     /** Calls the server, if this launcher is a client or a node. */
     @Nullable
-    RendezvousClient call(Network network, Duration startLimit)
+    RendezvousClient connectToServer(Network network, Duration startLimit)
             throws UsageException, LaunchException, InterruptedException {
         try {
             if (node.isGiven()) {
-                return node.node(System.getenv(), joinLimit()).connect(network, JoinOptions::log);
+                return node.toNode(System.getenv(), joinLimit()).connect(network, JoinOptions::log);
             } else if (client.isEmpty()) {
                 return null;
             }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.internal.job.Membership;
 import org.mpj.internal.picocli.CommandLine.Option;
 import org.mpj.internal.trace.TraceRecorder;
+import org.mpj.net.Addresses;
 import org.mpj.net.Network;
 import org.mpj.runtime.launch.AppContext;
 import org.mpj.runtime.launch.Monitoring;
@@ -23,7 +24,6 @@ import org.mpj.runtime.launch.TraceWriter;
 /** The part of a command line that is about watching a job, and finding its faults. */
 final class MonitoringOptions {
     private static final Pattern RANK_AND_PORT = Pattern.compile("(\\d{1,9}):(\\d{1,5})");
-    private static final int MAX_PORT = 0xFFFF;
 
     @Option(names = "--tag-output", description = "Start each line of output with its rank.")
     private boolean tagOutput;
@@ -58,7 +58,7 @@ final class MonitoringOptions {
             return "--detect-deadlocks must see every rank, and a --client or one of --nodes sees only its own; use --timeout";
         }
         return debug.stream()
-                .filter(given -> !RANK_AND_PORT.matcher(given).matches() || port(given) > MAX_PORT)
+                .filter(given -> !RANK_AND_PORT.matcher(given).matches() || port(given) > Addresses.MAX_PORT)
                 .map(given -> "--debug takes a rank and a port, as in 0:5005, not \"" + given + "\"")
                 .findFirst()
                 .orElse(null);
@@ -74,7 +74,7 @@ final class MonitoringOptions {
         properties.compute(Membership.DETECT_DEADLOCKS, (name, none) -> detectDeadlocks ? "true" : null);
         properties.compute(Membership.STRICT, (name, none) -> strict ? "true" : null);
         properties.compute(TraceRecorder.PROPERTY, (name, none) -> trace != null ? "true" : null);
-        properties.compute(Network.ANSWER, (name, none) -> debug.isEmpty() ? null : "" + Integer.MAX_VALUE);
+        properties.compute(Network.CONNECT_TIMEOUT, (name, none) -> debug.isEmpty() ? null : "" + Integer.MAX_VALUE);
         return properties;
     }
 

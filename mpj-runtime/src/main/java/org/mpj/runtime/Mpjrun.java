@@ -108,7 +108,8 @@ public final class Mpjrun {
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
                 options.watch.monitoring());
-        RendezvousClient client = options.join.call(options.network(), Duration.ofSeconds(options.startSeconds));
+        RendezvousClient client =
+                options.join.connectToServer(options.network(), Duration.ofSeconds(options.startSeconds));
         // Where the output is stuck, a remote shell may be left.
         JobRunner runner = new JobRunner(
                 coordinator, () -> ProcessHandle.current().children().forEach(ProcessHandle::destroy));
@@ -121,12 +122,7 @@ public final class Mpjrun {
     private static void setUpLogging(ProgramOptions first) {
         Logging.install();
         Logging.setPrefix("mpjrun");
-        String setsLevel = "-D" + DebugLog.LEVEL_PROPERTY + "=";
-        for (String option : first.jvmOptions()) {
-            if (option.startsWith(setsLevel)) {
-                System.setProperty(DebugLog.LEVEL_PROPERTY, option.substring(setsLevel.length()));
-            }
-        }
+        first.property(DebugLog.LEVEL_PROPERTY).ifPresent(level -> System.setProperty(DebugLog.LEVEL_PROPERTY, level));
     }
 
     private static void checkDecoded(Stream<String> texts) throws UsageException {

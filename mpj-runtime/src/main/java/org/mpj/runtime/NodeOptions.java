@@ -9,6 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.picocli.CommandLine.Option;
+import org.mpj.net.Addresses;
 import org.mpj.runtime.hosts.Slots;
 import org.mpj.runtime.launch.RendezvousNode;
 
@@ -16,7 +17,6 @@ import org.mpj.runtime.launch.RendezvousNode;
 final class NodeOptions {
     private static final String KUBERNETES_INDEX = "JOB_COMPLETION_INDEX";
     private static final Pattern HOST_AND_PORT = Pattern.compile("(?:\\[([^]]+)]|([\\w.-]+)):(\\d{1,5})");
-    private static final int MAX_PORT = 0xFFFF;
 
     @Option(names = "--nodes", paramLabel = "N", description = "Be one of N nodes that each run this command.")
     private @Nullable Integer nodes;
@@ -38,7 +38,7 @@ final class NodeOptions {
     }
 
     /** Checks the options, and reads the secret. */
-    RendezvousNode node(Map<String, String> environment, Duration joinLimit) throws UsageException {
+    RendezvousNode toNode(Map<String, String> environment, Duration joinLimit) throws UsageException {
         if (nodes == null) {
             throw new UsageException("--rendezvous, --secret-file and --node-rank need the number of nodes: --nodes N");
         } else if (nodes < 1 || nodes > Slots.MAX_RANKS) {
@@ -68,7 +68,7 @@ final class NodeOptions {
         }
         Matcher parts = HOST_AND_PORT.matcher(rendezvous);
         int port = parts.matches() ? Integer.parseInt(parts.group(3)) : 0;
-        if (port < 1 || port > MAX_PORT) {
+        if (port < 1 || port > Addresses.MAX_PORT) {
             throw new UsageException("--rendezvous is \"" + rendezvous
                     + "\", but must be like node0:29500 or [fd00::1]:29500, with a port from 1 to 65535");
         }

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.picocli.CommandLine;
@@ -225,6 +226,9 @@ final class Options {
 
     Network network() throws UsageException {
         Settings settings = Settings.fromSystemProperties();
+        Optional<String> ranksWait =
+                first.property(Network.CONNECT_TIMEOUT); // a relay waits for a rank as long as they do
+        settings = ranksWait.isPresent() ? settings.with(Network.CONNECT_TIMEOUT, ranksWait.get()) : settings;
         for (Map.Entry<String, String> property : properties().entrySet()) {
             settings = settings.with(property.getKey(), property.getValue());
         }

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -141,6 +142,15 @@ final class ProgramOptions {
     @Nullable
     String classPath() {
         return classPath == null && !jar && !module ? "." : classPath;
+    }
+
+    /** The value that the ranks get for a system property, if an option sets it. */
+    Optional<String> property(String name) {
+        String start = "-D" + name + "=";
+        return jvmOptions().stream()
+                .filter(option -> option.startsWith(start))
+                .map(option -> option.substring(start.length()))
+                .reduce((earlier, later) -> later);
     }
 
     List<String> jvmOptions() {

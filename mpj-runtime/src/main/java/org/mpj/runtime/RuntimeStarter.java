@@ -67,15 +67,15 @@ public final class RuntimeStarter implements Starter {
                 Network.INTERFACE,
                 Network.PORT_RANGE,
                 Network.SILENCE,
-                Network.ANSWER,
+                Network.CONNECT_TIMEOUT,
                 Network.PLAINTEXT);
     }
 
     @Override
-    public ListeningPort openPort(Settings settings, boolean wide) throws IOException {
+    public ListeningPort openPort(Settings settings, boolean multiHost) throws IOException {
         return new PortListener(
                 new Network(settings),
-                wide,
+                multiHost,
                 line -> LoggerFactory.getLogger(PortListener.class).warn("{}", line));
     }
 

@@ -143,7 +143,7 @@ class NodesTest {
                 .map(word -> word.replace("@", folder + "/"))
                 .toArray(String[]::new);
 
-        assertThatThrownBy(() -> Options.parse(args).join.node.node(Map.of(), Duration.ZERO))
+        assertThatThrownBy(() -> Options.parse(args).join.node.toNode(Map.of(), Duration.ZERO))
                 .isInstanceOf(UsageException.class)
                 .hasMessageContaining(cause);
     }

@@ -81,7 +81,7 @@ final class ShmTransport implements Transport {
     }
 
     @Override
-    public byte[] address(boolean wide) {
+    public byte[] address(boolean multiHost) {
         return file.address.toBytes();
     }
 

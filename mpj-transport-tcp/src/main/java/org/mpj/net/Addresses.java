@@ -14,17 +14,18 @@ import org.mpj.spi.Contact;
 /**
  * Where a listener may be reached. As text, it needs no quotes in a shell: {@code 10.0.0.1:4711,fd00::1:4711@1c9e03b2}.
  *
- * @param stack equal for processes that share their loopback interface
+ * @param loopbackId equal for processes that share their loopback interface
  * @param relayed whether a relay listens there, so that a connection may go on to another host
  */
-public record Addresses(List<InetSocketAddress> sockets, String stack, boolean relayed) {
+public record Addresses(List<InetSocketAddress> sockets, String loopbackId, boolean relayed) {
     /** The name of the transport under which a {@link Contact} holds them. */
     public static final String TRANSPORT = "tcp";
+
+    public static final int MAX_PORT = 0xFFFF;
 
     private static final String RELAYED = "+";
     private static final Pattern FORM = Pattern.compile("([\\p{XDigit}.:,]{1,4096})@(\\p{XDigit}+)(\\+?)");
     private static final Pattern SOCKET = Pattern.compile("(.+):(\\d{1,5})");
-    private static final int MAX_PORT = 0xFFFF;
 
     /** Reads what {@link #toString()} gave. It looks up no name. */
     public static Addresses parse(String text) throws ProtocolException {
@@ -68,7 +69,7 @@ public record Addresses(List<InetSocketAddress> sockets, String stack, boolean r
 
     @Override
     public String toString() {
-        return String.join(",", sockets.stream().map(Addresses::show).toList()) + "@" + stack
+        return String.join(",", sockets.stream().map(Addresses::show).toList()) + "@" + loopbackId
                 + (relayed ? RELAYED : "");
     }
 }

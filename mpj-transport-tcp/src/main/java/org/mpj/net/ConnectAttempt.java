@@ -60,6 +60,7 @@ final class ConnectAttempt {
         try {
             SocketChannel opened = SocketChannel.open();
             socket = opened;
+            opened.configureBlocking(false);
             network.configure(opened);
             opened.connect(address);
             connection = new HandshakeSocket(
@@ -93,7 +94,7 @@ final class ConnectAttempt {
                 && connections < MAX_CONNECTIONS) {
             connect();
         } else {
-            fail("it refused the key, as the listener of another job would", Dialer.Failure.REJECTED);
+            fail("it refused the key, or is leaving", Dialer.Failure.REJECTED);
         }
     }
 
@@ -112,7 +113,7 @@ final class ConnectAttempt {
             return;
         }
         boolean connected = socket().isConnected();
-        Duration limit = connected ? network.answerLimit() : network.connectLimit();
+        Duration limit = connected ? network.handshakeTimeout() : network.tcpConnectTimeout();
         if (isWorthRedialing()) {
             connect();
         } else if (waitedNanos > limit.toNanos()) {
@@ -124,10 +125,10 @@ final class ConnectAttempt {
 
     /**
      * The kernel does not probe a connection while the response is unacknowledged. A new connection tells a process that is
-     * paused from a machine that is cut off. A hello with a number follows an earlier connection, whose probes do that.
+     * paused from a machine that is cut off. For a second connection, the probes of the first do that.
      */
     private boolean isWorthRedialing() {
-        return dialer.hello.number() == 0
+        return dialer.hello.isFirstConnection()
                 && respondedAtNanos >= 0
                 && connections < MAX_CONNECTIONS
                 && waitedNanos - respondedAtNanos > network.silence().toNanos() / 3;

@@ -9,12 +9,12 @@ import org.mpj.spi.Handshake;
  * What one end of a connection tells the other, as the signed payload of the {@link Handshake}.
  *
  * @param id the process that dials
- * @param number what the two ends make of it; 0 if they need none
+ * @param number 0, except on a rank's connection for frames, where it names the keep-alive connection, and on that to its agent, where it names the process
  * @param plaintext whether this end has turned encryption off. Both must say the same
- * @param certificate this end's {@link Tls#fingerprint()} if TLS is to follow, else empty
+ * @param fingerprint this end's {@link Tls#fingerprint()} if TLS is to follow, else empty
  */
 @SuppressWarnings("ArrayRecordComponent") // it is never compared
-public record Hello(UUID id, long number, boolean plaintext, byte[] certificate) {
+public record Hello(UUID id, long number, boolean plaintext, byte[] fingerprint) {
     public static Hello of(UUID id, long number, boolean plaintext, boolean withTls) {
         return new Hello(id, number, plaintext, withTls ? Tls.fingerprint() : new byte[0]);
     }
@@ -24,8 +24,13 @@ public record Hello(UUID id, long number, boolean plaintext, byte[] certificate)
         return of(id, ownNumber, plaintext, withTls());
     }
 
+    /** Whether no other connection to the listener is being probed yet. */
+    public boolean isFirstConnection() {
+        return number == 0;
+    }
+
     public boolean withTls() {
-        return certificate.length > 0;
+        return fingerprint.length > 0;
     }
 
     public byte[] toBytes() {
@@ -35,7 +40,7 @@ public record Hello(UUID id, long number, boolean plaintext, byte[] certificate)
                 .putLong(number)
                 .put((byte) (plaintext ? 1 : 0))
                 .put((byte) (withTls() ? 1 : 0))
-                .put(certificate)
+                .put(fingerprint)
                 .array();
     }
 
@@ -46,7 +51,7 @@ public record Hello(UUID id, long number, boolean plaintext, byte[] certificate)
                 in.getLong(),
                 in.get() != 0,
                 new byte[in.get() != 0 ? Tls.FINGERPRINT_BYTES : 0]);
-        in.get(hello.certificate);
+        in.get(hello.fingerprint);
         return hello;
     }
 

@@ -30,7 +30,7 @@ public final class Listener {
 
     /** Takes a caller that has proved the secret. If it throws, the connection is closed. */
     public interface Admission {
-        void admit(Caller caller) throws IOException;
+        void admit(Incoming caller) throws IOException;
     }
 
     private final ChannelRegistry registry;
@@ -41,7 +41,7 @@ public final class Listener {
     private final List<SelectionKey> keys = new ArrayList<>();
 
     /** The oldest first. */
-    private final Set<Caller> unproven = new LinkedHashSet<>();
+    private final Set<Incoming> unproven = new LinkedHashSet<>();
 
     /**
      * Takes over sockets that are bound. If accepting fails, the registry's thread gets an {@link UncheckedIOException}.
@@ -88,11 +88,11 @@ public final class Listener {
 
     public void close() {
         servers.forEach(Sockets::close);
-        unproven.forEach(Caller::close);
+        unproven.forEach(Incoming::close);
         unproven.clear();
     }
 
-    private Caller oldest() {
+    private Incoming oldest() {
         return unproven.iterator().next();
     }
 
@@ -100,7 +100,7 @@ public final class Listener {
         try {
             for (SocketChannel socket; unproven.size() < MAX_UNPROVEN && (socket = server.accept()) != null; ) {
                 socket.configureBlocking(false);
-                new Caller(socket).challenge();
+                new Incoming(socket).challenge();
             }
         } catch (IOException e) {
             throw new UncheckedIOException("cannot accept a connection: " + e.getMessage(), e);
@@ -115,12 +115,12 @@ public final class Listener {
     }
 
     /** An accepted connection. Once it is admitted, it waits for its {@link #welcome}, and closes itself if the dialer hangs up. */
-    public final class Caller {
+    public final class Incoming {
         private final Handshake handshake = credentials.handshake();
         private final HandshakeSocket connection;
         private @Nullable Hello hello;
 
-        private Caller(SocketChannel socket) throws IOException {
+        private Incoming(SocketChannel socket) throws IOException {
             connection = new HandshakeSocket(
                     registry, socket, Handshake.RESPONSE_BYTES, this::check, (same, why) -> fail(why));
         }
@@ -135,7 +135,7 @@ public final class Listener {
         }
 
         private void check(byte[] response) throws IOException {
-            Hello theirs = Hello.parse(handshake.admit(response));
+            Hello theirs = Hello.parse(handshake.checkResponse(response));
             if (theirs.plaintext() != credentials.plaintext()) { // the dialer learns why it is turned away
                 welcome(Hello.of(theirs.id(), 0, credentials.plaintext(), false));
             }

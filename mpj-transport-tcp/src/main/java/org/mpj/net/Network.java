@@ -48,13 +48,12 @@ public final class Network {
     public static final String SILENCE = "mpj.silence.timeout";
 
     /** For how many seconds a process may fail to answer a call that its machine has taken. */
-    public static final String ANSWER = "mpj.connect.timeout";
+    public static final String CONNECT_TIMEOUT = "mpj.connect.timeout";
 
     /** Whether traffic between hosts goes unencrypted. */
     public static final String PLAINTEXT = "mpj.plaintext";
 
     private static final Pattern RANGE = Pattern.compile("(\\d{1,5})-(\\d{1,5})");
-    private static final int MAX_PORT = 0xFFFF;
     private static final int BACKLOG = 4096;
     private static final int MAX_ADDRESSES = 64;
     private static final int MAX_EPHEMERAL_TRIES = 100;
@@ -67,9 +66,9 @@ public final class Network {
     private final int firstPort;
     private final int lastPort;
     private final int silenceSeconds;
-    private final Duration answerLimit;
+    private final Duration handshakeTimeout;
     private final boolean plaintext;
-    private @Nullable String stack;
+    private @Nullable String loopbackId;
 
     /** Reads the properties, and throws {@link IllegalArgumentException} if one is wrong. */
     public Network(Settings settings) {
@@ -81,12 +80,12 @@ public final class Network {
         Matcher ends = RANGE.matcher(range.orElse("").strip());
         firstPort = ends.matches() ? Integer.parseInt(ends.group(1)) : 0;
         lastPort = ends.matches() ? Integer.parseInt(ends.group(2)) : 0;
-        if (range.isPresent() && (firstPort < 1 || firstPort > lastPort || lastPort > MAX_PORT)) {
+        if (range.isPresent() && (firstPort < 1 || firstPort > lastPort || lastPort > Addresses.MAX_PORT)) {
             throw new IllegalArgumentException(PORT_RANGE
                     + " must be like 20000-20099, with ports from 1 to 65535, but it is \"" + range.get() + "\"");
         }
         silenceSeconds = (int) settings.number(SILENCE, 30, 3, 86_400);
-        answerLimit = Duration.ofSeconds(settings.number(ANSWER, 120, Integer.MAX_VALUE));
+        handshakeTimeout = Duration.ofSeconds(settings.number(CONNECT_TIMEOUT, 120, Integer.MAX_VALUE));
         plaintext = settings.flag(PLAINTEXT, false);
     }
 
@@ -96,7 +95,7 @@ public final class Network {
 
     /** Whether a connection to this listener may leave the host. */
     public boolean leavesHost(Addresses listener) throws IOException {
-        return listener.relayed() || !listener.stack().equals(stack());
+        return listener.relayed() || !listener.loopbackId().equals(loopbackId());
     }
 
     /** What this process says when it calls a listener, with TLS to follow if the connection needs it. */
@@ -110,34 +109,34 @@ public final class Network {
     }
 
     /** How long to wait for a machine to take a connection. A wrong address often drops packets without a word. */
-    public Duration connectLimit() {
+    public Duration tcpConnectTimeout() {
         return Collections.min(List.of(silence(), LONGEST_CONNECT));
     }
 
     /** How long to wait for a process whose machine has taken the connection. It may be in a collection pause. */
-    public Duration answerLimit() {
-        return answerLimit;
+    public Duration handshakeTimeout() {
+        return handshakeTimeout;
     }
 
     /** Sockets that listen on one port, and the addresses to offer for them. */
     public record Listening(List<ServerSocketChannel> servers, Addresses addresses) {}
 
-    /** Starts to listen on loopback, and if {@code wide} on the interfaces that {@link #INTERFACE} names, or else on all. */
-    public Listening listen(boolean wide) throws IOException {
-        return listen(wide, 0);
+    /** Starts to listen on loopback, and if {@code multiHost} on the interfaces that {@link #INTERFACE} names, or else on all. */
+    public Listening listen(boolean multiHost) throws IOException {
+        return listen(multiHost, 0);
     }
 
     /** As {@link #listen(boolean)}, on this port. With 0, it takes any that {@link #PORT_RANGE} allows. */
-    public Listening listen(boolean wide, int fixedPort) throws IOException {
+    public Listening listen(boolean multiHost, int fixedPort) throws IOException {
         Set<InetAddress> offered = new LinkedHashSet<>(List.of(InetAddress.getLoopbackAddress()));
-        if (wide) {
+        if (multiHost) {
             chosen().stream()
                     .map(Subnet::address)
                     .filter(ip -> !ip.isLoopbackAddress())
                     .limit(MAX_ADDRESSES)
                     .forEach(offered::add);
         }
-        String ownStack = stack();
+        String ownLoopbackId = loopbackId();
         boolean everywhere = interfaces.isEmpty() && offered.size() > 1;
         Collection<InetAddress> bound = everywhere ? List.of(new InetSocketAddress(0).getAddress()) : offered;
         List<ServerSocketChannel> servers = fixedPort == 0 ? bindInRange(bound) : bind(bound, fixedPort);
@@ -148,7 +147,7 @@ public final class Network {
                         offered.stream()
                                 .map(ip -> new InetSocketAddress(ip, port))
                                 .toList(),
-                        ownStack,
+                        ownLoopbackId,
                         false));
     }
 
@@ -208,7 +207,7 @@ public final class Network {
      */
     public List<InetSocketAddress> candidates(Addresses listener) throws IOException {
         List<InetSocketAddress> worthy = new ArrayList<>(listener.sockets());
-        if (listener.stack().equals(stack())) {
+        if (listener.loopbackId().equals(loopbackId())) {
             worthy.removeIf(socket -> !socket.getAddress().isLoopbackAddress());
         } else {
             List<Subnet> own = subnets(any -> true);
@@ -266,31 +265,31 @@ public final class Network {
     }
 
     /** What tells this process's loopback interface from all others: on Linux its kernel and namespace, else its host. */
-    public String stack() throws IOException {
-        if (stack == null) {
+    public String loopbackId() throws IOException {
+        if (loopbackId == null) {
             Path namespace = Path.of("/proc/self/ns/net");
             String identity =
                     Files.isSymbolicLink(namespace) ? Machine.ID + Files.readSymbolicLink(namespace) : Machine.name();
-            stack = Long.toHexString(UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8))
+            loopbackId = Long.toHexString(UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8))
                     .getLeastSignificantBits());
         }
-        return stack;
+        return loopbackId;
     }
 
-    /** Words a failed read. A reset, which the JDK words itself, is an answer; any other failure is the lack of one. */
+    /** Whether a read has failed for want of an answer. A reset, which the JDK describes itself, is an answer. */
+    public static boolean isSilence(IOException failure) {
+        return !String.valueOf(failure.getMessage()).startsWith("Connection reset");
+    }
+
+    /** Describes a failed read. */
     public String explain(IOException failure) {
-        String message = String.valueOf(failure.getMessage());
-        return message.startsWith("Connection reset")
-                ? message
-                : "its host does not answer (" + message + "; the limit is " + silenceSeconds + " s)";
+        return isSilence(failure)
+                ? "its host does not answer (" + failure.getMessage() + "; the limit is " + silenceSeconds + " s)"
+                : String.valueOf(failure.getMessage());
     }
 
-    /**
-     * Makes a socket non-blocking, with no delay of small writes. The kernel then probes it while it is idle, and breaks it once the
-     * other machine has been silent too long.
-     */
+    /** Sends small writes at once. The kernel probes the socket while it is idle, and breaks it once the other machine has been silent too long. */
     public void configure(SocketChannel socket) throws IOException {
-        socket.configureBlocking(false);
         socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
         socket.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
         if (socket.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPCOUNT)) {

@@ -14,6 +14,7 @@ import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509TrustManager;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Mutual TLS 1.3, by the JDK, with no certificate authority. Each JVM makes a self-signed certificate of its own. The two ends of a
@@ -25,13 +26,21 @@ public final class Tls {
 
     private static final String PROTOCOL = "TLSv1.3";
     private static final String CIPHER_SUITE = "TLS_AES_128_GCM_SHA256";
-    private static final SelfSignedKey OWN = SelfSignedKey.generate();
+
+    private static @Nullable SelfSignedKey own;
 
     private Tls() {}
 
     /** The SHA-256 hash of this JVM's certificate. */
     static byte[] fingerprint() {
-        return fingerprint(OWN.certificate);
+        return fingerprint(own().certificate);
+    }
+
+    private static synchronized SelfSignedKey own() {
+        if (own == null) {
+            own = SelfSignedKey.generate();
+        }
+        return own;
     }
 
     /** For a connection whose other end has sent this hello. */
@@ -51,7 +60,7 @@ public final class Tls {
         return secure;
     }
 
-    /** Words a failure of TLS. Netty's message for a damaged record would list all its bytes. */
+    /** Describes a failure of TLS. Netty's message for a damaged record would list all its bytes. */
     public static String explain(SSLException failure) {
         return "the encrypted connection has failed, as it does if a byte is changed on the way (TLS: "
                 + String.valueOf(failure.getMessage()).replaceFirst(": \\p{XDigit}+$", "") + ")";
@@ -67,7 +76,7 @@ public final class Tls {
     private static SSLContext context(Hello peer) {
         try {
             SSLContext context = SSLContext.getInstance(PROTOCOL);
-            context.init(new KeyManager[] {OWN}, new TrustManager[] {new PinnedTrust(peer.certificate())}, null);
+            context.init(new KeyManager[] {own()}, new TrustManager[] {new PinnedTrust(peer.fingerprint())}, null);
             return context;
         } catch (GeneralSecurityException e) {
             throw unavailable(e);

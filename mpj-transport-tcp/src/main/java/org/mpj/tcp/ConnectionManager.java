@@ -5,8 +5,10 @@ import java.net.InetSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.report.DebugLog;
@@ -29,29 +31,27 @@ import org.slf4j.LoggerFactory;
  * call and hangs up its own, which the lower has left unanswered meanwhile.
  */
 final class ConnectionManager {
-    /** The number in the hello of a keep-alive connection. */
-    private static final long KEEP_ALIVE = 0;
 
     private final TcpTransport transport;
     private final Endpoint endpoint;
     private final Network network;
     private final ChannelRegistry registry;
-    private final Map<UUID, Dial> dials = new HashMap<>();
+    private final Map<UUID, PendingConnection> dials = new HashMap<>();
 
     /** A process that first meets other machines when it has run for a while has two. */
     private final List<Listener> listeners = new ArrayList<>();
 
     private @Nullable Addresses addresses;
-    private boolean wide;
+    private boolean multiHost;
 
-    /** The peers that have been reported, and whether as linked or as unreachable. */
-    private final Map<UUID, Boolean> linked = new HashMap<>();
+    private final Set<UUID> linked = new HashSet<>();
+    private final Set<UUID> unreachable = new HashSet<>();
 
     private final Map<Long, KeepAlive> keepAlives = new HashMap<>();
     private long lastNumber;
 
     /** Calls that crossed one of this process's own. */
-    private final List<Listener.Caller> unanswered = new ArrayList<>();
+    private final List<Listener.Incoming> crossedConnections = new ArrayList<>();
 
     ConnectionManager(TcpTransport transport) {
         this.transport = transport;
@@ -61,7 +61,7 @@ final class ConnectionManager {
     }
 
     Addresses addresses(boolean forOtherHosts) throws IOException {
-        if (addresses == null || (forOtherHosts && !wide)) {
+        if (addresses == null || (forOtherHosts && !multiHost)) {
             Network.Listening listening = network.listen(forOtherHosts);
             listeners.add(new Listener(
                     registry,
@@ -70,31 +70,31 @@ final class ConnectionManager {
                     this::admit,
                     line -> LoggerFactory.getLogger(Listener.class).warn("{}", line)));
             addresses = listening.addresses();
-            wide = forOtherHosts;
+            multiHost = forOtherHosts;
             DebugLog.log(TcpTransport.class, "listening at {}", addresses);
         }
         return addresses;
     }
 
     void dial(Contact peer) {
-        dials.put(peer.id(), new Dial(peer));
+        dials.put(peer.id(), new PendingConnection(peer));
     }
 
-    private void admit(Listener.Caller caller) throws IOException {
+    private void admit(Listener.Incoming caller) throws IOException {
         Hello hello = caller.hello();
         UUID peer = hello.id();
-        Dial own = dials.get(peer);
+        PendingConnection own = dials.get(peer);
         KeepAlive keepAlive = keepAlives.get(hello.number());
         network.configure(caller.socket());
-        if (hello.number() == KEEP_ALIVE) {
-            keepAlive(caller.socket());
+        if (hello.isFirstConnection()) {
+            addKeepAlive(caller.socket());
             caller.welcome(hello.reply(lastNumber));
-        } else if (!linked.getOrDefault(peer, true) || keepAlive == null || !keepAlive.isOpen()) {
+        } else if (unreachable.contains(peer) || keepAlive == null || !keepAlive.isOpen()) {
             caller.close();
-        } else if (linked.containsKey(peer)
+        } else if (linked.contains(peer)
                 || (own != null && own.keepAlive != null && endpoint.id().compareTo(peer) < 0)) {
-            unanswered.removeIf(each -> !each.socket().isOpen());
-            unanswered.add(caller);
+            crossedConnections.removeIf(each -> !each.socket().isOpen());
+            crossedConnections.add(caller);
         } else {
             caller.welcome(hello.reply(0));
             keepAlive.reportTo(why -> transport.cut(peer, why));
@@ -105,8 +105,8 @@ final class ConnectionManager {
         }
     }
 
-    /** Files the connection under the next number. */
-    private KeepAlive keepAlive(SocketChannel socket) throws IOException {
+    /** Registers the connection under the next number. */
+    private KeepAlive addKeepAlive(SocketChannel socket) throws IOException {
         KeepAlive keepAlive = new KeepAlive(registry, network, socket);
         keepAlives.values().removeIf(each -> !each.isOpen());
         keepAlives.put(++lastNumber, keepAlive);
@@ -115,7 +115,7 @@ final class ConnectionManager {
 
     private void link(UUID peer, SocketChannel socket, Hello theirs, boolean dialed) {
         dials.remove(peer);
-        linked.put(peer, true);
+        linked.add(peer);
         transport.add(peer, socket, theirs, dialed);
     }
 
@@ -131,12 +131,12 @@ final class ConnectionManager {
 
     /** Whether {@link #poll()} has something to report. */
     boolean hasResult() {
-        return !dials.isEmpty() && dials.values().stream().anyMatch(Dial::hasResult);
+        return !dials.isEmpty() && dials.values().stream().anyMatch(PendingConnection::hasResult);
     }
 
     int poll() {
         int events = 0;
-        for (Dial dial : List.copyOf(dials.values())) {
+        for (PendingConnection dial : List.copyOf(dials.values())) {
             events += dial.advance() ? 1 : 0;
         }
         for (Listener listener : listeners) {
@@ -147,14 +147,14 @@ final class ConnectionManager {
 
     void close() {
         listeners.forEach(Listener::close);
-        dials.values().forEach(Dial::cancel);
+        dials.values().forEach(PendingConnection::cancel);
         dials.clear();
         keepAlives.values().forEach(KeepAlive::close);
-        unanswered.forEach(Listener.Caller::close);
+        crossedConnections.forEach(Listener.Incoming::close);
     }
 
     /** This process's calls to one peer. */
-    private final class Dial {
+    private final class PendingConnection {
         private final Contact peer;
 
         /** Null before the first poll. */
@@ -163,7 +163,7 @@ final class ConnectionManager {
         /** Null while the dialer is calling for it. */
         private @Nullable KeepAlive keepAlive;
 
-        Dial(Contact peer) {
+        PendingConnection(Contact peer) {
             this.peer = peer;
         }
 
@@ -175,9 +175,9 @@ final class ConnectionManager {
         boolean advance() {
             try {
                 if (dialer == null) {
-                    call(
+                    startDialer(
                             network.candidates(Addresses.of(peer)),
-                            Hello.of(endpoint.id(), KEEP_ALIVE, network.plaintext(), false));
+                            Hello.of(endpoint.id(), 0, network.plaintext(), false));
                     return true;
                 }
                 Dialer.Connected connected = dialer.advance();
@@ -185,9 +185,9 @@ final class ConnectionManager {
                 if (failure != null) {
                     fail(failure, keepAlive != null && dialer.failedWith(Dialer.Failure.NO_ANSWER));
                 } else if (connected != null && keepAlive == null) {
-                    keepAlive = keepAlive(connected.socket());
+                    keepAlive = addKeepAlive(connected.socket());
                     keepAlive.reportTo(this::cut);
-                    call(
+                    startDialer(
                             List.of(connected.address()),
                             network.hello(endpoint.id(), connected.welcome().number(), Addresses.of(peer)));
                 } else if (connected != null) {
@@ -200,7 +200,7 @@ final class ConnectionManager {
             }
         }
 
-        private void call(List<InetSocketAddress> at, Hello hello) {
+        private void startDialer(List<InetSocketAddress> at, Hello hello) {
             dialer = new Dialer(
                     registry, network, new Credentials(peer.id(), peer.secret(), network.plaintext()), at, hello);
         }
@@ -217,7 +217,7 @@ final class ConnectionManager {
         private void fail(String why, boolean severed) {
             cancel();
             dials.remove(peer.id());
-            linked.put(peer.id(), false);
+            unreachable.add(peer.id());
             if (severed) {
                 endpoint.severed(peer.id(), why);
             }

@@ -29,16 +29,23 @@ final class KeepAlive {
         this.socket = socket;
         registry.register(socket, SelectionKey.OP_READ, readyOps -> {
             try {
-                if (socket.read(ByteBuffer.allocate(1)) != 0) {
+                int bytes = socket.read(ByteBuffer.allocate(1));
+                if (bytes > 0) {
+                    report("something has written into its keep-alive connection");
+                } else if (bytes < 0) {
                     close();
                 }
             } catch (IOException e) {
-                close();
-                if (onCut != null) {
-                    onCut.accept(network.explain(e));
-                }
+                report(network.explain(e));
             }
         });
+    }
+
+    private void report(String why) {
+        close();
+        if (onCut != null) {
+            onCut.accept(why);
+        }
     }
 
     /** From now on, a break of the connection is reported with its reason. */

@@ -41,7 +41,7 @@ final class LoopbackLink extends TcpLink {
         try {
             socket.write(bytes);
         } catch (IOException e) {
-            noteTrouble(e.getMessage());
+            recordEndReason(e.getMessage());
             bytes.position(bytes.limit());
         }
         boolean stalled = bytes.hasRemaining();
@@ -69,7 +69,7 @@ final class LoopbackLink extends TcpLink {
             if (!socket.isOpen()) {
                 return 0;
             }
-            noteBreak(transport.network.explain(e));
+            recordNetworkFailure(transport.network.explain(e));
         }
         close();
         return 1;

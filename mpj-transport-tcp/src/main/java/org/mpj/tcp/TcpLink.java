@@ -26,10 +26,10 @@ abstract class TcpLink implements Link {
     private boolean shutDown;
 
     /** The first reason for the connection's end. */
-    private @Nullable String trouble;
+    private @Nullable String endReason;
 
     /** Whether the network has ended the connection, and not the peer. */
-    private boolean broken;
+    private boolean networkFailed;
 
     TcpLink(TcpTransport transport, UUID peer, SocketChannel socket) {
         this.transport = transport;
@@ -136,7 +136,7 @@ abstract class TcpLink implements Link {
      * behind bytes that are unacknowledged.
      */
     final void cut(String why) {
-        noteBreak(why);
+        recordNetworkFailure(why);
         int reads;
         do {
             reads = read();
@@ -146,26 +146,26 @@ abstract class TcpLink implements Link {
     }
 
     /** A failed write ends nothing: what the peer sent before it went is still to be read. */
-    protected final void noteTrouble(@Nullable String why) {
-        trouble = trouble != null ? trouble : why;
+    protected final void recordEndReason(@Nullable String why) {
+        endReason = endReason != null ? endReason : why;
     }
 
-    protected final void noteBreak(String why) {
-        broken = true;
-        noteTrouble(why);
+    protected final void recordNetworkFailure(String why) {
+        networkFailed = true;
+        recordEndReason(why);
     }
 
     protected final void closeForViolation(ProtocolException violation) {
-        trouble = "it broke the protocol: " + violation.getMessage();
+        endReason = "it broke the protocol: " + violation.getMessage();
         LoggerFactory.getLogger(TcpLink.class)
-                .warn("closed the connection to {}: {}", socket.socket().getRemoteSocketAddress(), trouble);
+                .warn("closed the connection to {}: {}", socket.socket().getRemoteSocketAddress(), endReason);
         close();
     }
 
     protected final void ended() {
-        String how = trouble != null ? trouble : "it closed the connection";
+        String how = endReason != null ? endReason : "it closed the connection";
         transport.remove(this);
-        if (broken) {
+        if (networkFailed) {
             transport.endpoint.severed(peer, how);
         }
         requireNonNull(receiver).ended(how);

@@ -27,7 +27,7 @@ final class TcpTransport implements Transport {
     private final List<TcpLink> links = new ArrayList<>();
 
     /** Null until a link leaves the host. */
-    private @Nullable CallerEventLoop loop;
+    private @Nullable ThreadlessEventLoop loop;
 
     private long lastCheckNanos = System.nanoTime();
 
@@ -45,8 +45,7 @@ final class TcpTransport implements Transport {
                 "{} link with {}",
                 theirs.withTls() ? "encrypted" : "plain",
                 socket.socket().getRemoteSocketAddress());
-        TcpLink link =
-                local ? new LoopbackLink(this, peer, socket) : new PipelineLink(this, peer, socket, theirs, dialed);
+        TcpLink link = local ? new LoopbackLink(this, peer, socket) : new NettyLink(this, peer, socket, theirs, dialed);
         links.add(link);
         try {
             link.start();
@@ -65,16 +64,16 @@ final class TcpTransport implements Transport {
     }
 
     /** The first call starts Netty. */
-    CallerEventLoop eventLoop() {
+    ThreadlessEventLoop eventLoop() {
         if (loop == null) {
-            loop = new CallerEventLoop(endpoint);
+            loop = new ThreadlessEventLoop(endpoint);
         }
         return loop;
     }
 
     @Override
-    public byte[] address(boolean wide) throws IOException {
-        return connections.addresses(wide).toBytes();
+    public byte[] address(boolean multiHost) throws IOException {
+        return connections.addresses(multiHost).toBytes();
     }
 
     @Override
@@ -96,7 +95,7 @@ final class TcpTransport implements Transport {
         return loop == null ? work : work + pollPipelines(loop);
     }
 
-    private int pollPipelines(CallerEventLoop pipelines) {
+    private int pollPipelines(ThreadlessEventLoop pipelines) {
         if (System.nanoTime() - lastCheckNanos > DEADLINE_CHECK_NANOS) {
             lastCheckNanos = System.nanoTime();
             links.forEach(TcpLink::checkDeadlines);

@@ -64,7 +64,7 @@ class AddressesTest {
     void loopbackIsOnlyForThisNetworkStackAndNothingElseIs() throws IOException {
         Network network = new Network(DEFAULTS);
         String sockets = "127.0.1.1:7,2001:db8::1:7,192.0.2.1:7@";
-        assertThat(network.candidates(Addresses.parse(sockets + network.stack())))
+        assertThat(network.candidates(Addresses.parse(sockets + network.loopbackId())))
                 .map(Addresses::show)
                 .containsExactly("127.0.1.1:7");
         assertThat(network.candidates(Addresses.parse(sockets + "0")))
@@ -116,6 +116,6 @@ class AddressesTest {
 
     private static Contact at(Station peer, InetSocketAddress... sockets) throws IOException {
         return peer.contact()
-                .via("tcp", new Addresses(List.of(sockets), new Network(DEFAULTS).stack(), false).toBytes());
+                .via("tcp", new Addresses(List.of(sockets), new Network(DEFAULTS).loopbackId(), false).toBytes());
     }
 }

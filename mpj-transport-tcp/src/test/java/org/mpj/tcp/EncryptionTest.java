@@ -39,7 +39,7 @@ class EncryptionTest {
                 Secret.random(),
                 Settings.fromSystemProperties()
                         .with(Network.PLAINTEXT, plaintext)
-                        .with(Network.ANSWER, 5));
+                        .with(Network.CONNECT_TIMEOUT, 5));
     }
 
     @AfterEach

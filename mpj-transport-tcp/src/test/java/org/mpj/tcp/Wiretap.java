@@ -46,7 +46,7 @@ final class Wiretap implements AutoCloseable {
     Contact contact(boolean asIfRemote) throws IOException {
         Addresses own = new Addresses(
                 List.of((InetSocketAddress) server.getLocalSocketAddress()),
-                new Network(listener.settings()).stack(),
+                new Network(listener.settings()).loopbackId(),
                 asIfRemote);
         return listener.contact().via(Addresses.TRANSPORT, own.toBytes());
     }

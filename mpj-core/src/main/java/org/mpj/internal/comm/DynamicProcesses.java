@@ -74,8 +74,8 @@ public final class DynamicProcesses {
         @SuppressWarnings("FutureReturnValueIgnored") // closing cannot fail
         public Channel open() throws IOException {
             List<SpawnCommand> commands = requireNonNull(launch, "the root's launch is null");
-            boolean wide = rank.membership.mayLeaveHost(commands);
-            ListeningPort opened = Memberships.starter().openPort(rank.settings, wide || rank.wide);
+            boolean multiHost = rank.membership.mayLeaveHost(commands);
+            ListeningPort opened = Memberships.starter().openPort(rank.settings, multiHost || rank.multiHost);
             port = opened;
             pending = rank.membership.spawn(commands, opened.name(), rank.new Member());
             pending.outcome().thenRun(opened::close);
@@ -168,7 +168,7 @@ public final class DynamicProcesses {
 
         @Override
         public boolean isRemote() {
-            return false; // if it were, both leaders would be wide already
+            return false; // if it were, both leaders would listen for other hosts already
         }
 
         @Override

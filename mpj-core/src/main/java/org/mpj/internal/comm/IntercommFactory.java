@@ -83,12 +83,13 @@ final class IntercommFactory {
         List<Context> ends = local.newContexts(Intercomms.CONTEXTS);
         CommState made = null;
         try {
-            boolean wideHere = InternalCollectives.allreduce(local, Operator.MAX, local.owner.wide ? 1 : 0)[0] != 0;
+            boolean multiHostHere =
+                    InternalCollectives.allreduce(local, Operator.MAX, local.owner.multiHost ? 1 : 0)[0] != 0;
             byte[] terms = lead(() -> {
                 channel = connector.open();
-                boolean wideThere = channel().exchange(new byte[wideHere ? 1 : 0]).length > 0;
+                boolean multiHostThere = channel().exchange(new byte[multiHostHere ? 1 : 0]).length > 0;
                 return new byte[] {
-                    (byte) (wideHere || wideThere || channel().isRemote() ? 1 : 0),
+                    (byte) (multiHostHere || multiHostThere || channel().isRemote() ? 1 : 0),
                     (byte) (channel().isFirst() ? 1 : 0)
                 };
             });
@@ -129,14 +130,14 @@ final class IntercommFactory {
     }
 
     /** The members of both groups. */
-    private List<Member> exchangeMembers(Context context, List<Context> ends, boolean wide, boolean first) {
+    private List<Member> exchangeMembers(Context context, List<Context> ends, boolean multiHost, boolean first) {
         byte[] own = NOTHING;
         String problem = null;
         try {
             Peer self = local.owner.messenger.self();
             own = encode(
                     List.of(new Member(
-                            local.owner.contact(wide),
+                            local.owner.contact(multiHost),
                             self.worldRank(),
                             local.owner.world.size(),
                             context.id(),

@@ -56,7 +56,7 @@ public final class RankState {
     final Set<RequestState> withFutures = new LinkedHashSet<>();
 
     /** Whether this rank listens for other machines. Once true, it stays so. */
-    volatile boolean wide;
+    volatile boolean multiHost;
 
     private final Function<Fault, RuntimeException> exceptions;
     private final boolean detectsDeadlocks;
@@ -74,7 +74,7 @@ public final class RankState {
         this.contexts = new Contexts(messenger);
         this.requests = new RequestSet(progress);
         this.spawnLimit = Duration.ofSeconds(settings.number("mpj.spawn.timeout", 120, Integer.MAX_VALUE));
-        this.wide = membership.wide();
+        this.multiHost = membership.multiHost();
         this.tracker = own.strict() ? new RequestTracker() : null;
         this.detectsDeadlocks = membership.detectsDeadlocks(settings);
         if (tracker != null) {
@@ -87,7 +87,7 @@ public final class RankState {
         Context worldContext = contexts.create();
         Context selfContext = contexts.create();
         messenger.open(membership.transports());
-        Peer[] members = messenger.join(membership.meet(messenger.contact(wide)), membership.rank());
+        Peer[] members = messenger.join(membership.meet(messenger.contact(multiHost)), membership.rank());
         worldContext.bind(members, new long[members.length], membership.rank());
         selfContext.bind(new Peer[] {messenger.self()}, new long[] {selfContext.id()}, 0);
         world = new CommState(
@@ -166,14 +166,14 @@ public final class RankState {
     }
 
     /** What the ranks of another world need to know of this one. A world of one has had no use for transports so far. */
-    Contact contact(boolean widen) throws IOException {
+    Contact contact(boolean forOtherHosts) throws IOException {
         progress.lock();
         try {
             if (!messenger.hasTransports() && !exit.hasBegun()) {
                 messenger.open(Memberships.starter().transports());
             }
-            Contact contact = messenger.contact(wide || widen);
-            wide |= widen;
+            Contact contact = messenger.contact(multiHost || forOtherHosts);
+            multiHost |= forOtherHosts;
             return contact;
         } finally {
             progress.unlock();

@@ -84,7 +84,7 @@ final class InMemoryTransport implements Transport {
     }
 
     @Override
-    public byte[] address(boolean wide) {
+    public byte[] address(boolean multiHost) {
         return new byte[0];
     }
 

@@ -36,7 +36,7 @@ public interface Membership {
     }
 
     /** Whether the job has ranks on other machines. */
-    default boolean wide() {
+    default boolean multiHost() {
         return false;
     }
 

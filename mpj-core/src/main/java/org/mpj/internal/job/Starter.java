@@ -25,8 +25,8 @@ public interface Starter {
     /** The properties that the runtime may read long after the program has joined, or never. */
     List<String> properties();
 
-    /** Starts to listen for callers. If {@code wide}, they may be on other machines. */
-    ListeningPort openPort(Settings settings, boolean wide) throws IOException;
+    /** Starts to listen for callers. If {@code multiHost}, they may be on other machines. */
+    ListeningPort openPort(Settings settings, boolean multiHost) throws IOException;
 
     Channel connect(Settings settings, String portName, Duration limit) throws IOException;
 

@@ -77,9 +77,9 @@ public final class Messenger {
         return transports.sharedMemory();
     }
 
-    /** What others need to know of this process. {@code wide} says that they may be on other machines. */
-    public Contact contact(boolean wide) throws IOException {
-        return transports.contact(wide);
+    /** What others need to know of this process. {@code multiHost} says that they may be on other machines. */
+    public Contact contact(boolean multiHost) throws IOException {
+        return transports.contact(multiHost);
     }
 
     /** The second step. Returns the ranks of the world. */

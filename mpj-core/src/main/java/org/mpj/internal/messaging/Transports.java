@@ -80,10 +80,10 @@ final class Transports implements Endpoint, Progress.Source {
         return isOpen() ? open[0].sharedMemory() : null;
     }
 
-    Contact contact(boolean wide) throws IOException {
+    Contact contact(boolean multiHost) throws IOException {
         Map<String, byte[]> addresses = new HashMap<>();
         for (int i = 0; i < open.length; i++) {
-            addresses.put(names.get(i), open[i].address(wide));
+            addresses.put(names.get(i), open[i].address(multiHost));
         }
         return new Contact(id, host, secret, settings, addresses);
     }

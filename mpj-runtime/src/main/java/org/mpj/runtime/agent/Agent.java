@@ -95,8 +95,9 @@ public final class Agent {
             }
             if (problem.isEmpty()) {
                 int cores = Runtime.getRuntime().availableProcessors();
-                boolean wide = order.worldInfo().wide() || order.worldInfo().jobHasOtherHosts();
-                builder.command(JvmCommand.of(program, builder.environment(), order.load(), cores, wide, files));
+                boolean multiHost =
+                        order.worldInfo().multiHost() || order.worldInfo().jobHasOtherHosts();
+                builder.command(JvmCommand.of(program, builder.environment(), order.load(), cores, multiHost, files));
                 ControlMessage.RankInfo info = new ControlMessage.RankInfo(
                         order.host(),
                         order.load(),
@@ -125,7 +126,7 @@ public final class Agent {
             return Optional.empty();
         }
         Encoding own = Encoding.own();
-        return Stream.of(own, Encoding.forProcesses(), Encoding.under(environment))
+        return Stream.of(own, Encoding.forProcesses(), Encoding.forEnvironment(environment))
                 .flatMap(encoding -> encoding.problem(program.texts(), own, host).stream())
                 .findFirst();
     }
@@ -155,9 +156,9 @@ public final class Agent {
     }
 
     private void serve(ControlConnection connection) throws IOException {
-        List<RankProcess> caller = started(process -> process == connection.dialer());
+        List<RankProcess> caller = started(process -> process == connection.processNumber());
         if (caller.isEmpty()) {
-            throw new ProtocolException("this host has no process " + connection.dialer());
+            throw new ProtocolException("this host has no process " + connection.processNumber());
         }
         caller.get(0).serve(connection);
         connection.close();
@@ -179,7 +180,7 @@ public final class Agent {
             stopping = true;
         }
         if (kill) {
-            Termination.end(() -> Stream.concat(everything(), descendants.ofAll()), TIME_TO_EXIT);
+            Termination.end(() -> Stream.concat(allProcesses(), descendants.ofAll()), TIME_TO_EXIT);
         }
         files.close();
         for (RankProcess rank : started(any -> true)) {
@@ -196,20 +197,20 @@ public final class Agent {
         }
         List<RankProcess> targets = started(processes::contains);
         Termination.end(
-                () -> Stream.concat(targets.stream().flatMap(RankProcess::family), descendants.of(processes)),
+                () -> Stream.concat(targets.stream().flatMap(RankProcess::processTree), descendants.of(processes)),
                 TIME_TO_EXIT);
     }
 
-    private synchronized Stream<ProcessHandle> everything() {
+    private synchronized Stream<ProcessHandle> allProcesses() {
         return Stream.concat(
-                List.copyOf(leftovers).stream(), started(any -> true).stream().flatMap(RankProcess::family));
+                List.copyOf(leftovers).stream(), started(any -> true).stream().flatMap(RankProcess::processTree));
     }
 
     /** Forgets a rank of which nothing more will come, but not what it has left running. */
     private synchronized void removeIfEnded(RankProcess rank) {
         ranks.remove(rank.number);
         cancelled.remove(rank.number);
-        rank.family().forEach(leftovers::add);
+        rank.processTree().forEach(leftovers::add);
         leftovers.removeIf(stray -> !stray.isAlive());
     }
 

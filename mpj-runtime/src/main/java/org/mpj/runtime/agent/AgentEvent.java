@@ -6,7 +6,7 @@ import org.mpj.runtime.control.ControlMessage;
 public sealed interface AgentEvent {
     /** Whether it is a piece of a trace, which like output is answered by {@link AgentCommand.OutputAck}. */
     static boolean isTrace(AgentEvent event) {
-        return event instanceof FromRank said && said.message() instanceof ControlMessage.Traced;
+        return event instanceof FromRank fromRank && fromRank.message() instanceof ControlMessage.Traced;
     }
 
     /** A process sent a message. */

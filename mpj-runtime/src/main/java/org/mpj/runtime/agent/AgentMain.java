@@ -36,7 +36,7 @@ public final class AgentMain {
     /** How many pieces of input, of output or of traces may be on their way. So a slow reader holds up its writer, and nothing else. */
     public static final int WINDOW = 16;
 
-    private final HeartbeatChannel<AgentEvent, AgentCommand> line;
+    private final HeartbeatChannel<AgentEvent, AgentCommand> channel;
     private final Semaphore printsAllowed = new Semaphore(WINDOW);
     private final Semaphore tracesAllowed = new Semaphore(WINDOW);
     private final BlockingQueue<byte[]> input = new LinkedBlockingQueue<>();
@@ -46,7 +46,7 @@ public final class AgentMain {
     private final Agent agent;
 
     private AgentMain(Secret secret) throws IOException {
-        line = new HeartbeatChannel<>(AgentEvent.class, AgentCommand.class, secret);
+        channel = new HeartbeatChannel<>(AgentEvent.class, AgentCommand.class, secret);
         agent = new Agent(secret, this::report, this::print, rank -> Daemons.start("mpj-input", () -> feed(rank)));
     }
 
@@ -57,12 +57,12 @@ public final class AgentMain {
         out.write(("\n" + GREETING + Version.current() + " " + Encoding.own().format() + "\n")
                 .getBytes(StandardCharsets.UTF_8));
         out.flush();
-        Thread patience = Daemons.start("mpj-patience", () -> {
+        Thread secretTimer = Daemons.start("mpj-secret-timer", () -> {
             Thread.sleep(silence.toMillis());
             System.exit(1);
         });
         String secret = firstLine(System.in);
-        patience.interrupt();
+        secretTimer.interrupt();
         if (!secret.isEmpty()) {
             new AgentMain(Secret.parse(secret.strip())).serve(out, silence);
         }
@@ -81,7 +81,7 @@ public final class AgentMain {
     }
 
     private void serve(OutputStream out, Duration silence) throws InterruptedException {
-        line.start(System.in, out, silence, this::take, why -> {
+        channel.start(System.in, out, silence, this::take, why -> {
             if (stopped.getCount() > 0) {
                 printsAllowed.release(Integer.MAX_VALUE / 2);
                 tracesAllowed.release(Integer.MAX_VALUE / 2);
@@ -103,7 +103,7 @@ public final class AgentMain {
             input.add(more.bytes());
         } else if (order instanceof AgentCommand.Start start) {
             openFiles
-                    .shortage(
+                    .limitProblem(
                             "host " + start.host(),
                             start.load(),
                             0,
@@ -124,13 +124,13 @@ public final class AgentMain {
         if (AgentEvent.isTrace(event)) {
             tracesAllowed.acquireUninterruptibly();
         }
-        line.send(event);
+        channel.send(event);
     }
 
     private void print(int process, Output.Stream stream, byte[] text) {
         printsAllowed.acquireUninterruptibly();
         if (hungUp.getCount() > 0) {
-            line.send(new AgentEvent.OutputChunk(process, stream, text));
+            channel.send(new AgentEvent.OutputChunk(process, stream, text));
         }
     }
 
@@ -139,7 +139,7 @@ public final class AgentMain {
             for (byte[] bytes = input.take(); bytes.length > 0; bytes = input.take()) {
                 rank.write(bytes);
                 rank.flush();
-                line.send(new AgentEvent.InputAck());
+                channel.send(new AgentEvent.InputAck());
             }
         } catch (IOException e) {
             // The rank wants no more input.

@@ -39,7 +39,7 @@ public record Encoding(Charset charset, String origin) {
     }
 
     /** That of a JVM with these variables. Only a JVM can tell, since the locale that they name may not be installed. */
-    static Encoding under(Map<String, String> environment) throws IOException {
+    static Encoding forEnvironment(Map<String, String> environment) throws IOException {
         if (locale(environment).equals(own().origin)) {
             return own();
         }

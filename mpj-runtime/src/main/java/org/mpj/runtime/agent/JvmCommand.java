@@ -58,14 +58,14 @@ public final class JvmCommand {
      * A rank's command. The defaults come first: of two options that disagree, the JVM obeys the later.
      *
      * @param environment all of the rank's variables
-     * @param wide whether the job has other hosts
+     * @param multiHost whether the job has other hosts
      */
     static List<String> of(
             Program program,
             Map<String, String> environment,
             int ranksOnHost,
             int cores,
-            boolean wide,
+            boolean multiHost,
             TemporaryFiles files)
             throws IOException {
         List<String> command = new ArrayList<>(List.of(java()));
@@ -74,7 +74,7 @@ public final class JvmCommand {
                 ranksOnHost,
                 cores,
                 Runtime.version().feature() < 25 ? MemoryLimit.read(Path.of("/proc")) : OptionalLong.empty()));
-        if (wide) {
+        if (multiHost) {
             command.add("-XX:CompileCommand=quiet");
             for (String method : CIPHER_METHODS) {
                 command.add("-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider." + method + ",0.001");

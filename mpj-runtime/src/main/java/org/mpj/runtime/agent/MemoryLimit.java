@@ -30,9 +30,9 @@ final class MemoryLimit {
             for (String mount : mounts) {
                 String[] system = mount.substring(mount.indexOf(" - ") + 3).split(" ", -1); // type, source, options
                 if (system[0].equals("cgroup2") && group[1].isEmpty()) {
-                    files.addAll(upwards(mount, group[2], "memory.max"));
+                    files.addAll(filesInAncestors(mount, group[2], "memory.max"));
                 } else if (system[0].equals("cgroup") && hasMemory(system[2]) && hasMemory(group[1])) {
-                    files.addAll(upwards(mount, group[2], "memory.limit_in_bytes"));
+                    files.addAll(filesInAncestors(mount, group[2], "memory.limit_in_bytes"));
                 }
             }
         }
@@ -45,7 +45,7 @@ final class MemoryLimit {
     }
 
     /** The files of that name in a group and in those ancestors that a mount shows. */
-    private static List<Path> upwards(String mount, String group, String name) {
+    private static List<Path> filesInAncestors(String mount, String group, String name) {
         String[] fields = mount.split(" ", -1);
         List<Path> files = new ArrayList<>();
         try {

@@ -40,7 +40,7 @@ public final class OpenFiles {
      * @param agents how many agents it starts in other processes
      * @param worldSize for advice only, since a rank connects to just those that it talks to
      */
-    public Optional<String> shortage(String who, int ranks, int agents, int worldSize) {
+    public Optional<String> limitProblem(String who, int ranks, int agents, int worldSize) {
         long needed = openAtFirst + RESERVE + PER_PROCESS * ((long) ranks + agents);
         if (needed <= limit) {
             return Optional.empty();

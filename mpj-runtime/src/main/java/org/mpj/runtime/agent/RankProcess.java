@@ -97,8 +97,8 @@ final class RankProcess {
      * The rank and its known descendants. Signal these handles, because {@link Process#destroy} also closes the pipes,
      * and so loses what the rank has printed.
      */
-    Stream<ProcessHandle> family() {
-        return Stream.concat(orphans.stream(), Termination.family(process));
+    Stream<ProcessHandle> processTree() {
+        return Stream.concat(orphans.stream(), Termination.processTree(process));
     }
 
     void flushOverdueOutput() {

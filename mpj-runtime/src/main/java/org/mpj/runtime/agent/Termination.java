@@ -23,7 +23,7 @@ public final class Termination {
     }
 
     /** A process and its descendants, unless it has ended. */
-    public static Stream<ProcessHandle> family(Process process) {
+    public static Stream<ProcessHandle> processTree(Process process) {
         return process.isAlive() ? Stream.concat(Stream.of(process.toHandle()), process.descendants()) : Stream.empty();
     }
 }

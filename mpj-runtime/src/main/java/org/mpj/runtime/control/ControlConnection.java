@@ -20,6 +20,7 @@ import javax.net.ssl.SSLException;
 import org.mpj.internal.job.Records;
 import org.mpj.net.Credentials;
 import org.mpj.net.Hello;
+import org.mpj.net.Network;
 import org.mpj.net.Sockets;
 import org.mpj.net.Tls;
 import org.mpj.spi.Handshake;
@@ -86,12 +87,12 @@ public final class ControlConnection implements AutoCloseable {
         return message;
     }
 
-    /** The number in the dialer's hello. */
-    public int dialer() {
+    /** The process number that a rank has given its agent. */
+    public int processNumber() {
         return (int) peer.number();
     }
 
-    /** Words a failed read or write. */
+    /** Describes a failed read or write. */
     static String explain(IOException failure, String otherwise) {
         return failure instanceof SSLException tls && !(tls.getCause() instanceof IOException)
                 ? Tls.explain(tls)
@@ -121,6 +122,11 @@ public final class ControlConnection implements AutoCloseable {
         in.reset();
     }
 
+    /** For a connection that a listener has accepted. */
+    void configure(Network network) throws IOException {
+        network.configure(socket.getChannel());
+    }
+
     /** Makes each later read give up after this long. */
     void limitReads(Duration limit) throws IOException {
         socket.setSoTimeout((int) Math.max(1, Math.min(Integer.MAX_VALUE, TimeUnit.MILLISECONDS.convert(limit))));
@@ -135,14 +141,15 @@ public final class ControlConnection implements AutoCloseable {
         }
     }
 
-    /** Leaves the connection to a line, which has its own limit on silence. */
-    public <R> void carry(HeartbeatChannel<?, R> line, Duration silence, Consumer<R> receiver, Consumer<String> onEnd) {
+    /** Leaves the connection to a channel, which has its own limit on silence. */
+    public <R> void startHeartbeat(
+            HeartbeatChannel<?, R> channel, Duration silence, Consumer<R> receiver, Consumer<String> onEnd) {
         try {
             socket.setSoTimeout(0);
         } catch (SocketException e) {
-            // The line finds the connection closed, and reports that.
+            // The channel finds the connection closed, and reports that.
         }
-        line.start(in, out, silence, receiver, onEnd);
+        channel.start(in, out, silence, receiver, onEnd);
     }
 
     public Secret secret() {

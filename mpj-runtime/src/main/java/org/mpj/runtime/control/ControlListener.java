@@ -45,27 +45,28 @@ public final class ControlListener implements Closeable {
         this.listener = new Listener(loop, servers, ControlConnection.credentials(secret, plaintext), this::admit, log);
     }
 
-    /** Starts to accept. {@code goesOn} hears why accepting fails while no unproven connection is left to make room, and says whether to try again */
-    public void start(Predicate<String> goesOn) {
+    /** Starts to accept. {@code retryAfterFailure} hears why accepting fails while no unproven connection is left to make room, and says whether to try again */
+    public void start(Predicate<String> retryAfterFailure) {
         Daemons.start("mpj-control-listener", () -> {
-            try (loop) {
-                while (!closing && runOnce(goesOn)) {
+            try {
+                while (!closing && !Thread.currentThread().isInterrupted() && runOnce(retryAfterFailure)) {
                     listener.expire();
                 }
-                listener.close();
             } finally {
+                listener.close();
+                loop.close();
                 stopped.complete(true);
             }
         });
     }
 
-    private boolean runOnce(Predicate<String> goesOn) throws InterruptedException {
+    private boolean runOnce(Predicate<String> retryAfterFailure) throws InterruptedException {
         try {
             loop.runOnce();
         } catch (IOException
                 | UncheckedIOException
                 | OutOfMemoryError e) { // the last is how the JVM says that it gets no more threads
-            if (!listener.isBusy() && !goesOn.test(String.valueOf(e.getMessage()))) {
+            if (!listener.isBusy() && !retryAfterFailure.test(String.valueOf(e.getMessage()))) {
                 return false;
             }
             Thread.sleep(PAUSE_AFTER_FAILURE_MILLIS);
@@ -73,7 +74,7 @@ public final class ControlListener implements Closeable {
         return true;
     }
 
-    private void admit(Listener.Caller caller) {
+    private void admit(Listener.Incoming caller) {
         caller.unregister();
         try {
             Daemons.start("mpj-control", () -> serve(caller));
@@ -83,13 +84,13 @@ public final class ControlListener implements Closeable {
         }
     }
 
-    private void serve(Listener.Caller caller) {
+    private void serve(Listener.Incoming caller) {
         Socket socket = caller.socket().socket();
         try {
             caller.socket().configureBlocking(true);
             caller.welcome(caller.hello().reply(0));
             handler.serve(new ControlConnection(socket, secret, caller.hello(), false));
-        } catch (IOException e) {
+        } catch (IOException | IllegalStateException e) { // the second if this JVM cannot encrypt
             log.accept("closed a connection from " + socket.getRemoteSocketAddress() + ": "
                     + (e instanceof EOFException ? "it hung up" : e.getMessage()));
             caller.close();

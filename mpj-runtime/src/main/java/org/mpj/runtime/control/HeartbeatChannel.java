@@ -59,9 +59,9 @@ public final class HeartbeatChannel<S, R> {
                 onEnd.accept(why);
             }
         };
-        Daemons.start("mpj-line-out", () -> write(out, end));
-        Daemons.start("mpj-line-in", () -> read(in, receiver, end));
-        Daemons.start("mpj-line-watch", () -> watch(silence, end));
+        Daemons.start("mpj-heartbeat-out", () -> write(out, end));
+        Daemons.start("mpj-heartbeat-in", () -> read(in, receiver, end));
+        Daemons.start("mpj-heartbeat-watch", () -> watch(silence, end));
     }
 
     /** Queues a value, also before the start. Safe from any thread, and never blocks. */
@@ -91,7 +91,7 @@ public final class HeartbeatChannel<S, R> {
         } catch (ProtocolException e) {
             end.accept(String.valueOf(e.getMessage()));
         } catch (IOException e) {
-            // The other end has gone. The reader still takes its last words, and then reports that.
+            // The other end has gone. The reader still takes its last messages, and then reports that.
         } finally {
             written.countDown();
         }

@@ -51,24 +51,26 @@ public final class PortConnector {
         ControlConnection connection =
                 new ControlConnection(connected.socket().socket(), key, connected.welcome(), true);
         try {
-            connection.limitReads(network.answerLimit());
+            connection.limitReads(Collections.min(
+                    List.of(network.handshakeTimeout(), Collections.max(List.of(limit, network.tcpConnectTimeout())))));
             connection.compareVersions();
             connection.limitReads(limit.minusNanos(System.nanoTime() - start));
             connection.receive(String.class);
-            connection.send(String.class, PortListener.TURN);
-            connection.limitReads(network.answerLimit());
+            connection.send(String.class, PortListener.ACCEPTED);
+            connection.limitReads(network.handshakeTimeout());
             return connection;
         } catch (IOException e) {
             connection.close();
-            throw e instanceof ProtocolException || e instanceof ClosedByInterruptException
-                    ? e
-                    : new IOException(
-                            e instanceof SSLException
-                                    ? ControlConnection.explain(e, "")
-                                    : e instanceof SocketTimeoutException
-                                            ? "the port is open, but nobody accepted within " + Durations.show(limit)
-                                            : "the port was closed before anybody accepted",
-                            e);
+            if (e instanceof ProtocolException || e instanceof ClosedByInterruptException) {
+                throw e;
+            } else if (e instanceof SocketTimeoutException) {
+                throw new IOException("the port is open, but nobody accepted within " + Durations.show(limit), e);
+            }
+            throw new IOException(
+                    e instanceof SSLException
+                            ? ControlConnection.explain(e, "")
+                            : "the port was closed before anybody accepted",
+                    e);
         }
     }
 

@@ -22,14 +22,14 @@ import org.mpj.spi.Secret;
  * A listener with a key of its own, for callers from other jobs. Its name holds the addresses and the key, as in
  * {@code mpj:10.0.0.1:4711@1c9e03b2/KEY}.
  *
- * <p>Callers prove the key, compare versions, and wait for their turn. A caller may have given up by then, so a turn
- * starts with a word from each side.
+ * <p>Callers prove the key, compare versions, and wait for their turn. A caller may have given up by then, so each side
+ * then sends {@link #ACCEPTED}.
  */
 public final class PortListener implements ListeningPort {
     /** The form of a name. */
     public static final Pattern NAME = Pattern.compile("mpj:([\\p{XDigit}.:,@]+)/(\\p{XDigit}{64})");
 
-    static final String TURN = "turn";
+    static final String ACCEPTED = "accepted";
 
     private final Network network;
     private final String name;
@@ -42,11 +42,11 @@ public final class PortListener implements ListeningPort {
     /**
      * Starts to listen.
      *
-     * @param wide whether callers may be on other machines
+     * @param multiHost whether callers may be on other machines
      * @param log takes a line for each caller that is turned away
      */
-    public PortListener(Network network, boolean wide, Consumer<String> log) throws IOException {
-        this(network, network.listen(wide), Secret.random(), log);
+    public PortListener(Network network, boolean multiHost, Consumer<String> log) throws IOException {
+        this(network, network.listen(multiHost), Secret.random(), log);
     }
 
     /** Takes over sockets that listen, for callers that have this key. */
@@ -71,9 +71,10 @@ public final class PortListener implements ListeningPort {
     }
 
     private void enqueue(ControlConnection caller) throws IOException {
-        caller.limitReads(network.answerLimit());
+        caller.configure(network);
+        caller.limitReads(network.handshakeTimeout());
         caller.compareVersions();
-        caller.limitReads(network.connectLimit());
+        caller.limitReads(network.tcpConnectTimeout());
         synchronized (this) {
             if (closed) {
                 caller.close();
@@ -86,18 +87,18 @@ public final class PortListener implements ListeningPort {
 
     @Override
     public Channel accept(Duration limit) throws IOException {
-        return new LeaderChannel(admit(limit), true);
+        return new LeaderChannel(acceptConnection(limit), true);
     }
 
-    /** Gives the next caller its turn. */
-    public ControlConnection admit(Duration limit) throws IOException {
+    /** Accepts the next caller that is still there. */
+    public ControlConnection acceptConnection(Duration limit) throws IOException {
         long start = System.nanoTime();
         while (true) {
             ControlConnection caller = next(start, limit);
             try {
-                caller.send(String.class, TURN);
+                caller.send(String.class, ACCEPTED);
                 caller.receive(String.class);
-                caller.limitReads(network.answerLimit());
+                caller.limitReads(network.handshakeTimeout());
                 return caller;
             } catch (IOException e) {
                 caller.close(); // it has given up, or has come through another address too

@@ -7,11 +7,11 @@ import org.mpj.internal.report.RankId;
  *
  * @param world 0 for the first world of the job, else the number of the spawn
  * @param size its number of ranks
- * @param wide whether the world has other hosts
+ * @param multiHost whether the world has other hosts
  * @param jobHasOtherHosts whether the job has other hosts, to which spawned ranks might go
  * @param parentPort where the ranks that spawned it wait; empty if there are none
  */
-public record WorldInfo(int world, int size, boolean wide, boolean jobHasOtherHosts, String parentPort) {
+public record WorldInfo(int world, int size, boolean multiHost, boolean jobHasOtherHosts, String parentPort) {
     /** What marks a rank's output: {@code 3}, or {@code 1.3} in the first spawned world. */
     public String label(int rank) {
         return new RankId(world, rank).label();

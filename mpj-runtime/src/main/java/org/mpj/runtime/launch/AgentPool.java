@@ -54,7 +54,7 @@ final class AgentPool {
                 shared || areSeveral(hosts.stream()),
                 areSeveral(Stream.concat(hosts.stream(), pool.hosts())),
                 parentPort);
-        Optional<String> shortage = shortage(hosts, load, worldInfo.size());
+        Optional<String> limitProblem = limitProblem(hosts, load, worldInfo.size());
         int rank = world.firstOwn;
         for (AppContext part : world.parts) {
             Map<Host, List<AgentCommand.Assignment>> assignments = new LinkedHashMap<>();
@@ -65,10 +65,10 @@ final class AgentPool {
                         .add(new AgentCommand.Assignment(world.process(rank), rank));
                 rank++;
             }
-            if (shortage.isPresent()) {
+            if (limitProblem.isPresent()) {
                 assignments.values().stream()
                         .flatMap(List::stream)
-                        .forEach(assignment -> assignment.refuse(shortage.get(), this::report));
+                        .forEach(assignment -> assignment.refuse(limitProblem.get(), this::report));
                 continue;
             }
             assignments.forEach((host, own) -> start(
@@ -79,12 +79,13 @@ final class AgentPool {
     }
 
     /** Why this JVM cannot have ranks on these hosts too, if its limit of open files is too low. */
-    private Optional<String> shortage(List<Host> hosts, Map<String, Integer> load, int worldSize) {
+    private Optional<String> limitProblem(List<Host> hosts, Map<String, Integer> load, int worldSize) {
         Set<String> remote = new HashSet<>(agents.keySet());
         hosts.forEach(host -> remote.add(host.key()));
         String here = agentStarter.local().key();
         boolean hasRanks = agentStarter.command(agentStarter.local()).isEmpty() && remote.remove(here);
-        return openFiles.shortage("the launcher", hasRanks ? load.getOrDefault(here, 0) : 0, remote.size(), worldSize);
+        return openFiles.limitProblem(
+                "the launcher", hasRanks ? load.getOrDefault(here, 0) : 0, remote.size(), worldSize);
     }
 
     private void report(AgentEvent event) {

@@ -80,8 +80,8 @@ public final class Coordinator {
     /** Like output, a trace passes the inbox by, so that a slow disk holds up its ranks instead of filling the memory. */
     private void post(CoordinatorEvent next) {
         if (!(next instanceof CoordinatorEvent.FromAgent report
-                && report.event() instanceof AgentEvent.FromRank said
-                && said.message() instanceof ControlMessage.Traced traced)) {
+                && report.event() instanceof AgentEvent.FromRank fromRank
+                && fromRank.message() instanceof ControlMessage.Traced traced)) {
             inbox.add(next);
         } else if (traceWriter != null) {
             traceWriter.add(traced);
@@ -244,8 +244,8 @@ public final class Coordinator {
         long deadline = now() + GRACE.toNanos();
         for (CoordinatorEvent next; !deadlocks.isComplete() && (next = next(deadline)) != null; ) {
             if (next instanceof CoordinatorEvent.FromAgent report
-                    && report.event() instanceof AgentEvent.FromRank said) {
-                deadlocks.take(said);
+                    && report.event() instanceof AgentEvent.FromRank fromRank) {
+                deadlocks.take(fromRank);
             } else if (next instanceof CoordinatorEvent.FromAgent report) {
                 take(report.event());
             } else {
@@ -257,11 +257,11 @@ public final class Coordinator {
     }
 
     private void take(AgentEvent event) {
-        if (event instanceof AgentEvent.FromRank said && !deadlocks.take(said)) {
-            running(said.process())
-                    .filter(world -> !spawns.take(world, said.process(), said.message()))
+        if (event instanceof AgentEvent.FromRank fromRank && !deadlocks.take(fromRank)) {
+            running(fromRank.process())
+                    .filter(world -> !spawns.take(world, fromRank.process(), fromRank.message()))
                     .ifPresent(world ->
-                            report(world, new JobMessage.FromRank(world.rank(said.process()), said.message())));
+                            report(world, new JobMessage.FromRank(world.rank(fromRank.process()), fromRank.message())));
         } else if (event instanceof AgentEvent.Exited exited) {
             deadlocks.exited(exited.process());
             running(exited.process()).ifPresent(world -> {
@@ -321,7 +321,7 @@ public final class Coordinator {
     private void apply(World world, JobMessage message) {
         world.take(message)
                 .ifPresent(answer -> agents.order(world.running, own -> new AgentCommand.Forward(own, answer)));
-        spawns.review(world, message);
+        spawns.onWorldEvent(world, message);
         worlds.removeIfEnded(world);
     }
 

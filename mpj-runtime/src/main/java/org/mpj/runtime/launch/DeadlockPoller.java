@@ -93,15 +93,15 @@ final class DeadlockPoller {
     }
 
     /** Returns whether the message concerns nobody else. */
-    boolean take(AgentEvent.FromRank said) {
-        if (said.message() instanceof ControlMessage.Join meet) {
-            listening.add(said.process());
-            detector.introduce(meet.contact().id());
-        } else if (said.message() instanceof ControlMessage.SnapshotReply stands && stands.round() == round) {
-            unanswered.remove(said.process());
-            answers.put(said.process(), stands.snapshot());
+    boolean take(AgentEvent.FromRank fromRank) {
+        if (fromRank.message() instanceof ControlMessage.Join request) {
+            listening.add(fromRank.process());
+            detector.introduce(request.contact().id());
+        } else if (fromRank.message() instanceof ControlMessage.SnapshotReply stands && stands.round() == round) {
+            unanswered.remove(fromRank.process());
+            answers.put(fromRank.process(), stands.snapshot());
         }
-        return said.message() instanceof ControlMessage.SnapshotReply;
+        return fromRank.message() instanceof ControlMessage.SnapshotReply;
     }
 
     void exited(int process) {

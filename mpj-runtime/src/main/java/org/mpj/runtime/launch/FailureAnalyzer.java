@@ -38,7 +38,7 @@ final class FailureAnalyzer {
             return text.lines().findFirst().orElse("");
         }
 
-        String aside() {
+        String asSecondaryLine() {
             return "\nalso, " + subject + firstLine();
         }
     }
@@ -55,7 +55,7 @@ final class FailureAnalyzer {
         this.names = names;
     }
 
-    void said(int rank, ControlMessage message) {
+    void onMessage(int rank, ControlMessage message) {
         if (message instanceof ControlMessage.Join) {
             inJob.add(rank);
 
@@ -147,7 +147,7 @@ final class FailureAnalyzer {
         int culprit = culprit();
         Fault fault = faults.get(culprit);
         if (fault != null) {
-            return new Outcome(fault.exitCode(), fault.subject() + fault.text() + others(fault));
+            return new Outcome(fault.exitCode(), fault.subject() + fault.text() + describeOtherFaults(fault));
         }
         Fault complaint = faults.values().stream()
                 .filter(other -> other.missingPeer() == culprit)
@@ -185,16 +185,16 @@ final class FailureAnalyzer {
      * A line for each of a few ranks that failed on their own too, and differently. If the headline is a complaint, the
      * rank that it names gets one: of the two ends of a broken link, only one may know why it broke.
      */
-    private String others(Fault headline) {
+    private String describeOtherFaults(Fault headline) {
         Fault otherEnd = faults.get(headline.missingPeer());
         if (otherEnd != null) {
-            return otherEnd.aside();
+            return otherEnd.asSecondaryLine();
         }
         Set<String> seen = new HashSet<>(Set.of(headline.firstLine()));
         List<String> lines = new ArrayList<>();
         for (Fault fault : faults.values()) {
             if (!fault.isComplaint() && lines.size() < MAX_OTHERS_SHOWN && seen.add(fault.firstLine())) {
-                lines.add(fault.aside());
+                lines.add(fault.asSecondaryLine());
             }
         }
         return String.join("", lines);

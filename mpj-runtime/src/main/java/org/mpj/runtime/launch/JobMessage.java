@@ -15,7 +15,7 @@ sealed interface JobMessage {
      * @param joinSeconds how long it waits for the others, or 0 for as long as the server does
      * @param hosts the host of each of its ranks
      */
-    record Hello(int client, int nodes, long joinSeconds, List<String> hosts) implements JobMessage {}
+    record Register(int client, int nodes, long joinSeconds, List<String> hosts) implements JobMessage {}
 
     /**
      * All clients have come.

@@ -57,7 +57,7 @@ final class RemoteAgent {
     private final Secret secret;
     private final Consumer<CoordinatorEvent> events;
     private final Output output;
-    private final HeartbeatChannel<AgentCommand, AgentEvent> line;
+    private final HeartbeatChannel<AgentCommand, AgentEvent> channel;
     private final Semaphore inputAllowed = new Semaphore(AgentMain.WINDOW);
 
     /** What has been printed, and after all of it the {@link AgentEvent.Stopped}. */
@@ -97,7 +97,7 @@ final class RemoteAgent {
         this.secret = secret;
         this.events = events;
         this.output = output;
-        this.line = new HeartbeatChannel<>(AgentCommand.class, AgentEvent.class, secret);
+        this.channel = new HeartbeatChannel<>(AgentCommand.class, AgentEvent.class, secret);
     }
 
     void start() {
@@ -111,7 +111,7 @@ final class RemoteAgent {
         if (order instanceof AgentCommand.Start start) {
             var unused = encoding.thenAccept(theirs -> startRanks(start, theirs));
         } else {
-            line.send(order);
+            channel.send(order);
         }
     }
 
@@ -124,7 +124,7 @@ final class RemoteAgent {
                             problem.get(), event -> events.accept(new CoordinatorEvent.FromAgent(event))));
             return;
         }
-        line.send(order);
+        channel.send(order);
         if (order.assignments().get(0).process() == 0) {
             Daemons.start("mpj-input", this::forwardInput);
         }
@@ -184,28 +184,28 @@ final class RemoteAgent {
     private void supervise(Process process, Thread errors) throws InterruptedException {
         Thread printer = Daemons.start("mpj-host-output", () -> deliver(toPrint, new AgentCommand.OutputAck()));
         Thread tracer = Daemons.start("mpj-host-trace", () -> deliver(toTrace, new AgentCommand.TraceAck()));
-        String trouble = greet(process);
-        boolean started = trouble.isEmpty() && !greeting.isCancelled();
+        String problem = greet(process);
+        boolean started = problem.isEmpty() && !greeting.isCancelled();
         if (started) {
-            trouble = end.join();
+            problem = end.join();
         }
         toPrint.add(new AgentEvent.Stopped());
         toTrace.add(new AgentEvent.Stopped());
-        line.finish(Duration.ZERO);
+        channel.finish(Duration.ZERO);
         boolean exited =
-                (started || !trouble.isEmpty()) && process.waitFor(EXIT_WAIT.toMillis(), TimeUnit.MILLISECONDS);
-        if (!trouble.isEmpty()) {
+                (started || !problem.isEmpty()) && process.waitFor(EXIT_WAIT.toMillis(), TimeUnit.MILLISECONDS);
+        if (!problem.isEmpty()) {
             errors.join(exited ? EXIT_WAIT.toMillis() : 1);
             String how = exited
                     ? "; " + Path.of(command.get(0)).getFileName() + " exited with code " + process.exitValue()
                     : "";
             events.accept(new CoordinatorEvent.AgentLost(
                     host,
-                    (started ? "lost host " : "cannot start on host ") + host.name() + ": " + trouble + how
+                    (started ? "lost host " : "cannot start on host ") + host.name() + ": " + problem + how
                             + errorOutput(),
                     !undrained.isEmpty()));
         }
-        Termination.end(() -> Termination.family(process), EXIT_WAIT);
+        Termination.end(() -> Termination.processTree(process), EXIT_WAIT);
         tracer.join();
         printer.join();
     }
@@ -232,7 +232,7 @@ final class RemoteAgent {
         } catch (IllegalArgumentException e) {
             return "its locale has an encoding that the launcher's JVM lacks: " + e.getMessage();
         }
-        line.start(
+        channel.start(
                 process.getInputStream(), process.getOutputStream(), agentStarter.silence, this::take, end::complete);
         return "";
     }
@@ -263,7 +263,7 @@ final class RemoteAgent {
             } else {
                 events.accept(new CoordinatorEvent.FromAgent(event));
             }
-            line.send(receipt);
+            channel.send(receipt);
         }
     }
 
@@ -272,12 +272,12 @@ final class RemoteAgent {
         try {
             for (int length; agentStarter.forwardsInput && (length = readInput(bytes)) > 0; ) {
                 inputAllowed.acquire();
-                line.send(new AgentCommand.Input(Arrays.copyOf(bytes, length)));
+                channel.send(new AgentCommand.Input(Arrays.copyOf(bytes, length)));
             }
         } catch (IOException e) {
             output.note("cannot read standard input: " + e.getMessage());
         }
-        line.send(new AgentCommand.Input(new byte[0]));
+        channel.send(new AgentCommand.Input(new byte[0]));
     }
 
     private static int readInput(byte[] bytes) throws IOException, InterruptedException {

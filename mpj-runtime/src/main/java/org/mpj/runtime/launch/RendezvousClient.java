@@ -24,7 +24,7 @@ import org.mpj.spi.Contact;
 public final class RendezvousClient {
     private static final Duration TIME_TO_HANG_UP = Duration.ofSeconds(2);
 
-    private final JobMessage.Hello hello;
+    private final JobMessage.Register registration;
 
     /** As in {@code client 2} or {@code node 2}. */
     private final String name;
@@ -45,14 +45,14 @@ public final class RendezvousClient {
 
     /** @param ownServer the outcome of the server, if that runs in this JVM */
     RendezvousClient(
-            JobMessage.Hello hello,
+            JobMessage.Register registration,
             ControlConnection connection,
             Network network,
             boolean relayed,
             @Nullable CompletableFuture<Outcome> ownServer)
             throws IOException {
-        this.hello = hello;
-        this.name = (hello.nodes() > 0 ? "node " : "client ") + hello.client();
+        this.registration = registration;
+        this.name = (registration.nodes() > 0 ? "node " : "client ") + registration.client();
         this.connection = connection;
         this.silence = network.silence();
         this.ownServer = ownServer;
@@ -68,7 +68,7 @@ public final class RendezvousClient {
     public static RendezvousClient connect(
             int number, String address, Network network, boolean relayed, int joinSeconds) throws IOException {
         return new RendezvousClient(
-                new JobMessage.Hello(number, 0, joinSeconds, List.of()),
+                new JobMessage.Register(number, 0, joinSeconds, List.of()),
                 PortConnector.connect(address, network, network.silence()),
                 network,
                 relayed,
@@ -87,28 +87,28 @@ public final class RendezvousClient {
                 }
             });
         }
-        channel.send(new JobMessage.Hello(
-                hello.client(),
-                hello.nodes(),
-                hello.joinSeconds(),
+        channel.send(new JobMessage.Register(
+                registration.client(),
+                registration.nodes(),
+                registration.joinSeconds(),
                 hosts.stream().map(Host::name).toList()));
-        connection.carry(channel, silence, this::take, why -> {
+        connection.startHeartbeat(channel, silence, this::take, why -> {
             events.accept(new CoordinatorEvent.FromServer(new JobMessage.End(
-                    new Outcome(1, (hello.nodes() > 0 ? "lost node 0: " : "lost the server: ") + why))));
+                    new Outcome(1, (registration.nodes() > 0 ? "lost node 0: " : "lost the server: ") + why))));
             hungUp.countDown();
         });
     }
 
     void send(JobMessage message) {
         if (relay != null
-                && message instanceof JobMessage.FromRank said
-                && said.message() instanceof ControlMessage.Join meet) {
-            unrelayed.put(said.rank(), meet.contact());
-            viaRelay(relay, said.rank(), meet.contact(), channel::send);
-        } else if (message instanceof JobMessage.FromRank said
-                && said.message() instanceof ControlMessage.CannotStart failure) {
+                && message instanceof JobMessage.FromRank fromRank
+                && fromRank.message() instanceof ControlMessage.Join request) {
+            unrelayed.put(fromRank.rank(), request.contact());
+            viaRelay(relay, fromRank.rank(), request.contact(), channel::send);
+        } else if (message instanceof JobMessage.FromRank fromRank
+                && fromRank.message() instanceof ControlMessage.CannotStart failure) {
             channel.send(new JobMessage.FromRank(
-                    said.rank(), new ControlMessage.CannotStart(name + ": " + failure.reason())));
+                    fromRank.rank(), new ControlMessage.CannotStart(name + ": " + failure.reason())));
         } else {
             channel.send(message);
         }
@@ -120,13 +120,13 @@ public final class RendezvousClient {
         }
         Consumer<JobMessage> pass = each -> events.accept(new CoordinatorEvent.FromServer(each));
         if (relay != null
-                && message instanceof JobMessage.FromRank said
-                && said.message() instanceof ControlMessage.Join meet) {
-            Contact own = unrelayed.remove(said.rank());
+                && message instanceof JobMessage.FromRank fromRank
+                && fromRank.message() instanceof ControlMessage.Join request) {
+            Contact own = unrelayed.remove(fromRank.rank());
             if (own == null) {
-                viaRelay(relay, said.rank(), meet.contact(), pass);
+                viaRelay(relay, fromRank.rank(), request.contact(), pass);
             } else {
-                pass.accept(new JobMessage.FromRank(said.rank(), new ControlMessage.Join(own)));
+                pass.accept(new JobMessage.FromRank(fromRank.rank(), new ControlMessage.Join(own)));
             }
         } else {
             pass.accept(message);
@@ -145,13 +145,13 @@ public final class RendezvousClient {
     /**
      * Tells the server how the job has ended here. Only the first call counts.
      *
-     * @param ownDoing whether this launcher is the cause, and not a rank that all clients have heard of
+     * @param causedHere whether this launcher is the cause, and not a rank that all clients have heard of
      */
-    void end(Outcome outcome, boolean ownDoing) {
+    void end(Outcome outcome, boolean causedHere) {
         if (!ended) {
             ended = true;
             channel.send(new JobMessage.End(
-                    ownDoing && outcome.failed()
+                    causedHere && outcome.failed()
                             ? new Outcome(outcome.exitCode(), name + " has ended the job: " + outcome.message())
                             : outcome));
         }

@@ -10,6 +10,7 @@ import java.net.UnknownHostException;
 import java.security.Security;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -43,8 +44,9 @@ public record RendezvousNode(int number, int nodes, InetSocketAddress server, Se
             Duration left = joinLimit.minusNanos(System.nanoTime() - start);
             try {
                 return new RendezvousClient(
-                        new JobMessage.Hello(number, nodes, joinLimit.toSeconds(), List.of()),
-                        PortConnector.connect(resolve(network), key, network, left),
+                        new JobMessage.Register(number, nodes, joinLimit.toSeconds(), List.of()),
+                        PortConnector.connect(
+                                resolve(network), key, network, Collections.min(List.of(left, network.silence()))),
                         network,
                         false,
                         ownServer);
@@ -81,25 +83,33 @@ public record RendezvousNode(int number, int nodes, InetSocketAddress server, Se
         RendezvousServer started =
                 new RendezvousServer(nodes, true, new PortListener(network, listening, key, log), network, log);
         CompletableFuture<Outcome> outcome = new CompletableFuture<>();
-        Daemons.start("mpj-server", () -> outcome.complete(started.run(joinLimit)));
+        Daemons.start("mpj-server", () -> {
+            try {
+                outcome.complete(started.run(joinLimit));
+            } finally {
+                outcome.complete(new Outcome(1, "the server of node 0 has failed"));
+            }
+        });
         return outcome;
     }
 
-    /** The server's own host reaches it on loopback, so that its traffic stays plain whichever of its addresses the name has. */
+    /** On the server's own host it is called on loopback, where traffic is plain. A name may also have an address that every host has. */
     private Addresses resolve(Network network) throws IOException {
-        List<InetSocketAddress> sockets = new ArrayList<>();
-        for (InetAddress address : InetAddress.getAllByName(server.getHostString())) {
-            if (address.isLoopbackAddress()
-                    || address.isAnyLocalAddress()
-                    || NetworkInterface.getByInetAddress(address) != null) {
-                return new Addresses(
-                        List.of(new InetSocketAddress(InetAddress.getLoopbackAddress(), server.getPort())),
-                        network.stack(),
-                        false);
+        InetAddress[] all = InetAddress.getAllByName(server.getHostString());
+        List<InetSocketAddress> remote = new ArrayList<>();
+        for (InetAddress address : all) {
+            if (!address.isLoopbackAddress()
+                    && !address.isAnyLocalAddress()
+                    && NetworkInterface.getByInetAddress(address) == null) {
+                remote.add(new InetSocketAddress(address, server.getPort()));
             }
-            sockets.add(new InetSocketAddress(address, server.getPort()));
         }
-        return new Addresses(sockets, "unknown", false);
+        return remote.isEmpty() || (number == 0 && remote.size() < all.length)
+                ? new Addresses(
+                        List.of(new InetSocketAddress(InetAddress.getLoopbackAddress(), server.getPort())),
+                        network.loopbackId(),
+                        false)
+                : new Addresses(remote, "unknown", false);
     }
 
     private String address() {

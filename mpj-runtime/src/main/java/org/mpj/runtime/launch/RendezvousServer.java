@@ -27,8 +27,8 @@ import org.mpj.runtime.control.PortListener;
 
 /** Makes one world of the ranks of several launchers. It starts no rank, and carries none of their messages. */
 public final class RendezvousServer {
-    /** How long the clients have to take the news of a failure. */
-    private static final Duration TIME_TO_HEAR = Duration.ofSeconds(2);
+    /** How long the clients have to learn of a failure. */
+    private static final Duration FAILURE_DELIVERY_TIMEOUT = Duration.ofSeconds(2);
 
     private static final class Client {
         final HeartbeatChannel<JobMessage, JobMessage> channel;
@@ -88,7 +88,7 @@ public final class RendezvousServer {
                 take(received);
             }
         }
-        long deadline = System.nanoTime() + TIME_TO_HEAR.toNanos();
+        long deadline = System.nanoTime() + FAILURE_DELIVERY_TIMEOUT.toNanos();
         for (Received received; !(clients.isEmpty() && refused.isEmpty()) && (received = next(deadline)) != null; ) {
             take(received);
         }
@@ -113,9 +113,9 @@ public final class RendezvousServer {
     private void admit() {
         try {
             while (true) {
-                ControlConnection connection = port.admit(ChronoUnit.FOREVER.getDuration());
+                ControlConnection connection = port.acceptConnection(ChronoUnit.FOREVER.getDuration());
                 Client client = new Client(connection);
-                connection.carry(
+                connection.startHeartbeat(
                         client.channel,
                         silence,
                         message -> inbox.add(new Received(client, message, "")),
@@ -130,8 +130,8 @@ public final class RendezvousServer {
         Client client = received.client;
         JobMessage message = received.message;
         boolean registered = client.equals(clients.get(client.number));
-        if (message instanceof JobMessage.Hello hello) {
-            register(client, hello);
+        if (message instanceof JobMessage.Register registration) {
+            register(client, registration);
         } else if (message == null || message instanceof JobMessage.End) {
             client.channel.finish(Duration.ZERO);
             clients.remove(client.number, client);
@@ -148,19 +148,20 @@ public final class RendezvousServer {
         }
     }
 
-    private void register(Client client, JobMessage.Hello hello) {
-        int number = hello.client();
-        boolean disagrees = hello.nodes() != 0 && hello.nodes() != expected;
+    private void register(Client client, JobMessage.Register registration) {
+        int number = registration.client();
+        boolean disagrees = registration.nodes() != 0 && registration.nodes() != expected;
         String refusal = outcome.message();
         if (disagrees) {
-            refusal = "node " + number + " has --nodes " + hello.nodes() + ", but node 0 has --nodes " + expected;
+            refusal =
+                    "node " + number + " has --nodes " + registration.nodes() + ", but node 0 has --nodes " + expected;
         } else if (number < 0 || number >= expected) {
             refusal = "there is no client " + number + "; the server waits for clients 0 to " + (expected - 1);
         } else if (begun || clients.containsKey(number)) {
             refusal = noun + " " + number + " has come already; give each launcher a number of its own";
         }
         if (refusal.isEmpty()) {
-            accept(client, hello);
+            accept(client, registration);
             return;
         }
         if (disagrees && !begun) { // nobody can tell which of them is right
@@ -172,12 +173,12 @@ public final class RendezvousServer {
         refused.add(client);
     }
 
-    private void accept(Client client, JobMessage.Hello hello) {
-        client.number = hello.client();
-        client.hosts = hello.hosts();
+    private void accept(Client client, JobMessage.Register registration) {
+        client.number = registration.client();
+        client.hosts = registration.hosts();
         clients.put(client.number, client);
         DebugLog.log(RendezvousServer.class, "{} {} has come: {} of {}", noun, client.number, clients.size(), expected);
-        Duration limit = Duration.ofSeconds(hello.joinSeconds());
+        Duration limit = Duration.ofSeconds(registration.joinSeconds());
         if (!limit.isZero() && limit.toNanos() < joinDeadlineNanos - System.nanoTime()) {
             joinLimit = limit;
             joinDeadlineNanos = System.nanoTime() + limit.toNanos();

@@ -116,7 +116,7 @@ final class SpawnManager {
     }
 
     /** Looks at a world after something has happened to it. */
-    void review(World world, JobMessage what) {
+    void onWorldEvent(World world, JobMessage what) {
         PendingWorld spawned = pending.get(world);
         if (spawned == null) {
             return;

@@ -27,7 +27,7 @@ final class World {
     boolean established;
 
     private final int firstProcess;
-    private final Map<Integer, Contact> meeting = new TreeMap<>();
+    private final Map<Integer, Contact> joined = new TreeMap<>();
 
     World(RankNames names, int firstProcess, int firstOwn, List<AppContext> parts) {
         this.names = names;
@@ -77,19 +77,23 @@ final class World {
         } else if (message instanceof JobMessage.Exited exited) {
             failures.exited(exited.rank(), exited.exitCode());
             DebugLog.log(World.class, "{} has exited with code {}", names.name(exited.rank()), exited.exitCode());
-        } else if (message instanceof JobMessage.FromRank said) {
-            failures.said(said.rank(), said.message());
-            if (said.message() instanceof ControlMessage.Join meet) {
-                meeting.put(said.rank(), meet.contact());
+        } else if (message instanceof JobMessage.FromRank fromRank) {
+            failures.onMessage(fromRank.rank(), fromRank.message());
+            if (fromRank.message() instanceof ControlMessage.Join request) {
+                joined.put(fromRank.rank(), request.contact());
                 DebugLog.log(
-                        World.class, "{} has joined: {} of {}", names.name(said.rank()), meeting.size(), names.size());
+                        World.class,
+                        "{} has joined: {} of {}",
+                        names.name(fromRank.rank()),
+                        joined.size(),
+                        names.size());
             }
         }
-        if (meeting.size() < names.size()) {
+        if (joined.size() < names.size()) {
             return Optional.empty();
         }
-        ControlMessage met = new ControlMessage.AllJoined(List.copyOf(meeting.values()));
-        meeting.clear();
-        return Optional.of(met);
+        ControlMessage allJoined = new ControlMessage.AllJoined(List.copyOf(joined.values()));
+        joined.clear();
+        return Optional.of(allJoined);
     }
 }

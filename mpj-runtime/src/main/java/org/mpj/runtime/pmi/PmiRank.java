@@ -33,13 +33,13 @@ public final class PmiRank extends JvmRank {
     private static final Duration GRACE = Duration.ofSeconds(1);
 
     /** Where a rank runs: its network stack, and the CPUs that it is bound to. */
-    private record Location(String stack, String cpus) {}
+    private record Location(String loopbackId, String cpus) {}
 
     private final PmiClient pmi;
     private final Optional<LocalTasks> tasks;
     private final int ranksOnHost;
     private final boolean crowded;
-    private final boolean wide;
+    private final boolean multiHost;
     private int meetings;
 
     private PmiRank(PmiClient pmi, Optional<LocalTasks> tasks) throws IOException {
@@ -50,12 +50,12 @@ public final class PmiRank extends JvmRank {
         if (absent.isPresent()) {
             throw new IOException("rank " + absent.get() + " has ended without joining");
         }
-        Location here = new Location(new Network(Settings.fromSystemProperties()).stack(), cpus());
+        Location here = new Location(new Network(Settings.fromSystemProperties()).loopbackId(), cpus());
         List<Location> all = allgather("place", Location.class, here);
         ranksOnHost = Collections.frequency(all, here);
         // The JVM may have been told to count only this rank's share of those CPUs.
         crowded = ranksOnHost > Math.max(count(here.cpus), Runtime.getRuntime().availableProcessors());
-        wide = all.stream().anyMatch(other -> !other.stack.equals(here.stack));
+        multiHost = all.stream().anyMatch(other -> !other.loopbackId.equals(here.loopbackId));
     }
 
     static PmiRank join(PmiClient pmi, Optional<LocalTasks> tasks) throws IOException {
@@ -80,14 +80,14 @@ public final class PmiRank extends JvmRank {
         if (waiting.isPresent()) {
             System.err.println(
                     "rank " + pmi.rank + " has ended without joining, while rank " + waiting.get() + " waits for it");
-            abortOnceHeard(pmi, 1);
+            abortAfterOutputDrains(pmi, 1);
         } else {
             pmi.finish();
         }
     }
 
     /** MPICH's launcher drops the output that is still in the pipe when it is asked to end the job. */
-    private static void abortOnceHeard(PmiClient pmi, int exitCode) throws IOException {
+    private static void abortAfterOutputDrains(PmiClient pmi, int exitCode) throws IOException {
         // On the writing end of a pipe, this counts the bytes that are yet to be read.
         FileInputStream unread = new FileInputStream(FileDescriptor.err);
         long start = System.nanoTime();
@@ -155,8 +155,8 @@ public final class PmiRank extends JvmRank {
     }
 
     @Override
-    public boolean wide() {
-        return wide;
+    public boolean multiHost() {
+        return multiHost;
     }
 
     @Override
@@ -190,7 +190,7 @@ public final class PmiRank extends JvmRank {
             System.out.flush();
             System.err.println("rank " + rank() + " on " + host() + " " + reason);
             try {
-                abortOnceHeard(pmi, exitCode);
+                abortAfterOutputDrains(pmi, exitCode);
             } catch (IOException e) {
                 System.err.println("cannot ask the launcher to end the job: " + e.getMessage());
             }

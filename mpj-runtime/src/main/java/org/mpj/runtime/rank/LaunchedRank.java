@@ -100,8 +100,8 @@ final class LaunchedRank extends JvmRank {
     }
 
     @Override
-    public boolean wide() {
-        return info.worldInfo().wide();
+    public boolean multiHost() {
+        return info.worldInfo().multiHost();
     }
 
     @Override

@@ -36,7 +36,7 @@ public final class Relay {
     // Only the thread in run() has these.
     private final Map<Integer, RankPort> ports = new HashMap<>();
     private final Set<Forward> dialing = new HashSet<>();
-    private final ByteBuffer transit = ByteBuffer.allocateDirect(Splice.MAX_HELD_BYTES);
+    private final ByteBuffer copyBuffer = ByteBuffer.allocateDirect(Splice.MAX_HELD_BYTES);
     private Consumer<String> log = line -> {};
 
     /** Makes a relay that does nothing before {@link #run}. */
@@ -53,7 +53,7 @@ public final class Relay {
         added.add(new RankPort(rank, process, listening.servers()));
         loop.wakeUp();
         Addresses own = listening.addresses();
-        return process.via(Addresses.TRANSPORT, new Addresses(own.sockets(), own.stack(), true).toBytes());
+        return process.via(Addresses.TRANSPORT, new Addresses(own.sockets(), own.loopbackId(), true).toBytes());
     }
 
     /** Forwards until this process ends. Each stranger, and each rank that it cannot reach, costs a line of {@code log}. */
@@ -97,7 +97,7 @@ public final class Relay {
             }
         }
 
-        private void forward(Listener.Caller caller) throws IOException {
+        private void forward(Listener.Incoming caller) throws IOException {
             try {
                 List<InetSocketAddress> candidates =
                         address != null ? List.of(address) : network.candidates(Addresses.of(process));
@@ -121,10 +121,10 @@ public final class Relay {
     /** A caller that waits while the relay dials its rank. */
     private final class Forward {
         private final RankPort port;
-        private final Listener.Caller caller;
+        private final Listener.Incoming caller;
         private final Dialer dialer;
 
-        Forward(RankPort port, Listener.Caller caller, Dialer dialer) {
+        Forward(RankPort port, Listener.Incoming caller, Dialer dialer) {
             this.port = port;
             this.caller = caller;
             this.dialer = dialer;
@@ -132,7 +132,7 @@ public final class Relay {
 
         /** Returns whether it is over. */
         boolean advance() {
-            boolean forFrames = caller.hello().number() != 0;
+            boolean forFrames = !caller.hello().isFirstConnection();
             if (forFrames
                     && !caller.socket().isOpen()) { // any other caller has only dialed again, and needs the outcome
                 dialer.cancel();
@@ -141,7 +141,7 @@ public final class Relay {
             Dialer.Connected connected = dialer.advance();
             if (connected != null) {
                 port.address = connected.address();
-                Splice splice = new Splice(caller.socket(), connected.socket(), transit, !forFrames);
+                Splice splice = new Splice(caller.socket(), connected.socket(), copyBuffer, !forFrames);
                 try {
                     caller.welcome(connected.welcome());
                     splice.start(loop, network);
@@ -153,8 +153,9 @@ public final class Relay {
                     port.logUnreachable(dialer.failure());
                 }
                 caller.close();
-                if (!forFrames) { // Its callers dial again if they are kept waiting. They must all learn that the rank
-                    // is out of reach.
+                if (!forFrames
+                        && (dialer.failedWith(Dialer.Failure.NO_ANSWER) || dialer.failedWith(Dialer.Failure.OTHER))) {
+                    // Callers that are kept waiting dial again. They must all learn that the rank is out of reach.
                     port.close();
                     dialing.stream().filter(other -> other.port.equals(port)).forEach(other -> other.caller.close());
                 }

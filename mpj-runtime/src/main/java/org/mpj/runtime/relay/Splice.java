@@ -22,9 +22,9 @@ final class Splice {
 
     private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
 
-    private final End near;
-    private final End far;
-    private final ByteBuffer transit;
+    private final End accepted;
+    private final End dialed;
+    private final ByteBuffer copyBuffer;
     private final boolean passesResets;
 
     private static final class End {
@@ -34,7 +34,7 @@ final class Splice {
         SelectionKey key;
 
         /** What has been read from the other end, and is yet to be written to this one. */
-        ByteBuffer held = NOTHING;
+        ByteBuffer pending = NOTHING;
 
         boolean inputEnded;
 
@@ -47,53 +47,53 @@ final class Splice {
     }
 
     /**
-     * @param transit memory that all splices of a thread share
-     * @param passesResets whether a failure of one connection resets the other at once. That is how the ranks' keep-alive
-     *     connections learn of a cut; it would lose the last bytes of any other
+     * @param copyBuffer memory that all splices of a thread share
+     * @param passesResets whether a reset of one connection resets the other at once, as silence always does. That is how the ranks'
+     *     keep-alive connections learn of a cut; it would lose the last bytes of a rank that has left
      */
-    Splice(SocketChannel accepted, SocketChannel dialed, ByteBuffer transit, boolean passesResets) {
-        this.near = new End(accepted);
-        this.far = new End(dialed);
-        this.transit = transit;
+    Splice(SocketChannel acceptedSocket, SocketChannel dialedSocket, ByteBuffer copyBuffer, boolean passesResets) {
+        this.accepted = new End(acceptedSocket);
+        this.dialed = new End(dialedSocket);
+        this.copyBuffer = copyBuffer;
         this.passesResets = passesResets;
     }
 
     void start(ChannelRegistry registry, Network network) throws IOException {
-        for (End end : List.of(near, far)) {
+        for (End end : List.of(accepted, dialed)) {
             network.configure(end.socket);
             end.key = registry.register(end.socket, SelectionKey.OP_READ, readyOps -> proceed(end));
         }
     }
 
     private void proceed(End end) {
-        write(end, end.held);
-        if (!read(end, end == near ? far : near) && passesResets) {
+        write(end, end.pending);
+        if (!read(end, end == accepted ? dialed : accepted)) {
             abort();
-        } else if (near.inputEnded && far.inputEnded) {
-            Sockets.close(near.socket);
-            Sockets.close(far.socket);
+        } else if (accepted.inputEnded && dialed.inputEnded) {
+            Sockets.close(accepted.socket);
+            Sockets.close(dialed.socket);
         } else {
-            requireNonNull(near.key).interestOps(wanted(near, far));
-            requireNonNull(far.key).interestOps(wanted(far, near));
+            requireNonNull(accepted.key).interestOps(wanted(accepted, dialed));
+            requireNonNull(dialed.key).interestOps(wanted(dialed, accepted));
         }
     }
 
-    /** Returns false if the connection has failed. */
+    /** Returns false if both connections are to be reset. */
     private boolean read(End from, End to) {
-        if (from.inputEnded || to.held.hasRemaining()) {
+        if (from.inputEnded || to.pending.hasRemaining()) {
             return true;
         }
         try {
-            from.inputEnded = from.socket.read(transit.clear()) < 0;
+            from.inputEnded = from.socket.read(copyBuffer.clear()) < 0;
         } catch (IOException e) {
             from.inputEnded = true;
-            if (passesResets) {
+            if (passesResets || Network.isSilence(e)) {
                 return false;
             }
         }
-        write(to, transit.flip());
-        to.held = transit.hasRemaining()
-                ? ByteBuffer.allocate(transit.remaining()).put(transit).flip()
+        write(to, copyBuffer.flip());
+        to.pending = copyBuffer.hasRemaining()
+                ? ByteBuffer.allocate(copyBuffer.remaining()).put(copyBuffer).flip()
                 : NOTHING;
         if (from.inputEnded) {
             Sockets.close(to.socket::shutdownOutput);
@@ -115,13 +115,13 @@ final class Splice {
     }
 
     private static int wanted(End end, End other) {
-        return (end.inputEnded || other.held.hasRemaining() ? 0 : SelectionKey.OP_READ)
-                | (end.held.hasRemaining() ? SelectionKey.OP_WRITE : 0);
+        return (end.inputEnded || other.pending.hasRemaining() ? 0 : SelectionKey.OP_READ)
+                | (end.pending.hasRemaining() ? SelectionKey.OP_WRITE : 0);
     }
 
     /** Resets both connections, so that neither end takes this for an orderly end. */
     void abort() {
-        Sockets.close(Sockets.resetOnClose(near.socket));
-        Sockets.close(Sockets.resetOnClose(far.socket));
+        Sockets.close(Sockets.resetOnClose(accepted.socket));
+        Sockets.close(Sockets.resetOnClose(dialed.socket));
     }
 }

@@ -45,7 +45,7 @@ class ControlListenerTest {
                 true,
                 connection -> {
                     connection.receive(ControlMessage.class);
-                    connection.send(ControlMessage.class, new ControlMessage.Abort(connection.dialer()));
+                    connection.send(ControlMessage.class, new ControlMessage.Abort(connection.processNumber()));
                     connection.close();
                 },
                 log::add);

@@ -60,7 +60,7 @@ class FailureAnalyzerTest {
     @Test
     void aRankThatLeftTooEarlyIsNamedBeforeTheComplaint() {
         allJoin();
-        failures.said(1, new ControlMessage.Left());
+        failures.onMessage(1, new ControlMessage.Left());
         failures.exited(1, 0);
         assertThat(failures.failed()).isFalse();
 
@@ -128,7 +128,7 @@ class FailureAnalyzerTest {
         failures.exited(2, 0);
         assertThat(failures.failed()).isFalse();
 
-        failures.said(0, MEET);
+        failures.onMessage(0, MEET);
 
         assertThat(failures.outcome().message()).startsWith("rank 2 exited without joining");
     }
@@ -136,9 +136,9 @@ class FailureAnalyzerTest {
     @Test
     void missingASecondMeetingIsAFault() {
         allJoin();
-        failures.said(0, new ControlMessage.Left());
-        failures.said(0, MEET);
-        failures.said(1, new ControlMessage.Left());
+        failures.onMessage(0, new ControlMessage.Left());
+        failures.onMessage(0, MEET);
+        failures.onMessage(1, new ControlMessage.Left());
 
         failures.exited(1, 0);
 
@@ -147,26 +147,26 @@ class FailureAnalyzerTest {
 
     @Test
     void anAbortCodeThatAShellWouldReadAsSuccessBecomesOne() {
-        failures.said(0, new ControlMessage.Abort(256));
+        failures.onMessage(0, new ControlMessage.Abort(256));
 
         assertThat(failures.outcome()).isEqualTo(new Outcome(1, "rank 0 aborted the job with code 256"));
     }
 
     private void allJoin() {
         for (int rank = 0; rank < 3; rank++) {
-            failures.said(rank, MEET);
+            failures.onMessage(rank, MEET);
         }
     }
 
     private void threw(int rank, String trace, int missingPeer) {
-        failures.said(rank, new ControlMessage.Threw(trace, missingPeer));
+        failures.onMessage(rank, new ControlMessage.Threw(trace, missingPeer));
     }
 
     @Test
     void aMessageOfACollectiveThatNoRankHasReceivedFailsTheJob() {
         FailureAnalyzer failures = new FailureAnalyzer(new RankNames(0, List.of("", "")));
-        failures.said(0, new ControlMessage.LeftWith(new CollectiveTotals(true, 3, "bcast(1 int, root 0)")));
-        failures.said(1, new ControlMessage.LeftWith(new CollectiveTotals(true, -2, "barrier()")));
+        failures.onMessage(0, new ControlMessage.LeftWith(new CollectiveTotals(true, 3, "bcast(1 int, root 0)")));
+        failures.onMessage(1, new ControlMessage.LeftWith(new CollectiveTotals(true, -2, "barrier()")));
         failures.exited(0, 0);
         failures.exited(1, 0);
 

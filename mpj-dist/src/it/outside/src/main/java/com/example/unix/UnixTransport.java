@@ -45,7 +45,7 @@ final class UnixTransport implements Transport {
     }
 
     @Override
-    public byte[] address(boolean wide) {
+    public byte[] address(boolean multiHost) {
         return address.toString().getBytes(UTF_8);
     }
 

@@ -23,7 +23,7 @@ import org.mpj.spi.Endpoint;
  * selector of its own; this one's channels join the selector that the rank sleeps on.
  */
 @SuppressWarnings("deprecation") // Netty 4.2 still registers channels the way that it deprecates
-final class CallerEventLoop extends SingleThreadEventLoop implements IoEventLoop {
+final class ThreadlessEventLoop extends SingleThreadEventLoop implements IoEventLoop {
     private static final Ready READABLE = new Ready(NioIoOps.READ);
 
     final BufferPool buffers = new BufferPool();
@@ -31,7 +31,7 @@ final class CallerEventLoop extends SingleThreadEventLoop implements IoEventLoop
     private final Endpoint endpoint;
     private final ArrayDeque<Runnable> tasks = new ArrayDeque<>();
 
-    CallerEventLoop(Endpoint endpoint) {
+    ThreadlessEventLoop(Endpoint endpoint) {
         super(null, (Executor) Runnable::run, false);
         this.endpoint = endpoint;
     }

@@ -26,22 +26,23 @@ import org.mpj.net.Tls;
  * that passes bytes to the {@link FrameReader}.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // every failure ends the channel, and the last handler reports that
-final class PipelineLink extends TcpLink {
+final class NettyLink extends TcpLink {
     /** So that one busy connection leaves time for the others. */
     private static final int READS_PER_POLL = 8;
 
-    private final CallerEventLoop loop;
+    private final ThreadlessEventLoop loop;
     private final NioSocketChannel channel;
     private final @Nullable TlsHandler tls;
     private final ChannelFutureListener onWritten = this::writeEnded;
     private int reads;
 
     /** @param theirs the peer's hello */
-    PipelineLink(TcpTransport transport, UUID peer, SocketChannel socket, Hello theirs, boolean dialed) {
+    NettyLink(TcpTransport transport, UUID peer, SocketChannel socket, Hello theirs, boolean dialed) {
         super(transport, peer, socket);
         this.loop = transport.eventLoop();
-        this.tls =
-                theirs.withTls() ? new TlsHandler(Tls.engine(theirs, dialed), transport.network.answerLimit()) : null;
+        this.tls = theirs.withTls()
+                ? new TlsHandler(Tls.engine(theirs, dialed), transport.network.handshakeTimeout())
+                : null;
         this.channel = new NioSocketChannel(socket) {
             @Override
             protected ChannelId newId() {
@@ -59,7 +60,7 @@ final class PipelineLink extends TcpLink {
         if (tls != null) {
             channel.pipeline().addLast(tls);
         }
-        channel.pipeline().addLast(new LastHandler());
+        channel.pipeline().addLast(new FrameDecoder());
         ChannelFuture registered = loop.register(channel);
         if (!registered.isSuccess()) {
             throw new IOException("Netty did not take a connection", registered.cause());
@@ -74,7 +75,7 @@ final class PipelineLink extends TcpLink {
     /** Netty reports a failed write in words of its own, with the system's as the cause. */
     private void writeEnded(ChannelFuture write) {
         if (!write.isSuccess() && write.cause().getCause() instanceof IOException cause) {
-            noteTrouble(cause.getMessage());
+            recordEndReason(cause.getMessage());
         }
         written();
     }
@@ -115,7 +116,7 @@ final class PipelineLink extends TcpLink {
         }
     }
 
-    private final class LastHandler extends ChannelInboundHandlerAdapter {
+    private final class FrameDecoder extends ChannelInboundHandlerAdapter {
         private boolean failed;
 
         @Override
@@ -143,11 +144,11 @@ final class PipelineLink extends TcpLink {
             if (cause instanceof ProtocolException violation) {
                 closeForViolation(violation);
             } else if (cause instanceof SSLException failure) {
-                noteBreak(Tls.explain(failure));
+                recordNetworkFailure(Tls.explain(failure));
             } else if (cause instanceof SocketTimeoutException failure) {
-                noteBreak(String.valueOf(failure.getMessage()));
+                recordNetworkFailure(String.valueOf(failure.getMessage()));
             } else if (cause instanceof IOException failure) {
-                noteBreak(transport.network.explain(failure));
+                recordNetworkFailure(transport.network.explain(failure));
             } else { // It is this process that has failed, not the peer.
                 loop.execute(() -> {
                     throw new IllegalStateException(cause);
@@ -158,7 +159,7 @@ final class PipelineLink extends TcpLink {
 
         @Override
         public void channelInactive(ChannelHandlerContext context) {
-            loop.execute(PipelineLink.this::ended); // outside the pipeline, which would swallow what the engine throws
+            loop.execute(NettyLink.this::ended); // outside the pipeline, which would swallow what the engine throws
         }
     }
 
