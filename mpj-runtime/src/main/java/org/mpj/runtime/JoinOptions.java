@@ -20,6 +20,7 @@ import org.mpj.runtime.control.PortListener;
 import org.mpj.runtime.hosts.Slots;
 import org.mpj.runtime.launch.Outcome;
 import org.mpj.runtime.launch.RendezvousClient;
+import org.mpj.runtime.launch.RendezvousNode;
 import org.mpj.runtime.launch.RendezvousServer;
 import org.mpj.runtime.rank.TransportNames;
 
@@ -100,13 +101,19 @@ final class JoinOptions {
         return Duration.ofSeconds(Objects.requireNonNullElse(joinSeconds, JOIN_SECONDS));
     }
 
-    /** Calls the server, if this launcher is a client or a node. */
+    /** This launcher as one of {@code --nodes}, if it is. */
     @Nullable
-    RendezvousClient connectToServer(Network network, Duration startLimit)
-            throws UsageException, LaunchException, InterruptedException {
+    RendezvousNode toNode() throws UsageException {
+        return node.isGiven() ? node.toNode(System.getenv(), joinLimit()) : null;
+    }
+
+    /** The way to the server, if this launcher is a client or a node. */
+    @Nullable
+    RendezvousClient connectToServer(@Nullable RendezvousNode own, Network network, Duration startLimit)
+            throws LaunchException, InterruptedException {
         try {
-            if (node.isGiven()) {
-                return node.toNode(System.getenv(), joinLimit()).connect(network, JoinOptions::log);
+            if (own != null) {
+                return own.start(network, JoinOptions::log);
             } else if (client.isEmpty()) {
                 return null;
             }
@@ -118,7 +125,7 @@ final class JoinOptions {
                     relay,
                     Objects.requireNonNullElse(joinSeconds, 0));
         } catch (IOException e) {
-            throw new LaunchException((node.isGiven() ? "" : "cannot join the server: ") + e.getMessage(), e);
+            throw new LaunchException((own != null ? "" : "cannot join the server: ") + e.getMessage(), e);
         }
     }
 

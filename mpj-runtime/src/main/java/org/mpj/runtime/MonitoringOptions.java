@@ -103,14 +103,17 @@ final class MonitoringOptions {
         return ranks;
     }
 
-    /** Creates the trace's file, if there is to be one. */
-    Monitoring monitoring() throws LaunchException {
+    /** Creates the trace's file, if there is to be one. The suffix goes before its extension, since nodes may share a folder. */
+    Monitoring monitoring(String suffix) throws LaunchException {
         try {
             return new Monitoring(
                     tagOutput,
                     timeoutSeconds == null ? null : Duration.ofNanos(Math.round(timeoutSeconds * 1e9)),
                     detectDeadlocks,
-                    trace == null ? null : new TraceWriter(trace));
+                    trace == null
+                            ? null
+                            : new TraceWriter(trace.resolveSibling(
+                                    String.valueOf(trace.getFileName()).replaceFirst("(\\.[^.]*)?$", suffix + "$1"))));
         } catch (IOException e) {
             throw new LaunchException("cannot write the trace: " + e.getMessage(), e);
         }

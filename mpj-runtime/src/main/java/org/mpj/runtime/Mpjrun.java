@@ -22,6 +22,7 @@ import org.mpj.runtime.control.Version;
 import org.mpj.runtime.launch.AppContext;
 import org.mpj.runtime.launch.Coordinator;
 import org.mpj.runtime.launch.RendezvousClient;
+import org.mpj.runtime.launch.RendezvousNode;
 import org.mpj.runtime.rank.Logging;
 
 /** The {@code mpjrun} command. Its own class path is the library of the ranks. */
@@ -72,8 +73,9 @@ public final class Mpjrun {
 
     private int launch(Options options) throws UsageException, LaunchException, IOException, InterruptedException {
         checkDecoded(Stream.of(System.getProperty("user.dir")));
+        RendezvousNode node = options.join.toNode();
         // A node takes no hosts from a scheduler, since each of those runs a node of its own.
-        HostPlan plan = HostPlan.of(options, options.join.node.isGiven() ? Map.of() : System.getenv());
+        HostPlan plan = HostPlan.of(options, node != null ? Map.of() : System.getenv());
 
         if (ClassPaths.isHosted()) {
             plan.agentStarter.withholdInput();
@@ -99,6 +101,10 @@ public final class Mpjrun {
         parts = options.watch.withDebuggers(
                 parts, options.join.isClient(), note -> System.err.println("mpjrun: " + note));
         if (options.dryRun) {
+            if (node != null) {
+                System.out.println("node " + node.number() + " of " + node.nodes()
+                        + "; the ranks below are counted from its first");
+            }
             DryRun.print(parts, plan.agentStarter, System.out);
             return 0;
         }
@@ -107,9 +113,9 @@ public final class Mpjrun {
                 plan.pool,
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
-                options.watch.monitoring());
+                options.watch.monitoring(node == null ? "" : "-node" + node.number()));
         RendezvousClient client =
-                options.join.connectToServer(options.network(), Duration.ofSeconds(options.startSeconds));
+                options.join.connectToServer(node, options.network(), Duration.ofSeconds(options.startSeconds));
         // Where the output is stuck, a remote shell may be left.
         JobRunner runner = new JobRunner(
                 coordinator, () -> ProcessHandle.current().children().forEach(ProcessHandle::destroy));

@@ -34,8 +34,8 @@ final class SecretFile {
                 FILLER.matcher(new String(bytes, StandardCharsets.ISO_8859_1)).replaceAll("");
         if (secret.length() < MIN_BYTES) {
             throw new UsageException("the secret file " + file
-                    + (secret.isEmpty() ? " is empty" : " has only " + secret.length() + " characters")
-                    + ", and needs at least " + MIN_BYTES + "; " + HOW_TO_MAKE);
+                    + (secret.isEmpty() ? " is empty" : " has only " + secret.length())
+                    + ", and needs at least " + MIN_BYTES + " characters; " + HOW_TO_MAKE);
         }
         return Secret.derivedFrom(secret.getBytes(StandardCharsets.ISO_8859_1));
     }

@@ -16,11 +16,14 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.mpj.Buf;
+import org.mpj.Mpj;
 
 /** One world from the same command on every node. */
 class NodesTest {
@@ -67,8 +70,8 @@ class NodesTest {
 
     @Test
     void nodesComeInAnyOrderAndAWrongOneMayTryAgain() throws Exception {
-        Run last = waitingNode(2, 3, "node 0 does not answer yet");
-        Run first = waitingNode(0, 3, "2 of 3");
+        Run last = waitingNode(2, 3, "waiting for node 0 at");
+        Run first = waitingNode(0, 3, "waiting for node 1");
 
         assertFails(node(2, 3, ClientsTest.Works.class), 1, "node 2 has come already");
         assertFails(node(0, 3, ClientsTest.Works.class), 1, "another node 0");
@@ -96,8 +99,51 @@ class NodesTest {
     @Test
     void aMissingNodeIsNamed() throws Exception {
         assertFails(
-                node(1, 2, ClientsTest.Works.class, "--join-timeout", "1"), 1, "node 0 did not answer at localhost:");
+                node(1, 2, ClientsTest.Works.class, "--join-timeout", "1"),
+                1,
+                "node 0 at " + rendezvous + " did not answer within 1 s");
         assertFails(node(0, 3, ClientsTest.Works.class, "--join-timeout", "3"), 1, "nodes 1-2 did not come within 3 s");
+    }
+
+    @Test
+    void aNodeThatIsEndedWhileItWaitsSaysWhatFor() throws Exception {
+        Run timed = node(1, 2, ClientsTest.Works.class, "--timeout", "2");
+        assertThat(timed.exitCode()).isEqualTo(124);
+        assertThat(timed.err()).contains("no rank had started, while waiting for node 0 at " + rendezvous);
+
+        Run first = waitingNode(0, 3, "waiting for nodes 1-2");
+        first.process.toHandle().destroy();
+        assertThat(first.exitCode()).isEqualTo(143);
+        assertThat(first.err()).contains("interrupted; no rank had started, while waiting for nodes 1-2");
+    }
+
+    @Test
+    void eachNodeWritesATraceOfItsOwn() throws Exception {
+        String trace = folder.resolve("trace.json").toString();
+        for (Run node : List.of(
+                node(0, 2, ClientsTest.Works.class, "--trace", trace),
+                node(1, 2, ClientsTest.Works.class, "--trace", trace))) {
+            assertThat(node.exitCode()).as(node.err()).isZero();
+        }
+
+        assertThat(folder.resolve("trace-node0.json")).content().contains("rank 0 on");
+        assertThat(folder.resolve("trace-node1.json")).content().contains("rank 1 on");
+    }
+
+    static final class Deadlocks {
+        public static void main(String[] args) {
+            Mpj.run(world -> world.recv(Buf.of(new int[1]), 1 - world.rank(), 9));
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void aTimeoutOnOneNodeShowsTheRanksOfTheOtherToo() throws Exception {
+        Run first = node(0, 2, Deadlocks.class);
+        node(1, 2, Deadlocks.class, "--timeout", "10");
+
+        assertThat(first.exitCode()).isEqualTo(124);
+        assertThat(first.err()).contains("recv(source 0, tag 9)", "recv(source 1, tag 9)");
     }
 
     @ParameterizedTest
@@ -123,7 +169,7 @@ class NodesTest {
             --nodes 2 --rendezvous a:1 --node-rank 0 --secret-file @nosuch | cannot read the secret file
             --nodes 2 --rendezvous a:1 --node-rank 0 --secret-file @       | cannot read the secret file
             --nodes 2 --rendezvous a:1 --node-rank 0 --secret-file @empty  | is empty
-            --nodes 2 --rendezvous a:1 --node-rank 0 --secret-file @short  | has only 6 characters, and needs at least 16
+            --nodes 2 --rendezvous a:1 --node-rank 0 --secret-file @short  | has only 6, and needs at least 16 characters
             --nodes 2 --rendezvous a:1 --node-rank 0 --secret-file @huge   | too large
             --nodes 2 --rendezvous a:1 --node-rank 2 --secret-file @secret | it must be from 0 to 1
             --nodes 2 --rendezvous a:1 --node-rank -1 --secret-file @secret | it must be from 0 to 1

@@ -50,7 +50,7 @@ class OptionsTest {
     void theTimeLimitMayHaveAFraction() throws Exception {
         assertThat(Options.parse("-np", "1", "--timeout", "1.5", "Main")
                         .watch
-                        .monitoring()
+                        .monitoring("")
                         .timeLimit())
                 .isEqualTo(Duration.ofMillis(1500));
     }

@@ -231,7 +231,7 @@ class MeetingTest {
                     .hasMessageContaining("the name is damaged");
             port.close();
             assertThatThrownBy(() -> world.connect(name, 0, LIMIT))
-                    .hasMessageContaining("nothing there lets this process in");
+                    .hasMessageContaining("no connection; tried 127.0.0.1:");
             assertThatThrownBy(() -> world.accept(port, 0, LIMIT)).hasMessageContaining("the port is closed");
         });
     }

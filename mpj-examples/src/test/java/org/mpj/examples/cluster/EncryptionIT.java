@@ -180,7 +180,8 @@ class EncryptionIT {
         String debug = "JDK_JAVA_OPTIONS=-Dmpj.log.level=debug ";
         Cluster.Task second = cluster.start("b", debug + "unshare --mount --uts sh -e pod 1");
         Cluster.Task first = cluster.start("a", "unshare --mount --uts sh -e pod 0");
-        Cluster.await("a failed look-up", () -> second.err().contains("does not answer yet: mpj-0.mpj"));
+        Cluster.await(
+                "a failed look-up", () -> second.err().contains("waiting for node 0 at mpj-0.mpj:7400: mpj-0.mpj"));
 
         cluster.run("head", "echo " + Cluster.address("a") + " mpj-0.mpj | tee -a etc0/hosts >>etc1/hosts");
 

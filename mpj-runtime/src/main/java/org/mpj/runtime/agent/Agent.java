@@ -67,7 +67,7 @@ public final class Agent {
         Daemons.start("mpj-output-timer", this::flushOverdueOutput);
     }
 
-    /** Takes an order, and returns at once. Each runs on its own thread, so a stuck rank cannot delay a stop. */
+    /** Takes a command, and returns at once. Each runs on its own thread, so a stuck rank cannot delay a stop. */
     public void execute(AgentCommand order) {
         Daemons.start("mpj-order", () -> {
             if (order instanceof AgentCommand.Start start) {

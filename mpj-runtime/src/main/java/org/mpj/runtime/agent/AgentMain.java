@@ -26,7 +26,7 @@ import org.mpj.spi.Secret;
  * launcher                          agent
  *                           &lt;--     a line with GREETING, the version and the encoding
  *   a line with the secret  --&gt;
- *   orders                  &lt;-&gt;     events
+ *   commands                &lt;-&gt;     events
  * </pre>
  */
 public final class AgentMain {

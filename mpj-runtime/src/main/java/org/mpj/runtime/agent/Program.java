@@ -76,7 +76,7 @@ public record Program(
     /**
      * What a rank of this program spawns. A debugger's port is taken, and so not passed on.
      *
-     * @throws IllegalArgumentException if this JVM's locale cannot express the recipe's directory
+     * @throws IllegalArgumentException if this JVM's locale cannot express the command's directory
      */
     public Program child(SpawnCommand command) {
         Encoding own = Encoding.own();

@@ -5,7 +5,7 @@ import org.mpj.internal.job.Channel;
 import org.mpj.spi.Secret;
 
 /**
- * Two leaders' talk over a connection through a {@link PortListener}.
+ * The connection between two leaders through a {@link PortListener}.
  *
  * @param isFirst whether this is the end that accepted
  */

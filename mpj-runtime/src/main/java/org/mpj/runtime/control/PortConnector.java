@@ -97,7 +97,7 @@ public final class PortConnector {
                     dialer.timeOut("no answer");
                 }
             }
-            String problem = "nothing there lets this process in; " + dialer.failure();
+            String problem = "no connection; " + dialer.failure();
             throw dialer.failedWith(Dialer.Failure.REJECTED)
                     ? new ProtocolException(problem)
                     : new ConnectException(problem);

@@ -18,7 +18,7 @@ public record RankEnvironment(int process, int rank, InetSocketAddress agent, Se
     private static final String PORT = "MPJ_AGENT_PORT";
     private static final String SECRET = "MPJ_SECRET";
 
-    /** Reads the ticket that this JVM was started with. */
+    /** Reads the variables that this JVM was started with. */
     public static RankEnvironment fromEnvironment() {
         return new RankEnvironment(
                 Integer.parseInt(variable(PROCESS)),

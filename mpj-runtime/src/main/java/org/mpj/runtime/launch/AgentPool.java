@@ -110,7 +110,7 @@ final class AgentPool {
         }
     }
 
-    /** Gives each agent the order for its own of these processes. */
+    /** Gives each agent the command for its own of these processes. */
     void order(Map<Integer, Host> processes, Function<List<Integer>, AgentCommand> order) {
         Map<String, List<Integer>> byHost = new LinkedHashMap<>();
         processes.forEach((process, host) ->

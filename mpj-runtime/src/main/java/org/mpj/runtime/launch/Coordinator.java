@@ -100,7 +100,7 @@ public final class Coordinator {
     /**
      * Runs the job, says what went wrong if anything did, and returns the launcher's exit code.
      *
-     * @param client the line to the server, if other launchers have ranks in the same world
+     * @param client the connection to the server, if other launchers have ranks in the same world
      */
     public int run(List<AppContext> parts, @Nullable RendezvousClient client) throws InterruptedException {
         this.client = client;
@@ -211,7 +211,9 @@ public final class Coordinator {
             } else if (next instanceof CoordinatorEvent.LauncherFailed broke) {
                 ownOutcome = new Outcome(1, broke.reason());
             } else if (next instanceof CoordinatorEvent.Interrupted) {
-                ownOutcome = INTERRUPTED;
+                ownOutcome = waiting.isEmpty()
+                        ? INTERRUPTED
+                        : new Outcome(INTERRUPTED.exitCode(), "interrupted; " + lastReport());
             } else if (next instanceof CoordinatorEvent.ParentFailed) {
                 orphaned = true;
             }
@@ -239,6 +241,9 @@ public final class Coordinator {
 
     /** What each rank is doing, as far as it says so at once. */
     private String lastReport() throws InterruptedException {
+        if (client != null && !waiting.isEmpty()) {
+            return "no rank had started, while waiting for " + client.waitingFor();
+        }
         deadlocks.poll(true);
         List<CoordinatorEvent> putOff = new ArrayList<>();
         long deadline = now() + GRACE.toNanos();
@@ -308,11 +313,18 @@ public final class Coordinator {
         }
     }
 
-    private void takeFromServer(JobMessage message) {
+    private void takeFromServer(JobMessage message) throws InterruptedException {
         if (message instanceof JobMessage.Begin begin) {
             begin(begin);
         } else if (message instanceof JobMessage.End end) {
-            ownOutcome = worlds.hasCulprit() ? worlds.outcome() : end.outcome();
+            Outcome theirs = end.outcome();
+            if (worlds.hasCulprit()) {
+                ownOutcome = worlds.outcome();
+            } else if (theirs.exitCode() == TIMED_OUT && waiting.isEmpty()) { // each launcher sees only its own ranks
+                ownOutcome = new Outcome(TIMED_OUT, theirs.message() + "\n" + lastReport());
+            } else {
+                ownOutcome = theirs;
+            }
         } else {
             worlds.of(0).ifPresent(first -> apply(first, message));
         }

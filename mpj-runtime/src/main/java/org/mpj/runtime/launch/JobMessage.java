@@ -5,7 +5,7 @@ import org.mpj.runtime.control.ControlMessage;
 
 /**
  * What the launchers of one world and their server tell each other. The server repeats what happens to a rank to every
- * client, its sender included. So all see the same things in the same order, and come to the same verdict.
+ * client, its sender included. So all see the same things in the same order, and blame the same rank.
  */
 sealed interface JobMessage {
     /**
@@ -16,6 +16,9 @@ sealed interface JobMessage {
      * @param hosts the host of each of its ranks
      */
     record Register(int client, int nodes, long joinSeconds, List<String> hosts) implements JobMessage {}
+
+    /** These have yet to come, as in {@code nodes 2-3}. */
+    record Waiting(String missing) implements JobMessage {}
 
     /**
      * All clients have come.
@@ -32,6 +35,6 @@ sealed interface JobMessage {
     /** A host is lost, with these ranks. */
     record HostLost(List<Integer> ranks, String what) implements JobMessage {}
 
-    /** From a client, its last words. From the server, why the client must end. */
+    /** From a client, its last message. From the server, why the client must end. */
     record End(Outcome outcome) implements JobMessage {}
 }

@@ -35,7 +35,7 @@ import org.mpj.runtime.control.Version;
 import org.mpj.runtime.hosts.Host;
 import org.mpj.spi.Secret;
 
-/** The launcher's end of an {@link AgentMain}: the command that runs it, and the line through that command's pipes. */
+/** The launcher's end of an {@link AgentMain}: the command that runs it, and the channel through that command's pipes. */
 final class RemoteAgent {
     private static final int KEPT_ERROR_CHARS = 2000;
     private static final int INPUT_BYTES = 64 << 10;
@@ -115,7 +115,7 @@ final class RemoteAgent {
         }
     }
 
-    /** The agent could not even read an order with a path that its locale cannot express. */
+    /** The agent could not even read a command with a path that its locale cannot express. */
     private void startRanks(AgentCommand.Start order, Encoding theirs) {
         Optional<String> problem = theirs.problem(order.program().texts(), Encoding.own(), "host " + host.name());
         if (problem.isPresent()) {
@@ -210,7 +210,7 @@ final class RemoteAgent {
         printer.join();
     }
 
-    /** Starts the line, or returns why it cannot. */
+    /** Starts the channel, or returns why it cannot. */
     private String greet(Process process) throws InterruptedException {
         try {
             String[] words = greeting.get().split(" ", 2);
@@ -285,7 +285,7 @@ final class RemoteAgent {
         return System.in.read(bytes);
     }
 
-    /** Keeps the lines before the wanted one as remarks. Returns that one, or nothing at the stream's end. */
+    /** Keeps the lines before the wanted one as error output. Returns that one, or nothing at the stream's end. */
     private String readLines(InputStream in, Predicate<String> wanted) {
         try {
             for (String text = AgentMain.firstLine(in); !text.isEmpty(); text = AgentMain.firstLine(in)) {

@@ -10,6 +10,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.report.DebugLog;
 import org.mpj.net.Network;
 import org.mpj.runtime.control.ControlConnection;
 import org.mpj.runtime.control.ControlMessage;
@@ -19,17 +20,27 @@ import org.mpj.runtime.control.PortConnector;
 import org.mpj.runtime.hosts.Host;
 import org.mpj.runtime.relay.Relay;
 import org.mpj.spi.Contact;
+import org.mpj.spi.Secret;
 
-/** A launcher's line to the {@link RendezvousServer} that makes its ranks part of a larger world. */
+/** A launcher's connection to the {@link RendezvousServer} that makes its ranks part of a larger world. */
 public final class RendezvousClient {
     private static final Duration TIME_TO_HANG_UP = Duration.ofSeconds(2);
+
+    /** After this long, the user is told once why the job has not begun. */
+    private static final Duration QUIET_WAIT = Duration.ofSeconds(10);
+
+    /** Reaches the server, which may take long. */
+    interface Connector {
+        /** {@code onDelay} hears what is in the way, each time that a call fails and is to be repeated. */
+        ControlConnection connect(Consumer<String> onDelay) throws IOException, InterruptedException;
+    }
 
     private final JobMessage.Register registration;
 
     /** As in {@code client 2} or {@code node 2}. */
     private final String name;
 
-    private final ControlConnection connection;
+    private final Connector connector;
     private final Duration silence;
     private final @Nullable CompletableFuture<Outcome> ownServer;
     private final @Nullable Relay relay;
@@ -40,23 +51,26 @@ public final class RendezvousClient {
     private final Map<Integer, Contact> unrelayed = new ConcurrentHashMap<>();
 
     private Consumer<CoordinatorEvent> events = early -> {};
-    private volatile boolean begun;
+    private final CountDownLatch begun = new CountDownLatch(1);
+    private volatile boolean connected;
+    private volatile String waitingFor = "the server";
     private boolean ended;
 
     /** @param ownServer the outcome of the server, if that runs in this JVM */
     RendezvousClient(
             JobMessage.Register registration,
-            ControlConnection connection,
+            Connector connector,
+            Secret key,
             Network network,
             boolean relayed,
             @Nullable CompletableFuture<Outcome> ownServer)
             throws IOException {
         this.registration = registration;
         this.name = (registration.nodes() > 0 ? "node " : "client ") + registration.client();
-        this.connection = connection;
+        this.connector = connector;
         this.silence = network.silence();
         this.ownServer = ownServer;
-        this.channel = new HeartbeatChannel<>(JobMessage.class, JobMessage.class, connection.secret());
+        this.channel = new HeartbeatChannel<>(JobMessage.class, JobMessage.class, key);
         this.relay = relayed ? new Relay(network) : null;
     }
 
@@ -67,9 +81,11 @@ public final class RendezvousClient {
      */
     public static RendezvousClient connect(
             int number, String address, Network network, boolean relayed, int joinSeconds) throws IOException {
+        ControlConnection connection = PortConnector.connect(address, network, network.silence());
         return new RendezvousClient(
                 new JobMessage.Register(number, 0, joinSeconds, List.of()),
-                PortConnector.connect(address, network, network.silence()),
+                onDelay -> connection,
+                connection.secret(),
                 network,
                 relayed,
                 null);
@@ -92,11 +108,41 @@ public final class RendezvousClient {
                 registration.nodes(),
                 registration.joinSeconds(),
                 hosts.stream().map(Host::name).toList()));
-        connection.startHeartbeat(channel, silence, this::take, why -> {
-            events.accept(new CoordinatorEvent.FromServer(new JobMessage.End(
-                    new Outcome(1, (registration.nodes() > 0 ? "lost node 0: " : "lost the server: ") + why))));
-            hungUp.countDown();
+        Daemons.start("mpj-rendezvous", this::connect);
+        Daemons.start("mpj-rendezvous-timer", () -> {
+            if (!begun.await(QUIET_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
+                log.accept("waiting for " + waitingFor);
+            }
         });
+    }
+
+    private void connect() throws InterruptedException {
+        try {
+            ControlConnection connection = connector.connect(this::waitFor);
+            connected = true;
+            connection.startHeartbeat(channel, silence, this::take, why -> {
+                fail((registration.nodes() > 0 ? "lost node 0: " : "lost the server: ") + why);
+                hungUp.countDown();
+            });
+        } catch (IOException | RuntimeException e) {
+            fail(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void fail(String reason) {
+        events.accept(new CoordinatorEvent.FromServer(new JobMessage.End(new Outcome(1, reason))));
+    }
+
+    private void waitFor(String what) {
+        if (!what.equals(waitingFor)) {
+            DebugLog.log(RendezvousClient.class, "waiting for {}", what);
+        }
+        waitingFor = what;
+    }
+
+    /** What keeps the job from beginning, as in {@code nodes 2-3}. */
+    String waitingFor() {
+        return waitingFor;
     }
 
     void send(JobMessage message) {
@@ -115,8 +161,11 @@ public final class RendezvousClient {
     }
 
     private void take(JobMessage message) {
-        if (message instanceof JobMessage.Begin) {
-            begun = true;
+        if (message instanceof JobMessage.Waiting waiting) {
+            waitFor(waiting.missing());
+            return;
+        } else if (message instanceof JobMessage.Begin) {
+            begun.countDown();
         }
         Consumer<JobMessage> pass = each -> events.accept(new CoordinatorEvent.FromServer(each));
         if (relay != null
@@ -133,7 +182,7 @@ public final class RendezvousClient {
         }
     }
 
-    /** Passes on a rank's wish to meet, with the relay's address in place of its own. */
+    /** Passes on a rank's request to join, with the relay's address in place of its own. */
     private void viaRelay(Relay relay, int rank, Contact contact, Consumer<JobMessage> next) {
         try {
             next.accept(new JobMessage.FromRank(rank, new ControlMessage.Join(relay.open(rank, contact))));
@@ -158,15 +207,18 @@ public final class RendezvousClient {
     }
 
     /** The server hangs up once it has the last message. If it runs in this JVM, the other clients need it until they end. */
+    @SuppressWarnings("FutureReturnValueIgnored") // it is the same future
     void awaitHangUp() throws InterruptedException {
-        hungUp.await(TIME_TO_HANG_UP.toMillis(), TimeUnit.MILLISECONDS);
+        boolean hasBegun = begun.getCount() == 0;
+        begun.countDown(); // for the timer
+        if (connected) {
+            hungUp.await(TIME_TO_HANG_UP.toMillis(), TimeUnit.MILLISECONDS);
+        }
         if (ownServer != null) {
-            // A second node 0 has a server that nobody has come to.
-            (begun
-                            ? ownServer
-                            : ownServer.completeOnTimeout(
-                                    Outcome.SUCCESS, TIME_TO_HANG_UP.toMillis(), TimeUnit.MILLISECONDS))
-                    .join();
+            if (!hasBegun) { // A second node 0 has a server that nobody has come to.
+                ownServer.completeOnTimeout(Outcome.SUCCESS, TIME_TO_HANG_UP.toMillis(), TimeUnit.MILLISECONDS);
+            }
+            ownServer.join();
         }
     }
 }

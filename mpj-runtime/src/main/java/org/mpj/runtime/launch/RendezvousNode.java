@@ -6,7 +6,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.net.ProtocolException;
-import java.net.UnknownHostException;
 import java.security.Security;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,10 +13,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import org.mpj.internal.report.DebugLog;
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.report.Durations;
 import org.mpj.net.Addresses;
 import org.mpj.net.Network;
+import org.mpj.runtime.control.ControlConnection;
 import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.PortConnector;
 import org.mpj.runtime.control.PortListener;
@@ -33,38 +33,49 @@ import org.mpj.spi.Secret;
 public record RendezvousNode(int number, int nodes, InetSocketAddress server, Secret key, Duration joinLimit) {
     private static final int RETRY_MILLIS = 250;
 
-    /** Starts the server if this is node 0, and connects to it. Node 0 calls it by its name too, and so meets any second node 0. */
-    public RendezvousClient connect(Network network, Consumer<String> log) throws IOException, InterruptedException {
+    /** Starts the server if this is node 0. The client connects once it joins. */
+    public RendezvousClient start(Network network, Consumer<String> log) throws IOException {
         // A name may appear, or move to another host, at any time.
         Security.setProperty("networkaddress.cache.negative.ttl", "0");
         Security.setProperty("networkaddress.cache.ttl", "0");
         CompletableFuture<Outcome> ownServer = number == 0 ? serve(network, log) : null;
+        return new RendezvousClient(
+                new JobMessage.Register(number, nodes, joinLimit.toSeconds(), List.of()),
+                onDelay -> connect(network, ownServer, onDelay),
+                key,
+                network,
+                false,
+                ownServer);
+    }
+
+    /** Node 0 calls the server by its name too, and so meets any second node 0. */
+    private ControlConnection connect(
+            Network network, @Nullable CompletableFuture<Outcome> ownServer, Consumer<String> onDelay)
+            throws IOException, InterruptedException {
         long start = System.nanoTime();
+        String target = "node 0 at " + server.getHostString() + ":" + server.getPort();
         while (true) {
             Duration left = joinLimit.minusNanos(System.nanoTime() - start);
             try {
-                return new RendezvousClient(
-                        new JobMessage.Register(number, nodes, joinLimit.toSeconds(), List.of()),
-                        PortConnector.connect(
-                                resolve(network), key, network, Collections.min(List.of(left, network.silence()))),
-                        network,
-                        false,
-                        ownServer);
+                return PortConnector.connect(
+                        resolve(network), key, network, Collections.min(List.of(left, network.silence())));
             } catch (IOException e) {
-                if (ownServer != null && ownServer.isDone() && !(e instanceof UnknownHostException)) {
-                    throw new IOException(ownServer.join().message(), e);
+                String cause = e.getMessage()
+                        + (number == 0 ? "; this is node 0, so that address must lead to this host" : "");
+                if (ownServer != null && ownServer.isDone()) {
+                    throw new IOException(ownServer.join().message() + "; cannot reach " + target + ": " + cause, e);
                 } else if (e instanceof ProtocolException) {
                     throw new IOException(
-                            "cannot join node 0 at " + address() + ": " + e.getMessage()
-                                    + "; all nodes need the same MPJ, secret and options",
+                            "cannot join " + target + "; the nodes need the same secret, version and --plaintext: "
+                                    + e.getMessage(),
                             e);
                 } else if (left.isNegative()) {
                     throw new IOException(
-                            "node 0 did not answer at " + address() + " within " + Durations.show(joinLimit)
-                                    + " (--join-timeout): " + e.getMessage(),
+                            target + " did not answer within " + Durations.show(joinLimit) + " (--join-timeout): "
+                                    + cause,
                             e);
                 }
-                DebugLog.log(RendezvousNode.class, "node 0 does not answer yet: {}", String.valueOf(e.getMessage()));
+                onDelay.accept(target + ": " + cause);
             }
             Thread.sleep(RETRY_MILLIS);
         }
@@ -110,9 +121,5 @@ public record RendezvousNode(int number, int nodes, InetSocketAddress server, Se
                         network.loopbackId(),
                         false)
                 : new Addresses(remote, "unknown", false);
-    }
-
-    private String address() {
-        return server.getHostString() + ":" + server.getPort();
     }
 }

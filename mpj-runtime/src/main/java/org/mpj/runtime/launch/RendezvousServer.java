@@ -185,6 +185,9 @@ public final class RendezvousServer {
         }
         if (clients.size() == expected) {
             begin();
+        } else {
+            JobMessage waiting = new JobMessage.Waiting(missing());
+            clients.values().forEach(each -> each.channel.send(waiting));
         }
     }
 

@@ -2,11 +2,11 @@
  * Runs a job and judges how it ended.
  *
  * <pre>
- *                        Order                             control connection
- * Coordinator -- Fleet ---------&gt;  Agent (one per host)  &lt;-------------------&gt;  rank
- *  (Verdict)           &lt;---------    |                                            |
- *                        Event       |  &lt;-----------------------------------------+
- *   Console  &lt;-----------------------+          standard output and error
+ *                                 AgentCommand                        control connection
+ * Coordinator ------ AgentPool -------------&gt;  Agent (one per host)  &lt;-----------------&gt;  rank
+ * (FailureAnalyzer)            &lt;-------------    |                                         |
+ *                                 AgentEvent     |  &lt;--------------------------------------+
+ *   Console  &lt;-----------------------------------+        standard output and error
  * </pre>
  *
  * The launcher's own host has its agent in this JVM. Any other is behind a {@code RemoteAgent}, which carries the same

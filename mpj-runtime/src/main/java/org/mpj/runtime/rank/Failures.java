@@ -29,7 +29,7 @@ public final class Failures {
         return new ControlMessage.Threw(trace.toString().stripTrailing() + apiHint(failure), missingPeer(failure));
     }
 
-    /** What to add to the news of a failure to link with the package {@code mpi}; else nothing. */
+    /** What to add to the report of a failure to link with the package {@code mpi}; else nothing. */
     static String apiHint(Throwable failure) {
         boolean onOldLibrary = ClassLoader.getSystemResource("mpjdev/MPJDev.class") != null
                 && System.getProperty(RankMain.LEADING_COUNT) == null;
