@@ -136,6 +136,9 @@ class TransportContractTest {
     @EveryWire
     void closingEndsThePeersLinkAfterWhatWasSent(Wire wire) throws IOException {
         link(wire);
+        near.offer(new byte[] {6}); // a link's first frame may have to wait for TLS to start
+        near.link().flush();
+        until(() -> !far.frames.isEmpty());
         near.offer(new byte[] {7});
         near.link().flush();
         near.close();
@@ -144,7 +147,7 @@ class TransportContractTest {
             far.link().flush();
         }
         Station.pollUntil(() -> !far.endings.isEmpty(), far);
-        assertThat(far.frames).containsExactly(new byte[] {7});
+        assertThat(far.frames).containsExactly(new byte[] {6}, new byte[] {7});
     }
 
     @EveryWire
