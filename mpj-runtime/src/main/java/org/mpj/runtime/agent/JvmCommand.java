@@ -111,10 +111,6 @@ public final class JvmCommand {
         if (memoryLimit.isPresent() && !user.has("-XX:MaxRAM=", "-XX:-UseContainerSupport")) {
             options.add("-XX:MaxRAM=" + memoryLimit.getAsLong());
         }
-        if (!user.has("-XX:Tier3", "-XX:CompileThreshold")) {
-            // The default of 200 compiles much that only a start runs. Methods with loops have thresholds of their own.
-            options.add("-XX:Tier3InvocationThreshold=2000");
-        }
         // JVMs that start together race for each other's files in /tmp/hsperfdata, and warn.
         // A JVM that is killed leaves its file behind.
         if (!user.has("-XX:-PerfDisableSharedMem")) {
