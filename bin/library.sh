@@ -25,25 +25,35 @@ lock=$cache/mpjrun.lock
 # An empty file records that this JDK could not do so.
 record_classes() {
     lists=$cache/class-lists
-    rm -rf "$lists" "$classes" && mkdir "$lists"
+    rm -rf "$lists" "$classes" "$classes.tls" && mkdir "$lists"
     # The recording stays on this host, whatever a scheduler has granted. Later runs may have other JVM options.
     unset SLURM_JOB_NODELIST PBS_NODEFILE LSB_MCPU_HOSTS LSB_DJOB_HOSTFILE PE_HOSTFILE K_MPI_JOB_ROLE
     unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
-    listed="-XX:DumpLoadedClassList=$lists/%p"
+    listed="-XX:DumpLoadedClassList=$lists/jvm-%p"
     launch() { "$java" "$listed" -cp "$classpath" org.mpj.runtime.Mpjrun --interface 127.0.0.0/8 "$@" || :; }
     launch --timeout 60 "$listed" -np 2 org.mpj.examples.SampleSort 100000
     launch --timeout 60 "$listed" -np 2 --transport tcp org.mpj.examples.SampleSort 100000
-    # A link through a relay is like one between hosts, and so loads Netty and TLS.
+    cat "$lists"/jvm-* >"$lists/one-host" || :
+    # A link through a relay is like one between hosts, and so loads Netty and TLS. Those get an archive of their own,
+    # since a larger one starts more slowly.
     (umask 077 && : >"$cache/address")
     launch --server 2 --join-timeout 30 >"$cache/address" &
     launch --client 0 "$cache/address" --timeout 60 "$listed" -np 1 --relay org.mpj.examples.SampleSort 100000 &
     launch --client 1 "$cache/address" --timeout 60 "$listed" -np 1 org.mpj.examples.SampleSort 100000
     wait
     rm "$cache/address"
-    sed 's/ id: .*//' "$lists"/* | awk '!seen[$0]++' >"$lists/all"
-    "$java" -Xshare:dump -XX:+UseG1GC "-XX:SharedClassListFile=$lists/all" "-XX:SharedArchiveFile=$lists/classes" \
-        -cp "$classpath" && mv "$lists/classes" "$classes" || : >"$classes"
+    store_classes "$classes.tls" "$lists"/jvm-*
+    store_classes "$classes" "$lists/one-host"
     rm -rf "$lists"
+}
+
+# Its arguments are the archive, and the lists of classes.
+store_classes() {
+    archive=$1
+    shift
+    sed 's/ id: .*//' "$@" | awk '!seen[$0]++' >"$lists/all"
+    "$java" -Xshare:dump -XX:+UseG1GC "-XX:SharedClassListFile=$lists/all" "-XX:SharedArchiveFile=$lists/classes" \
+        -cp "$classpath" && mv "$lists/classes" "$archive" || : >"$archive"
 }
 
 can_write() {

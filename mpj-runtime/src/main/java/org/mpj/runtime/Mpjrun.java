@@ -81,13 +81,16 @@ public final class Mpjrun {
             plan.agentStarter.withholdInput();
         }
 
+        boolean multiHost = options.join.isClient()
+                || plan.hosts.stream().flatMap(List::stream).distinct().count() > 1;
         List<AppContext> parts = new ArrayList<>();
         for (int i = 0; i < options.programs.size(); i++) {
             parts.add(new AppContext(
                     program(
                             options.programs.get(i),
                             options,
-                            plan.hosts.stream().map(List::size).toList()),
+                            plan.hosts.stream().map(List::size).toList(),
+                            multiHost),
                     plan.hosts.get(i)));
         }
         for (AppContext part : parts) {
@@ -138,7 +141,7 @@ public final class Mpjrun {
         }
     }
 
-    private static Program program(ProgramOptions own, Options job, List<Integer> ranks)
+    private static Program program(ProgramOptions own, Options job, List<Integer> ranks, boolean multiHost)
             throws LaunchException, IOException {
         String classPath = own.classPath();
         // The older API comes first, since old scripts put the library that it replaces on the class path.
@@ -146,8 +149,8 @@ public final class Mpjrun {
         List<Path> user = classPath == null ? List.of() : ClassPaths.parse(classPath);
         List<Path> library = ClassPaths.library();
         EntryPoint entry = entryPoint(own, concat(api, user), library);
-        RankClassPath setup =
-                RankClassPath.choose(concat(api, concat(entry.classPath(), user)), library, own.jvmOptions());
+        RankClassPath setup = RankClassPath.choose(
+                concat(api, concat(entry.classPath(), user)), library, own.jvmOptions(), multiHost);
         List<String> jvmOptions = new ArrayList<>(concat(setup.jvmOptions(), entry.jvmOptions()));
         if (own.module) {
             jvmOptions.add("--module-path="

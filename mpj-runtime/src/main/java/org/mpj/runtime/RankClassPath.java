@@ -2,6 +2,7 @@ package org.mpj.runtime;
 
 import static org.mpj.runtime.ClassPaths.concat;
 
+import java.io.File;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -30,9 +31,14 @@ record RankClassPath(List<Path> classPath, List<String> jvmOptions) {
         classPath = classPath.stream().distinct().toList();
     }
 
-    static RankClassPath choose(List<Path> user, List<Path> library, List<String> usersOptions) throws IOException {
+    /** Ranks of a {@code multiHost} job get the larger archive, which has Netty and TLS too. */
+    static RankClassPath choose(List<Path> user, List<Path> library, List<String> usersOptions, boolean multiHost)
+            throws IOException {
         // An archive serves only a class path that starts with its own. With no overlap, the order is free.
         String archive = System.getProperty("org.mpj.classes");
+        if (archive != null && multiHost && new File(archive + ".tls").length() > 0) {
+            archive += ".tls";
+        }
         boolean hasOwnCache =
                 usersOptions.stream().anyMatch(option -> option.startsWith("-XX:AOT")); // a JVM refuses both
         if (archive != null && !hasOwnCache && !hasAny(user, LIBRARY_MARKS)) {
