@@ -94,7 +94,7 @@ public final class Network {
     }
 
     /** Whether a connection to this listener may leave the host. */
-    public boolean leavesHost(Addresses listener) throws IOException {
+    private boolean leavesHost(Addresses listener) throws IOException {
         return listener.relayed() || !listener.loopbackId().equals(loopbackId());
     }
 

@@ -45,7 +45,7 @@ public final class ControlListener implements Closeable {
         this.listener = new Listener(loop, servers, ControlConnection.credentials(secret, plaintext), this::admit, log);
     }
 
-    /** Starts to accept. {@code retryAfterFailure} hears why accepting fails while no unproven connection is left to make room, and says whether to try again */
+    /** Starts to accept. {@code retryAfterFailure} hears why accepting fails while no unproven connection is left to make room, and says whether to try again. */
     public void start(Predicate<String> retryAfterFailure) {
         Daemons.start("mpj-control-listener", () -> {
             try {

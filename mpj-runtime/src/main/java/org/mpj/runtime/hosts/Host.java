@@ -3,6 +3,7 @@ package org.mpj.runtime.hosts;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.mpj.net.Addresses;
 
 /**
  * A machine, and how to log in to it.
@@ -15,7 +16,6 @@ public record Host(String name, String user, int sshPort) {
     private static final Pattern NAME = Pattern.compile("[\\w:][\\w.:%-]{0,252}");
 
     private static final Pattern USER = Pattern.compile("(\\w[\\w.@\\\\$-]{0,252})?");
-    private static final int MAX_PORT = 0xFFFF;
 
     /** Throws {@link IllegalArgumentException} unless every part is well formed. */
     public Host {
@@ -25,7 +25,7 @@ public record Host(String name, String user, int sshPort) {
         if (!USER.matcher(user).matches()) {
             throw new IllegalArgumentException("\"" + user + "\" is not a user name");
         }
-        if (sshPort > MAX_PORT) {
+        if (sshPort > Addresses.MAX_PORT) {
             throw new IllegalArgumentException("there is no port " + sshPort);
         }
     }

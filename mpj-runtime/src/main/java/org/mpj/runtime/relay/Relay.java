@@ -139,6 +139,7 @@ public final class Relay {
                 return true;
             }
             Dialer.Connected connected = dialer.advance();
+            String failure = connected == null ? dialer.failure() : null;
             if (connected != null) {
                 port.address = connected.address();
                 Splice splice = new Splice(caller.socket(), connected.socket(), copyBuffer, !forFrames);
@@ -148,9 +149,9 @@ public final class Relay {
                 } catch (IOException e) {
                     splice.abort();
                 }
-            } else if (dialer.failure() != null) {
+            } else if (failure != null) {
                 if (!dialer.failedWith(Dialer.Failure.NO_LISTENER)) { // as it is when the rank has left
-                    port.logUnreachable(dialer.failure());
+                    port.logUnreachable(failure);
                 }
                 caller.close();
                 if (!forFrames
@@ -160,7 +161,7 @@ public final class Relay {
                     dialing.stream().filter(other -> other.port.equals(port)).forEach(other -> other.caller.close());
                 }
             }
-            return connected != null || dialer.failure() != null;
+            return connected != null || failure != null;
         }
     }
 }
