@@ -12,6 +12,7 @@ module org.mpj.core {
     exports org.mpj.io;
     exports org.mpj.spi;
     exports org.mpj.internal.access to
+            org.mpj.foreign,
             mpj.compat.mpijava,
             mpj.compat.openmpi,
             org.mpj.topology;
@@ -36,6 +37,7 @@ module org.mpj.core {
             org.mpj.runtime,
             org.mpj.testing;
     exports org.mpj.internal.datatype to
+            org.mpj.foreign,
             mpj.compat.mpijava,
             mpj.compat.openmpi,
             org.mpj.topology;

@@ -8,28 +8,40 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.ArrayData;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Layout;
+import org.mpj.internal.datatype.NestedArray;
 import org.mpj.internal.datatype.Primitive;
+import org.mpj.internal.datatype.Shape;
 import org.mpj.internal.datatype.Storage;
 import org.mpj.internal.datatype.UserData;
 
 /**
- * A view of memory to send from or receive into: an array or a NIO buffer, a position, a count and a {@link Datatype}.
+ * A view of memory to send from or receive into: a number of items of one {@link Datatype}, in an array or a NIO buffer.
  * The view is immutable and copies nothing.
  *
- * <p>A view of a NIO buffer covers what lies between the buffer's position and limit when the view is made, and never
+ * <p><b>Nested arrays.</b> The rows of an array of two or three dimensions lie end to end, and may differ in length. The view holds on
+ * to the outer array and to the lengths, and each call finds the rows that the array has then. So between calls, and between the runs of a persistent request,
+ * a program may swap rows or planes, or replace one by another of the same length. While a request is pending, it must not. An
+ * {@link IllegalArgumentException} gives the index of a row that is null, or that a call would receive into twice. A call that finds a
+ * row with another length than before fails, with the row's index.
+ *
+ * <p><b>Shapes.</b> A nested array that is not ragged has its own shape, and {@link #shaped} and {@link #box} give one. Any other view has one axis.
+ *
+ * <p><b>NIO buffers.</b> A view covers what lies between the buffer's position and limit when the view is made, and never
  * moves them. Typed values in a {@link ByteBuffer} have the byte order that it had then; in a {@code byte[]} they are
  * little-endian. A call that would write into a read-only buffer throws a {@link java.nio.ReadOnlyBufferException}.
+ * A buffer in the memory of a confined {@code Arena} is refused, since any thread of the rank may move the data.
  *
  * @param <A> the array type of its elements
  */
 public final class Buf<A> {
 
-    /** Where the first item has its origin, in bytes from the start of the storage. */
+    /** Where the first item has its origin, in bytes from the start of the storage. For a box or a selection, its lowest byte. */
     final long origin;
 
     final UserData data;
@@ -37,7 +49,11 @@ public final class Buf<A> {
     private final Datatype<A> type;
     private final long count;
 
-    private Buf(UserData data, long origin, Datatype<A> type, long count) {
+    /** Null for the plain case: one axis, with the items one extent apart. */
+    private final @Nullable Shape shape;
+
+    private Buf(UserData data, long origin, Datatype<A> type, long count, @Nullable Shape shape) {
+        this.shape = shape;
         this.data = data;
         this.origin = origin;
         this.type = type;
@@ -49,7 +65,7 @@ public final class Buf<A> {
         UserData data = type.basic
                 ? Data.of(storage, type.element, origin, count * type.element.bytes())
                 : Data.of(storage, origin, type.map.layout(), type.extentBytes(), count);
-        return new Buf<>(data, origin, type, count);
+        return new Buf<>(data, origin, type, count, null);
     }
 
     /** A view of the whole array. */
@@ -90,6 +106,86 @@ public final class Buf<A> {
     /** A view of the whole array. */
     public static Buf<double[]> of(double[] array) {
         return ofArray(Datatype.DOUBLE, array, array.length);
+    }
+
+    /** A view of the rows, end to end. See {@linkplain Buf nested arrays}. */
+    public static Buf<byte[]> of(byte[][] rows) {
+        return ofNested(Datatype.BYTE, rows);
+    }
+
+    /** A view of the rows, end to end. See {@linkplain Buf nested arrays}. */
+    public static Buf<boolean[]> of(boolean[][] rows) {
+        return ofNested(Datatype.BOOLEAN, rows);
+    }
+
+    /** A view of the rows, end to end. See {@linkplain Buf nested arrays}. */
+    public static Buf<char[]> of(char[][] rows) {
+        return ofNested(Datatype.CHAR, rows);
+    }
+
+    /** A view of the rows, end to end. See {@linkplain Buf nested arrays}. */
+    public static Buf<short[]> of(short[][] rows) {
+        return ofNested(Datatype.SHORT, rows);
+    }
+
+    /** A view of the rows, end to end. See {@linkplain Buf nested arrays}. */
+    public static Buf<int[]> of(int[][] rows) {
+        return ofNested(Datatype.INT, rows);
+    }
+
+    /** A view of the rows, end to end. See {@linkplain Buf nested arrays}. */
+    public static Buf<long[]> of(long[][] rows) {
+        return ofNested(Datatype.LONG, rows);
+    }
+
+    /** A view of the rows, end to end. See {@linkplain Buf nested arrays}. */
+    public static Buf<float[]> of(float[][] rows) {
+        return ofNested(Datatype.FLOAT, rows);
+    }
+
+    /** A view of the rows, end to end. See {@linkplain Buf nested arrays}. */
+    public static Buf<double[]> of(double[][] rows) {
+        return ofNested(Datatype.DOUBLE, rows);
+    }
+
+    /** A view of the rows of all planes, end to end. See {@linkplain Buf nested arrays}. */
+    public static Buf<byte[]> of(byte[][][] planes) {
+        return ofNested(Datatype.BYTE, planes);
+    }
+
+    /** A view of the rows of all planes, end to end. See {@linkplain Buf nested arrays}. */
+    public static Buf<boolean[]> of(boolean[][][] planes) {
+        return ofNested(Datatype.BOOLEAN, planes);
+    }
+
+    /** A view of the rows of all planes, end to end. See {@linkplain Buf nested arrays}. */
+    public static Buf<char[]> of(char[][][] planes) {
+        return ofNested(Datatype.CHAR, planes);
+    }
+
+    /** A view of the rows of all planes, end to end. See {@linkplain Buf nested arrays}. */
+    public static Buf<short[]> of(short[][][] planes) {
+        return ofNested(Datatype.SHORT, planes);
+    }
+
+    /** A view of the rows of all planes, end to end. See {@linkplain Buf nested arrays}. */
+    public static Buf<int[]> of(int[][][] planes) {
+        return ofNested(Datatype.INT, planes);
+    }
+
+    /** A view of the rows of all planes, end to end. See {@linkplain Buf nested arrays}. */
+    public static Buf<long[]> of(long[][][] planes) {
+        return ofNested(Datatype.LONG, planes);
+    }
+
+    /** A view of the rows of all planes, end to end. See {@linkplain Buf nested arrays}. */
+    public static Buf<float[]> of(float[][][] planes) {
+        return ofNested(Datatype.FLOAT, planes);
+    }
+
+    /** A view of the rows of all planes, end to end. See {@linkplain Buf nested arrays}. */
+    public static Buf<double[]> of(double[][][] planes) {
+        return ofNested(Datatype.DOUBLE, planes);
     }
 
     /** A view of the buffer from its position to its limit. */
@@ -133,7 +229,23 @@ public final class Buf<A> {
     }
 
     static <A> Buf<A> ofArray(Datatype<A> type, Object array, int length) {
-        return new Buf<>(new ArrayData(array, type.element, 0, length), 0, type, length);
+        return new Buf<>(new ArrayData(array, type.element, 0, length), 0, type, length, null);
+    }
+
+    private static <A> Buf<A> ofNested(Datatype<A> type, Object[] outer) {
+        NestedArray array = new NestedArray(type.element, outer);
+        Storage storage = Storage.ofNested(array);
+        UserData data = Data.of(storage, type.element, 0, array.values() << type.element.shift);
+        return new Buf<>(data, 0, type, array.values(), Shape.ofRegular(storage, 0, type.map, array.shape()));
+    }
+
+    /** As many items as fill the first bytes of a storage. */
+    @SuppressWarnings("unused") // Handles calls it
+    private static <A> Buf<A> ofStorage(Storage storage, long bytes, Datatype<A> type) {
+        if (bytes % type.element.bytes() != 0) {
+            throw new IllegalArgumentException("the memory's " + bytes + " bytes are no whole number of " + type);
+        }
+        return view(storage, 0, type.elementType(), bytes >> type.element.shift).asAll(type);
     }
 
     private static <A> Buf<A> ofBuffer(Datatype<A> type, Buffer buffer) {
@@ -152,9 +264,11 @@ public final class Buf<A> {
         }
         if (type.basic && data instanceof ArrayData array) {
             return new Buf<>(
-                    array.slice((int) offset, (int) count), origin + (offset << type.element.shift), type, count);
+                    array.slice((int) offset, (int) count), origin + (offset << type.element.shift), type, count, null);
         }
-        return view(data.storage(), origin + offset * type.extentBytes(), type, count);
+        return isRegular()
+                ? view(data.storage(), origin + offset * type.extentBytes(), type, count)
+                : irregular(data.range(offset * type.sizeBytes(), count * type.sizeBytes()), count);
     }
 
     /** This view's items from {@code offset} on, as {@link #slice} takes them. */
@@ -164,10 +278,84 @@ public final class Buf<A> {
     }
 
     /**
+     * The same items, as a row-major array of this shape.
+     *
+     * @throws IllegalArgumentException unless the shape has as many items as this view
+     */
+    public Buf<A> shaped(int... shape) {
+        double items = shape.length == 0
+                ? -1
+                : 1; // a double cannot overflow, and is exact for any count of items that fits in memory
+        for (int size : shape) {
+            items *= size < 0 ? Double.NaN : size;
+        }
+        if (items != count) {
+            throw new IllegalArgumentException(
+                    "the view has " + count + " items, which do not make the shape " + Arrays.toString(shape));
+        }
+        long[] sizes = Datatype.widen(shape);
+        return new Buf<>(
+                data,
+                origin,
+                type,
+                count,
+                isRegular()
+                        ? Shape.ofRegular(data.storage(), origin, type.map, sizes)
+                        : Shape.ofIrregular(data, type.map, sizes));
+    }
+
+    /**
+     * The items of a box within this view's shape, in row-major order. The result has the shape {@code size}, in which a size may be 0.
+     *
+     * @throws IllegalArgumentException if the view is ragged, or has another number of axes
+     * @throws IndexOutOfBoundsException if the box reaches outside
+     */
+    public Buf<A> box(int[] start, int[] size) {
+        Shape box = shape().box(Datatype.widen(start), Datatype.widen(size));
+        UserData items = box.data(box.layout());
+        return new Buf<>(items, items.low(), type, box.count(), box);
+    }
+
+    /**
+     * The items at these indices, in this order. An index counts in row-major order, whatever the shape. It may occur twice in a view
+     * that is only sent.
+     *
+     * @throws IndexOutOfBoundsException if the view has no such item
+     */
+    public Buf<A> select(int... indices) {
+        for (int index : indices) {
+            Objects.checkIndex(index, count);
+        }
+        return irregular(data.select(indices, type.map.layout()), indices.length);
+    }
+
+    private Buf<A> irregular(UserData items, long count) {
+        return new Buf<>(items, items.low(), type, count, Shape.ofIrregular(items, type.map, count));
+    }
+
+    /** Handles calls it too. */
+    private Shape shape() {
+        return shape != null ? shape : Shape.ofRegular(data.storage(), origin, type.map, count);
+    }
+
+    private boolean isRegular() {
+        return shape == null || shape.isRegular();
+    }
+
+    /** The layout of its items from their origin, for a view of another type. */
+    private Layout span() {
+        if (!isRegular()) {
+            throw new IllegalStateException("a box or a selection takes no other type; give the type first");
+        }
+        return layout(type, count);
+    }
+
+    /**
      * {@code count} items of another type, the first with its origin at the start of this view.
      *
      * @param type a type of this view's elements; over bytes, any type
      * @throws IndexOutOfBoundsException if the items reach outside this view
+     * @throws IllegalStateException if this view is a box or a selection
      */
     public <B> Buf<B> as(Datatype<B> type, long count) {
         Storage storage = data.storage();
@@ -181,7 +369,7 @@ public final class Buf<A> {
             throw new IllegalArgumentException("the datatype has offsets that are not multiples of " + element.bytes()
                     + " bytes, the size of a " + element + "; resized, hvector and hindexed count bytes");
         }
-        Layout own = layout(this.type, this.count);
+        Layout own = span();
         if (wanted.size() > 0 && (wanted.low() < own.low() || wanted.high() > own.high())) {
             throw new IndexOutOfBoundsException(count + " of " + type + " reach from byte " + wanted.low() + " to "
                     + wanted.high() + ", but the buffer has bytes " + own.low() + " to " + own.high()
@@ -203,7 +391,7 @@ public final class Buf<A> {
      * @throws IllegalArgumentException if neither the data nor the extent of the last item ends where the view does
      */
     public <B> Buf<B> asAll(Datatype<B> type) {
-        long room = layout(this.type, count).high();
+        long room = span().high();
         long extent = type.extentBytes();
         long itemEnd = type.map.layout().high();
         if (room == 0) {
@@ -224,11 +412,7 @@ public final class Buf<A> {
      * any type, this is how to see an {@code int[]} as doubles, as C may.
      */
     public Buf<byte[]> asBytes() {
-        return view(
-                data.storage().raw(),
-                origin,
-                Datatype.BYTE,
-                Math.max(0, layout(type, count).high()));
+        return view(data.storage().raw(), origin, Datatype.BYTE, Math.max(0, span().high()));
     }
 
     /**
@@ -302,7 +486,9 @@ public final class Buf<A> {
     /** This view and the next as one, if that begins where this ends; else null. */
     @Nullable
     Buf<A> joinedWith(Buf<A> next) {
-        return data.storage().isSameAs(next.data.storage())
+        return isRegular()
+                        && next.isRegular()
+                        && data.storage().isSameAs(next.data.storage())
                         && type == next.type
                         && origin + count * type.extentBytes() == next.origin
                 ? view(data.storage(), origin, type, count + next.count)

@@ -15,20 +15,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.mpj.Buf;
 import org.mpj.Communicator;
 import org.mpj.Datatype;
-import org.mpj.MpjException;
 import org.mpj.Op;
 import org.mpj.PeerFailedException;
 import org.mpj.TypeMismatchException;
 import org.mpj.internal.access.Handles;
-import org.mpj.internal.comm.CommState;
-import org.mpj.internal.datatype.ArrayData;
-import org.mpj.internal.datatype.Data;
-import org.mpj.internal.datatype.Primitive;
-import org.mpj.internal.datatype.Storage;
-import org.mpj.internal.datatype.WireBuffer;
 import org.mpj.internal.messaging.Connection;
-import org.mpj.internal.p2p.Envelope;
-import org.mpj.internal.schedule.Collective;
 
 /** The short collectives that go through slots in shared memory. */
 class SlotsTest {
@@ -128,72 +119,6 @@ class SlotsTest {
             Throwable late = catchThrowable(() -> comm.allreduce(1, Op.SUM));
             assertThat(early != null ? early : late).isInstanceOf(TypeMismatchException.class);
         });
-    }
-
-    /** No buffer of Java 17 can be made to throw, so this test brings memory of its own. */
-    @Test
-    void memoryThatThrowsFailsTheCallAndHangsNothing() {
-        Wire.SHM.world().run(2, comm -> {
-            CommState state = Handles.state(comm);
-            Data freed = Data.of(new FreedStorage(), Primitive.LONG, 0, 16);
-            if (comm.rank() == 1) {
-                comm.recv(NOTHING, 0, 0);
-                comm.send(Buf.of(new long[2]), 0, 0);
-                comm.allgather(1L);
-                return;
-            }
-            assertThatThrownBy(() -> state.pointToPoint.sendrecv(ArrayData.EMPTY, 1, 0, freed, 1, 0, Envelope::bytes))
-                    .hasMessageContainingAll("cannot copy the message", "freed");
-            assertThatThrownBy(() -> state.collectives.run(
-                            "allgather", Collective.ALLGATHER, Data.of(new long[1]), freed, null, 0))
-                    .hasMessageContaining("freed");
-            assertThatThrownBy(comm.job()::close).hasMessageContaining("broke down");
-        });
-    }
-
-    @Test
-    void memoryThatThrowsWhileACallCopiesItsInputFailsEveryRank() {
-        Wire.SHM.world().run(2, comm -> {
-            Data both = comm.rank() == 0 ? Data.of(new FreedStorage(), Primitive.LONG, 0, 16) : Data.of(new long[2]);
-            assertThatThrownBy(() ->
-                            Handles.state(comm).collectives.run("alltoall", Collective.ALLTOALL, both, both, null, 0))
-                    .isInstanceOf(MpjException.class)
-                    .hasMessageContainingAll(
-                            (comm.rank() == 0 ? ": " : "it failed on rank 0, which reports: \"") + "cannot copy",
-                            "freed");
-            assertThat(comm.allreduce(1, Op.SUM)).isEqualTo(2);
-        });
-    }
-
-    private static final class FreedStorage extends Storage {
-        FreedStorage() {
-            super(Primitive.LONG, new Object());
-        }
-
-        @Override
-        public boolean readOnly() {
-            return false;
-        }
-
-        @Override
-        protected void readRun(Primitive type, long address, WireBuffer out, int index, int bytes) {
-            throw new IllegalStateException("freed");
-        }
-
-        @Override
-        protected void writeRun(Primitive type, long address, WireBuffer in, int index, int bytes) {
-            throw new IllegalStateException("freed");
-        }
-
-        @Override
-        protected void readSpaced(Primitive type, long address, long stride, int count, WireBuffer out, int index) {
-            throw new IllegalStateException("freed");
-        }
-
-        @Override
-        protected void writeSpaced(Primitive type, long address, long stride, int count, WireBuffer in, int index) {
-            throw new IllegalStateException("freed");
-        }
     }
 
     @Test

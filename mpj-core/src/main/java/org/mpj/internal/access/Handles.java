@@ -1,5 +1,6 @@
 package org.mpj.internal.access;
 
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.function.Function;
@@ -17,6 +18,9 @@ import org.mpj.internal.comm.CollectiveForm;
 import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.ValueRequest;
 import org.mpj.internal.datatype.BlockList;
+import org.mpj.internal.datatype.Primitive;
+import org.mpj.internal.datatype.Shape;
+import org.mpj.internal.datatype.Storage;
 import org.mpj.internal.datatype.TypeMap;
 import org.mpj.internal.datatype.UserData;
 import org.mpj.internal.p2p.Envelope;
@@ -31,8 +35,29 @@ public final class Handles {
     private static final VarHandle COLLECTIVES = field(Collectives.class, "form");
     private static final VarHandle OBJECT_REQUEST = field(ObjectRequest.class, "state");
     private static final VarHandle STATUS_OF_ENVELOPE = field(Status.class, "OF");
+    private static final VarHandle ELEMENT = field(Datatype.class, "element");
+    private static final MethodHandle SHAPE = method(Buf.class, "shape");
+    private static final MethodHandle BUF_OF_STORAGE =
+            method(Buf.class, "ofStorage", Storage.class, long.class, Datatype.class);
 
     private Handles() {}
+
+    private static MethodHandle method(Class<?> owner, String name, Class<?>... parameters) {
+        try {
+            return MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
+                    .unreflect(owner.getDeclaredMethod(name, parameters));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.toString(), e);
+        }
+    }
+
+    /** The methods that are called here declare no checked exception. */
+    private static RuntimeException unchecked(Throwable thrown) {
+        if (thrown instanceof Error error) {
+            throw error;
+        }
+        return (RuntimeException) thrown;
+    }
 
     private static VarHandle field(Class<?> owner, String name) {
         try {
@@ -51,6 +76,29 @@ public final class Handles {
 
     public static UserData data(Buf<?> buf) {
         return (UserData) BUF.get(buf);
+    }
+
+    public static Shape shape(Buf<?> buf) {
+        try {
+            return (Shape) SHAPE.invokeExact(buf);
+        } catch (Throwable e) {
+            throw unchecked(e);
+        }
+    }
+
+    /** As many items as fill the first bytes of a storage, whose element is the type's. */
+    @SuppressWarnings("unchecked")
+    public static <A> Buf<A> buf(Storage storage, long bytes, Datatype<A> type) {
+        try {
+            return (Buf<A>) BUF_OF_STORAGE.invokeExact(storage, bytes, type);
+        } catch (Throwable e) {
+            throw unchecked(e);
+        }
+    }
+
+    /** The type of the array that holds a type's items. */
+    public static Primitive element(Datatype<?> type) {
+        return (Primitive) ELEMENT.get(type);
     }
 
     public static BlockList data(Blocks<?> blocks) {

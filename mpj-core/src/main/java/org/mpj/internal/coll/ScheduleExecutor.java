@@ -15,6 +15,7 @@ import org.mpj.internal.p2p.UnexpectedMessage;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.progress.Task;
 import org.mpj.internal.reduce.Reduction;
+import org.mpj.internal.schedule.Collective;
 import org.mpj.internal.schedule.Step;
 
 /**
@@ -126,14 +127,25 @@ final class ScheduleExecutor extends CollectiveOperation {
         failure = ended != null ? ended : own.localFault != null ? own.localFault : known;
         try {
             if (failure == null) {
-                areas.open(input, output, own.overlapping);
+                areas.open(input, output, own.isPersistent() ? checkRows(own) : own.overlapping);
             }
         } catch (OutOfMemoryError e) {
             failure = Fault.causedBy("there is no memory for the collective's own buffers", e);
         } catch (RuntimeException e) {
-            failure = Fault.causedBy("cannot copy the input", e);
+            failure = Fault.causedBy("cannot use the buffers", e);
         }
         advance();
+    }
+
+    /** The program may have replaced rows of a nested array since it set up a persistent call. Returns whether the two sides may overlap now. */
+    private boolean checkRows(CollectiveCall own) {
+        if (!input.isNested() && !output.isNested()) {
+            return own.overlapping;
+        }
+        if (own.collective != Collective.BCAST || own.root != context.rank()) {
+            output.writable();
+        }
+        return !own.inPlace && input.bytes() > 0 && input.mayOverlap(output);
     }
 
     /** Starts round after round, until one has to wait or the schedule is over. */
@@ -174,7 +186,9 @@ final class ScheduleExecutor extends CollectiveOperation {
                         owner.sentMinusReceived--;
                         nextMessage().receive(step, callSignature);
                     } else if (action == Step.Action.COPY) {
-                        areas.copy(step, own);
+                        if (!copy(step, own)) {
+                            break; // a later step of the round may send what it was to write
+                        }
                     } else {
                         areas.resize(own);
                         owner.check.begun(own);
@@ -190,6 +204,16 @@ final class ScheduleExecutor extends CollectiveOperation {
             abort(failure);
         } else if (unfinished == 0) {
             finish(null);
+        }
+    }
+
+    private boolean copy(Step step, CollectiveCall own) {
+        try {
+            areas.copy(step, own);
+            return true;
+        } catch (RuntimeException e) {
+            fail(Fault.causedBy("cannot copy between this rank's buffers", e));
+            return false;
         }
     }
 

@@ -114,8 +114,8 @@ final class SlotCollective extends CollectiveOperation {
         }
         boolean publishes = state == State.READY && !published;
         if (publishes) {
-            published = true;
-            slots.publish(own);
+            published = tryToPublish(own);
+            state = published ? state : State.DECLINED;
         }
         // It looks past a rank that is pending, since one that has died must fail the call at once.
         for (int rank = ranksArrived; published && state != State.DECLINED && rank < size; rank++) {
@@ -135,24 +135,39 @@ final class SlotCollective extends CollectiveOperation {
             int bytes = (int) own.inputBytes;
             Reduction reduction = own.reduction;
             TreeReduction tree = reduction == null ? null : treeFor(reduction.element());
-            for (int rank = 0; bytes > 0 && rank < size; rank++) {
-                slots.read(
-                        rank,
-                        tree == null ? own.output : tree.operand(rank),
-                        tree == null ? (long) rank * bytes : 0,
-                        bytes);
-            }
-            if (tree != null) {
-                tree.reduce(requireNonNull(reduction), bytes)
-                        .copyTo(0, own.output, 0, bytes, context.contexts.scratchPool.staging);
+            Fault fault = null;
+            try {
+                for (int rank = 0; bytes > 0 && rank < size; rank++) {
+                    slots.read(
+                            rank,
+                            tree == null ? own.output : tree.operand(rank),
+                            tree == null ? (long) rank * bytes : 0,
+                            bytes);
+                }
+                if (tree != null) {
+                    tree.reduce(requireNonNull(reduction), bytes)
+                            .copyTo(0, own.output, 0, bytes, context.contexts.scratchPool.staging);
+                }
+            } catch (RuntimeException e) {
+                fault = Fault.causedBy("cannot copy the result into the buffer", e);
             }
             if (followsMessages) {
                 followsMessages = false;
                 progress.readFrames(); // so that the check finds any message that those calls have left
             }
-            finish(owner.check.ended(own, null));
+            finish(owner.check.ended(own, fault));
         }
         return true;
+    }
+
+    /** If the input cannot be read, the schedule finds the same, and tells the other ranks. */
+    private boolean tryToPublish(CollectiveCall own) {
+        try {
+            slots.publish(own);
+            return true;
+        } catch (RuntimeException e) {
+            return false;
+        }
     }
 
     private TreeReduction treeFor(Primitive element) {

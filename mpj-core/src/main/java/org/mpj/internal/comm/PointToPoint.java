@@ -114,6 +114,9 @@ public final class PointToPoint {
             return snapshot.take(data);
         } catch (OutOfMemoryError e) {
             throw noMemory(call, e);
+        } catch (RuntimeException e) {
+            snapshot.release();
+            throw comm.failure(call, Fault.causedBy("cannot read the message from the buffer", e));
         }
     }
 

@@ -112,7 +112,7 @@ public final class ArrayData extends UserData {
     }
 
     @Override
-    UserData range(long at, long bytes) {
+    public UserData range(long at, long bytes) {
         return slice((int) (at >> type.shift), (int) (bytes >> type.shift));
     }
 }

@@ -99,7 +99,7 @@ public final class BlockList extends Concatenation {
 
     /** The index of a block's first byte of data in the array or buffer behind it, in elements. */
     public long arrayIndex(int block) {
-        return block(block).layout().low / source(block).storage().element.bytes();
+        return block(block).low() / source(block).storage().element.bytes();
     }
 
     /** The {@link #data()}, to be received into. */
@@ -113,6 +113,9 @@ public final class BlockList extends Concatenation {
 
     @Override
     public boolean mayOverlap(Data other) {
+        if (isNested() || other.isNested()) {
+            return RowAliasing.mayOverlap(userParts(), other.userParts());
+        }
         if (sources.length == 1 && !sources[0].mayOverlap(other)) {
             return false;
         }
@@ -126,11 +129,28 @@ public final class BlockList extends Concatenation {
 
     @Override
     public boolean overlapsItself() {
+        if (sources.length > 1 && isNested() && RowAliasing.isIn(userParts())) {
+            return SelfOverlap.isIn(userParts(), true);
+        }
         disjoint = disjoint
                 || (sources.length == 1 && isAscending() && !sources[0].overlapsItself())
-                || !SelfOverlap.isIn(
-                        IntStream.range(0, offsets.length).mapToObj(this::block).toList());
+                || !SelfOverlap.isIn(userParts(), false);
         return !disjoint;
+    }
+
+    @Override
+    public boolean isNested() {
+        for (UserData source : sources) {
+            if (source.isNested()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    List<UserData> userParts() {
+        return IntStream.range(0, offsets.length).mapToObj(this::block).toList();
     }
 
     private boolean isAscending() {

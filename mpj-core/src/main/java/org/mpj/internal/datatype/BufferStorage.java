@@ -18,6 +18,11 @@ final class BufferStorage extends Storage {
     }
 
     @Override
+    protected Location location() {
+        return Nio.locationOf(buffer, element);
+    }
+
+    @Override
     public boolean readOnly() {
         return buffer.isReadOnly();
     }

@@ -20,6 +20,11 @@ final class ByteStorage extends Storage {
     }
 
     @Override
+    protected Location location() {
+        return Nio.locationOf(packed.bytes, element);
+    }
+
+    @Override
     public boolean readOnly() {
         return buffer.bytes.isReadOnly();
     }

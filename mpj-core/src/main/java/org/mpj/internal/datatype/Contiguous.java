@@ -1,17 +1,21 @@
 package org.mpj.internal.datatype;
 
+import org.jspecify.annotations.Nullable;
+
 /** Values of one type that lie side by side, in anything but an array of that type. */
 final class Contiguous extends UserData {
     private final Storage storage;
     private final Primitive type;
     private final long start;
     private final long size;
+    private final @Nullable Rows rows;
 
     Contiguous(Storage storage, Primitive type, long start, long size) {
         this.storage = storage;
         this.type = type;
         this.start = start;
         this.size = size;
+        this.rows = Rows.of(storage, this);
     }
 
     @Override
@@ -43,6 +47,8 @@ final class Contiguous extends UserData {
         WireBuffer packed = storage.packed(type);
         if (packed != null) {
             target.unpack(targetAt, packed, (int) (start + at), (int) bytes);
+        } else if (storage instanceof NestedStorage nested && isWholeValues(at, bytes)) {
+            nested.copy(start + at, target, targetAt, bytes, staging, false);
         } else {
             target.copyFrom(this, at, targetAt, bytes, staging);
         }
@@ -53,9 +59,21 @@ final class Contiguous extends UserData {
         WireBuffer packed = storage.packed(type);
         if (packed != null) {
             source.pack(sourceAt, packed, (int) (start + at), (int) bytes);
+        } else if (storage instanceof NestedStorage nested && source instanceof ArrayData && isWholeValues(at, bytes)) {
+            nested.copy(start + at, source, sourceAt, bytes, staging, true);
         } else {
             super.copyFrom(source, sourceAt, at, bytes, staging);
         }
+    }
+
+    private boolean isWholeValues(long at, long bytes) {
+        return ((at | bytes) & (storage.element.bytes() - 1)) == 0;
+    }
+
+    @Override
+    @Nullable
+    Rows rows() {
+        return rows;
     }
 
     @Override
@@ -87,7 +105,7 @@ final class Contiguous extends UserData {
     }
 
     @Override
-    UserData range(long at, long bytes) {
+    public UserData range(long at, long bytes) {
         return new Contiguous(storage, type, start + at, bytes);
     }
 }

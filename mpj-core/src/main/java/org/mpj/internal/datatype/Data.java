@@ -1,5 +1,7 @@
 package org.mpj.internal.datatype;
 
+import java.util.List;
+
 /**
  * Memory as a message sees it: a string of packed little-endian bytes, any range of which can be read or written. Callers
  * keep within {@link #bytes()}.
@@ -14,6 +16,16 @@ public abstract class Data {
         }
         // Empty data keeps its item too, since that tells which reductions apply to it.
         return item.size == 0 ? of(storage, storage.element, 0, 0) : new Scattered(storage, origin, item, extent, all);
+    }
+
+    /** Whole items that lie anywhere. {@code all} is from the start of the storage. */
+    static UserData of(Storage storage, Layout item, Layout all) {
+        if (all instanceof Run run && run.size > 0) {
+            return of(storage, run.type, run.low, run.size);
+        }
+        return item.size == 0
+                ? of(storage, storage.element, 0, 0)
+                : new Scattered(storage, 0, item, Scattered.IRREGULAR, all);
     }
 
     /** Values side by side, from {@code start} bytes into a storage. */
@@ -53,7 +65,7 @@ public abstract class Data {
         return Signature.describe(signature(0, bytes()), bytes());
     }
 
-    /** Itself, to be received into. */
+    /** Itself, to be received into. It throws if it cannot be. */
     public Data writable() {
         return this;
     }
@@ -76,6 +88,16 @@ public abstract class Data {
     /** Whether the two may share a byte of the user's memory. */
     public boolean mayOverlap(Data other) {
         return false;
+    }
+
+    /** Whether it lies in a nested array. If so, what was found out about its memory holds only until the program replaces a row. */
+    public boolean isNested() {
+        return false;
+    }
+
+    /** The user's memory that it consists of. */
+    List<UserData> userParts() {
+        return List.of();
     }
 
     /** Whether it certainly covers some byte of the user's memory twice. */

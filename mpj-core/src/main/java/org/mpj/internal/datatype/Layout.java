@@ -68,6 +68,14 @@ public abstract sealed class Layout permits Run, Repeat, Sequence {
     /** The same, {@code bytes} further from the origin. */
     public abstract Layout shift(long bytes);
 
+    /** The part that holds a range of the packed data. The range cuts no value. */
+    final Layout slice(long from, long bytes) {
+        return bytes == 0 ? Run.EMPTY : bytes == size ? this : properSlice(from, bytes);
+    }
+
+    /** As {@link #slice}, for a range that is neither empty nor the whole. */
+    abstract Layout properSlice(long from, long bytes);
+
     /** The length of the packed data. */
     public final long size() {
         return size;

@@ -27,6 +27,16 @@ final class Nio {
         };
     }
 
+    /** Where a buffer starts. Its position is 0. */
+    static Location locationOf(Buffer whole, Primitive element) {
+        if (whole.isDirect()) {
+            return DirectBuffers.locationOf(whole);
+        }
+        return whole.hasArray()
+                ? new Location(whole.array(), (long) whole.arrayOffset() << element.shift)
+                : Location.HIDDEN_ARRAY;
+    }
+
     /** A bulk copy, which swaps bytes if the orders differ. */
     static void copy(Primitive type, Buffer from, int fromIndex, Buffer to, int toIndex, int count) {
         switch (type) {

@@ -1,5 +1,7 @@
 package org.mpj.internal.datatype;
 
+import org.jspecify.annotations.Nullable;
+
 /** A storage of wider values, seen as their little-endian bytes. Those are just what it packs, so any type may lie in them. */
 final class RawStorage extends Storage {
     private final Storage values;
@@ -7,6 +9,17 @@ final class RawStorage extends Storage {
     RawStorage(Storage values) {
         super(Primitive.BYTE, values.identity());
         this.values = values;
+    }
+
+    @Override
+    @Nullable
+    NestedArray nested() {
+        return values.nested();
+    }
+
+    @Override
+    protected Location location() {
+        return values.location();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package org.mpj.internal.datatype;
 
+import java.util.List;
+
 /** Copies of one layout at a fixed stride, which may be negative or zero. */
 final class Repeat extends Layout {
     final Layout item;
@@ -32,6 +34,24 @@ final class Repeat extends Layout {
     @Override
     public Layout shift(long bytes) {
         return new Repeat(item, count, stride, Math.addExact(offset, bytes));
+    }
+
+    @Override
+    Layout properSlice(long from, long bytes) {
+        long start = offset + from / item.size * stride;
+        long skipped = from % item.size;
+        if (bytes <= item.size - skipped) {
+            return item.slice(skipped, bytes).shift(start);
+        }
+        long head = item.size - skipped;
+        long whole = (bytes - head) / item.size;
+        if (skipped == 0 && bytes % item.size == 0) {
+            return item.repeat(whole + 1, stride).shift(start);
+        }
+        return sequence(List.of(
+                item.slice(skipped, head).shift(start),
+                item.repeat(whole, stride).shift(start + stride),
+                item.slice(0, (bytes - head) % item.size).shift(start + (whole + 1) * stride)));
     }
 
     @Override

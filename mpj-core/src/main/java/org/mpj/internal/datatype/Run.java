@@ -26,6 +26,11 @@ final class Run extends Layout {
     }
 
     @Override
+    Layout properSlice(long from, long bytes) {
+        return new Run(type, low + from, bytes);
+    }
+
+    @Override
     public boolean isAscending() {
         return true;
     }

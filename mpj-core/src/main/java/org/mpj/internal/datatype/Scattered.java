@@ -1,9 +1,13 @@
 package org.mpj.internal.datatype;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Values that a derived datatype picks out of a storage. */
+/** Values that a derived datatype, a box or a selection picks out of a storage. */
 final class Scattered extends UserData {
+    /** As the extent: the items do not lie equally far apart. */
+    static final long IRREGULAR = Long.MIN_VALUE;
+
     private final Storage storage;
     private final long origin;
     private final Layout item;
@@ -12,6 +16,7 @@ final class Scattered extends UserData {
     /** Of all items, from the origin. */
     private final Layout layout;
 
+    private final @Nullable Rows rows;
     private final Mover packer = new Mover(false);
     private final Mover unpacker = new Mover(true);
 
@@ -24,6 +29,7 @@ final class Scattered extends UserData {
         this.item = item;
         this.extent = extent;
         this.layout = layout;
+        this.rows = Rows.of(storage, this);
     }
 
     @Override
@@ -52,12 +58,15 @@ final class Scattered extends UserData {
 
     @Override
     public boolean overlapsItself() {
-        disjoint = disjoint || layout.isAscending() || !SelfOverlap.isIn(List.of(this));
+        disjoint = disjoint || layout.isAscending() || !SelfOverlap.isIn(List.of(this), false);
         return !disjoint;
     }
 
     @Override
     public boolean contains(Data part, long at) {
+        if (extent == IRREGULAR) {
+            return super.contains(part, at);
+        }
         return part instanceof Scattered that
                 && storage.isSameAs(that.storage)
                 && item == that.item
@@ -91,8 +100,16 @@ final class Scattered extends UserData {
     }
 
     @Override
-    UserData range(long at, long bytes) {
-        return Data.of(storage, originOf(at), item, extent, bytes / item.size);
+    public UserData range(long at, long bytes) {
+        return extent == IRREGULAR
+                ? Data.of(storage, item, layout.slice(at, bytes))
+                : Data.of(storage, originOf(at), item, extent, bytes / item.size);
+    }
+
+    @Override
+    @Nullable
+    Rows rows() {
+        return rows;
     }
 
     /** Packs or unpacks what it visits. */
@@ -114,15 +131,7 @@ final class Scattered extends UserData {
 
         @Override
         public void runs(Run each, long start, long stride, long count, WireBuffer packed, int index) {
-            if (each.size != each.type.bytes()) {
-                for (long i = 0; i < count; i++) {
-                    run(each.type, start + i * stride, 0, each.size, packed, index + (int) (i * each.size));
-                }
-            } else if (writing) {
-                storage.writeSpaced(each.type, start, stride, (int) count, packed, index);
-            } else {
-                storage.readSpaced(each.type, start, stride, (int) count, packed, index);
-            }
+            storage.moveRuns(each, start, stride, (int) count, packed, index, writing);
         }
     }
 }

@@ -16,9 +16,16 @@ final class SelfOverlap {
 
     private SelfOverlap() {}
 
-    static boolean isIn(List<UserData> parts) {
+    /** @param rowByRow whether to take nested arrays apart, which is slow and needed only where {@link RowAliasing} finds something */
+    static boolean isIn(List<UserData> parts, boolean rowByRow) {
         SelfOverlap search = new SelfOverlap();
-        parts.forEach(part -> search.add(part.storage(), part.layout()));
+        for (UserData part : parts) {
+            if (rowByRow) {
+                RowAliasing.forEachPiece(part, search::add);
+            } else {
+                search.add(part.storage(), part.layout());
+            }
+        }
         for (Memory memory : search.memories.values()) {
             if (Overlap.isWithin(memory.parts).orElseGet(() -> anyPiecesOverlap(memory.parts))) {
                 return true;

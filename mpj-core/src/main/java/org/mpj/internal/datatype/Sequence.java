@@ -87,6 +87,16 @@ final class Sequence extends Layout {
     }
 
     @Override
+    Layout properSlice(long from, long bytes) {
+        List<Layout> slices = new ArrayList<>();
+        long end = from + bytes;
+        for (int i = partition.indexOf(from); partition.start(i) < end; i++) {
+            slices.add(parts[i].slice(partition.skipped(i, from), partition.shared(i, from, end)));
+        }
+        return of(slices).shift(offset);
+    }
+
+    @Override
     public boolean isAscending() {
         for (int i = 0; i < parts.length; i++) {
             if (!parts[i].isAscending() || (i > 0 && parts[i - 1].high > parts[i].low)) {

@@ -27,7 +27,14 @@ public abstract class Storage {
 
     /** The whole of a buffer, whatever happens to its position, limit and byte order later. */
     public static Storage ofBuffer(Primitive element, Buffer buffer) {
+        if (buffer.isDirect()) {
+            DirectBuffers.requireShared(buffer);
+        }
         return buffer instanceof ByteBuffer bytes ? new ByteStorage(bytes) : new BufferStorage(element, buffer);
+    }
+
+    public static Storage ofNested(NestedArray array) {
+        return new NestedStorage(array);
     }
 
     /** The same memory, as bytes. */
@@ -39,7 +46,7 @@ public abstract class Storage {
         return element;
     }
 
-    /** The array or the buffer that the user gave. */
+    /** The array, the buffer or the segment that the user gave. */
     public final Object identity() {
         return identity;
     }
@@ -51,12 +58,27 @@ public abstract class Storage {
 
     /** Whether the other is the same memory, in the same byte order. */
     public final boolean isSameAs(Storage other) {
-        return identity == other.identity && order() == other.order();
+        NestedArray own = nested();
+        NestedArray theirs = other.nested();
+        return own != null && theirs != null
+                ? own.isSameAs(theirs)
+                : identity == other.identity && order() == other.order();
+    }
+
+    /** Where it starts. A storage whose identity is not an array overrides this. */
+    protected Location location() {
+        return new Location(identity, 0);
+    }
+
+    /** The nested array that it lies in, if any. */
+    @Nullable
+    NestedArray nested() {
+        return null;
     }
 
     public abstract boolean readOnly();
 
-    /** Packs whole values that lie side by side. */
+    /** Packs whole values that lie side by side. Like all methods that move values, it throws if the memory is gone. */
     protected abstract void readRun(Primitive type, long address, WireBuffer out, int index, int bytes);
 
     protected abstract void writeRun(Primitive type, long address, WireBuffer in, int index, int bytes);
@@ -74,6 +96,24 @@ public abstract class Storage {
     /** The whole storage, if values of this type lie in it exactly as they are packed. That spares a copy its staging. */
     protected @Nullable WireBuffer packed(Primitive type) {
         return null;
+    }
+
+    /** Packs or unpacks {@code count} runs that lie {@code stride} bytes apart. */
+    void moveRuns(Run each, long address, long stride, int count, WireBuffer packed, int index, boolean writing) {
+        int bytes = (int) each.size;
+        if (bytes != each.type.bytes()) {
+            for (int i = 0; i < count; i++) {
+                if (writing) {
+                    writeRun(each.type, address + i * stride, packed, index + i * bytes, bytes);
+                } else {
+                    readRun(each.type, address + i * stride, packed, index + i * bytes, bytes);
+                }
+            }
+        } else if (writing) {
+            writeSpaced(each.type, address, stride, count, packed, index);
+        } else {
+            readSpaced(each.type, address, stride, count, packed, index);
+        }
     }
 
     /** Packs the bytes from {@code from} on of the run at {@code start}. The range may cut through values. */

@@ -2,14 +2,16 @@ package org.mpj.internal.datatype;
 
 import java.lang.ref.WeakReference;
 import java.nio.ReadOnlyBufferException;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The memory behind one of the program's buffers: what a layout covers in a storage. It never changes which memory that is. */
+/** The memory behind one of the program's buffers: what a layout covers in a storage. Only a nested array can change which memory that is. */
 public abstract class UserData extends Data {
     /** The last data that a search has shown to be apart from it. */
     private @Nullable WeakReference<Data> apart;
 
-    /** The array or the buffer that the user gave. */
+    /** As {@link Storage#identity()}. */
     abstract Object memory();
 
     public abstract Storage storage();
@@ -21,7 +23,38 @@ public abstract class UserData extends Data {
     public abstract Layout item();
 
     /** A range of whole items. */
-    abstract UserData range(long at, long bytes);
+    public abstract UserData range(long at, long bytes);
+
+    /** The items at these indices, in this order. The caller has checked the bounds. */
+    public final UserData select(int[] indices, Layout item) {
+        Layout all = layout();
+        List<Layout> selected = new ArrayList<>(indices.length);
+        for (int index : indices) {
+            selected.add(all.slice(index * item.size, item.size));
+        }
+        return Data.of(storage(), item, Layout.sequence(selected));
+    }
+
+    /** The lowest byte of data, from the start of the storage. */
+    public final long low() {
+        return layout().low;
+    }
+
+    /** Null unless it lies in a nested array. */
+    @Nullable
+    Rows rows() {
+        return null;
+    }
+
+    @Override
+    public final boolean isNested() {
+        return rows() != null;
+    }
+
+    @Override
+    final List<UserData> userParts() {
+        return List.of(this);
+    }
 
     @Override
     public boolean mayOverlap(Data other) {
@@ -31,6 +64,9 @@ public abstract class UserData extends Data {
         WeakReference<Data> known = apart;
         if (Aliasing.arePlainlySeparate(memory(), that.memory()) || (known != null && known.refersTo(that))) {
             return false;
+        }
+        if (isNested() || that.isNested()) {
+            return RowAliasing.mayOverlap(userParts(), that.userParts());
         }
         boolean possible = Overlap.isPossible(storage(), layout(), that.storage(), that.layout());
         if (!possible) {
@@ -43,6 +79,10 @@ public abstract class UserData extends Data {
     public Data writable() {
         if (storage().readOnly()) {
             throw new ReadOnlyTargetException();
+        }
+        Rows rows = rows();
+        if (rows != null) {
+            rows.requireDistinct();
         }
         return this;
     }

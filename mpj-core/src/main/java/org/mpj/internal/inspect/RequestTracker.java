@@ -20,6 +20,9 @@ public final class RequestTracker implements Observer {
     private static final int MOST_SHOWN = 10;
     private static final int CHUNK_BYTES = 8 << 10;
 
+    /** In place of a checksum. */
+    private static final long UNREADABLE = -1;
+
     private record Entry(String label, CallLocation site, Data sent, long checksum) {}
 
     // Guarded by this, since requests are reported without the progress lock.
@@ -38,7 +41,8 @@ public final class RequestTracker implements Observer {
     /** Notes that the program has learned of a request's completion. Returns what it has done wrong, or null. */
     public synchronized @Nullable Fault close(Object request) {
         Entry entry = open.remove(request);
-        return entry == null || entry.checksum == checksum(entry.sent)
+        long now = entry == null ? UNREADABLE : checksum(entry.sent);
+        return entry == null || now == entry.checksum || now == UNREADABLE
                 ? null
                 : Fault.of(
                         Fault.Kind.OTHER,
@@ -70,7 +74,11 @@ public final class RequestTracker implements Observer {
         WireBuffer chunk = WireBuffer.allocate((int) Math.min(CHUNK_BYTES, data.bytes()));
         for (long at = 0; at < data.bytes(); at += CHUNK_BYTES) {
             int length = (int) Math.min(CHUNK_BYTES, data.bytes() - at);
-            data.pack(at, chunk, 0, length);
+            try {
+                data.pack(at, chunk, 0, length);
+            } catch (RuntimeException e) {
+                return UNREADABLE; // the request fails by itself, if it still needed the data
+            }
             sum.update(chunk.bytes.slice(0, length));
         }
         return sum.getValue();

@@ -106,6 +106,12 @@ public final class Connection implements Link.Receiver {
         framesSent++;
     }
 
+    /** Commits the last claim as a frame with no data, which ends the transfer with this id; or none, with 0. */
+    public void abort(int index, long id) {
+        out.bytes.putLong(index, Frames.word(Frames.ABORT, id));
+        commit();
+    }
+
     /** Sends on their way the frames that were written outside {@link OutgoingTransfer#writeHeader}. */
     public void flush() {
         if (link != null) {
@@ -233,6 +239,7 @@ public final class Connection implements Link.Receiver {
         int kind = Frames.kind(word);
         switch (kind) {
             case Frames.DATA -> incoming.handleData(word, buffer, index, bytes);
+            case Frames.ABORT -> incoming.handleAbort(Frames.value(word));
             case Frames.CTS, Frames.SKIP, Frames.DECLINE -> {
                 outgoing.answered(kind, Frames.value(word));
                 replies++;

@@ -7,6 +7,7 @@ package org.mpj.internal.messaging;
  * <pre>
  * byte     0     1              8        16
  * DATA     kind  transfer id    offset   data...
+ * ABORT    kind  transfer id    (any bytes)
  * CTS      kind  transfer id
  * SKIP     kind  transfer id
  * DECLINE  kind  transfer id
@@ -35,8 +36,14 @@ public final class Frames {
     /** The sender begins and accepts no more transfers. Its own that wait still stand; if urgent, it asks for them to be taken now. */
     static final int BYE = 6;
 
+    /**
+     * Takes the place of a frame whose data the sender could not read, since a claim on a link cannot be given back. No more of that
+     * transfer comes. The id is 0 if the frame would have been the transfer's first.
+     */
+    static final int ABORT = 7;
+
     /** The kinds from this one on are for {@link Messenger#setHandler}. */
-    public static final int FIRST_FREE_KIND = 7;
+    public static final int FIRST_FREE_KIND = 8;
 
     public static final int KIND_BITS = 8;
 

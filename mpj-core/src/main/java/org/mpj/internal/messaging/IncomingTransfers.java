@@ -59,6 +59,15 @@ public final class IncomingTransfers {
         target.takeFragment(in, index + Frames.DATA_HEADER_BYTES, length);
     }
 
+    void handleAbort(long id) {
+        IncomingTransfer target = expected.remove(id);
+        if (target != null) {
+            target.fail(
+                    connection.peer.fault(Fault.Kind.OTHER, "could not read the rest of the message from its buffer"));
+            connection.writeSoon(); // a rank that is leaving has waited for this
+        }
+    }
+
     boolean isEmpty() {
         return expected.isEmpty();
     }

@@ -3,6 +3,7 @@ package org.mpj.internal.messaging;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.ArrayData;
 import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.WireBuffer;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.progress.Operation;
 import org.mpj.internal.progress.Progress;
@@ -26,6 +27,9 @@ public abstract class OutgoingTransfer extends Operation {
     /** How much of the data is in frames. */
     protected long written;
 
+    /** Why the data cannot be read, as that of a closed arena cannot; or null. It is the transfer's outcome. */
+    protected @Nullable Fault unreadable;
+
     /** 0 until the header frame is written. */
     long id;
 
@@ -37,6 +41,23 @@ public abstract class OutgoingTransfer extends Operation {
 
     /** Writes the header frame. Returns null if the link is full. */
     protected abstract @Nullable Body writeHeader(Connection connection);
+
+    /** Packs the next fragment, and says whether it could. */
+    final boolean packNext(WireBuffer out, int index, int length) {
+        if (unreadable == null) {
+            try {
+                data.pack(at + written, out, index, length);
+            } catch (RuntimeException e) {
+                cannotRead(e);
+            }
+        }
+        return unreadable == null;
+    }
+
+    protected final void cannotRead(Throwable cause) {
+        unreadable = Fault.causedBy("cannot read the message from the buffer", cause);
+        data = ArrayData.EMPTY;
+    }
 
     /** The data has gone, or never will. */
     protected abstract void finish(@Nullable Fault outcome);

@@ -76,9 +76,13 @@ final class OutgoingTransfers {
         out.bytes
                 .putLong(index, Frames.word(Frames.DATA, transfer.id))
                 .putLong(index + Frames.OFFSET_AT, transfer.written);
-        transfer.data.pack(transfer.at + transfer.written, out, index + Frames.DATA_HEADER_BYTES, length);
-        connection.commit();
-        transfer.written += length;
+        if (transfer.packNext(out, index + Frames.DATA_HEADER_BYTES, length)) {
+            connection.commit();
+            transfer.written += length;
+        } else {
+            connection.abort(index, transfer.id);
+            transfer.written = transfer.bytes;
+        }
         return true;
     }
 

@@ -90,6 +90,8 @@ public final class Context {
         try {
             return MessageFrames.write(Protocol.IMMEDIATE, this, dest, tag, signature, callSignature, data, at, bytes)
                     != null;
+        } catch (MessageFrames.UnreadableDataException e) {
+            return false; // the Send finds the same, and reports it
         } catch (RuntimeException e) {
             messenger.breakDown(e);
             return false;

@@ -67,6 +67,15 @@ final class MessageFrames implements FrameHandler {
         this.messenger = messenger;
     }
 
+    /** Says that the sender's memory has thrown, and that nothing has been sent. */
+    static final class UnreadableDataException extends Exception {
+        private static final long serialVersionUID = 1;
+
+        UnreadableDataException(RuntimeException cause) {
+            super(cause);
+        }
+    }
+
     /** Writes the frame that begins a message. Returns null if the link is full, or the message cannot go by this protocol. */
     static @Nullable Body write(
             Protocol protocol,
@@ -77,7 +86,8 @@ final class MessageFrames implements FrameHandler {
             long callSignature,
             Data data,
             long at,
-            long bytes) {
+            long bytes)
+            throws UnreadableDataException {
         Connection connection = context.peer(dest).connection();
         if (connection == null) {
             return null;
@@ -104,7 +114,12 @@ final class MessageFrames implements FrameHandler {
         if (kind != EAGER) {
             frame.putLong(index + ENVELOPE_BYTES, bytes);
         } else if (bytes > 0) {
-            data.pack(at, out, index + ENVELOPE_BYTES, (int) bytes);
+            try {
+                data.pack(at, out, index + ENVELOPE_BYTES, (int) bytes);
+            } catch (RuntimeException e) {
+                connection.abort(index, 0);
+                throw new UnreadableDataException(e);
+            }
         }
         connection.commit();
         if (eager) {

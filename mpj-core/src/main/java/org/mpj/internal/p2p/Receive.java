@@ -184,22 +184,26 @@ public final class Receive extends PostedOperation implements IncomingTransfer {
         }
     }
 
-    /** Takes the first part of the data, or all of it, from this process's own memory. */
-    void copy(Data from, long fromAt, long length) {
+    /** Takes the first part of the data, or all of it, from this process's own memory. Returns why the copy has failed, or null. */
+    @Nullable
+    Fault copy(Data from, long fromAt, long length) {
+        Fault failed = null;
         if (into != null && length > 0) {
             try {
                 from.copyTo(fromAt, into, at, length, context.contexts.scratchPool.staging);
             } catch (RuntimeException e) {
                 cannotWrite(e);
+                failed = problem;
             }
         }
         received = length;
         if (received == bytes) {
             end();
         }
+        return failed;
     }
 
-    /** The memory of a buffer may have been freed, or be confined to another thread. The rest of the message is thrown away. */
+    /** The arena of a buffer may have been closed, or a row replaced. The rest of the message is thrown away. */
     private void cannotWrite(RuntimeException cause) {
         problem = Fault.causedBy("cannot copy the message into the buffer", cause);
         into = null;

@@ -31,8 +31,11 @@ public final class Send extends OutgoingTransfer {
     /** Whether it has been completed early, and goes on from a copy. */
     private boolean detached;
 
-    /** Whether it counts in the {@link SendBacklog}. */
-    private boolean buffered;
+    /** What it counts for in the {@link SendBacklog}; or -1. */
+    private long backlogBytes = -1;
+
+    /** Why a notice has taken the place of its data; or null. */
+    private @Nullable Fault ownFault;
 
     public Send(Context context) {
         super(context.progress);
@@ -52,6 +55,8 @@ public final class Send extends OutgoingTransfer {
         this.partOfBurst = false;
         this.written = 0;
         this.copied = false;
+        this.unreadable = null;
+        this.ownFault = null;
         return this;
     }
 
@@ -90,12 +95,46 @@ public final class Send extends OutgoingTransfer {
     @Override
     protected @Nullable Body writeHeader(Connection connection) {
         Protocol protocol = synchronous ? Protocol.RENDEZVOUS : Protocol.ANY;
-        return MessageFrames.write(protocol, context, dest, tag, signature, callSignature, data, at, bytes);
+        replaceByNoticeIfUnreadable();
+        try {
+            return MessageFrames.write(protocol, context, dest, tag, signature, callSignature, data, at, bytes);
+        } catch (MessageFrames.UnreadableDataException e) {
+            cannotRead(requireNonNull(e.getCause()));
+            return writeHeader(connection);
+        }
+    }
+
+    /** The receive that waits for the message then fails, and says why. */
+    private void replaceByNoticeIfUnreadable() {
+        if (unreadable != null) {
+            Fault notice = Fault.causedBy(
+                    context.messenger.self() + " could not read the message from its buffer",
+                    requireNonNull(unreadable.cause()));
+            ownFault = unreadable;
+            unreadable = null;
+            data = Data.of(notice.text().getBytes(UTF_8));
+            at = 0;
+            bytes = data.bytes();
+            signature = notice.asNotice();
+        }
+    }
+
+    private @Nullable Fault ownFault() {
+        return unreadable != null ? unreadable : ownFault;
     }
 
     private void sendToSelf() {
         Context target = requireNonNull(context.contexts.find(context.remoteId(dest)));
         Receive receive = target.matcher(tag).takeReceive(context.rank(), tag);
+        if (receive == null && !synchronous) {
+            try {
+                copyData();
+            } catch (OutOfMemoryError e) {
+                finish(Fault.causedBy("cannot keep a copy of the message until it is received", e));
+                return;
+            }
+        }
+        replaceByNoticeIfUnreadable();
         UnexpectedMessage message =
                 context.contexts.spareMessages.take(0).set(context.rank(), tag, signature, callSignature, bytes);
         message.cameFrom(this);
@@ -104,29 +143,26 @@ public final class Send extends OutgoingTransfer {
             return;
         }
         if (!synchronous) {
-            try {
-                copyData();
-            } catch (RuntimeException | OutOfMemoryError e) {
-                finish(Fault.causedBy("cannot keep a copy of the message until it is received", e));
-                return;
-            }
             detach();
         }
         target.addUnexpected(message);
     }
 
-    /** Completes a message to this rank itself. */
+    /** Completes a message to this rank itself. If the copy throws, either side's memory may be at fault, so both fail. */
     void copyTo(Receive receive) {
-        receive.copy(data, at, bytes);
-        finish(null);
+        finish(receive.copy(data, at, bytes));
     }
 
     /** Makes it go on from a copy of the data that has yet to be written. */
     public void copyData() {
-        if (!copied) {
+        if (!copied && unreadable == null) {
             Scratch copy = new Scratch(bytes);
-            data.copyTo(at + written, copy, written, bytes - written);
-            data = copy;
+            try {
+                data.copyTo(at + written, copy, written, bytes - written);
+                data = copy;
+            } catch (RuntimeException e) {
+                cannotRead(e);
+            }
             at = 0;
             copied = true;
         }
@@ -138,14 +174,14 @@ public final class Send extends OutgoingTransfer {
             copyData();
             detached = true;
             progress.pendingOperations++; // until it finishes
-            complete(null);
+            complete(ownFault());
         }
     }
 
     /** As {@link #detach()}, and counts the copy in the {@link SendBacklog}. */
     public void buffer() {
         if (!isMet() && context.peer(dest) != context.messenger.self()) {
-            buffered = true;
+            backlogBytes = bytes;
             context.contexts.sendBacklog.add(bytes);
         }
         detach();
@@ -156,6 +192,8 @@ public final class Send extends OutgoingTransfer {
         data = ArrayData.EMPTY;
         if (detached) {
             finishDetached(outcome);
+        } else if (ownFault() != null) {
+            complete(ownFault());
         } else if (outcome != null && synchronous && outcome.kind() == Fault.Kind.PEER_FAILED) {
             complete(outcome.plus(", so the message was never received"));
         } else {
@@ -164,8 +202,8 @@ public final class Send extends OutgoingTransfer {
     }
 
     private void finishDetached(@Nullable Fault outcome) {
-        if (buffered) {
-            context.contexts.sendBacklog.remove(bytes);
+        if (backlogBytes >= 0) {
+            context.contexts.sendBacklog.remove(backlogBytes);
         }
         progress.events++;
         progress.pendingOperations--;
