@@ -28,6 +28,8 @@ module org.mpj.core {
             mpj.compat.mpijava,
             mpj.compat.openmpi,
             org.mpj.topology;
+    exports org.mpj.internal.progress to
+            org.mpj.topology;
     exports org.mpj.internal.report to
             org.mpj.runtime,
             org.mpj.transport.tcp;

@@ -17,12 +17,13 @@ public class MpjException extends RuntimeException {
     }
 
     /** The exception for a fault, whose text is the whole message. */
-    static MpjException of(Fault fault) {
+    static RuntimeException of(Fault fault) {
         Throwable cause = fault.cause();
         return switch (fault.kind()) {
             case PEER_FAILED -> new PeerFailedException(fault.text(), fault.worldRank());
             case TRUNCATION -> new TruncationException(fault.text());
             case TYPE_MISMATCH -> new TypeMismatchException(fault.text());
+            case BAD_ARGUMENT -> new IllegalArgumentException(fault.text());
             case OTHER -> cause == null ? new MpjException(fault.text()) : new MpjException(fault.text(), cause);
         };
     }

@@ -1,5 +1,8 @@
 package org.mpj;
 
+import java.util.Collection;
+import org.mpj.internal.objects.ObjectExchange;
+import java.util.function.ToIntFunction;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
@@ -13,7 +16,7 @@ import org.mpj.internal.objects.Encoding;
 import org.mpj.internal.objects.ObjectCollectives;
 
 /**
- * Messages and collectives on whole objects, each of any size up to 2 GiB encoded. An object travels as a message of bytes
+ * Messages and collectives on whole objects, each of any size up to 2 GiB encoded; their total has no limit. An object travels as a message of bytes
  * on the communicator behind this view, so probes and tags work as usual.
  *
  * <p>An object that cannot be encoded is an {@link MpjException} at its sender, and nothing is sent. In a collective,
@@ -91,6 +94,17 @@ public final class ObjectCommunicator<T> {
     /** Sends object j to rank j, and returns the objects that the ranks sent here, in rank order ({@code MPI_Alltoall}). */
     public List<T> alltoall(List<? extends T> values) {
         return collectives.alltoall(values);
+    }
+
+    /**
+     * Sends each value to the rank that owns it, and returns those that this rank owns, in a new list that may be changed. They are in the
+     * order of their sources, and then as they were given. A value that stays is returned as it is, without being encoded. No rank needs to know who will send to it, and the cost is that of
+     * {@link Communicator#exchange}.
+     *
+     * @throws IllegalArgumentException on every rank, if an owner is no rank. Whatever else {@code owner} throws also fails every rank
+     */
+    public List<T> exchange(Collection<? extends T> values, ToIntFunction<? super T> owner) {
+        return ObjectExchange.run(encoding, values, owner);
     }
 
     /**

@@ -4,12 +4,14 @@ import java.util.Locale;
 
 /** The names of the algorithms. One name serves each collective that the idea applies to. */
 enum Algorithm {
+    ALLTOALL,
     BINOMIAL,
     BRUCK,
     DIRECT,
     DISSEMINATION,
     DOUBLING,
     HALVING,
+    NBX,
     PAIRS,
     RING,
     SCATTER_ALLGATHER,

@@ -41,7 +41,14 @@ final class Dispatch implements Planner {
                 reduceScatter(steps.checking(Parts.sent(in).sizes(steps.size())), Parts.sent(in), out);
             case SCAN -> DoublingScan.inclusive(steps, in, out);
             case EXSCAN -> DoublingScan.exclusive(steps, in, out);
-            case NEIGHBOR_ALLGATHER, NEIGHBOR_ALLTOALL, ALLGATHER_ACROSS ->
+            case EXCHANGE -> {
+                if (steps.isAtMost(in.bytes(), 0)) {
+                    barrier(steps);
+                } else {
+                    alltoall(steps, in, out);
+                }
+            }
+            case NEIGHBOR_ALLGATHER, NEIGHBOR_ALLTOALL, HALO, ALLGATHER_ACROSS ->
                 throw new IllegalArgumentException(collective + " has a planner of its own");
         }
     }
@@ -54,6 +61,11 @@ final class Dispatch implements Planner {
     @Override
     public boolean isForced(Collective collective) {
         return table.isForced(collective);
+    }
+
+    @Override
+    public boolean exchangesByNbx(int ranks) {
+        return table.exchange(ranks) == Algorithm.NBX;
     }
 
     private void barrier(Steps steps) {

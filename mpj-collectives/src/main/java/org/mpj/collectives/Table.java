@@ -1,5 +1,7 @@
 package org.mpj.collectives;
 
+import static org.mpj.collectives.Algorithm.ALLTOALL;
+import static org.mpj.collectives.Algorithm.NBX;
 import static org.mpj.collectives.Algorithm.BINOMIAL;
 import static org.mpj.collectives.Algorithm.BRUCK;
 import static org.mpj.collectives.Algorithm.DIRECT;
@@ -25,6 +27,7 @@ import org.mpj.spi.Settings;
 final class Table {
     private static final int KIB = 1024;
     private static final int MANY_RANKS = 8;
+    private static final int MOST_RANKS_FOR_DENSE_EXCHANGE = 32;
 
     private final Choice barrier;
     private final Choice bcast;
@@ -33,6 +36,7 @@ final class Table {
     private final Choice allgather;
     private final Choice alltoall;
     private final Choice alltoallv;
+    private final Choice exchange;
     private final Choice reduce;
     private final Choice allreduce;
     private final Choice reduceScatter;
@@ -60,6 +64,7 @@ final class Table {
         allgather = new Choice(settings, "allgather", DOUBLING, BRUCK, RING, TWO_LEVEL);
         alltoall = new Choice(settings, "alltoall", BRUCK, PAIRS, TWO_LEVEL);
         alltoallv = new Choice(settings, "alltoallv", PAIRS, TWO_LEVEL);
+        exchange = new Choice(settings, "exchange", ALLTOALL, NBX);
         reduce = new Choice(settings, "reduce", BINOMIAL, HALVING);
         allreduce = new Choice(settings, "allreduce", DOUBLING, HALVING, RING, TWO_LEVEL);
         reduceScatter = new Choice(settings, "reduceScatter", HALVING, RING);
@@ -129,6 +134,10 @@ final class Table {
 
     Algorithm alltoallv(Hosts hosts) {
         return alltoallv.or(hasTwoLevels(hosts) ? TWO_LEVEL : PAIRS, unfit(hosts, true));
+    }
+
+    Algorithm exchange(int ranks) {
+        return exchange.or(ranks <= MOST_RANKS_FOR_DENSE_EXCHANGE ? ALLTOALL : NBX, Set.of());
     }
 
     Algorithm reduce(Steps steps, Size bytes) {

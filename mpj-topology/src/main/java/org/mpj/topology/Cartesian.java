@@ -1,5 +1,7 @@
 package org.mpj.topology;
 
+import org.mpj.Buf;
+import org.mpj.PersistentRequest;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
@@ -18,10 +20,12 @@ import org.mpj.internal.comm.Agreement;
  */
 public final class Cartesian extends Topology {
     private final Grid grid;
+    private final HaloCalls halos;
 
     private Cartesian(Communicator comm, Grid grid) {
         super(comm, Neighbors.ofGrid(grid.neighbors(comm.rank())));
         this.grid = grid;
+        this.halos = new HaloCalls(comm, sources());
     }
 
     /** Starts to describe a grid of all of a communicator's ranks. */
@@ -66,7 +70,6 @@ public final class Cartesian extends Topology {
      * @throws IllegalArgumentException if they lie past an open edge
      */
     public int rank(int... coords) {
-
         checkAxes(coords.length);
         int rank = grid.neighbor(0, coords);
         if (rank == Comm.PROC_NULL) {
@@ -89,6 +92,45 @@ public final class Cartesian extends Topology {
     public int neighbor(int... offsets) {
         checkAxes(offsets.length);
         return grid.neighbor(comm().rank(), offsets);
+    }
+
+    /**
+     * This rank's even share of a global array. Where an axis does not divide, the first ranks along it have one cell more. The shape may
+     * have more axes than the grid; the further ones are not split. It is local.
+     */
+    public Tile tile(int... shape) {
+        if (shape.length < grid.axes() || Arrays.stream(shape).anyMatch(size -> size < 0)) {
+            throw new IllegalArgumentException("the grid has " + grid.axes()
+                    + " axes, and needs a size of 0 or more for each, but got " + Arrays.toString(shape));
+        }
+        return new Tile(shape.clone(), grid.dims, coords());
+    }
+
+    /**
+     * Fills a field's ghost cells from the neighbours' fields, edges and corners too. The ghost cells are the outer {@code width} on both
+     * sides of each of the grid's axes. Those past an open edge are left alone. The field may have further axes, as for the
+     * components of a vector; those have no ghost cells.
+     *
+     * <p>It is collective, and all ranks give the same width. The first call with a width waits for all ranks, and later ones only for
+     * neighbours.
+     *
+     * @param field a rectangular nested array, or a view with a {@linkplain Buf#shaped shape}
+     * @throws IllegalArgumentException on every rank, if the halo is wider than some rank's tile. With tiles that do not come from {@link #tile},
+     *     only that rank and its neighbours are sure to throw, unless the call is the first with its width
+     */
+    public void exchangeHalo(Buf<?> field, int width) {
+        halos.exchange(field, width);
+    }
+
+    /**
+     * Sets up an {@link #exchangeHalo} to be started many times. It waits for all ranks. The request stays with this field's outer array,
+     * so a program that swaps two fields makes one for each. While it runs, the program may read the cells that are not ghosts, and write those that
+     * lie more than {@code width} from the tile's edge.
+     *
+     * @throws IllegalArgumentException on every rank, if the halo is wider than some rank's tile
+     */
+    public PersistentRequest haloInit(Buf<?> field, int width) {
+        return halos.init(field, width);
     }
 
     /** The grid of the ranks that differ from this one only along the kept axes ({@code MPI_Cart_sub}). Collective. It is closed by itself. */

@@ -33,6 +33,10 @@ final class NeighborExchange implements Neighborhood {
 
     @Override
     public void checkAndSet(CollectiveCall call, String name, Collective kind, Data in, Data out) {
+        if (kind == Collective.HALO) {
+            call.set(kind, 0, in, out.writable()).inBlocks(Call.EQUAL, ((BlockList) out).starts());
+            return;
+        }
         long[] sent = kind == Collective.NEIGHBOR_ALLGATHER
                 ? Call.EQUAL
                 : starts(name, in, sentBlocks, neighbors.destinations.length, "destinations");
@@ -75,6 +79,10 @@ final class NeighborExchange implements Neighborhood {
 
     @Override
     public void plan(Collective collective, int root, Steps steps) {
+        if (collective == Collective.HALO) {
+            Halo.plan(steps, neighbors.sources);
+            return;
+        }
         for (int edge = 0; edge < neighbors.sources.length; edge++) {
             if (neighbors.sources[edge] != Comm.PROC_NULL) {
                 steps.receive(neighbors.sources[edge], block(steps.output(), Size::receivedStart, edge));
@@ -92,7 +100,7 @@ final class NeighborExchange implements Neighborhood {
         }
     }
 
-    private static Span block(Span whole, IntFunction<Size> start, int edge) {
+    static Span block(Span whole, IntFunction<Size> start, int edge) {
         return whole.slice(start.apply(edge), start.apply(edge + 1).minus(start.apply(edge)));
     }
 }

@@ -78,7 +78,7 @@ final class CallSignature {
     /** The call that has sent a message. Where its call signature has no size, the message's own is told. */
     static String describe(int tag, long callSignature, long signature, long bytes) {
         boolean sized = switch (collective(callSignature)) {
-            case GATHERV, SCATTERV, ALLGATHER_ACROSS, ALLTOALLV, NEIGHBOR_ALLGATHER, NEIGHBOR_ALLTOALL -> true;
+            case GATHERV, SCATTERV, ALLGATHER_ACROSS, ALLTOALLV, NEIGHBOR_ALLGATHER, NEIGHBOR_ALLTOALL, HALO -> true;
             default -> false;
         };
         return CollectiveCall.form(tag)

@@ -174,7 +174,7 @@ public final class CollectiveCall extends Call {
         if (sentStarts.length > 1) {
             sizes.add((both ? "outgoing " : "") + "blocks of " + show(sentStarts, peer));
         }
-        if (receivedStarts.length > 1) {
+        if (receivedStarts.length > 1 && collective != Collective.HALO) {
             sizes.add((both ? "incoming " : "") + "blocks of " + show(receivedStarts, peer));
         }
         return form(tag) + CallSignature.describe(callSignature, typeSignature) + sizes;

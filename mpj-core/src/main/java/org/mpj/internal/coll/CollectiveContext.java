@@ -1,5 +1,7 @@
 package org.mpj.internal.coll;
 
+import org.mpj.internal.datatype.Data;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.ArrayData;
@@ -81,6 +83,17 @@ public final class CollectiveContext {
         return second == null ? first : new Chain(this, first, byMessages(register(false)), second);
     }
 
+    /** As {@link #prepare}, for the messages of a sparse exchange, by destination. */
+    public Operation prepareNbx(Map<Integer, Data> out, Nbx.Inbox inbox) {
+        CollectiveCall messages = registerExchange();
+        return new Nbx(this, messages, registerExchange(), out, inbox);
+    }
+
+    private CollectiveCall registerExchange() {
+        history.blank().set(Collective.EXCHANGE, 0, ArrayData.EMPTY, ArrayData.EMPTY);
+        return byMessages(register(false));
+    }
+
     private CollectiveCall byMessages(CollectiveCall call) {
         if (throughSlots != null) {
             throughSlots.decline(call);
@@ -122,7 +135,7 @@ public final class CollectiveContext {
             return;
         }
         if (secondThread != null) {
-            check.giveUp(secondThread);
+            check.giveUp(secondThread, history.nextNumber());
         } else if (pendingRefusal != null) {
             check.refuse(pendingRefusal);
         }

@@ -191,12 +191,12 @@ final class ConsistencyCheck implements CollectiveMonitor {
         answerEarly();
     }
 
-    /** Makes every later collective fail, on all ranks. */
-    void giveUp(String reason) {
+    /** Makes the collectives from this number on fail, on all ranks. */
+    void giveUp(String reason, long number) {
         if (outOfStep == null) {
             String text = outOfStepText(reason);
             fallOutOfStep(text);
-            tellAll(CallSummary.of(Kind.OUT_OF_STEP, history.nextNumber(), text));
+            tellAll(CallSummary.of(Kind.OUT_OF_STEP, number, text));
         }
     }
 

@@ -1,5 +1,7 @@
 package org.mpj.internal.comm;
 
+import java.util.Map;
+import org.mpj.internal.coll.Nbx;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -117,6 +119,25 @@ public final class CollectiveCalls {
                 if (fault != null) {
                     throw comm.failure(name, fault);
                 }
+            }
+        } catch (Error e) {
+            progress.fatalError = e;
+            throw e;
+        } finally {
+            progress.exit();
+        }
+    }
+
+    /** Runs the messages of a sparse exchange, within {@link #exclusive}. */
+    void runNbx(String name, Map<Integer, Data> out, Nbx.Inbox inbox) {
+        comm.enter(name);
+        try {
+            Operation operation = context.prepareNbx(out, inbox);
+            operation.start();
+            progress.await(operation, Progress.FOREVER, false);
+            Fault fault = operation.fault();
+            if (fault != null) {
+                throw comm.failure(name, fault);
             }
         } catch (Error e) {
             progress.fatalError = e;

@@ -17,6 +17,11 @@ public final class ArrayData extends UserData {
         this.count = count;
     }
 
+    /** All of a new array. */
+    public static ArrayData allocate(Primitive type, long count) {
+        return new ArrayData(type.newArray(count), type, 0, (int) count);
+    }
+
     @Override
     public long bytes() {
         return (long) count << type.shift;

@@ -15,6 +15,8 @@ public record Fault(
         PEER_FAILED,
         TRUNCATION,
         TYPE_MISMATCH,
+        /** Some rank of a collective has a bad argument, and all are to throw for it. */
+        BAD_ARGUMENT,
         OTHER
     }
 

@@ -41,7 +41,11 @@ public enum Collective {
     /** As {@link #ALLGATHERV}, with a block for each neighbour. The communicator's extension plans it. */
     NEIGHBOR_ALLGATHER("a neighbour allgather", false, Shared.NEITHER),
     /** As {@link #ALLTOALLV}, likewise. */
-    NEIGHBOR_ALLTOALL("a neighbour alltoall", false, Shared.NEITHER);
+    NEIGHBOR_ALLTOALL("a neighbour alltoall", false, Shared.NEITHER),
+    /** The output is a field's faces and ghost cells, at {@link Call#receivedStarts}. The communicator's extension plans it. */
+    HALO("a halo exchange", false, Shared.NEITHER),
+    /** A step of a sparse exchange: as {@link #ALLTOALL}, or with no data as {@link #BARRIER}. */
+    EXCHANGE("exchange", false, Shared.NEITHER);
 
     /** The side whose size is the same on every rank. */
     public enum Shared {
@@ -64,11 +68,11 @@ public enum Collective {
 
     /** Whether no rank can finish it before every other has begun it. */
     public boolean waitsForAll() {
-        return this == BARRIER || (!hasRoot && shared != Shared.NEITHER && this != SCAN && this != EXSCAN);
+        return this == BARRIER || this == EXCHANGE || (!hasRoot && shared != Shared.NEITHER && this != SCAN && this != EXSCAN);
     }
 
     public boolean isAmongNeighbors() {
-        return this == NEIGHBOR_ALLGATHER || this == NEIGHBOR_ALLTOALL;
+        return this == NEIGHBOR_ALLGATHER || this == NEIGHBOR_ALLTOALL || this == HALO;
     }
 
     @Override

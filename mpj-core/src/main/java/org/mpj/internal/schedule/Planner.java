@@ -11,6 +11,11 @@ public interface Planner {
         return false;
     }
 
+    /** Whether a sparse exchange among so many ranks is to use NBX, and not an alltoall. */
+    default boolean exchangesByNbx(int ranks) {
+        return false;
+    }
+
     /** The planner for an intercommunicator, whose steps name the members of both groups. */
     default Planner between(Sides sides) {
         return this;

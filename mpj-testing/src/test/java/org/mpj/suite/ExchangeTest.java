@@ -1,0 +1,149 @@
+package org.mpj.suite;
+
+import static org.mpj.suite.Samples.NOTHING;
+
+/** The sparse exchange of buffers and of objects, by both algorithms. */
+class ExchangeTest {
+    private static final String PROPERTY = "mpj.collective.exchange";
+
+    @Retention(RetentionPolicy.RUNTIME)
+    @ParameterizedTest
+    @ValueSource(strings = {"alltoall", "nbx"})
+    private @interface EveryAlgorithm {}
+
+    private static Stream<Setup> setups() {
+        return Stream.of(
+                        Stream.of(Wire.SHM.world(), Wire.TCP.world(), Wire.MEMORY.world().with("mpj.strict", true)),
+                        Setup.shaken())
+                .flatMap(setups -> setups)
+                .flatMap(setup -> Stream.of(setup.with(PROPERTY, "alltoall"), setup.with(PROPERTY, "nbx")));
+    }
+
+    /** Null if there is no message. */
+    private static int[] message(int round, int source, int dest) {
+        long seed = round * 10_000L + source * 100L + dest;
+        int[] lengths = {-1, -1, -1, 0, 1, 100, round % 8 == 0 ? 40_000 : 7};
+        int length = lengths[new SplittableRandom(seed).nextInt(lengths.length)];
+        return length < 0 ? null : Samples.ints(length, seed);
+    }
+
+    @ParameterizedTest
+    @MethodSource("setups")
+    void callsThatFollowEachOtherNeverMix(Setup setup) {
+        setup.run(List.of("a", "a", "a", "b", "b").stream().map(host -> setup.wire() == Wire.SHM ? "a" : host).toList(), comm -> {
+            Request wildcard = comm.irecv(NOTHING, Comm.ANY_SOURCE, Comm.ANY_TAG);
+            for (int round = 0; round < 16; round++) {
+                Map<Integer, Buf<int[]>> out = new HashMap<>(Map.of(Comm.PROC_NULL, Buf.of(new int[1])));
+                SortedMap<Integer, int[]> expected = new TreeMap<>();
+                for (int peer = 0; peer < comm.size(); peer++) {
+                    if (message(round, comm.rank(), peer) != null) {
+                        out.put(peer, Buf.of(message(round, comm.rank(), peer)));
+                    }
+                    if (message(round, peer, comm.rank()) != null) {
+                        expected.put(peer, message(round, peer, comm.rank()));
+                    }
+                }
+                Request beside = comm.async().barrier();
+                SortedMap<Integer, int[]> in = comm.exchange(out, Datatype.INT);
+                assertThat(in.keySet()).containsExactlyElementsOf(expected.keySet());
+                in.forEach((source, values) -> Samples.assertSame(values, expected.get(source)));
+                beside.await();
+            }
+            assertThat(wildcard.cancel()).isTrue();
+            wildcard.await();
+        });
+    }
+
+    @EveryAlgorithm
+    void objectsComeInTheOrderOfTheirSourcesAndThenAsGiven(String algorithm) {
+        Wire.MEMORY.world().with(PROPERTY, algorithm).run(4, comm -> {
+            IntFunction<List<String>> given = rank -> IntStream.range(0, 3000 * rank)
+                    .mapToObj(i -> i % 97 == 0 ? "" : rank + ":" + i + "x".repeat(i % 1000 == 1 ? 70_000 : i % 50))
+                    .toList();
+            ToIntFunction<String> owner = text -> Math.floorMod(text.hashCode(), 3);
+
+            List<String> mine = comm.objects(Codec.utf8()).exchange(given.apply(comm.rank()), owner);
+
+            assertThat(mine)
+                    .isEqualTo(IntStream.range(0, 4)
+                            .mapToObj(given)
+                            .flatMap(List::stream)
+                            .filter(text -> owner.applyAsInt(text) == comm.rank())
+                            .toList());
+        });
+    }
+
+    @EveryAlgorithm
+    void betweenTwoGroupsTheOwnerIsARemoteRank(String algorithm) {
+        Wire.MEMORY.world().with(PROPERTY, algorithm).run(5, comm -> {
+            boolean first = comm.rank() < 2;
+            InterCommunicator inter = InterCommunicator.create(comm.split(first ? 0 : 1, 0), 0, comm, first ? 2 : 0, 0);
+            List<String> got = inter.objects(Codec.utf8()).exchange(List.of("from " + comm.rank()), text -> 1);
+            assertThat(got)
+                    .isEqualTo(inter.rank() != 1 ? List.of() : first ? List.of("from 2", "from 3", "from 4") : List.of("from 0", "from 1"));
+        });
+    }
+
+    @EveryAlgorithm
+    void oneRanksMistakeFailsEveryRankAndLeavesTheCommunicatorUsable(String algorithm) {
+        Wire.SHM.world().with(PROPERTY, algorithm).run(5, comm -> {
+            boolean culprit = comm.rank() == 3;
+            ObjectCommunicator<String> strings = comm.objects(Codec.utf8());
+            assertThatThrownBy(() -> strings.exchange(List.of("a"), text -> culprit ? 5 : 0))
+                    .isInstanceOf(IllegalArgumentException.class)
+                    .hasMessageContaining("the owner is 5");
+            assertThatThrownBy(() -> strings.exchange(List.of(culprit ? "\ud800" : "a"), text -> 0))
+                    .hasMessageContaining("cannot encode");
+            assertThatThrownBy(() -> strings.exchange(List.of("a"), text -> 0 / (comm.rank() - 3)))
+                    .hasMessageContaining("by zero");
+            assertThatThrownBy(() -> comm.exchange(Map.of(culprit ? -1 : 0, NOTHING), Datatype.BYTE))
+                    .hasMessageContaining("the destination is -1");
+            assertThatThrownBy(() -> comm.exchange(Map.of(), culprit ? null : Datatype.BYTE))
+                    .hasMessageContaining("element");
+            assertThat(strings.exchange(List.of("a"), text -> 0)).hasSize(comm.rank() == 0 ? 5 : 0);
+        });
+    }
+
+    @EveryAlgorithm
+    void otherTypesAndOtherCallsAreFound(String algorithm) {
+        Wire.SHM.world().with(PROPERTY, algorithm).run(2, comm -> {
+            for (int count = 1; count <= 2; count++) {
+                Map<Integer, Buf<int[]>> ints = Map.of(1, Buf.of(new int[count]));
+                if (comm.rank() == 0) {
+                    assertThat(comm.exchange(ints, Datatype.INT)).isEmpty();
+                } else {
+                    assertThatThrownBy(() -> comm.exchange(Map.of(), Datatype.DOUBLE))
+                            .isInstanceOf(TypeMismatchException.class);
+                }
+            }
+            assertThatThrownBy(comm.rank() == 0 ? comm::barrier : () -> comm.exchange(Map.of(), Datatype.INT))
+                    .isInstanceOf(TypeMismatchException.class)
+                    .hasMessageContainingAll("barrier", "exchange");
+        });
+    }
+
+    @EveryAlgorithm
+    void aRankThatHasLeftFailsTheCall(String algorithm) {
+        Wire.MEMORY.world().with(PROPERTY, algorithm).run(5, comm -> {
+            if (comm.rank() != 2) {
+                assertThatThrownBy(() -> comm.exchange(Map.of(0, NOTHING), Datatype.BYTE))
+                        .isInstanceOf(PeerFailedException.class);
+            }
+        });
+    }
+
+    @Test
+    void among256RanksEachSendsToItsNeighboursAndTheTwoBarriersPartners() {
+        Wire.MEMORY.world().run(256, comm -> {
+            int next = (comm.rank() + 3) % comm.size();
+            int previous = (comm.rank() + comm.size() - 3) % comm.size();
+            Buf<int[]> mine = Samples.of(comm.rank());
+            AtomicInteger messages = new AtomicInteger();
+            XXX
+            SortedMap<Integer, int[]> in = comm.exchange(Map.of(next, mine, previous, mine), Datatype.INT);
+
+            assertThat(in).containsOnlyKeys(next, previous);
+            assertThat(messages).hasValue(2 + 2 * 8);
+        });
+    }
+}

@@ -1,0 +1,150 @@
+package org.mpj.topology;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.mpj.Comm;
+import org.mpj.internal.datatype.BlockList;
+import org.mpj.internal.datatype.Layout;
+import org.mpj.internal.datatype.Shape;
+import org.mpj.internal.schedule.Size;
+import org.mpj.internal.schedule.Span;
+import org.mpj.internal.schedule.Steps;
+
+/**
+ * The faces of a field, and the steps that exchange them. There is one round of two messages for each axis, the last axis first. A face
+ * includes the ghost cells that earlier rounds have filled, so edges and corners arrive with no message of their own.
+ *
+ * <pre>
+ * round 1   . . . . . .     round 2   g g g g g g      s: a face that is sent
+ *           g s . . s g               s s s s s s      g: ghost cells that are received
+ *           g s . . s g               . . . . . .
+ *           g s . . s g               s s s s s s
+ *           . . . . . .               g g g g g g
+ * </pre>
+ */
+final class Halo {
+    // The blocks of each axis.
+    private static final int LOWER_FACE = 0;
+    private static final int UPPER_FACE = 1;
+    private static final int LOWER_GHOSTS = 2;
+    private static final int UPPER_GHOSTS = 3;
+    private static final int BLOCKS_PER_AXIS = 4;
+
+    final BlockList blocks;
+
+    private final Shape field;
+    private final int width;
+
+    /**
+     * @param neighbors two for each axis, the lower first
+     * @throws IllegalArgumentException if the field cannot have such a halo
+     */
+    Halo(Shape field, int width, int[] neighbors) {
+        this.field = field;
+        this.width = width;
+        int axes = neighbors.length / 2;
+        check(neighbors);
+        List<Layout> parts = new ArrayList<>();
+        for (int axis = 0; axis < axes; axis++) {
+            long cells = cells(axis);
+            boolean hasLower = neighbors[2 * axis] != Comm.PROC_NULL;
+            boolean hasUpper = neighbors[2 * axis + 1] != Comm.PROC_NULL;
+            boolean hasAny = hasLower || hasUpper;
+            parts.add(slab(neighbors, axis, width, hasAny));
+            parts.add(slab(neighbors, axis, cells, hasAny && cells > width)); // else the lower face serves both ways
+            parts.add(slab(neighbors, axis, 0, hasLower));
+            parts.add(slab(neighbors, axis, width + cells, hasUpper));
+        }
+        this.blocks = BlockList.cut(
+                field.data(Layout.sequence(parts)),
+                parts.stream().mapToLong(Layout::size).toArray());
+    }
+
+    private void check(int[] neighbors) {
+        int axes = neighbors.length / 2;
+        if (width < 0) {
+            throw new IllegalArgumentException("the halo's width is " + width);
+        } else if (field.axes() == 0) {
+            throw new IllegalArgumentException("the field has no shape, since its rows differ in length");
+        } else if (field.axes() < axes) {
+            throw new IllegalArgumentException(
+                    "the grid has " + axes + " axes, but the field has the shape " + field + "; shaped() gives it another");
+        }
+        for (int axis = 0; axis < axes; axis++) {
+            boolean sends = neighbors[2 * axis] != Comm.PROC_NULL || neighbors[2 * axis + 1] != Comm.PROC_NULL;
+            if (cells(axis) < (sends ? width : 0)) {
+                throw new IllegalArgumentException("a halo of width " + width + " is wider than the tile on axis " + axis
+                        + ": the field's shape " + field + " leaves " + Math.max(0, cells(axis)) + " between the ghost cells");
+            }
+        }
+    }
+
+    /** Without the ghost cells. */
+    private long cells(int axis) {
+        return field.size(axis) - 2L * width;
+    }
+
+    /** The cells from an index on along an axis, as many as the halo is wide; or none, if they are not needed. */
+    private Layout slab(int[] neighbors, int along, long from, boolean needed) {
+        long[] start = new long[field.axes()];
+        long[] size = new long[field.axes()];
+        for (int axis = 0; axis < size.length; axis++) {
+            size[axis] = field.size(axis);
+            if (axis == along) {
+                start[axis] = needed ? from : 0;
+                size[axis] = needed ? width : 0;
+            } else if (axis < neighbors.length / 2) {
+                boolean filled = axis > along;
+                start[axis] = filled && neighbors[2 * axis] != Comm.PROC_NULL ? 0 : width;
+                size[axis] -= start[axis] + (filled && neighbors[2 * axis + 1] != Comm.PROC_NULL ? 0 : width);
+            }
+        }
+        return field.box(start, size).layout();
+    }
+
+    boolean serves(Shape other, int otherWidth) {
+        return width == otherWidth && field.isSameAs(other);
+    }
+
+    /** The starts of the blocks of a rank that only tells its neighbours that it has failed. */
+    static long[] noBlocks(int[] neighbors) {
+        return new long[neighbors.length / 2 * BLOCKS_PER_AXIS + 1];
+    }
+
+    /**
+     * Tiles get smaller along an axis. So if one is too thin for the halo, all before it are at most as thin as the halo. A rank with such a
+     * tile hears from its upper neighbour before it sends, which carries the failure to every rank.
+     */
+    static void plan(Steps steps, int[] neighbors) {
+        for (int axis = neighbors.length / 2 - 1; axis >= 0; axis--) {
+            int lower = neighbors[2 * axis];
+            int upper = neighbors[2 * axis + 1];
+            boolean thin = steps.isAtMost(block(steps, axis, UPPER_FACE).bytes(), 0);
+            Span down = block(steps, axis, LOWER_FACE);
+            Span up = thin ? down : block(steps, axis, UPPER_FACE);
+            if (upper == steps.rank()) {
+                steps.copy(down, block(steps, axis, UPPER_GHOSTS));
+                steps.copy(up, block(steps, axis, LOWER_GHOSTS));
+                continue;
+            }
+            if (upper != Comm.PROC_NULL) {
+                steps.receive(upper, block(steps, axis, UPPER_GHOSTS));
+            }
+            if (thin && upper > steps.rank()) {
+                steps.await();
+            }
+            if (lower != Comm.PROC_NULL) {
+                steps.receive(lower, block(steps, axis, LOWER_GHOSTS));
+                steps.send(lower, down);
+            }
+            if (upper != Comm.PROC_NULL) {
+                steps.send(upper, up);
+            }
+            steps.await();
+        }
+    }
+
+    private static Span block(Steps steps, int axis, int kind) {
+        return NeighborExchange.block(steps.output(), Size::receivedStart, axis * BLOCKS_PER_AXIS + kind);
+    }
+}
