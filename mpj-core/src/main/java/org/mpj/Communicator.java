@@ -15,6 +15,7 @@ import org.mpj.internal.comm.GroupCreation;
 import org.mpj.internal.datatype.BlockList;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.reduce.Operator;
+import org.mpj.internal.reduce.Superaccumulator;
 import org.mpj.internal.schedule.Collective;
 
 /**
@@ -234,6 +235,21 @@ public final class Communicator implements Comm {
     public double allreduce(double value, Op<?> op) {
         return Double.longBitsToDouble(
                 scalar(Collective.ALLREDUCE, Primitive.DOUBLE, Double.doubleToRawLongBits(value), op, 0));
+    }
+
+    /**
+     * The sum of all ranks' terms, rounded as {@link ExactSum#value()} says. It has the same bits on every rank, for any number of ranks and
+     * any sharing of the terms among them. {@code mine} stays as it is. This is one allreduce, which errors and traces show as a sum of 72 longs.
+     */
+    public double allreduce(ExactSum mine) {
+        if (mine == null) {
+            RuntimeException refusal = new NullPointerException(state.message("allreduce", "the sum is null"));
+            state.collectives.refuse("allreduce", refusal);
+            throw refusal;
+        }
+        long[] words = mine.terms.words();
+        allreduce(Buf.of(words), Op.SUM);
+        return Superaccumulator.round(words);
     }
 
     /** All ranks' values, in rank order ({@code MPI_Allgather}). */
