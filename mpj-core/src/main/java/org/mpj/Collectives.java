@@ -15,15 +15,17 @@ import org.mpj.internal.schedule.Collective;
  * @param <R> the kind of request
  */
 public final class Collectives<R extends Request> {
+    private final CommState comm;
     private final CollectiveForm<R> form;
 
-    private Collectives(CollectiveForm<R> form) {
+    private Collectives(CommState comm, CollectiveForm<R> form) {
+        this.comm = comm;
         this.form = form;
     }
 
     /** The blocking form, or else the nonblocking one. */
     static Collectives<Request> once(CommState comm, boolean blocking) {
-        return new Collectives<>(new CollectiveForm<>(comm, blocking) {
+        return new Collectives<>(comm, new CollectiveForm<>(comm, blocking) {
             @Override
             protected RequestState newRequest(CommState on, String call) {
                 return new PlainRequest(on, call);
@@ -37,7 +39,7 @@ public final class Collectives<R extends Request> {
     }
 
     static Collectives<PersistentRequest> persistent(CommState comm) {
-        return new Collectives<>(new CollectiveForm<>(comm, false) {
+        return new Collectives<>(comm, new CollectiveForm<>(comm, false) {
             @Override
             protected RequestState newRequest(CommState on, String call) {
                 return new PersistentState(on, call);
@@ -102,13 +104,24 @@ public final class Collectives<R extends Request> {
 
     /** See {@link Comm#reduce} ({@code MPI_Ireduce}, {@code MPI_Reduce_init}). */
     public <A> R reduce(Buf<A> mine, @Nullable Buf<A> result, Op<? super A> op, int root) {
-        return form.submit("reduce", Collective.REDUCE, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op), root);
+        return form.submit(
+                "reduce",
+                Collective.REDUCE,
+                Buf.dataOf(mine),
+                Buf.dataOf(result),
+                Op.internalOf(op, mine, result, comm, root),
+                root);
     }
 
     /** See {@link Comm#allreduce} ({@code MPI_Iallreduce}, {@code MPI_Allreduce_init}). */
     public <A> R allreduce(Buf<A> mine, Buf<A> result, Op<? super A> op) {
         return form.submit(
-                "allreduce", Collective.ALLREDUCE, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op), 0);
+                "allreduce",
+                Collective.ALLREDUCE,
+                Buf.dataOf(mine),
+                Buf.dataOf(result),
+                Op.internalOf(op, mine, result),
+                0);
     }
 
     /** See {@link Communicator#allreduce(Buf, Op)} ({@code MPI_Iallreduce}, {@code MPI_Allreduce_init}). */
@@ -123,17 +136,19 @@ public final class Collectives<R extends Request> {
                 Collective.REDUCE_SCATTER,
                 Blocks.dataOf(parts),
                 Buf.dataOf(result),
-                Op.internalOf(op),
+                Op.internalOfBlocks(op, parts, result),
                 0);
     }
 
     /** See {@link Communicator#scan(Buf, Buf, Op)} ({@code MPI_Iscan}, {@code MPI_Scan_init}). */
     public <A> R scan(Buf<A> mine, Buf<A> result, Op<? super A> op) {
-        return form.submit("scan", Collective.SCAN, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op), 0);
+        return form.submit(
+                "scan", Collective.SCAN, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op, mine, result), 0);
     }
 
     /** See {@link Communicator#exscan(Buf, Buf, Op)} ({@code MPI_Iexscan}, {@code MPI_Exscan_init}). */
     public <A> R exscan(Buf<A> mine, Buf<A> result, Op<? super A> op) {
-        return form.submit("exscan", Collective.EXSCAN, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op), 0);
+        return form.submit(
+                "exscan", Collective.EXSCAN, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op, mine, result), 0);
     }
 }

@@ -237,13 +237,25 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
     /** Combines the ranks' data, item by item, into the root's {@code result} ({@code MPI_Reduce}). */
     default <A> void reduce(Buf<A> mine, @Nullable Buf<A> result, Op<? super A> op, int root) {
         state().collectives
-                .run("reduce", Collective.REDUCE, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op), root);
+                .run(
+                        "reduce",
+                        Collective.REDUCE,
+                        Buf.dataOf(mine),
+                        Buf.dataOf(result),
+                        Op.internalOf(op, mine, result, state(), root),
+                        root);
     }
 
     /** As {@link #reduce}, to every rank ({@code MPI_Allreduce}). */
     default <A> void allreduce(Buf<A> mine, Buf<A> result, Op<? super A> op) {
         state().collectives
-                .run("allreduce", Collective.ALLREDUCE, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op), 0);
+                .run(
+                        "allreduce",
+                        Collective.ALLREDUCE,
+                        Buf.dataOf(mine),
+                        Buf.dataOf(result),
+                        Op.internalOf(op, mine, result),
+                        0);
     }
 
     /** Combines the ranks' {@code parts}, and gives rank i block i of the result ({@code MPI_Reduce_scatter}). */
@@ -254,7 +266,7 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
                         Collective.REDUCE_SCATTER,
                         Blocks.dataOf(parts),
                         Buf.dataOf(result),
-                        Op.internalOf(op),
+                        Op.internalOfBlocks(op, parts, result),
                         0);
     }
 

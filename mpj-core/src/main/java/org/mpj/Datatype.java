@@ -6,8 +6,10 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.datatype.TypeMap;
+import org.mpj.internal.reduce.Domain;
 
 /**
  * The layout of one item in memory: a sequence of basic values at given displacements ({@code MPI_Datatype}). Immutable;
@@ -36,6 +38,23 @@ public final class Datatype<A> {
     /** A {@code double} ({@code MPI_DOUBLE}). */
     public static final Datatype<double[]> DOUBLE = basic(Primitive.DOUBLE);
 
+    /**
+     * A complex number: two {@code double}s, the real part first ({@code MPI_C_DOUBLE_COMPLEX}). View an array as such numbers with
+     * {@code Buf.of(array).asAll(COMPLEX)}.
+     *
+     * <p>{@link Op#SUM} and {@link Op#PROD} are the complex sum and product, also in every type that is made of this one alone. The other
+     * built-in operations are refused, and so is {@code PROD} on a struct that has other values too. The product is
+     * {@code (ac - bd, ad + bc)} with no special cases, so an infinite part may give NaN. A reduction is complex if any of the buffers that
+     * a rank uses is, and ranks that disagree on that for a product get a {@link TypeMismatchException}.
+     *
+     * <p>Everywhere else it is two plain doubles, and matches them. So the collectives that allocate, such as
+     * {@link Communicator#allgatherv(Buf)}, return blocks of doubles and count 2 for each number.
+     */
+    public static final Datatype<double[]> COMPLEX = complex(Primitive.DOUBLE);
+
+    /** Two {@code float}s, on the terms of {@link #COMPLEX} ({@code MPI_C_FLOAT_COMPLEX}). */
+    public static final Datatype<float[]> FLOAT_COMPLEX = complex(Primitive.FLOAT);
+
     /** How a multi-dimensional array is flattened. */
     public enum Order {
         /** The last index varies fastest, as in Java and C. */
@@ -47,20 +66,30 @@ public final class Datatype<A> {
     final Primitive element;
     final TypeMap map;
     final boolean basic;
+    final Domain domain;
 
-    private Datatype(Primitive element, TypeMap map, boolean basic) {
+    private Datatype(Primitive element, TypeMap map, boolean basic, Domain domain) {
         this.element = element;
         this.map = map;
         this.basic = basic;
+        this.domain = domain;
     }
 
     private static <A> Datatype<A> basic(Primitive element) {
-        return new Datatype<>(element, TypeMap.of(element), true);
+        return new Datatype<>(element, TypeMap.of(element), true, Domain.PLAIN);
     }
 
-    private static <A> Datatype<A> derive(Primitive element, Supplier<TypeMap> map) {
+    private static <A> Datatype<A> complex(Primitive part) {
+        return new Datatype<>(part, TypeMap.of(part).contiguous(2), false, Domain.COMPLEX);
+    }
+
+    private Datatype<A> derive(Supplier<TypeMap> derived) {
+        return derive(element, domain, derived);
+    }
+
+    private static <A> Datatype<A> derive(Primitive element, Domain domain, Supplier<TypeMap> map) {
         try {
-            return new Datatype<>(element, map.get(), false);
+            return new Datatype<>(element, map.get(), false, domain);
         } catch (ArithmeticException e) {
             throw new IllegalArgumentException("the datatype's size or extent does not fit in a long", e);
         }
@@ -75,25 +104,23 @@ public final class Datatype<A> {
 
     /** {@code count} items in a row ({@code MPI_Type_contiguous}). */
     public Datatype<A> contiguous(long count) {
-        return derive(element, () -> map.contiguous(count));
+        return derive(() -> map.contiguous(count));
     }
 
     /** {@code count} blocks of items, whose starts are {@code stride} items apart ({@code MPI_Type_vector}). */
     public Datatype<A> vector(long count, long blockLength, long stride) {
-        return derive(element, () -> map.contiguous(blockLength).repeat(count, map.bytesOf(stride)));
+        return derive(() -> map.contiguous(blockLength).repeat(count, map.bytesOf(stride)));
     }
 
     /** As {@link #vector}, with the stride in bytes ({@code MPI_Type_create_hvector}). */
     public Datatype<A> hvector(long count, long blockLength, long strideBytes) {
-        return derive(element, () -> map.contiguous(blockLength).repeat(count, strideBytes));
+        return derive(() -> map.contiguous(blockLength).repeat(count, strideBytes));
     }
 
     /** Blocks of items with these lengths, at these offsets ({@code MPI_Type_indexed}). */
     public Datatype<A> indexed(long[] lengths, long[] offsets) {
-        return derive(
-                element,
-                () -> TypeMap.blocks(
-                        lengths, Arrays.stream(offsets).map(map::bytesOf).toArray(), i -> map));
+        return derive(() ->
+                TypeMap.blocks(lengths, Arrays.stream(offsets).map(map::bytesOf).toArray(), i -> map));
     }
 
     /** As {@link #indexed(long[], long[])}. */
@@ -103,7 +130,7 @@ public final class Datatype<A> {
 
     /** As {@link #indexed(long[], long[])}, with the offsets in bytes ({@code MPI_Type_create_hindexed}). */
     public Datatype<A> hindexed(long[] lengths, long[] offsetsBytes) {
-        return derive(element, () -> TypeMap.blocks(lengths, offsetsBytes, i -> map));
+        return derive(() -> TypeMap.blocks(lengths, offsetsBytes, i -> map));
     }
 
     /** As {@link #hindexed(long[], long[])}. */
@@ -122,7 +149,7 @@ public final class Datatype<A> {
     /** As {@link #subarray(long[], long[], long[])}, in either order. */
     public Datatype<A> subarray(long[] shape, long[] size, long[] start, Order order) {
         boolean rowMajor = requireNonNull(order, "order") == Order.ROW_MAJOR;
-        return derive(element, () -> map.subarray(shape, size, start, rowMajor));
+        return derive(() -> map.subarray(shape, size, start, rowMajor));
     }
 
     /** As {@link #subarray(long[], long[], long[])}. */
@@ -137,7 +164,7 @@ public final class Datatype<A> {
 
     /** The same data with other bounds, which set the distance from one item to the next ({@code MPI_Type_create_resized}). */
     public Datatype<A> resized(long lowerBoundBytes, long extentBytes) {
-        return derive(element, () -> map.resized(lowerBoundBytes, extentBytes));
+        return derive(() -> map.resized(lowerBoundBytes, extentBytes));
     }
 
     /**
@@ -149,7 +176,12 @@ public final class Datatype<A> {
             throw new IllegalArgumentException(
                     "there are " + lengths.length + " lengths but " + types.length + " types");
         }
-        return derive(Primitive.BYTE, () -> TypeMap.blocks(lengths, offsetsBytes, i -> types[i].map));
+        Domain domain = IntStream.range(0, types.length)
+                .filter(i -> lengths[i] > 0 && types[i].sizeBytes() > 0)
+                .mapToObj(i -> types[i].domain)
+                .reduce(Domain::beside)
+                .orElse(Domain.PLAIN);
+        return derive(Primitive.BYTE, domain, () -> TypeMap.blocks(lengths, offsetsBytes, i -> types[i].map));
     }
 
     /** As {@link #struct(long[], long[], Datatype...)}. */
@@ -163,8 +195,8 @@ public final class Datatype<A> {
             throw new IllegalArgumentException(
                     "a struct for an array needs at least one type, to tell the kind of array");
         }
-        return new Datatype<>(
-                types.get(0).element, struct(lengths, offsetsBytes, types.toArray(Datatype<?>[]::new)).map, false);
+        Datatype<byte[]> ofBytes = struct(lengths, offsetsBytes, types.toArray(Datatype<?>[]::new));
+        return new Datatype<>(types.get(0).element, ofBytes.map, false, ofBytes.domain);
     }
 
     /** The bytes of data in one item, without gaps ({@code MPI_Type_size}). */
@@ -194,6 +226,9 @@ public final class Datatype<A> {
 
     @Override
     public String toString() {
+        if (this == COMPLEX || this == FLOAT_COMPLEX) {
+            return element + " complex";
+        }
         return basic ? element.toString() : "derived(size " + sizeBytes() + " B, extent " + extentBytes() + " B)";
     }
 

@@ -6,7 +6,9 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.comm.CommState;
 import org.mpj.internal.reduce.Combiner;
+import org.mpj.internal.reduce.Domain;
 import org.mpj.internal.reduce.Operator;
 import org.mpj.internal.reduce.ReduceOp;
 import org.mpj.internal.reduce.Reduction;
@@ -18,7 +20,7 @@ import org.mpj.internal.reduce.Reduction;
  * <p>The built-in operations work element by element, on any datatype of a single basic type. Integers wrap round, and a
  * {@code char} counts as an unsigned integer. Any NaN that they compute is {@link Double#NaN} or {@link Float#NaN}.
  * One that makes no sense for the type is an
- * {@link IllegalArgumentException}.
+ * {@link IllegalArgumentException}. {@linkplain Datatype#COMPLEX Complex numbers} have only {@link #SUM} and {@link #PROD}.
  *
  * @param <A> the array type that it applies to; {@code Object} for the built-in ones
  */
@@ -136,8 +138,9 @@ public final class Op<A> {
     /** Sets {@code right = left op right}, item by item, with no communication ({@code MPI_Reduce_local}). */
     public <B extends A> void apply(Buf<B> left, Buf<B> right) {
         long bytes = left.sizeBytes();
-        Reduction reduction = internal.bind(left.data, 0, bytes);
-        if (bytes != right.sizeBytes() || !reduction.isSameAs(internal.bind(right.data, 0, bytes))) {
+        ReduceOp meant = internal.on(left.type().domain.matching(right.type().domain));
+        Reduction reduction = meant.bind(left.data, 0, bytes);
+        if (bytes != right.sizeBytes() || !reduction.isSameAs(meant.bind(right.data, 0, bytes))) {
             throw new IllegalArgumentException("the operands differ: " + left + " and " + right);
         }
         Combiner combiner =
@@ -157,5 +160,37 @@ public final class Op<A> {
     /** A null argument is passed on, since the other ranks of a collective must learn that it is refused. */
     static @Nullable ReduceOp internalOf(@Nullable Op<?> op) {
         return op == null ? null : op.internal;
+    }
+
+    /** What it means for these buffers, which may hold complex numbers. */
+    static @Nullable ReduceOp internalOf(@Nullable Op<?> op, @Nullable Buf<?> mine, @Nullable Buf<?> result) {
+        return op == null ? null : op.internal.on(domainOf(mine).matching(domainOf(result)));
+    }
+
+    /** For a reduction to a root, where a buffer that this rank does not use has no say. */
+    static @Nullable ReduceOp internalOf(
+            @Nullable Op<?> op, @Nullable Buf<?> mine, @Nullable Buf<?> result, CommState comm, int root) {
+        if (root == CommState.ROOT) {
+            return internalOf(op, null, result);
+        }
+        return internalOf(op, mine, comm.sides == null && root == comm.rank() ? result : null);
+    }
+
+    static @Nullable ReduceOp internalOfBlocks(@Nullable Op<?> op, @Nullable Blocks<?> parts, @Nullable Buf<?> result) {
+        if (op == null || op == SUM || parts == null) {
+            return internalOf(op);
+        }
+        Domain domain = domainOf(result);
+        for (int peer = 0; peer < parts.size(); peer++) {
+            // Blocks that are cut from one buffer have one type.
+            if (peer == 0 || parts.list.source(peer) != parts.list.source(peer - 1)) {
+                domain = domain.matching(domainOf(parts.get(peer)));
+            }
+        }
+        return op.internal.on(domain);
+    }
+
+    private static Domain domainOf(@Nullable Buf<?> buf) {
+        return buf == null ? Domain.PLAIN : buf.type().domain;
     }
 }

@@ -66,6 +66,9 @@ final class BuiltIn {
                 Layout pair = Locator.pair(value, index);
                 Locator kernel = new Locator(operator == Operator.MINLOC, value, index);
                 reduction = new Reduction(Primitive.BYTE, pair, pair.size(), kernel, true, operator);
+            } else if (operator == Operator.COMPLEX_PROD) {
+                Layout pair = Layout.of(value, 2);
+                reduction = new Reduction(value, pair, pair.size(), new ComplexProduct(), true, operator);
             } else {
                 reduction =
                         new Reduction(value, Layout.of(value, 1), value.bytes(), new Loops(operator), true, operator);

@@ -17,12 +17,15 @@ public enum Operator {
     UNSIGNED_MIN,
     UNSIGNED_MAX,
     MINLOC,
-    MAXLOC;
+    MAXLOC,
+    /** What {@link #PROD} becomes on complex numbers. Their sum needs no operator of its own. */
+    COMPLEX_PROD;
 
     boolean appliesTo(Primitive type) {
         boolean floating = type == Primitive.FLOAT || type == Primitive.DOUBLE;
         return switch (this) {
             case SUM, PROD, MIN, MAX, MINLOC, MAXLOC -> type != Primitive.BOOLEAN;
+            case COMPLEX_PROD -> floating;
             case LAND, LOR, LXOR -> !floating;
             case BAND, BOR, BXOR, UNSIGNED_MIN, UNSIGNED_MAX -> !floating && type != Primitive.BOOLEAN;
         };
@@ -32,7 +35,7 @@ public enum Operator {
     public long identity(long min, long max) {
         return switch (this) {
             case SUM, LOR, LXOR, BOR, BXOR, UNSIGNED_MAX -> 0;
-            case PROD, LAND -> 1;
+            case PROD, COMPLEX_PROD, LAND -> 1;
             case BAND, UNSIGNED_MIN -> -1;
             case MIN, MINLOC -> max;
             case MAX, MAXLOC -> min;

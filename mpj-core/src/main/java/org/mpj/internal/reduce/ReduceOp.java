@@ -14,16 +14,20 @@ public final class ReduceOp {
 
     static {
         for (Operator operator : Operator.values()) {
-            BUILT_IN[operator.ordinal()] = new ReduceOp(new BuiltIn(operator), null);
+            BUILT_IN[operator.ordinal()] = new ReduceOp(new BuiltIn(operator), null, null);
         }
     }
 
     private final @Nullable BuiltIn builtIn;
     private final @Nullable Reduction custom;
 
-    private ReduceOp(@Nullable BuiltIn builtIn, @Nullable Reduction custom) {
+    /** Why it binds to nothing, or null. A collective must refuse it only there, where the other ranks are told. */
+    private final @Nullable String refusal;
+
+    private ReduceOp(@Nullable BuiltIn builtIn, @Nullable Reduction custom, @Nullable String refusal) {
         this.builtIn = builtIn;
         this.custom = custom;
+        this.refusal = refusal;
     }
 
     public static ReduceOp of(Operator operator) {
@@ -31,13 +35,31 @@ public final class ReduceOp {
     }
 
     public static ReduceOp of(Reduction custom) {
-        return new ReduceOp(null, custom);
+        return new ReduceOp(null, custom, null);
     }
 
     public ReduceOp commutative() {
         return custom == null
                 ? this
                 : of(new Reduction(custom.element(), custom.item(), custom.extent(), custom.kernel(), true, null));
+    }
+
+    /** What it means for values of a domain. */
+    public ReduceOp on(Domain domain) {
+        return domain == Domain.PLAIN || builtIn == null ? this : onComplex(builtIn.operator(), domain);
+    }
+
+    private ReduceOp onComplex(Operator operator, Domain domain) {
+        if (operator == Operator.SUM) {
+            return this;
+        }
+        if (operator == Operator.PROD && domain == Domain.COMPLEX) {
+            return of(Operator.COMPLEX_PROD);
+        }
+        String what = domain == Domain.COMPLEX
+                ? "complex numbers; only SUM and PROD do"
+                : "a mixture of complex numbers and other values";
+        return new ReduceOp(builtIn, null, operator + " does not apply to " + what);
     }
 
     /** Null for a user's operation. */
@@ -47,6 +69,9 @@ public final class ReduceOp {
 
     /** Throws {@link IllegalArgumentException} if the operation does not apply to this range of the data. */
     public Reduction bind(UserData data, long at, long bytes) {
+        if (refusal != null) {
+            throw new IllegalArgumentException(refusal);
+        }
         Layout own = data.item();
         Reduction reduction = custom != null ? custom : requireNonNull(builtIn).bind(own);
         Layout item = reduction.item();

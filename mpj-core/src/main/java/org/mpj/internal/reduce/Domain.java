@@ -1,0 +1,21 @@
+package org.mpj.internal.reduce;
+
+/** Whether the values of a datatype are complex numbers. Their layout cannot tell, since it has only basic types. */
+public enum Domain {
+    /** Each basic value stands for itself. */
+    PLAIN,
+    /** All values are (real, imaginary) pairs. */
+    COMPLEX,
+    /** A struct of both kinds. */
+    MIXED;
+
+    /** That of a struct of both. */
+    public Domain beside(Domain other) {
+        return this == other ? this : MIXED;
+    }
+
+    /** That of a reduction on buffers of both. Plain values match complex ones there, as they do in a message. */
+    public Domain matching(Domain other) {
+        return compareTo(other) >= 0 ? this : other;
+    }
+}
