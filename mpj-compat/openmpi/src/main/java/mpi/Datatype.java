@@ -68,8 +68,9 @@ public final class Datatype implements Freeable, Cloneable {
         return this;
     }
 
-    Datatype asComplex() {
-        Datatype pair = vector(1, 2, 0);
+    /** {@code pairs} is the library's type for two of these values. */
+    Datatype asComplex(org.mpj.Datatype<?> pairs) {
+        Datatype pair = derive(pairs, bounds.repeat(2, bounds.extent()));
         pair.complex = true;
         return pair;
     }

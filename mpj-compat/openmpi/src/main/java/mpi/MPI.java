@@ -63,8 +63,10 @@ public final class MPI {
             LONG = Datatype.basic(org.mpj.Datatype.LONG, "LONG");
     public static final Datatype FLOAT = Datatype.basic(org.mpj.Datatype.FLOAT, "FLOAT"),
             DOUBLE = Datatype.basic(org.mpj.Datatype.DOUBLE, "DOUBLE");
-    public static final Datatype FLOAT_COMPLEX = FLOAT.asComplex().predefine("FLOAT_COMPLEX");
-    public static final Datatype DOUBLE_COMPLEX = DOUBLE.asComplex().predefine("DOUBLE_COMPLEX");
+    public static final Datatype FLOAT_COMPLEX =
+            FLOAT.asComplex(org.mpj.Datatype.FLOAT_COMPLEX).predefine("FLOAT_COMPLEX");
+    public static final Datatype DOUBLE_COMPLEX =
+            DOUBLE.asComplex(org.mpj.Datatype.COMPLEX).predefine("DOUBLE_COMPLEX");
 
     public static final Int2 int2 = new Int2();
     public static final ShortInt shortInt = new ShortInt();
