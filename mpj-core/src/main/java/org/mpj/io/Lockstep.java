@@ -22,7 +22,7 @@ import org.mpj.internal.comm.Agreement;
  */
 final class Lockstep {
     private static final List<String> CALLS =
-            List.of("open", "setSize", "sync", "readAll", "readAtAll", "writeAll", "writeAtAll");
+            List.of("open", "setSize", "sync", "readAll", "readAtAll", "readFullyAll", "writeAll", "writeAtAll");
 
     // The allreduce takes the maximum of each of these. A caller is a call's index times the number of ranks, plus a
     // rank.

@@ -8,6 +8,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -40,7 +41,7 @@ import org.mpj.internal.p2p.Envelope;
  * the bytes of that view, and never its values as in C. Methods whose names end in {@code All} are collective, and merge the ranks' small pieces into
  * large reads and writes; when one returns, every rank's part of it is done.
  *
- * <p>A read that meets the end of the file returns a short count. A failure of the disk is an {@link MpjException}. An interrupt
+ * <p>A read that meets the end of the file returns a short count, but {@link #readFully} and {@link #readFullyAll} throw. A failure of the disk is an {@link MpjException}. An interrupt
  * ends no call.
  *
  * <p>A collective method succeeds on every rank or throws on every rank. That holds if the disk fails, if one rank's arguments are refused, and if
@@ -203,42 +204,56 @@ public final class ParallelFile implements AutoCloseable {
 
     /** Writes at a position ({@code MPI_File_write_at}). */
     public void writeAt(long positionBytes, Buf<?> data) {
-        transfer("writeAt", positionBytes, data, true);
+        transfer("writeAt", positionBytes, data, Kind.WRITE);
     }
 
     /** As {@link #writeAt}, collectively ({@code MPI_File_write_at_all}). */
     public void writeAtAll(long positionBytes, Buf<?> data) {
-        collectively("writeAtAll", () -> transferAll("writeAtAll", positionBytes, data, true));
+        collectively("writeAtAll", () -> transferAll("writeAtAll", positionBytes, data, Kind.WRITE));
     }
 
     /** Writes at this rank's position, and advances it ({@code MPI_File_write}). */
     public void write(Buf<?> data) {
-        locked(() -> advance(transfer("write", position, data, true)));
+        locked(() -> advance(transfer("write", position, data, Kind.WRITE)));
     }
 
     /** As {@link #write}, collectively ({@code MPI_File_write_all}). */
     public void writeAll(Buf<?> data) {
-        collectively("writeAll", () -> advance(transferAll("writeAll", position, data, true)));
+        collectively("writeAll", () -> advance(transferAll("writeAll", position, data, Kind.WRITE)));
     }
 
     /** Reads from a position ({@code MPI_File_read_at}). The status tells how much there was. */
     public Status readAt(long positionBytes, Buf<?> into) {
-        return transfer("readAt", positionBytes, into, false);
+        return transfer("readAt", positionBytes, into, Kind.READ);
     }
 
     /** As {@link #readAt}, collectively ({@code MPI_File_read_at_all}). */
     public Status readAtAll(long positionBytes, Buf<?> into) {
-        return collectively("readAtAll", () -> transferAll("readAtAll", positionBytes, into, false));
+        return collectively("readAtAll", () -> transferAll("readAtAll", positionBytes, into, Kind.READ));
     }
 
     /** Reads from this rank's position, and advances it ({@code MPI_File_read}). */
     public Status read(Buf<?> into) {
-        return locked(() -> advance(transfer("read", position, into, false)));
+        return locked(() -> advance(transfer("read", position, into, Kind.READ)));
     }
 
     /** As {@link #read}, collectively ({@code MPI_File_read_all}). */
     public Status readAll(Buf<?> into) {
-        return collectively("readAll", () -> advance(transferAll("readAll", position, into, false)));
+        return collectively("readAll", () -> advance(transferAll("readAll", position, into, Kind.READ)));
+    }
+
+    /**
+     * As {@link #read}, but it fills the buffer or throws.
+     *
+     * @throws MpjException with an {@link EOFException} as its cause, if the file ends too soon. Then nothing is read, and the position stays
+     */
+    public void readFully(Buf<?> into) {
+        locked(() -> advance(transfer("readFully", position, into, Kind.READ_FULLY)));
+    }
+
+    /** As {@link #readFully}, collectively. If the file ends too soon for any rank, none reads and all throw; the others quote that rank. */
+    public void readFullyAll(Buf<?> into) {
+        collectively("readFullyAll", () -> advance(transferAll("readFullyAll", position, into, Kind.READ_FULLY)));
     }
 
     /** The length of the whole file in bytes ({@code MPI_File_get_size}). */
@@ -310,9 +325,9 @@ public final class ParallelFile implements AutoCloseable {
         return moved;
     }
 
-    private Status transfer(String call, long from, Buf<?> buf, boolean writing) {
+    private Status transfer(String call, long from, Buf<?> buf, Kind kind) {
         requireOpen();
-        Transfer transfer = new Transfer(call, from, buf, writing);
+        Transfer transfer = new Transfer(call, from, buf, kind);
         try {
             transfer.stopAtEndOfFile();
             transfer.run();
@@ -322,19 +337,19 @@ public final class ParallelFile implements AutoCloseable {
         return transfer.status();
     }
 
-    private Status transferAll(String call, long from, Buf<?> buf, boolean writing) {
+    private Status transferAll(String call, long from, Buf<?> buf, Kind kind) {
         Transfer[] checked = new Transfer[1];
         boolean merge = lockstep.anyRank(call, () -> {
-            checked[0] = new Transfer(call, from, buf, writing);
+            checked[0] = new Transfer(call, from, buf, kind);
             return checked[0].paysToMerge();
         });
         Transfer transfer = checked[0];
-        if (!writing) {
+        if (!transfer.writing) {
             // Only after the first step have all ranks finished their earlier writes.
             lockstep.step(call, transfer::stopAtEndOfFile);
         }
         if (merge) {
-            IOException failure = new TwoPhase(comm, call, disk, transfer.range, transfer.data, writing).run();
+            IOException failure = new TwoPhase(comm, call, disk, transfer.range, transfer.data, transfer.writing).run();
             lockstep.step(call, () -> {
                 if (failure != null) {
                     throw failure;
@@ -346,17 +361,25 @@ public final class ParallelFile implements AutoCloseable {
         return transfer.status();
     }
 
+    private enum Kind {
+        READ,
+        READ_FULLY,
+        WRITE
+    }
+
     /** This rank's part of a read or write. */
     private final class Transfer {
         final Data data;
         final boolean writing;
+        final boolean mayBeShort;
         View.Range range;
 
         /** Checks the arguments. */
-        Transfer(String call, long from, Buf<?> buf, boolean writing) {
+        Transfer(String call, long from, Buf<?> buf, Kind kind) {
+            this.writing = kind == Kind.WRITE;
+            this.mayBeShort = kind == Kind.READ;
             require(call, writing ? WRITE : READ);
             this.data = writing ? Handles.data(buf) : Handles.data(buf).writable();
-            this.writing = writing;
             this.range = view.range(from, data);
         }
 
@@ -366,10 +389,16 @@ public final class ParallelFile implements AutoCloseable {
                     && TwoPhase.isWorthwhile(range, writing && disk.takesLocks() ? Long.MAX_VALUE : smallPieceBytes);
         }
 
-        /** Shortens a read to the whole values that the file has. */
+        /** Shortens a read to the whole values that the file has, or throws if it must be full. */
         void stopAtEndOfFile() throws IOException {
             if (!writing) {
-                long bytes = range.bytesBefore(disk.size());
+                long fileBytes = disk.size();
+                long bytes = range.bytesBefore(fileBytes);
+                if (bytes < data.bytes() && !mayBeShort) {
+                    throw new EOFException("the buffer needs " + data.describe() + " from position " + range.position()
+                            + ", but the file has only " + bytes + " of those " + data.bytes()
+                            + " bytes; it ends at byte " + fileBytes);
+                }
                 while (bytes > 0 && bytes < data.bytes() && cutsValue(bytes)) {
                     bytes--;
                 }

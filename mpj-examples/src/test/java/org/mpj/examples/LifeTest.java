@@ -111,7 +111,8 @@ class LifeTest {
     void aSavedBoardThatWasCutShortIsRefused() throws IOException {
         play(1, 0);
         Files.write(saved(), Arrays.copyOf(Files.readAllBytes(saved()), 100));
-        assertThatThrownBy(() -> play(2, 1, "--resume", saved().toString())).hasMessageContaining("not a whole one");
+        assertThatThrownBy(() -> play(2, 1, "--resume", saved().toString()))
+                .hasMessageContaining("it ends at byte 100");
     }
 
     private Path saved() {

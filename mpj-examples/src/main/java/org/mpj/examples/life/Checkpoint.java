@@ -40,15 +40,15 @@ public final class Checkpoint {
     public static Tile load(Cartesian grid, Path path) {
         try (ParallelFile file = ParallelFile.open(grid.comm(), path)) {
             long[] header = new long[3];
-            file.readAll(Buf.of(header));
+            file.readFullyAll(Buf.of(header));
             int height = (int) header[0];
             int width = (int) header[1];
-            if (height != header[0] || width != header[1] || file.size() != HEADER_BYTES + (long) height * width) {
-                throw new IllegalArgumentException(path + " is not a saved board, or not a whole one");
+            if (height != header[0] || width != header[1] || file.size() > HEADER_BYTES + (long) height * width) {
+                throw new IllegalArgumentException(path + " is not a saved board");
             }
             Tile tile = new Tile(grid, height, width, header[2]);
             file.setView(HEADER_BYTES, tile.placeOf(grid.comm().rank()));
-            file.readAll(tile.interior());
+            file.readFullyAll(tile.interior());
             return tile;
         }
     }
