@@ -6,6 +6,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.PointToPoint;
+import org.mpj.internal.comm.ScalarMessages;
+import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.p2p.Context;
 import org.mpj.internal.schedule.Collective;
 
@@ -109,6 +111,66 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
      */
     default Status recv(Buf<?> into, int source, int tag) {
         return state().pointToPoint.recv(into.data, source, tag, Status.OF);
+    }
+
+    /**
+     * Sends one value, as an array of one element would go ({@code MPI_Send}). Java widens a {@code byte}, a {@code short} or a {@code char}
+     * to this {@code int}.
+     */
+    default void send(int value, int dest, int tag) {
+        scalars().send(Primitive.INT, value, dest, tag);
+    }
+
+    /** As {@link #send(int, int, int)}. */
+    default void send(boolean value, int dest, int tag) {
+        scalars().send(Primitive.BOOLEAN, value ? 1 : 0, dest, tag);
+    }
+
+    /** As {@link #send(int, int, int)}. */
+    default void send(long value, int dest, int tag) {
+        scalars().send(Primitive.LONG, value, dest, tag);
+    }
+
+    /** As {@link #send(int, int, int)}. */
+    default void send(float value, int dest, int tag) {
+        scalars().send(Primitive.FLOAT, Float.floatToRawIntBits(value), dest, tag);
+    }
+
+    /** As {@link #send(int, int, int)}. */
+    default void send(double value, int dest, int tag) {
+        scalars().send(Primitive.DOUBLE, Double.doubleToRawLongBits(value), dest, tag);
+    }
+
+    /**
+     * Receives a message of exactly one value ({@code MPI_Recv}). From {@link #PROC_NULL} it returns 0, which is what a receive leaves in a
+     * new array. To learn the source or the tag, use {@link #recv}. A message that does not fit is used up.
+     *
+     * @throws TruncationException if the message holds more values
+     * @throws TypeMismatchException if it is empty, or holds another type or too few bytes
+     * @throws PeerFailedException if the source has left the job without sending it
+     */
+    default int recvInt(int source, int tag) {
+        return (int) scalars().recv(Primitive.INT, source, tag);
+    }
+
+    /** As {@link #recvInt}; false from {@link #PROC_NULL}. */
+    default boolean recvBoolean(int source, int tag) {
+        return scalars().recv(Primitive.BOOLEAN, source, tag) != 0;
+    }
+
+    /** As {@link #recvInt}. */
+    default long recvLong(int source, int tag) {
+        return scalars().recv(Primitive.LONG, source, tag);
+    }
+
+    /** As {@link #recvInt}. */
+    default float recvFloat(int source, int tag) {
+        return Float.intBitsToFloat((int) scalars().recv(Primitive.FLOAT, source, tag));
+    }
+
+    /** As {@link #recvInt}. */
+    default double recvDouble(int source, int tag) {
+        return Double.longBitsToDouble(scalars().recv(Primitive.DOUBLE, source, tag));
     }
 
     /** Starts a send ({@code MPI_Isend}). */
@@ -293,5 +355,9 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
 
     private CommState state() {
         return this instanceof Communicator plain ? plain.state : ((InterCommunicator) this).state;
+    }
+
+    private ScalarMessages scalars() {
+        return this instanceof Communicator plain ? plain.scalars : ((InterCommunicator) this).scalars;
     }
 }

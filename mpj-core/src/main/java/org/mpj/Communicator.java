@@ -12,6 +12,7 @@ import org.mpj.internal.comm.CommFactory;
 import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.DynamicProcesses;
 import org.mpj.internal.comm.GroupCreation;
+import org.mpj.internal.comm.ScalarMessages;
 import org.mpj.internal.datatype.BlockList;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.reduce.Operator;
@@ -28,12 +29,14 @@ import org.mpj.internal.schedule.Collective;
  */
 public final class Communicator implements Comm {
     final CommState state;
+    final ScalarMessages scalars;
     private final Job job;
     private final Collectives<Request> async;
 
     Communicator(Job job, CommState state) {
         this.job = job;
         this.state = state;
+        this.scalars = new ScalarMessages(state);
         this.async = Collectives.once(state, false);
     }
 

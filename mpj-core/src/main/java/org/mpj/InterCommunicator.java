@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.DynamicProcesses;
 import org.mpj.internal.comm.Intercomms;
+import org.mpj.internal.comm.ScalarMessages;
 import org.mpj.internal.schedule.Sides;
 
 /**
@@ -27,6 +28,7 @@ public final class InterCommunicator implements Comm {
     public static final int ROOT = CommState.ROOT;
 
     final CommState state;
+    final ScalarMessages scalars;
     private final Job job;
     private final Sides sides;
     private final Collectives<Request> async;
@@ -34,6 +36,7 @@ public final class InterCommunicator implements Comm {
     InterCommunicator(Job job, CommState state) {
         this.job = job;
         this.state = state;
+        this.scalars = new ScalarMessages(state);
         this.sides = requireNonNull(state.sides);
         this.async = Collectives.once(state, false);
     }

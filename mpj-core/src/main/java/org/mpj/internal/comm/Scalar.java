@@ -1,10 +1,11 @@
 package org.mpj.internal.comm;
 
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.ArrayData;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.datatype.UserData;
 
-/** The memory of one value in a collective. As a {@code long}, a boolean is 0 or 1, and a float or a double is its raw bits. */
+/** The memory of one value in a collective or a message. As a {@code long}, a boolean is 0 or 1, and a float or a double is its raw bits. */
 final class Scalar {
     final Thread thread = Thread.currentThread();
     final UserData data;
@@ -13,6 +14,16 @@ final class Scalar {
     Scalar(Primitive type) {
         this.array = type.newArray(1);
         this.data = new ArrayData(array, type, 0, 1);
+    }
+
+    /** One that no other thread uses, from a table by type that threads share without a lock. */
+    static Scalar ofThisThread(@Nullable Scalar[] byType, Primitive type) {
+        Scalar scalar = byType[type.ordinal()];
+        if (scalar == null || scalar.thread != Thread.currentThread()) {
+            scalar = new Scalar(type);
+            byType[type.ordinal()] = scalar;
+        }
+        return scalar;
     }
 
     void set(long bits) {
