@@ -1,19 +1,19 @@
 package org.mpj.examples;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.SplittableRandom;
 import org.mpj.Buf;
 import org.mpj.Comm;
 import org.mpj.Communicator;
+import org.mpj.ExactSum;
 import org.mpj.Mpj;
-import org.mpj.Op;
 import org.mpj.PersistentRequest;
 import org.mpj.Request;
 
 /**
  * Solves Poisson's equation on a square grid by conjugate gradients. Each rank holds a band of rows, with a halo row above
- * and below. The halos travel by persistent requests while the inner rows are computed.
+ * and below. The halos travel by persistent requests while the inner rows are computed. The dot products are exact
+ * sums, so any number of ranks takes the same steps, to the last bit.
  */
 public final class ConjugateGradient {
     private static final double TOLERANCE = 1e-10;
@@ -22,16 +22,20 @@ public final class ConjugateGradient {
 
     private final Communicator world;
     private final int width;
+    private final int firstRow;
     private final int rows;
     /** The vector that the matrix is applied to. Like every vector here, it has the two halo rows. */
     private final double[] direction;
 
     private final List<PersistentRequest> halos;
 
-    private ConjugateGradient(Communicator world, int width) {
+    record Outcome(int iterations, double error) {}
+
+    ConjugateGradient(Communicator world, int width) {
         int rank = world.rank();
         this.world = world;
         this.width = width;
+        this.firstRow = rank * (width / world.size()) + Math.min(rank, width % world.size());
         this.rows = width / world.size() + (rank < width % world.size() ? 1 : 0);
         this.direction = newVector();
         int above = rank > 0 ? rank - 1 : Comm.PROC_NULL;
@@ -50,16 +54,21 @@ public final class ConjugateGradient {
             if (width < world.size()) {
                 throw new IllegalArgumentException(width + " rows are too few for " + world.size() + " ranks");
             }
-            new ConjugateGradient(world, width).solveAndCheck();
+            Outcome outcome = new ConjugateGradient(world, width).solveAndCheck();
+            if (world.rank() == 0) {
+                System.out.println("solved " + width + " x " + width + " in " + outcome.iterations()
+                        + " iterations; relative error " + outcome.error());
+            }
         });
     }
 
     /** Makes up a solution, and sees whether it can be found again from its right-hand side. */
-    private void solveAndCheck() {
+    Outcome solveAndCheck() {
         double[] expected = newVector();
-        SplittableRandom random = new SplittableRandom(world.rank());
-        for (int i = width; i < (rows + 1) * width; i++) {
-            expected[i] = random.nextDouble();
+        for (int row = 0; row < rows; row++) {
+            double[] values =
+                    new SplittableRandom(firstRow + row).doubles(width).toArray();
+            System.arraycopy(values, 0, expected, (row + 1) * width, width);
         }
         System.arraycopy(expected, 0, direction, 0, expected.length);
         double[] rightSide = newVector();
@@ -73,15 +82,7 @@ public final class ConjugateGradient {
         if (!(error < 1e-4)) {
             throw new IllegalStateException("the relative error is " + error);
         }
-        if (world.rank() == 0) {
-            System.out.printf(
-                    Locale.ROOT,
-                    "solved %d x %d in %d iterations; relative error %.1e%n",
-                    width,
-                    width,
-                    iterations,
-                    error);
-        }
+        return new Outcome(iterations, error);
     }
 
     /** Returns the number of iterations. */
@@ -126,11 +127,11 @@ public final class ConjugateGradient {
     }
 
     private double dot(double[] a, double[] b) {
-        double sum = 0;
+        ExactSum sum = new ExactSum();
         for (int i = width; i < (rows + 1) * width; i++) {
-            sum += a[i] * b[i];
+            sum.add(a[i] * b[i]);
         }
-        return world.allreduce(sum, Op.SUM);
+        return world.allreduce(sum);
     }
 
     private void addTo(double[] target, double factor, double[] addend) {

@@ -1,9 +1,12 @@
 package org.mpj.examples;
 
+import org.mpj.ExactSum;
 import org.mpj.Mpj;
-import org.mpj.Op;
 
-/** Computes pi as the area under 4 / (1 + x * x) from 0 to 1. Each rank sums its share of the strips. */
+/**
+ * Computes pi as the area under 4 / (1 + x * x) from 0 to 1. Each rank sums its share of the strips, and any number of ranks gives the
+ * same digits.
+ */
 public final class Pi {
     private static final long STRIPS = 100_000_000;
 
@@ -13,12 +16,12 @@ public final class Pi {
     public static void main(String[] args) {
         Mpj.run(world -> {
             double width = 1.0 / STRIPS;
-            double heights = 0;
+            ExactSum heights = new ExactSum();
             for (long strip = world.rank(); strip < STRIPS; strip += world.size()) {
                 double x = (strip + 0.5) * width;
-                heights += 4 / (1 + x * x);
+                heights.add(4 / (1 + x * x));
             }
-            double pi = world.allreduce(heights * width, Op.SUM);
+            double pi = world.allreduce(heights) * width;
 
             if (Math.abs(pi - Math.PI) > 1e-9) {
                 throw new IllegalStateException(pi + " is not pi");

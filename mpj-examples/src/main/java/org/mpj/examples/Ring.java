@@ -1,6 +1,5 @@
 package org.mpj.examples;
 
-import org.mpj.Buf;
 import org.mpj.Mpj;
 
 /** Passes a token round all ranks. Each adds its rank. */
@@ -17,22 +16,20 @@ public final class Ring {
             int size = world.size();
             int next = (rank + 1) % size;
             int previous = (rank + size - 1) % size;
-            long[] token = {0};
+            long token = 0;
             for (int lap = 0; lap < laps; lap++) {
                 if (rank == 0) {
-                    world.send(Buf.of(token), next, TAG);
-                    world.recv(Buf.of(token), previous, TAG);
+                    world.send(token, next, TAG);
+                    token = world.recvLong(previous, TAG);
                 } else {
-                    world.recv(Buf.of(token), previous, TAG);
-                    token[0] += rank;
-                    world.send(Buf.of(token), next, TAG);
+                    world.send(world.recvLong(previous, TAG) + rank, next, TAG);
                 }
             }
             if (rank == 0) {
-                if (token[0] != (long) laps * size * (size - 1) / 2) {
-                    throw new IllegalStateException("the token came back as " + token[0]);
+                if (token != (long) laps * size * (size - 1) / 2) {
+                    throw new IllegalStateException("the token came back as " + token);
                 }
-                System.out.println("the token is " + token[0] + " after " + laps + " laps of " + size + " ranks");
+                System.out.println("the token is " + token + " after " + laps + " laps of " + size + " ranks");
             }
         });
     }

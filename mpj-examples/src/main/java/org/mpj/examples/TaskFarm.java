@@ -7,7 +7,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.mpj.Codec;
 import org.mpj.Comm;
 import org.mpj.Communicator;
@@ -16,24 +15,16 @@ import org.mpj.ObjectCommunicator;
 import org.mpj.Received;
 
 /**
- * Rank 0 hands out ranges of numbers to whichever worker is free, and the workers send back the primes in them. Tasks and
- * results are ordinary objects.
+ * Rank 0 hands out ranges of numbers to whichever worker is free, and the workers send back the primes in them. A task is the
+ * first number of its range, and a result is an ordinary object.
  */
 public final class TaskFarm {
     private static final int MANAGER = 0;
-    private static final int WORK = 1;
-    private static final int STOP = 2;
+    private static final int TAG = 0;
     private static final int RANGE = 20_000;
+    private static final int STOP = -1;
 
-    private record Task(int from, int to) implements Serializable {
-        Result solve() {
-            return new Result(
-                    this,
-                    IntStream.range(from, to).filter(TaskFarm::isPrime).boxed().toList());
-        }
-    }
-
-    private record Result(Task task, List<Integer> primes) implements Serializable {}
+    private record Result(List<Integer> primes) implements Serializable {}
 
     private TaskFarm() {}
 
@@ -41,49 +32,41 @@ public final class TaskFarm {
     public static void main(String[] args) {
         int limit = args.length > 0 ? Integer.parseInt(args[0]) : 2_000_000;
         Mpj.run(world -> {
+            ObjectCommunicator<Result> replies = world.objects(Codec.serializable(Result.class));
             if (world.rank() == MANAGER) {
-                report(manage(world, limit), limit);
+                report(manage(world, replies, limit), limit);
             } else {
-                work(world);
+                for (int task = world.recvInt(MANAGER, TAG); task != STOP; task = world.recvInt(MANAGER, TAG)) {
+                    replies.send(solve(task, limit), MANAGER, TAG);
+                }
             }
         });
     }
 
-    private static List<Result> manage(Communicator world, int limit) {
-        Queue<Task> waiting = new ArrayDeque<>();
+    private static List<Result> manage(Communicator world, ObjectCommunicator<Result> replies, int limit) {
+        Queue<Integer> waiting = new ArrayDeque<>();
         for (long from = 0; from < limit; from += RANGE) {
-            waiting.add(new Task((int) from, (int) Math.min(limit, from + RANGE)));
+            waiting.add((int) from);
         }
         if (world.size() == 1) {
-            return waiting.stream().map(Task::solve).toList();
+            return waiting.stream().map(task -> solve(task, limit)).toList();
         }
         int tasks = waiting.size();
         for (int worker = 1; worker < world.size(); worker++) {
-            assign(world, waiting.poll(), worker);
+            world.send(waiting.isEmpty() ? STOP : waiting.remove(), worker, TAG);
         }
-        ObjectCommunicator<Result> replies = world.objects(Codec.serializable(Result.class));
         List<Result> results = new ArrayList<>();
         while (results.size() < tasks) {
-            Received<Result> reply = replies.recv(Comm.ANY_SOURCE, WORK);
+            Received<Result> reply = replies.recv(Comm.ANY_SOURCE, TAG);
             results.add(reply.value());
-            assign(world, waiting.poll(), reply.source());
+            world.send(waiting.isEmpty() ? STOP : waiting.remove(), reply.source(), TAG);
         }
         return results;
     }
 
-    private static void assign(Communicator world, @Nullable Task task, int worker) {
-        ObjectCommunicator<Task> orders = world.objects(Codec.serializable(Task.class));
-        orders.send(task != null ? task : new Task(0, 0), worker, task != null ? WORK : STOP);
-    }
-
-    private static void work(Communicator world) {
-        ObjectCommunicator<Task> orders = world.objects(Codec.serializable(Task.class));
-        ObjectCommunicator<Result> replies = world.objects(Codec.serializable(Result.class));
-        Received<Task> order = orders.recv(MANAGER, Comm.ANY_TAG);
-        while (order.tag() != STOP) {
-            replies.send(order.value().solve(), MANAGER, WORK);
-            order = orders.recv(MANAGER, Comm.ANY_TAG);
-        }
+    private static Result solve(int from, int limit) {
+        IntStream range = IntStream.range(from, from + Math.min(RANGE, limit - from));
+        return new Result(range.filter(TaskFarm::isPrime).boxed().toList());
     }
 
     private static boolean isPrime(int number) {
