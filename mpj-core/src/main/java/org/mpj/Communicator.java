@@ -12,9 +12,11 @@ import org.mpj.internal.comm.CommFactory;
 import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.DynamicProcesses;
 import org.mpj.internal.comm.GroupCreation;
+import org.mpj.internal.comm.ScalarMessages;
 import org.mpj.internal.datatype.BlockList;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.reduce.Operator;
+import org.mpj.internal.reduce.Superaccumulator;
 import org.mpj.internal.schedule.Collective;
 
 /**
@@ -27,12 +29,14 @@ import org.mpj.internal.schedule.Collective;
  */
 public final class Communicator implements Comm {
     final CommState state;
+    final ScalarMessages scalars;
     private final Job job;
     private final Collectives<Request> async;
 
     Communicator(Job job, CommState state) {
         this.job = job;
         this.state = state;
+        this.scalars = new ScalarMessages(state);
         this.async = Collectives.once(state, false);
     }
 
@@ -146,12 +150,14 @@ public final class Communicator implements Comm {
 
     /** Gives rank i the combination of the data of ranks 0 to i ({@code MPI_Scan}). */
     public <A> void scan(Buf<A> mine, Buf<A> result, Op<? super A> op) {
-        state.collectives.run("scan", Collective.SCAN, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op), 0);
+        state.collectives.run(
+                "scan", Collective.SCAN, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op, mine, result), 0);
     }
 
     /** Gives rank i the combination of the data of ranks 0 to i - 1, and leaves rank 0's result alone ({@code MPI_Exscan}). */
     public <A> void exscan(Buf<A> mine, Buf<A> result, Op<? super A> op) {
-        state.collectives.run("exscan", Collective.EXSCAN, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op), 0);
+        state.collectives.run(
+                "exscan", Collective.EXSCAN, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op, mine, result), 0);
     }
 
     /**
@@ -234,6 +240,21 @@ public final class Communicator implements Comm {
     public double allreduce(double value, Op<?> op) {
         return Double.longBitsToDouble(
                 scalar(Collective.ALLREDUCE, Primitive.DOUBLE, Double.doubleToRawLongBits(value), op, 0));
+    }
+
+    /**
+     * The sum of all ranks' terms, rounded as {@link ExactSum#value()} says. It has the same bits on every rank, for any number of ranks and
+     * any sharing of the terms among them. {@code mine} stays as it is. This is one allreduce, which errors and traces show as a sum of 72 longs.
+     */
+    public double allreduce(ExactSum mine) {
+        if (mine == null) {
+            RuntimeException refusal = new NullPointerException(state.message("allreduce", "the sum is null"));
+            state.collectives.refuse("allreduce", refusal);
+            throw refusal;
+        }
+        long[] words = mine.terms.words();
+        allreduce(Buf.of(words), Op.SUM);
+        return Superaccumulator.round(words);
     }
 
     /** All ranks' values, in rank order ({@code MPI_Allgather}). */
