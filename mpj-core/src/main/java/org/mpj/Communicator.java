@@ -1,5 +1,8 @@
 package org.mpj;
 
+import org.mpj.internal.comm.BufferExchange;
+import java.util.Map;
+import java.util.SortedMap;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -186,6 +189,20 @@ public final class Communicator implements Comm {
                 AllocatingCollectives.alltoallv(
                         state, sent, () -> out.get(rank()).type().element),
                 out.get(rank()).type());
+    }
+
+    /**
+     * Sends each buffer to the rank that is its key, and returns what has come, by source, in new arrays. No rank needs to know who will send
+     * to it. Collective; a rank with nothing to send passes an empty map. An empty buffer arrives as an empty array, and one for
+     * {@link #PROC_NULL} goes nowhere. Among many ranks the cost is that of a rank's own messages, and of two barriers.
+     *
+     * @param element tells the type of the arrays. They hold basic values, packed, whatever the datatypes that were sent
+     * @throws IllegalArgumentException on every rank, if a key is no rank
+     */
+    @SuppressWarnings("unchecked")
+    public <A> SortedMap<Integer, A> exchange(Map<Integer, Buf<A>> out, Datatype<A> element) {
+        return (SortedMap<Integer, A>)
+                BufferExchange.run(state, out, buf -> buf.data, element == null ? null : element.element);
     }
 
     /** The root's value ({@code MPI_Bcast}). */

@@ -1,59 +1,40 @@
 package org.mpj.examples;
 
-import java.util.List;
 import java.util.SplittableRandom;
 import org.mpj.Buf;
-import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.ExactSum;
 import org.mpj.Mpj;
-import org.mpj.PersistentRequest;
-import org.mpj.Request;
+import org.mpj.topology.Cartesian;
+import org.mpj.topology.Tile;
 
 /**
- * Solves Poisson's equation on a square grid by conjugate gradients. Each rank holds a band of rows, with a halo row above
- * and below. The halos travel by persistent requests while the inner rows are computed. The dot products are exact
- * sums, so any number of ranks takes the same steps, to the last bit.
+ * Solves Poisson's equation on a square grid by conjugate gradients. Each rank holds a tile of every vector, inside a halo that
+ * stays 0 at the boundary. The dot products are exact sums, so any number of ranks takes the same steps, to the last bit.
  */
 public final class ConjugateGradient {
     private static final double TOLERANCE = 1e-10;
-    private static final int DOWN = 0;
-    private static final int UP = 1;
 
-    private final Communicator world;
+    private final Cartesian grid;
     private final int width;
-    private final int firstRow;
+    private final Tile tile;
     private final int rows;
-    /** The vector that the matrix is applied to. Like every vector here, it has the two halo rows. */
-    private final double[] direction;
-
-    private final List<PersistentRequest> halos;
+    private final int columns;
 
     record Outcome(int iterations, double error) {}
 
     ConjugateGradient(Communicator world, int width) {
-        int rank = world.rank();
-        this.world = world;
+        this.grid = Cartesian.over(world).dims(0, 0).create();
         this.width = width;
-        this.firstRow = rank * (width / world.size()) + Math.min(rank, width % world.size());
-        this.rows = width / world.size() + (rank < width % world.size() ? 1 : 0);
-        this.direction = newVector();
-        int above = rank > 0 ? rank - 1 : Comm.PROC_NULL;
-        int below = rank + 1 < world.size() ? rank + 1 : Comm.PROC_NULL;
-        this.halos = List.of(
-                world.recvInit(row(0), above, DOWN),
-                world.recvInit(row(rows + 1), below, UP),
-                world.sendInit(row(1), above, UP),
-                world.sendInit(row(rows), below, DOWN));
+        this.tile = grid.tile(width, width);
+        this.rows = tile.size()[0];
+        this.columns = tile.size()[1];
     }
 
     /** Takes the number of points along one side; 256 by default. */
     public static void main(String[] args) {
         int width = args.length > 0 ? Integer.parseInt(args[0]) : 256;
         Mpj.run(world -> {
-            if (width < world.size()) {
-                throw new IllegalArgumentException(width + " rows are too few for " + world.size() + " ranks");
-            }
             Outcome outcome = new ConjugateGradient(world, width).solveAndCheck();
             if (world.rank() == 0) {
                 System.out.println("solved " + width + " x " + width + " in " + outcome.iterations()
@@ -64,20 +45,20 @@ public final class ConjugateGradient {
 
     /** Makes up a solution, and sees whether it can be found again from its right-hand side. */
     Outcome solveAndCheck() {
-        double[] expected = newVector();
-        for (int row = 0; row < rows; row++) {
-            double[] values =
-                    new SplittableRandom(firstRow + row).doubles(width).toArray();
-            System.arraycopy(values, 0, expected, (row + 1) * width, width);
+        double[][] expected = newVector();
+        int[] start = tile.start();
+        for (int i = 1; i <= rows; i++) {
+            for (int j = 1; j <= columns; j++) {
+                expected[i][j] = new SplittableRandom((long) (start[0] + i) * width + start[1] + j).nextDouble();
+            }
         }
-        System.arraycopy(expected, 0, direction, 0, expected.length);
-        double[] rightSide = newVector();
-        multiply(rightSide);
+        double[][] rightSide = newVector();
+        multiply(expected, rightSide);
 
-        double[] solution = newVector();
+        double[][] solution = newVector();
         int iterations = solve(rightSide, solution);
 
-        addTo(solution, -1, expected);
+        combine(solution, solution, -1, expected);
         double error = Math.sqrt(dot(solution, solution) / dot(expected, expected));
         if (!(error < 1e-4)) {
             throw new IllegalStateException("the relative error is " + error);
@@ -85,66 +66,56 @@ public final class ConjugateGradient {
         return new Outcome(iterations, error);
     }
 
-    /** Returns the number of iterations. */
-    private int solve(double[] rightSide, double[] solution) {
-        double[] residual = rightSide.clone();
-        double[] product = newVector();
-        System.arraycopy(residual, 0, direction, 0, residual.length);
+    /** Returns the number of iterations. The right-hand side becomes the residual. */
+    private int solve(double[][] residual, double[][] solution) {
+        double[][] direction = newVector();
+        double[][] product = newVector();
+        combine(direction, residual, 0, direction);
         double norm = dot(residual, residual);
         double goal = norm * TOLERANCE * TOLERANCE;
         int iterations = 0;
         for (; norm > goal; iterations++) {
-            multiply(product);
+            multiply(direction, product);
             double step = norm / dot(direction, product);
-            addTo(solution, step, direction);
-            addTo(residual, -step, product);
+            combine(solution, solution, step, direction);
+            combine(residual, residual, -step, product);
             double previousNorm = norm;
             norm = dot(residual, residual);
-            for (int i = width; i < (rows + 1) * width; i++) {
-                direction[i] = residual[i] + norm / previousNorm * direction[i];
-            }
+            combine(direction, residual, norm / previousNorm, direction);
         }
         return iterations;
     }
 
-    /** Applies the five-point stencil to {@link #direction}. */
-    private void multiply(double[] product) {
-        PersistentRequest.startAll(halos);
-        for (int row = 2; row < rows; row++) {
-            multiplyRow(product, row);
-        }
-        Request.awaitAll(halos);
-        multiplyRow(product, 1);
-        multiplyRow(product, rows);
-    }
-
-    private void multiplyRow(double[] product, int row) {
-        for (int column = 0, i = row * width; column < width; column++, i++) {
-            double left = column > 0 ? direction[i - 1] : 0;
-            double right = column + 1 < width ? direction[i + 1] : 0;
-            product[i] = 4 * direction[i] - left - right - direction[i - width] - direction[i + width];
+    /** Applies the five-point stencil. */
+    private void multiply(double[][] x, double[][] product) {
+        grid.exchangeHalo(Buf.of(x), 1);
+        for (int i = 1; i <= rows; i++) {
+            for (int j = 1; j <= columns; j++) {
+                product[i][j] = 4 * x[i][j] - x[i][j - 1] - x[i][j + 1] - x[i - 1][j] - x[i + 1][j];
+            }
         }
     }
 
-    private double dot(double[] a, double[] b) {
+    private double dot(double[][] a, double[][] b) {
         ExactSum sum = new ExactSum();
-        for (int i = width; i < (rows + 1) * width; i++) {
-            sum.add(a[i] * b[i]);
+        for (int i = 1; i <= rows; i++) {
+            for (int j = 1; j <= columns; j++) {
+                sum.add(a[i][j] * b[i][j]);
+            }
         }
-        return world.allreduce(sum);
+        return grid.comm().allreduce(sum);
     }
 
-    private void addTo(double[] target, double factor, double[] addend) {
-        for (int i = width; i < (rows + 1) * width; i++) {
-            target[i] += factor * addend[i];
+    /** Sets {@code result = a + factor * b}. */
+    private void combine(double[][] result, double[][] a, double factor, double[][] b) {
+        for (int i = 1; i <= rows; i++) {
+            for (int j = 1; j <= columns; j++) {
+                result[i][j] = a[i][j] + factor * b[i][j];
+            }
         }
     }
 
-    private double[] newVector() {
-        return new double[(rows + 2) * width];
-    }
-
-    private Buf<double[]> row(int index) {
-        return Buf.of(direction).slice((long) index * width, width);
+    private double[][] newVector() {
+        return new double[rows + 2][columns + 2];
     }
 }

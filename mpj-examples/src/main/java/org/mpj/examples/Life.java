@@ -1,5 +1,6 @@
 package org.mpj.examples;
 
+import org.mpj.PersistentRequest;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -13,10 +14,9 @@ import org.mpj.Communicator;
 import org.mpj.Mpj;
 import org.mpj.Op;
 import org.mpj.examples.life.Checkpoint;
-import org.mpj.examples.life.Halos;
 import org.mpj.examples.life.Picture;
 import org.mpj.examples.life.Rle;
-import org.mpj.examples.life.Tile;
+import org.mpj.examples.life.Board;
 import org.mpj.topology.Cartesian;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -31,6 +31,11 @@ import picocli.CommandLine.Option;
 public final class Life {
     private static final int REPORTS = 10;
 
+    private enum Exchange {
+        COLLECTIVE,
+        PERSISTENT
+    }
+
     @Option(names = "--width", description = "Columns of cells.")
     private int width = 512;
 
@@ -40,8 +45,8 @@ public final class Life {
     @Option(names = "--generations", description = "How many to compute.")
     private int generations = 200;
 
-    @Option(names = "--exchange", description = "How halos travel: collective, nonblocking or persistent.")
-    private Halos.Method exchange = Halos.Method.COLLECTIVE;
+    @Option(names = "--exchange", description = "How halos travel: collective or persistent.")
+    private Exchange exchange = Exchange.COLLECTIVE;
 
     @Option(names = "--seed", description = "Of the random start.")
     private long seed = 1;
@@ -104,48 +109,51 @@ public final class Life {
         }
         try (Cartesian grid =
                 Cartesian.over(world).dims(0, 0).periodic(true, true).reorder().create()) {
-            Tile tile = firstTile(grid);
-            evolve(tile);
+            Board board = firstBoard(grid);
+            evolve(board);
             if (save != null) {
-                Checkpoint.save(tile, save);
+                Checkpoint.save(board, save);
             }
             if (png != null) {
-                Picture.draw(tile, png);
+                Picture.draw(board, png);
             }
         }
     }
 
-    private Tile firstTile(Cartesian grid) throws IOException {
+    private Board firstBoard(Cartesian grid) throws IOException {
         if (resume != null) {
             return Checkpoint.load(grid, resume);
         }
-        Tile tile = new Tile(grid, height, width, 0);
+        Board board = new Board(grid, height, width, 0);
         if (pattern == null) {
-            tile.fill(cell -> new SplittableRandom(seed * 31 + cell * 0x2545F4914F6CDD1DL).nextInt(3) == 0);
+            board.fill(cell -> new SplittableRandom(seed * 31 + cell * 0x2545F4914F6CDD1DL).nextInt(3) == 0);
         } else {
             Communicator comm = grid.comm();
             String text = comm.rank() == 0 ? new String(Files.readAllBytes(pattern), StandardCharsets.UTF_8) : null;
-            tile.fill(Rle.centred(comm.objects(Codec.utf8()).bcast(text, 0), height, width)::contains);
+            board.fill(Rle.centred(comm.objects(Codec.utf8()).bcast(text, 0), height, width)::contains);
         }
-        return tile;
+        return board;
     }
 
-    private void evolve(Tile tile) {
-        Communicator comm = tile.grid().comm();
-        try (Halos halos = new Halos(tile)) {
-            Runnable exchangeHalos = halos.exchange(exchange);
-            for (int left = generations; ; left--) {
-                if (left % Math.max(1, generations / REPORTS) == 0) {
-                    comm.reduce(tile.population(), Op.SUM, 0)
-                            .ifPresent(alive ->
-                                    System.out.println("generation " + tile.generation() + ": " + alive + " alive"));
-                }
-                if (left == 0) {
-                    return;
-                }
-                exchangeHalos.run();
-                tile.step();
+    private void evolve(Board board) {
+        Cartesian grid = board.grid();
+        PersistentRequest halo = exchange == Exchange.PERSISTENT ? grid.haloInit(board.field(), 1) : null;
+        for (int left = generations; ; left--) {
+            if (left % Math.max(1, generations / REPORTS) == 0) {
+                grid.comm().reduce(board.population(), Op.SUM, 0)
+                        .ifPresent(alive ->
+                                System.out.println("generation " + board.generation() + ": " + alive + " alive"));
             }
+            if (left == 0) {
+                return;
+            }
+            if (halo == null) {
+                grid.exchangeHalo(board.field(), 1);
+            } else {
+                halo.start();
+                halo.await();
+            }
+            board.step();
         }
     }
 }

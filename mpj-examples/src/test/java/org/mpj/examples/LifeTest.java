@@ -33,7 +33,7 @@ class LifeTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"collective", "nonblocking", "persistent"})
+    @ValueSource(strings = {"collective", "persistent"})
     void everyRankCountMatchesASequentialRun(String exchange) throws IOException {
         byte[] expected = sequential(play(1, 0), 30);
         assertThat(expected).contains(1);
@@ -55,9 +55,9 @@ class LifeTest {
                 .isEqualTo(25);
     }
 
-    /** The tiles meet at row 11 and column 8. The glider starts above and left of there, and moves a cell in 4 steps. */
+    /** The tiles meet at row 12 and column 9. The glider starts above and left of there, and moves a cell in 4 steps. */
     @ParameterizedTest
-    @ValueSource(strings = {"collective", "nonblocking", "persistent"})
+    @ValueSource(strings = {"collective", "persistent"})
     void aGliderCrossesTheCornerWhereFourTilesMeet(String exchange) throws IOException {
         Path glider = Files.writeString(folder.resolve("glider.rle"), "x = 9, y = 9\nbo$2bo$3o!");
         byte[] expected = new byte[HEIGHT * WIDTH];

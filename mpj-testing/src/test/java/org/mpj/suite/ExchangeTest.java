@@ -1,5 +1,38 @@
 package org.mpj.suite;
 
+import java.util.function.IntFunction;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.mpj.Buf;
+import org.mpj.Codec;
+import org.mpj.Comm;
+import org.mpj.Datatype;
+import org.mpj.internal.access.Handles;
+import java.util.HashMap;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.mpj.InterCommunicator;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.mpj.ObjectCommunicator;
+import org.mpj.internal.progress.Observer;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.mpj.PeerFailedException;
+import org.mpj.internal.progress.Progress;
+import org.mpj.Request;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.util.SortedMap;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import java.util.function.ToIntFunction;
+import java.util.TreeMap;
+import org.mpj.TypeMismatchException;
+import java.util.UUID;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.mpj.suite.Samples.NOTHING;
 
 /** The sparse exchange of buffers and of objects, by both algorithms. */
@@ -139,7 +172,16 @@ class ExchangeTest {
             int previous = (comm.rank() + comm.size() - 3) % comm.size();
             Buf<int[]> mine = Samples.of(comm.rank());
             AtomicInteger messages = new AtomicInteger();
-            XXX
+            Progress progress = Handles.state(comm).progress;
+progress.lock();
+progress.observe(new Observer() {
+    @Override
+    public void sent(UUID to, String label, long serial, int tag, long bytes) {
+        messages.incrementAndGet();
+    }
+});
+progress.unlock();
+
             SortedMap<Integer, int[]> in = comm.exchange(Map.of(next, mine, previous, mine), Datatype.INT);
 
             assertThat(in).containsOnlyKeys(next, previous);

@@ -1,5 +1,20 @@
 package org.mpj.suite;
 
+import java.util.Arrays;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.mpj.Buf;
+import java.nio.ByteBuffer;
+import org.mpj.topology.Cartesian;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.mpj.PersistentRequest;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.mpj.topology.Tile;
+import org.mpj.TypeMismatchException;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 /** Tiles and halo exchange, against the global array that the tiles are cut from. */
 class HaloTest {
     private static final int UNTOUCHED = -1;

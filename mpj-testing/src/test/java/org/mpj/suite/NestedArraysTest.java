@@ -1,5 +1,23 @@
 package org.mpj.suite;
 
+import org.mpj.Blocks;
+import org.mpj.Buf;
+import org.mpj.topology.Cartesian;
+import org.mpj.Communicator;
+import org.mpj.Datatype;
+import org.junit.jupiter.params.provider.EnumSource;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.mpj.Op;
+import org.mpj.io.ParallelFile;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import org.mpj.PersistentRequest;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.mpj.topology.Tile;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;

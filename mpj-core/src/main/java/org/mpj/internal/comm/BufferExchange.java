@@ -1,5 +1,6 @@
 package org.mpj.internal.comm;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 import java.util.Map;
 import java.util.SortedMap;
@@ -21,14 +22,14 @@ public final class BufferExchange {
      * @param <B> the program's type of buffer
      */
     public static <B> SortedMap<Integer, Object> run(
-            CommState comm, Map<Integer, B> out, Function<B, Data> dataOf, Supplier<Primitive> element) {
+            CommState comm, Map<Integer, B> out, Function<B, Data> dataOf, @Nullable Primitive element) {
         SortedMap<Integer, ArrayData> in = SparseExchange.run(
                 comm,
                 () -> {
-                    requireNonNull(element.get());
+                    requireNonNull(element, "the element is null");
                     return messages(comm, out, dataOf);
                 },
-                bytes -> ArrayData.allocate(element.get(), bytes >> element.get().shift));
+                bytes -> ArrayData.allocate(requireNonNull(element), bytes >> element.shift));
         SortedMap<Integer, Object> arrays = new TreeMap<>();
         in.forEach((source, data) -> arrays.put(source, data.storage().identity()));
         return arrays;

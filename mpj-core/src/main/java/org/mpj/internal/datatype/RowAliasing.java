@@ -19,8 +19,12 @@ final class RowAliasing {
 
     /** Whether any part of one list may share a byte with any part of the other. */
     static boolean mayOverlap(List<UserData> some, List<UserData> others) {
-        if (isIn(Stream.concat(some.stream(), others.stream()).toList())) {
-            return true;
+        try {
+            if (isIn(Stream.concat(some.stream(), others.stream()).toList())) {
+                return true;
+            }
+        } catch (IllegalArgumentException rowHasChanged) {
+            return true; // the copy that follows finds the same, and fails the call
         }
         for (UserData one : some) {
             for (UserData other : others) {

@@ -1,5 +1,6 @@
 package org.mpj.examples.life;
 
+import org.mpj.Datatype;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -20,15 +21,15 @@ public final class Checkpoint {
     private Checkpoint() {}
 
     /** Collective. An earlier file of this name stays until the new one is whole. */
-    public static void save(Tile tile, Path path) throws IOException {
-        Communicator comm = tile.grid().comm();
+    public static void save(Board board, Path path) throws IOException {
+        Communicator comm = board.grid().comm();
         Path unfinished = Path.of(path + ".part");
         try (ParallelFile file = ParallelFile.open(comm, unfinished, CREATE, TRUNCATE_EXISTING, WRITE)) {
             if (comm.rank() == 0) {
-                file.writeAt(0, Buf.of(new long[] {tile.board[0], tile.board[1], tile.generation()}));
+                file.writeAt(0, Buf.of(new long[] {board.height, board.width, board.generation()}));
             }
-            file.setView(HEADER_BYTES, tile.placeOf(comm.rank()));
-            file.writeAll(tile.interior());
+            file.setView(HEADER_BYTES, board.tile.layout(Datatype.BYTE));
+            file.writeAll(board.interior());
             file.sync();
         }
         if (comm.rank() == 0) {
@@ -37,7 +38,7 @@ public final class Checkpoint {
     }
 
     /** Collective. The grid need not be the one that saved the board. */
-    public static Tile load(Cartesian grid, Path path) {
+    public static Board load(Cartesian grid, Path path) {
         try (ParallelFile file = ParallelFile.open(grid.comm(), path)) {
             long[] header = new long[3];
             file.readFullyAll(Buf.of(header));
@@ -46,10 +47,10 @@ public final class Checkpoint {
             if (height != header[0] || width != header[1] || file.size() > HEADER_BYTES + (long) height * width) {
                 throw new IllegalArgumentException(path + " is not a saved board");
             }
-            Tile tile = new Tile(grid, height, width, header[2]);
-            file.setView(HEADER_BYTES, tile.placeOf(grid.comm().rank()));
-            file.readFullyAll(tile.interior());
-            return tile;
+            Board board = new Board(grid, height, width, header[2]);
+            file.setView(HEADER_BYTES, board.tile.layout(Datatype.BYTE));
+            file.readFullyAll(board.interior());
+            return board;
         }
     }
 }
