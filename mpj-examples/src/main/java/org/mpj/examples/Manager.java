@@ -1,9 +1,11 @@
 package org.mpj.examples;
 
-import org.mpj.ExactSum;
+import org.mpj.Buf;
+import org.mpj.Comm;
 import org.mpj.InterCommunicator;
 import org.mpj.Launch;
 import org.mpj.Mpj;
+import org.mpj.Op;
 
 /**
  * A manager that starts its own workers, and has them integrate 4 / (1 + x²) from 0 to 1. It needs no launcher:
@@ -11,7 +13,6 @@ import org.mpj.Mpj;
  */
 public final class Manager {
     private static final int STEPS = 50_000_000;
-    private static final int TAG = 0;
 
     private Manager() {}
 
@@ -21,9 +22,12 @@ public final class Manager {
         Mpj.run(world -> {
             try (InterCommunicator workers = world.spawn(Launch.of(Worker.class).ranks(count), 0)) {
                 // If the manager has several ranks, the first speaks for them.
+                int root = world.rank() == 0 ? InterCommunicator.ROOT : Comm.PROC_NULL;
+                double[] area = new double[1];
+                workers.bcast(Buf.of(new int[] {STEPS}), root);
+                workers.reduce(Buf.of(area), Buf.of(area), Op.SUM, root);
                 if (world.rank() == 0) {
-                    workers.send(STEPS, 0, TAG);
-                    report(workers.recvDouble(0, TAG), workers.remoteSize());
+                    report(area[0], workers.remoteSize());
                 }
             }
         });
@@ -36,23 +40,21 @@ public final class Manager {
         System.out.println(workers + " spawned workers found the area " + area);
     }
 
-    /** The workers are a world of their own, and share the steps by their ranks in it. The first speaks for them. */
+    /** The workers are a world of their own, and share the steps by their ranks in it. */
     static final class Worker {
         private Worker() {}
 
         public static void main(String[] args) {
             Mpj.run(world -> {
                 InterCommunicator manager = world.job().parent().orElseThrow();
-                int steps = world.bcast(world.rank() == 0 ? manager.recvInt(0, TAG) : 0, 0);
-                ExactSum heights = new ExactSum();
-                for (int step = world.rank(); step < steps; step += world.size()) {
-                    double x = (step + 0.5) / steps;
-                    heights.add(4 / (1 + x * x));
+                int[] steps = new int[1];
+                manager.bcast(Buf.of(steps), 0);
+                double area = 0;
+                for (int step = world.rank(); step < steps[0]; step += world.size()) {
+                    double x = (step + 0.5) / steps[0];
+                    area += 4 / (1 + x * x) / steps[0];
                 }
-                double area = world.allreduce(heights) / steps;
-                if (world.rank() == 0) {
-                    manager.send(area, 0, TAG);
-                }
+                manager.reduce(Buf.of(new double[] {area}), null, Op.SUM, 0);
             });
         }
     }

@@ -48,11 +48,7 @@ public final class CollectiveCalls {
 
     /** As {@link #run}, in place on one value, which comes and goes as the bits of a {@link Scalar}. */
     public long runScalar(Collective kind, Primitive type, long bits, @Nullable ReduceOp op, int root) {
-        Scalar scalar = scalars[type.ordinal()];
-        if (scalar == null || scalar.thread != Thread.currentThread()) {
-            scalar = new Scalar(type);
-            scalars[type.ordinal()] = scalar;
-        }
+        Scalar scalar = Scalar.ofThisThread(scalars, type);
         scalar.set(bits);
         submit(null, kind.label, null, kind, scalar.data, scalar.data, op, root);
         return scalar.get();
