@@ -25,6 +25,7 @@ class LayersTest {
             ".internal.inmemory",
             ".internal.report",
             ".internal.datatype",
+            ".internal.codec",
             ".internal.reduce",
             ".internal.schedule",
             ".internal.progress",

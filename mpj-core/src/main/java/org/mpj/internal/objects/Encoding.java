@@ -2,11 +2,14 @@ package org.mpj.internal.objects;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.codec.Decoder;
+import org.mpj.internal.codec.Encoder;
+import org.mpj.internal.codec.SchemaMismatchException;
 import org.mpj.internal.comm.ByteMessages;
 import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.ValueRequest;
@@ -20,16 +23,6 @@ import org.mpj.internal.progress.Fault;
  * @param <T> the type of the objects
  */
 public final class Encoding<T> {
-    /** The program's way from objects to bytes. */
-    public interface Encoder<T> {
-        byte[] encode(T value) throws IOException;
-    }
-
-    /** The program's way back. */
-    public interface Decoder<T> {
-        T decode(ByteBuffer bytes) throws IOException;
-    }
-
     /** Some objects as bytes, or else why one of them could not be encoded. */
     record Attempt(List<byte[]> parts, @Nullable RuntimeException failure) {}
 
@@ -52,8 +45,19 @@ public final class Encoding<T> {
     }
 
     T decode(String call, ByteBuffer bytes) {
+        return decode(call, bytes, null);
+    }
+
+    /** If the object is of another type, {@code onMismatch} is given the problem's text before the call fails. */
+    T decode(String call, ByteBuffer bytes, @Nullable Consumer<String> onMismatch) {
         try {
             return decoder.decode(bytes);
+        } catch (SchemaMismatchException e) {
+            String problem = requireNonNull(e.getMessage());
+            if (onMismatch != null) {
+                onMismatch.accept(problem);
+            }
+            throw comm.failure(call, Fault.of(Fault.Kind.TYPE_MISMATCH, problem));
         } catch (Throwable e) {
             throw comm.failure(call, Fault.causedBy("cannot decode the object", e));
         }

@@ -1,11 +1,14 @@
 package org.mpj.internal.objects;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.comm.AllocatingCollectives;
 import org.mpj.internal.comm.ByteMessages;
 import org.mpj.internal.comm.CollectiveCalls;
 import org.mpj.internal.comm.CommFactory;
@@ -39,6 +42,9 @@ final class ObjectReduction<T> {
 
     /** The first exception of this rank's own steps. */
     private @Nullable RuntimeException failure;
+
+    /** Says what type this rank expected, if a child has sent another. Otherwise it is empty. */
+    private String mismatch = "";
 
     ObjectReduction(Encoding<T> encoding, String call, BinaryOperator<T> operator) {
         this.encoding = encoding;
@@ -85,13 +91,21 @@ final class ObjectReduction<T> {
                     Data.of(partialResult), parent, allSucceeded ? VALUE : FAILED, PointToPoint.Mode.STANDARD));
         }
         int culprit = ObjectAgreement.firstFailure(own, comm, call, root, failure != null);
-        if (failure != null) {
-            throw failure;
-        }
         if (culprit < own.size()) {
-            throw comm.failure(call, "rank " + culprit + " could not encode, receive or combine objects");
+            throw failureAfter(own, culprit);
         }
         return partialResult;
+    }
+
+    /** What this rank throws, once all know who failed first. If that rank found another type, all report a mismatch. */
+    private RuntimeException failureAfter(CommState own, int culprit) {
+        String found = new String(AllocatingCollectives.bcast(own, mismatch.getBytes(UTF_8), culprit), UTF_8);
+        if (failure != null) {
+            return failure;
+        }
+        return found.isEmpty()
+                ? comm.failure(call, "rank " + culprit + " could not encode, receive or combine objects")
+                : comm.failure(call, Fault.of(Fault.Kind.TYPE_MISMATCH, "on rank " + culprit + ", " + found));
     }
 
     /** Runs a step. If it fails, the rank goes on, since others wait for its later steps. */
@@ -108,7 +122,7 @@ final class ObjectReduction<T> {
         // The operator may change its operands, so it gets a copy of the caller's object.
         T combined = children.isEmpty() ? value : encoding.decode(call, encoding.encode(call, value));
         for (byte[] child : children) {
-            T next = encoding.decode(call, child);
+            T next = encoding.decode(call, ByteBuffer.wrap(child), problem -> mismatch = problem);
             try {
                 combined = operator.apply(combined, next);
             } catch (RuntimeException | Error e) {
