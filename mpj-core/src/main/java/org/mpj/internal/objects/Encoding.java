@@ -67,6 +67,13 @@ public final class Encoding<T> {
         return decode(call, ByteBuffer.wrap(bytes));
     }
 
+    /** Decodes one of the blocks and lets go of it, so that a rank need not hold all bytes and all objects at once. */
+    T decodeAndDrop(String call, byte[][] blocks, int index) {
+        byte[] block = blocks[index];
+        blocks[index] = null;
+        return decode(call, block);
+    }
+
     /** Starts to receive an object. */
     public ValueRequest<T> irecv(String call, int source, int tag) {
         ValueRequest<byte[]> request = ByteMessages.irecv(comm, call, source, tag);

@@ -12,7 +12,6 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.comm.AllocatingCollectives;
 import org.mpj.internal.comm.CommState;
-import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.p2p.Context;
 import org.mpj.internal.schedule.Sides;
 
@@ -104,18 +103,18 @@ final class InterObjects<T> implements ObjectCollectives<T> {
     /** The suppliers throw for bad arguments. */
     private List<T> exchange(
             String call, Supplier<List<? extends T>> values, IntSupplier root, IntPredicate to, IntPredicate from) {
-        AllocatingCollectives.Result in = comm.collectives.exclusive(call, () -> {
+        byte[][] in = comm.collectives.exclusive(call, () -> {
             List<byte[]> encoded =
                     encoding.encodeTogether(call, values, comm.collectives.checked(call, root::getAsInt));
             List<byte[]> out = new ArrayList<>(Collections.nCopies(sides.size(), new byte[0]));
             IntStream.range(0, sides.remoteSize())
                     .filter(to)
                     .forEach(rank -> out.set(sides.remote(rank), encoded.get(rank % encoded.size())));
-            return AllocatingCollectives.alltoallv(comm.everyone, Encoding.asBlocks(out), () -> Primitive.BYTE);
+            return AllocatingCollectives.alltoallBytes(comm.everyone, Encoding.asBlocks(out));
         });
         return IntStream.range(0, sides.remoteSize())
                 .filter(from)
-                .mapToObj(rank -> encoding.decode(call, in.block(sides.remote(rank))))
+                .mapToObj(rank -> encoding.decodeAndDrop(call, in, sides.remote(rank)))
                 .toList();
     }
 }

@@ -12,7 +12,6 @@ import org.mpj.internal.comm.CollectiveCalls;
 import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.InternalCollectives;
 import org.mpj.internal.datatype.Data;
-import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.schedule.Collective;
 
 /** The collectives on objects within one group. Each first makes the lengths known, and whether any rank could not encode. */
@@ -84,9 +83,9 @@ final class IntraObjects<T> implements ObjectCollectives<T> {
 
     @Override
     public List<T> gather(T value, int root) {
-        AllocatingCollectives.Result all = calls.exclusive("gather", () -> {
+        byte[][] all = calls.exclusive("gather", () -> {
             isRoot("gather", root);
-            return AllocatingCollectives.gatherv(comm, encodeOwn("gather", value, root), Primitive.BYTE, root);
+            return AllocatingCollectives.gatherBytes(comm, encodeOwn("gather", value, root), root);
         });
         return comm.rank() == root ? decodeAll("gather", all) : List.of();
     }
@@ -97,8 +96,8 @@ final class IntraObjects<T> implements ObjectCollectives<T> {
                 "allgather",
                 calls.exclusive(
                         "allgather",
-                        () -> AllocatingCollectives.allgatherv(
-                                comm, encodeOwn("allgather", value, ObjectAgreement.NO_ROOT), Primitive.BYTE)));
+                        () -> AllocatingCollectives.allgatherBytes(
+                                comm, encodeOwn("allgather", value, ObjectAgreement.NO_ROOT))));
     }
 
     @Override
@@ -106,7 +105,7 @@ final class IntraObjects<T> implements ObjectCollectives<T> {
         return decodeAll("alltoall", calls.exclusive("alltoall", () -> {
             List<byte[]> parts = encoding.encodeTogether(
                     "alltoall", () -> encoding.onePerRank("alltoall", values), ObjectAgreement.NO_ROOT);
-            return AllocatingCollectives.alltoallv(comm, Encoding.asBlocks(parts), () -> Primitive.BYTE);
+            return AllocatingCollectives.alltoallBytes(comm, Encoding.asBlocks(parts));
         }));
     }
 
@@ -143,9 +142,9 @@ final class IntraObjects<T> implements ObjectCollectives<T> {
                 .get(0));
     }
 
-    private List<T> decodeAll(String call, AllocatingCollectives.Result all) {
+    private List<T> decodeAll(String call, byte[][] all) {
         return IntStream.range(0, comm.size())
-                .mapToObj(peer -> encoding.decode(call, all.block(peer)))
+                .mapToObj(peer -> encoding.decodeAndDrop(call, all, peer))
                 .toList();
     }
 }
