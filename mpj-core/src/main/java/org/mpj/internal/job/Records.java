@@ -9,10 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.Field;
 import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -23,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.mpj.internal.codec.RecordClass;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Secret;
 
@@ -39,39 +37,12 @@ public final class Records {
     /** For values with no contact, and for a channel that is trusted as it is. */
     public static final Records UNSEALED = new Records(Secret.parse("0".repeat(64)));
 
-    /** Looking these up takes far longer than using them. */
-    private static final ClassValue<Shape> SHAPES = new ClassValue<>() {
+    private static final ClassValue<RecordClass> CLASSES = new ClassValue<>() {
         @Override
-        protected Shape computeValue(Class<?> type) {
-            return new Shape(type);
+        protected RecordClass computeValue(Class<?> type) {
+            return new RecordClass(type);
         }
     };
-
-    /** The parts of a record class. */
-    private static final class Shape {
-        final Type[] types;
-        final Field[] fields;
-        final Constructor<?> constructor;
-
-        Shape(Class<?> type) {
-            RecordComponent[] components = type.getRecordComponents();
-            Class<?>[] classes = new Class<?>[components.length];
-            types = new Type[components.length];
-            fields = new Field[components.length];
-            try {
-                for (int i = 0; i < components.length; i++) {
-                    classes[i] = components[i].getType();
-                    types[i] = components[i].getGenericType();
-                    fields[i] = type.getDeclaredField(components[i].getName());
-                    fields[i].setAccessible(true);
-                }
-                constructor = type.getDeclaredConstructor(classes);
-            } catch (ReflectiveOperationException e) {
-                throw new IllegalStateException(type + " is no record", e);
-            }
-            constructor.setAccessible(true);
-        }
-    }
 
     private final Secret seal;
 
@@ -163,9 +134,9 @@ public final class Records {
                 out.writeByte(
                         List.of(((Class<?>) type).getPermittedSubclasses()).indexOf(value.getClass()));
             }
-            Shape shape = SHAPES.get(value.getClass());
-            for (int i = 0; i < shape.fields.length; i++) {
-                put(shape.types[i], shape.fields[i].get(value), out);
+            RecordClass record = CLASSES.get(value.getClass());
+            for (int i = 0; i < record.fields.length; i++) {
+                put(record.types[i], record.fields[i].get(value), out);
             }
         }
     }
@@ -225,12 +196,12 @@ public final class Records {
     }
 
     private Object takeRecord(Class<?> kind, DataInputStream in) throws IOException, ReflectiveOperationException {
-        Shape shape = SHAPES.get(kind);
-        Object[] values = new Object[shape.types.length];
+        RecordClass record = CLASSES.get(kind);
+        Object[] values = new Object[record.types.length];
         for (int i = 0; i < values.length; i++) {
-            values[i] = take(shape.types[i], in);
+            values[i] = take(record.types[i], in);
         }
-        return shape.constructor.newInstance(values);
+        return record.constructor.newInstance(values);
     }
 
     private static <T> T oneOf(T[] choices, DataInputStream in) throws IOException {
