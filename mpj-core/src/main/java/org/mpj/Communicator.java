@@ -1,16 +1,16 @@
 package org.mpj;
 
-import org.mpj.internal.comm.BufferExchange;
-import java.util.Map;
-import java.util.SortedMap;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.SortedMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.comm.AllocatingCollectives;
+import org.mpj.internal.comm.BufferExchange;
 import org.mpj.internal.comm.CommFactory;
 import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.DynamicProcesses;

@@ -1,11 +1,10 @@
 package org.mpj;
 
 import java.util.Collection;
-import org.mpj.internal.objects.ObjectExchange;
-import java.util.function.ToIntFunction;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.comm.ByteMessages;
 import org.mpj.internal.comm.CommState;
@@ -14,6 +13,7 @@ import org.mpj.internal.comm.ValueRequest;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.objects.Encoding;
 import org.mpj.internal.objects.ObjectCollectives;
+import org.mpj.internal.objects.ObjectExchange;
 
 /**
  * Messages and collectives on whole objects, each of any size up to 2 GiB encoded; their total has no limit. An object travels as a message of bytes

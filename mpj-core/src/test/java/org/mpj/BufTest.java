@@ -1,9 +1,9 @@
 package org.mpj;
 
-import java.io.ByteArrayOutputStream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -73,7 +73,9 @@ class BufTest {
                 int from = random.nextInt(count + 1);
                 int length = random.nextInt(count - from + 1);
                 return new View(
-                        view.buf.slice(from, length), Arrays.copyOfRange(view.indices, from, from + length), new int[] {length});
+                        view.buf.slice(from, length),
+                        Arrays.copyOfRange(view.indices, from, from + length),
+                        new int[] {length});
             }
             case 1 -> {
                 int[] picks = IntStream.range(0, count)
@@ -90,7 +92,9 @@ class BufTest {
                 return new View(view.buf.shaped(rows, count / rows), view.indices, new int[] {rows, count / rows});
             }
             default -> {
-                int[] size = Arrays.stream(view.shape).map(all -> all - random.nextInt(all + 1) * random.nextInt(2)).toArray();
+                int[] size = Arrays.stream(view.shape)
+                        .map(all -> all - random.nextInt(all + 1) * random.nextInt(2))
+                        .toArray();
                 int[] start = new int[size.length];
                 Arrays.setAll(start, axis -> random.nextInt(view.shape[axis] - size[axis] + 1));
                 int[] inside = IntStream.range(0, count)
@@ -210,7 +214,8 @@ class BufTest {
                 .isInstanceOf(IndexOutOfBoundsException.class)
                 .hasMessageContaining("axis 1");
         assertThatThrownBy(() -> view.from(0).box(corner, corner)).hasMessageContaining("the shape [12]");
-        assertThatThrownBy(() -> Buf.of(new int[][] {{1}, {}}).box(corner, corner)).hasMessageContaining("no shape");
+        assertThatThrownBy(() -> Buf.of(new int[][] {{1}, {}}).box(corner, corner))
+                .hasMessageContaining("no shape");
         assertThatThrownBy(() -> view.select(12)).isInstanceOf(IndexOutOfBoundsException.class);
         assertThatThrownBy(() -> view.select(1).asBytes()).isInstanceOf(IllegalStateException.class);
         assertThat(Buf.of(new int[0][4]).box(corner, new int[] {0, 4}).count()).isZero();

@@ -1,13 +1,13 @@
 package org.mpj.collectives;
 
 import static org.mpj.collectives.Algorithm.ALLTOALL;
-import static org.mpj.collectives.Algorithm.NBX;
 import static org.mpj.collectives.Algorithm.BINOMIAL;
 import static org.mpj.collectives.Algorithm.BRUCK;
 import static org.mpj.collectives.Algorithm.DIRECT;
 import static org.mpj.collectives.Algorithm.DISSEMINATION;
 import static org.mpj.collectives.Algorithm.DOUBLING;
 import static org.mpj.collectives.Algorithm.HALVING;
+import static org.mpj.collectives.Algorithm.NBX;
 import static org.mpj.collectives.Algorithm.PAIRS;
 import static org.mpj.collectives.Algorithm.RING;
 import static org.mpj.collectives.Algorithm.SCATTER_ALLGATHER;

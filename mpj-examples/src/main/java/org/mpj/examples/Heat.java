@@ -85,7 +85,12 @@ public final class Heat {
         for (int i = 1; i <= size[0]; i++) {
             for (int j = 1; j <= size[1]; j++) {
                 for (int k = 1; k <= size[2]; k++) {
-                    double around = u[i - 1][j][k] + u[i + 1][j][k] + u[i][j - 1][k] + u[i][j + 1][k] + u[i][j][k - 1] + u[i][j][k + 1];
+                    double around = u[i - 1][j][k]
+                            + u[i + 1][j][k]
+                            + u[i][j - 1][k]
+                            + u[i][j + 1][k]
+                            + u[i][j][k - 1]
+                            + u[i][j][k + 1];
                     next[i][j][k] = u[i][j][k] + RATE * (around - 6 * u[i][j][k]);
                 }
             }
@@ -118,7 +123,9 @@ public final class Heat {
 
     private double sines(int i, int j, int k) {
         double angle = Math.PI / (POINTS + 1);
-        return StrictMath.sin(angle * (start[0] + i)) * StrictMath.sin(angle * (start[1] + j)) * StrictMath.sin(angle * (start[2] + k));
+        return StrictMath.sin(angle * (start[0] + i))
+                * StrictMath.sin(angle * (start[1] + j))
+                * StrictMath.sin(angle * (start[2] + k));
     }
 
     /** The old checkpoint stays until the new one is whole. */

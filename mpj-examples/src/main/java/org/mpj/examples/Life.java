@@ -1,6 +1,5 @@
 package org.mpj.examples;
 
-import org.mpj.PersistentRequest;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -13,10 +12,11 @@ import org.mpj.Codec;
 import org.mpj.Communicator;
 import org.mpj.Mpj;
 import org.mpj.Op;
+import org.mpj.PersistentRequest;
+import org.mpj.examples.life.Board;
 import org.mpj.examples.life.Checkpoint;
 import org.mpj.examples.life.Picture;
 import org.mpj.examples.life.Rle;
-import org.mpj.examples.life.Board;
 import org.mpj.topology.Cartesian;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -140,7 +140,8 @@ public final class Life {
         PersistentRequest halo = exchange == Exchange.PERSISTENT ? grid.haloInit(board.field(), 1) : null;
         for (int left = generations; ; left--) {
             if (left % Math.max(1, generations / REPORTS) == 0) {
-                grid.comm().reduce(board.population(), Op.SUM, 0)
+                grid.comm()
+                        .reduce(board.population(), Op.SUM, 0)
                         .ifPresent(alive ->
                                 System.out.println("generation " + board.generation() + ": " + alive + " alive"));
             }

@@ -1,8 +1,8 @@
 package org.mpj.examples;
 
-import java.util.function.ToIntFunction;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.ToIntFunction;
 import java.util.stream.LongStream;
 import org.mpj.Codec;
 import org.mpj.Communicator;
@@ -22,7 +22,8 @@ public final class Particles {
     record Particle(long id, double x, double y, double vx, double vy) {
         static Particle initial(long id) {
             SplittableRandom random = new SplittableRandom(id);
-            return new Particle(id, random.nextDouble(), random.nextDouble(), random.nextGaussian(), random.nextGaussian());
+            return new Particle(
+                    id, random.nextDouble(), random.nextDouble(), random.nextGaussian(), random.nextGaussian());
         }
 
         Particle moved() {
@@ -43,7 +44,8 @@ public final class Particles {
     }
 
     static void run(Communicator world, long count) {
-        try (Cartesian grid = Cartesian.over(world).dims(0, 0).periodic(true, true).create()) {
+        try (Cartesian grid =
+                Cartesian.over(world).dims(0, 0).periodic(true, true).create()) {
             int[] dims = grid.dims();
             ToIntFunction<Particle> owner = p -> grid.rank((int) (p.x() * dims[0]), (int) (p.y() * dims[1]));
             ObjectCommunicator<Particle> comm = grid.comm().objects(Codec.of(Particle.class));
@@ -65,7 +67,8 @@ public final class Particles {
                 throw new IllegalStateException("particles were lost or doubled");
             }
             if (world.rank() == 0) {
-                System.out.println(count + " particles took " + STEPS + " steps on " + world.size() + " ranks: correct");
+                System.out.println(
+                        count + " particles took " + STEPS + " steps on " + world.size() + " ranks: correct");
             }
         }
     }

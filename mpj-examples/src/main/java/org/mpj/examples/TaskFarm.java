@@ -1,6 +1,5 @@
 package org.mpj.examples;
 
-import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -16,7 +15,7 @@ import org.mpj.Received;
 
 /**
  * Rank 0 hands out ranges of numbers to whichever worker is free, and the workers send back the primes in them. A task is the
- * first number of its range, and a result is an ordinary object.
+ * first number of its range, and a result is a record.
  */
 public final class TaskFarm {
     private static final int MANAGER = 0;
@@ -24,7 +23,7 @@ public final class TaskFarm {
     private static final int RANGE = 20_000;
     private static final int STOP = -1;
 
-    private record Result(List<Integer> primes) implements Serializable {}
+    private record Result(List<Integer> primes) {}
 
     private TaskFarm() {}
 
@@ -32,7 +31,7 @@ public final class TaskFarm {
     public static void main(String[] args) {
         int limit = args.length > 0 ? Integer.parseInt(args[0]) : 2_000_000;
         Mpj.run(world -> {
-            ObjectCommunicator<Result> replies = world.objects(Codec.serializable(Result.class));
+            ObjectCommunicator<Result> replies = world.objects(Codec.of(Result.class));
             if (world.rank() == MANAGER) {
                 report(manage(world, replies, limit), limit);
             } else {

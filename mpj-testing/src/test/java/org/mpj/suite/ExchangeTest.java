@@ -1,39 +1,39 @@
 package org.mpj.suite;
 
-import java.util.function.IntFunction;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.mpj.suite.Samples.NOTHING;
+
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.mpj.Buf;
 import org.mpj.Codec;
 import org.mpj.Comm;
 import org.mpj.Datatype;
-import org.mpj.internal.access.Handles;
-import java.util.HashMap;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.mpj.InterCommunicator;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.mpj.ObjectCommunicator;
-import org.mpj.internal.progress.Observer;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.mpj.PeerFailedException;
-import org.mpj.internal.progress.Progress;
 import org.mpj.Request;
-import java.lang.annotation.Retention;
-import java.lang.annotation.RetentionPolicy;
-import java.util.SortedMap;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.function.ToIntFunction;
-import java.util.TreeMap;
 import org.mpj.TypeMismatchException;
-import java.util.UUID;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.mpj.suite.Samples.NOTHING;
+import org.mpj.internal.access.Handles;
+import org.mpj.internal.progress.Observer;
+import org.mpj.internal.progress.Progress;
 
 /** The sparse exchange of buffers and of objects, by both algorithms. */
 class ExchangeTest {
@@ -46,7 +46,10 @@ class ExchangeTest {
 
     private static Stream<Setup> setups() {
         return Stream.of(
-                        Stream.of(Wire.SHM.world(), Wire.TCP.world(), Wire.MEMORY.world().with("mpj.strict", true)),
+                        Stream.of(
+                                Wire.SHM.world(),
+                                Wire.TCP.world(),
+                                Wire.MEMORY.world().with("mpj.strict", true)),
                         Setup.shaken())
                 .flatMap(setups -> setups)
                 .flatMap(setup -> Stream.of(setup.with(PROPERTY, "alltoall"), setup.with(PROPERTY, "nbx")));
@@ -63,28 +66,32 @@ class ExchangeTest {
     @ParameterizedTest
     @MethodSource("setups")
     void callsThatFollowEachOtherNeverMix(Setup setup) {
-        setup.run(List.of("a", "a", "a", "b", "b").stream().map(host -> setup.wire() == Wire.SHM ? "a" : host).toList(), comm -> {
-            Request wildcard = comm.irecv(NOTHING, Comm.ANY_SOURCE, Comm.ANY_TAG);
-            for (int round = 0; round < 16; round++) {
-                Map<Integer, Buf<int[]>> out = new HashMap<>(Map.of(Comm.PROC_NULL, Buf.of(new int[1])));
-                SortedMap<Integer, int[]> expected = new TreeMap<>();
-                for (int peer = 0; peer < comm.size(); peer++) {
-                    if (message(round, comm.rank(), peer) != null) {
-                        out.put(peer, Buf.of(message(round, comm.rank(), peer)));
+        setup.run(
+                List.of("a", "a", "a", "b", "b").stream()
+                        .map(host -> setup.wire() == Wire.SHM ? "a" : host)
+                        .toList(),
+                comm -> {
+                    Request wildcard = comm.irecv(NOTHING, Comm.ANY_SOURCE, Comm.ANY_TAG);
+                    for (int round = 0; round < 16; round++) {
+                        Map<Integer, Buf<int[]>> out = new HashMap<>(Map.of(Comm.PROC_NULL, Buf.of(new int[1])));
+                        SortedMap<Integer, int[]> expected = new TreeMap<>();
+                        for (int peer = 0; peer < comm.size(); peer++) {
+                            if (message(round, comm.rank(), peer) != null) {
+                                out.put(peer, Buf.of(message(round, comm.rank(), peer)));
+                            }
+                            if (message(round, peer, comm.rank()) != null) {
+                                expected.put(peer, message(round, peer, comm.rank()));
+                            }
+                        }
+                        Request beside = comm.async().barrier();
+                        SortedMap<Integer, int[]> in = comm.exchange(out, Datatype.INT);
+                        assertThat(in.keySet()).containsExactlyElementsOf(expected.keySet());
+                        in.forEach((source, values) -> Samples.assertSame(values, expected.get(source)));
+                        beside.await();
                     }
-                    if (message(round, peer, comm.rank()) != null) {
-                        expected.put(peer, message(round, peer, comm.rank()));
-                    }
-                }
-                Request beside = comm.async().barrier();
-                SortedMap<Integer, int[]> in = comm.exchange(out, Datatype.INT);
-                assertThat(in.keySet()).containsExactlyElementsOf(expected.keySet());
-                in.forEach((source, values) -> Samples.assertSame(values, expected.get(source)));
-                beside.await();
-            }
-            assertThat(wildcard.cancel()).isTrue();
-            wildcard.await();
-        });
+                    assertThat(wildcard.cancel()).isTrue();
+                    wildcard.await();
+                });
     }
 
     @EveryAlgorithm
@@ -113,7 +120,10 @@ class ExchangeTest {
             InterCommunicator inter = InterCommunicator.create(comm.split(first ? 0 : 1, 0), 0, comm, first ? 2 : 0, 0);
             List<String> got = inter.objects(Codec.utf8()).exchange(List.of("from " + comm.rank()), text -> 1);
             assertThat(got)
-                    .isEqualTo(inter.rank() != 1 ? List.of() : first ? List.of("from 2", "from 3", "from 4") : List.of("from 0", "from 1"));
+                    .isEqualTo(
+                            inter.rank() != 1
+                                    ? List.of()
+                                    : first ? List.of("from 2", "from 3", "from 4") : List.of("from 0", "from 1"));
         });
     }
 
@@ -173,14 +183,14 @@ class ExchangeTest {
             Buf<int[]> mine = Samples.of(comm.rank());
             AtomicInteger messages = new AtomicInteger();
             Progress progress = Handles.state(comm).progress;
-progress.lock();
-progress.observe(new Observer() {
-    @Override
-    public void sent(UUID to, String label, long serial, int tag, long bytes) {
-        messages.incrementAndGet();
-    }
-});
-progress.unlock();
+            progress.lock();
+            progress.observe(new Observer() {
+                @Override
+                public void sent(UUID to, String label, long serial, int tag, long bytes) {
+                    messages.incrementAndGet();
+                }
+            });
+            progress.unlock();
 
             SortedMap<Integer, int[]> in = comm.exchange(Map.of(next, mine, previous, mine), Datatype.INT);
 

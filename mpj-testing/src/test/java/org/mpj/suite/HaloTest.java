@@ -1,20 +1,22 @@
 package org.mpj.suite;
 
-import java.util.Arrays;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.mpj.Buf;
-import java.nio.ByteBuffer;
-import org.mpj.topology.Cartesian;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.mpj.PersistentRequest;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
-import org.mpj.topology.Tile;
-import org.mpj.TypeMismatchException;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.mpj.Buf;
+import org.mpj.PersistentRequest;
+import org.mpj.TypeMismatchException;
+import org.mpj.topology.Cartesian;
+import org.mpj.topology.Tile;
+
 /** Tiles and halo exchange, against the global array that the tiles are cut from. */
 class HaloTest {
     private static final int UNTOUCHED = -1;
@@ -68,7 +70,9 @@ class HaloTest {
             if (!nested || shape.length < 2 || shape.length > 3) {
                 return flat;
             }
-            Buf<int[]> view = shape.length == 2 ? Buf.of(new int[shape[0]][shape[1]]) : Buf.of(new int[shape[0]][shape[1]][shape[2]]);
+            Buf<int[]> view = shape.length == 2
+                    ? Buf.of(new int[shape[0]][shape[1]])
+                    : Buf.of(new int[shape[0]][shape[1]][shape[2]]);
             view.unpack(ByteBuffer.wrap(flat.pack()));
             return view;
         }
@@ -91,10 +95,14 @@ class HaloTest {
                 for (int axis = 0; axis < axes; axis++) {
                     periodic[axis] = random.nextBoolean();
                 }
-                try (Cartesian grid = Cartesian.over(comm).dims(new int[axes]).periodic(periodic).create()) {
+                try (Cartesian grid = Cartesian.over(comm)
+                        .dims(new int[axes])
+                        .periodic(periodic)
+                        .create()) {
                     int width = random.nextInt(axes == 4 ? 2 : 4);
                     int[] global = new int[axes + random.nextInt(2)];
-                    Arrays.setAll(global, axis -> (axis < axes ? grid.dims()[axis] * width : 0) + 1 + random.nextInt(4));
+                    Arrays.setAll(
+                            global, axis -> (axis < axes ? grid.dims()[axis] * width : 0) + 1 + random.nextInt(4));
                     Field field = new Field(grid, width, global);
 
                     Buf<int[]> once = field.filled(trial % 3 > 0);
@@ -113,7 +121,10 @@ class HaloTest {
     @EveryWire
     void largeFacesArriveWhole(Wire wire) {
         wire.world().run(2, comm -> {
-            try (Cartesian grid = Cartesian.over(comm).dims(1, 1, 2).periodic(true, true, true).create()) {
+            try (Cartesian grid = Cartesian.over(comm)
+                    .dims(1, 1, 2)
+                    .periodic(true, true, true)
+                    .create()) {
                 Field field = new Field(grid, 2, 140, 130, 5);
                 Buf<int[]> view = field.filled(true);
                 grid.exchangeHalo(view, 2);
@@ -136,7 +147,8 @@ class HaloTest {
                     request.await();
                     grid.exchangeHalo(Buf.of(v), 1);
                     int theirs = step + 1 - comm.rank();
-                    assertThat(new int[] {u[0][0], u[2][0], v[0][0], v[2][0]}).containsExactly(theirs, theirs, -theirs, -theirs);
+                    assertThat(new int[] {u[0][0], u[2][0], v[0][0], v[2][0]})
+                            .containsExactly(theirs, theirs, -theirs, -theirs);
                     int[] ghosts = u[0];
                     u[0] = v[2];
                     v[2] = ghosts;
@@ -151,7 +163,8 @@ class HaloTest {
     @ValueSource(booleans = {false, true})
     void aHaloWiderThanOneTileFailsEveryRankAndLeavesTheGridUsable(boolean periodic) {
         Wire.SHM.world().run(12, comm -> {
-            try (Cartesian grid = Cartesian.over(comm).dims(6, 2).periodic(periodic, periodic).create()) {
+            try (Cartesian grid =
+                    Cartesian.over(comm).dims(6, 2).periodic(periodic, periodic).create()) {
                 Buf<int[]> uneven = Buf.of(new int[grid.coords()[0] == 4 ? 5 : 9][9]);
                 assertTooWide(() -> grid.exchangeHalo(uneven, 2));
                 assertTooWide(() -> grid.haloInit(uneven, 2));
@@ -168,16 +181,21 @@ class HaloTest {
     }
 
     private static void assertTooWide(ThrowingCallable call) {
-        assertThatThrownBy(call).isInstanceOf(IllegalArgumentException.class).hasMessageContaining("wider than the tile");
+        assertThatThrownBy(call)
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("wider than the tile");
     }
 
     @Test
     void otherMistakesNameTheirCause() {
         Wire.MEMORY.world().run(2, comm -> {
             try (Cartesian grid = Cartesian.over(comm).dims(2, 1).create()) {
-                assertThatThrownBy(() -> grid.exchangeHalo(Buf.of(new int[9]), 1)).hasMessageContaining("2 axes");
-                assertThatThrownBy(() -> grid.exchangeHalo(Buf.of(new int[][] {{1}, {}}), 1)).hasMessageContaining("no shape");
-                assertThatThrownBy(() -> grid.exchangeHalo(Buf.of(new int[3][3]), -1)).hasMessageContaining("width is -1");
+                assertThatThrownBy(() -> grid.exchangeHalo(Buf.of(new int[9]), 1))
+                        .hasMessageContaining("2 axes");
+                assertThatThrownBy(() -> grid.exchangeHalo(Buf.of(new int[][] {{1}, {}}), 1))
+                        .hasMessageContaining("no shape");
+                assertThatThrownBy(() -> grid.exchangeHalo(Buf.of(new int[3][3]), -1))
+                        .hasMessageContaining("width is -1");
                 assertThatThrownBy(() -> grid.exchangeHalo(comm.rank() == 0 ? null : Buf.of(new int[3][3]), 1))
                         .hasMessageContaining("the field is null");
                 assertThatThrownBy(() -> grid.exchangeHalo(Buf.of(new int[3][3 + comm.rank()]), 1))

@@ -1,16 +1,17 @@
 package org.mpj.suite;
 
-import org.mpj.Buf;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.mpj.MpjException;
-import org.mpj.Op;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.mpj.Request;
-import org.mpj.SendMode;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.mpj.suite.Samples.NOTHING;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.mpj.Buf;
+import org.mpj.MpjException;
+import org.mpj.Op;
+import org.mpj.Request;
+import org.mpj.SendMode;
 
 /** Memory that throws fails the requests that need it, and no more. Here it is a nested array that has lost its last row. */
 class LostMemoryTest {

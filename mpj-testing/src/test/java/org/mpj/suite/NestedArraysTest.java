@@ -1,31 +1,31 @@
 package org.mpj.suite;
 
-import org.mpj.Blocks;
-import org.mpj.Buf;
-import org.mpj.topology.Cartesian;
-import org.mpj.Communicator;
-import org.mpj.Datatype;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.mpj.Op;
-import org.mpj.io.ParallelFile;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.mpj.PersistentRequest;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.mpj.topology.Tile;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.mpj.suite.Samples.assertSame;
 
 import java.nio.IntBuffer;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.mpj.Blocks;
+import org.mpj.Buf;
+import org.mpj.Communicator;
+import org.mpj.Datatype;
+import org.mpj.Op;
+import org.mpj.PersistentRequest;
+import org.mpj.io.ParallelFile;
+import org.mpj.topology.Cartesian;
+import org.mpj.topology.Tile;
 
 /** Nested arrays in messages, collectives and files. */
 class NestedArraysTest {
@@ -66,7 +66,10 @@ class NestedArraysTest {
             comm.allreduce(Buf.of(expected), Op.SUM);
             Buf<int[]> mine = Buf.of(rows(comm.rank()));
             int[][] result = new int[COLUMNS][ROWS];
-            mode.run(comm, () -> comm.allreduce(mine, Buf.of(result), Op.SUM), form -> form.allreduce(mine, Buf.of(result), Op.SUM));
+            mode.run(
+                    comm,
+                    () -> comm.allreduce(mine, Buf.of(result), Op.SUM),
+                    form -> form.allreduce(mine, Buf.of(result), Op.SUM));
             assertSame(flat(result), expected);
 
             int[][] small = {{1, 2}, {3, comm.rank()}};
@@ -79,7 +82,8 @@ class NestedArraysTest {
     @Test
     void boxesTransposeAMatrix() {
         Wire.MEMORY.world().run(3, comm -> {
-            int[][] wide = split(IntStream.range(12 * comm.rank(), 12 * comm.rank() + 12).toArray(), 6);
+            int[][] wide = split(
+                    IntStream.range(12 * comm.rank(), 12 * comm.rank() + 12).toArray(), 6);
             int[][] tall = new int[6][2];
             comm.alltoallv(
                     Blocks.of(IntStream.range(0, 3)
@@ -135,7 +139,9 @@ class NestedArraysTest {
             int[][] rows = {{1, 2}, {3, 4}};
             PersistentRequest receive = comm.recvInit(Buf.of(rows), 0, 0);
             Buf<int[]> left = Buf.of(rows).box(new int[] {0, 0}, new int[] {2, 1});
-            comm.allgatherv(Buf.of(new int[2 - comm.rank()]), Blocks.of(List.of(left, Buf.of(rows[1]).from(1))));
+            comm.allgatherv(
+                    Buf.of(new int[2 - comm.rank()]),
+                    Blocks.of(List.of(left, Buf.of(rows[1]).from(1))));
             assertThat(flat(rows)).containsExactly(0, 2, 0, 0);
             assertThatThrownBy(() -> comm.allgatherv(Buf.of(new int[2]), Blocks.of(List.of(left, Buf.of(rows[1])))))
                     .hasMessageContaining("overlap");

@@ -1,15 +1,15 @@
 package org.mpj.topology;
 
-import org.mpj.Buf;
-import org.mpj.PersistentRequest;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.mpj.Buf;
 import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.ObjectRequest;
+import org.mpj.PersistentRequest;
 import org.mpj.internal.access.Handles;
 import org.mpj.internal.comm.Agreement;
 

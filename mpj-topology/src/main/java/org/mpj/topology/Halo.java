@@ -67,14 +67,15 @@ final class Halo {
         } else if (field.axes() == 0) {
             throw new IllegalArgumentException("the field has no shape, since its rows differ in length");
         } else if (field.axes() < axes) {
-            throw new IllegalArgumentException(
-                    "the grid has " + axes + " axes, but the field has the shape " + field + "; shaped() gives it another");
+            throw new IllegalArgumentException("the grid has " + axes + " axes, but the field has the shape " + field
+                    + "; shaped() gives it another");
         }
         for (int axis = 0; axis < axes; axis++) {
             boolean sends = neighbors[2 * axis] != Comm.PROC_NULL || neighbors[2 * axis + 1] != Comm.PROC_NULL;
             if (cells(axis) < (sends ? width : 0)) {
-                throw new IllegalArgumentException("a halo of width " + width + " is wider than the tile on axis " + axis
-                        + ": the field's shape " + field + " leaves " + Math.max(0, cells(axis)) + " between the ghost cells");
+                throw new IllegalArgumentException(
+                        "a halo of width " + width + " is wider than the tile on axis " + axis + ": the field's shape "
+                                + field + " leaves " + Math.max(0, cells(axis)) + " between the ghost cells");
             }
         }
     }

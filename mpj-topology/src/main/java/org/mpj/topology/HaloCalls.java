@@ -1,13 +1,12 @@
 package org.mpj.topology;
 
-import java.util.concurrent.ConcurrentHashMap;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Buf;
 import org.mpj.Communicator;
@@ -48,7 +47,8 @@ final class HaloCalls {
 
     PersistentRequest init(Buf<?> field, int width) {
         Halo halo = checked("haloInit", field, width, true);
-        return Handles.form(comm.persistent()).submit("haloInit", Collective.HALO, ArrayData.EMPTY, halo.blocks, null, 0);
+        return Handles.form(comm.persistent())
+                .submit("haloInit", Collective.HALO, ArrayData.EMPTY, halo.blocks, null, 0);
     }
 
     private Halo checked(String name, @Nullable Buf<?> field, int width, boolean withBarrier) {

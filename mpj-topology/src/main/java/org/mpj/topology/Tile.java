@@ -38,6 +38,7 @@ public final class Tile {
 
     @Override
     public String toString() {
-        return "Tile(" + Arrays.toString(size) + " at " + Arrays.toString(start) + " of " + Arrays.toString(shape) + ")";
+        return "Tile(" + Arrays.toString(size) + " at " + Arrays.toString(start) + " of " + Arrays.toString(shape)
+                + ")";
     }
 }

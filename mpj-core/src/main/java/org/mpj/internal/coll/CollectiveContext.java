@@ -1,10 +1,10 @@
 package org.mpj.internal.coll;
 
-import org.mpj.internal.datatype.Data;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.ArrayData;
+import org.mpj.internal.datatype.Data;
 import org.mpj.internal.p2p.Context;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.progress.Operation;

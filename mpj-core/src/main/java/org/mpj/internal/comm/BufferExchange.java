@@ -1,12 +1,12 @@
 package org.mpj.internal.comm;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.ArrayData;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Primitive;
@@ -40,7 +40,8 @@ public final class BufferExchange {
         out.forEach((dest, buffer) -> {
             if (dest != Context.PROC_NULL) {
                 comm.checkRank(SparseExchange.CALL, "destination", dest);
-                messages.put(dest, dataOf.apply(requireNonNull(buffer, () -> "the buffer for rank " + dest + " is null")));
+                messages.put(
+                        dest, dataOf.apply(requireNonNull(buffer, () -> "the buffer for rank " + dest + " is null")));
             }
         });
         return messages;

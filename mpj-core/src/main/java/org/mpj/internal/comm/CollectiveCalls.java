@@ -1,12 +1,12 @@
 package org.mpj.internal.comm;
 
 import java.util.Map;
-import org.mpj.internal.coll.Nbx;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.coll.CollectiveCall;
 import org.mpj.internal.coll.CollectiveContext;
+import org.mpj.internal.coll.Nbx;
 import org.mpj.internal.datatype.ArrayData;
 import org.mpj.internal.datatype.BlockList;
 import org.mpj.internal.datatype.Data;

@@ -1,10 +1,8 @@
 package org.mpj.internal.comm;
 
-import org.mpj.internal.datatype.Concatenation;
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
+
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -13,6 +11,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.ArrayData;
 import org.mpj.internal.datatype.BlockList;
+import org.mpj.internal.datatype.Concatenation;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.schedule.Collective;

@@ -1,6 +1,5 @@
 package org.mpj.internal.objects;
 
-import org.mpj.internal.progress.Fault;
 import static org.mpj.internal.comm.SparseExchange.CALL;
 
 import java.util.ArrayList;
@@ -14,13 +13,15 @@ import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.SparseExchange;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Scratch;
+import org.mpj.internal.progress.Fault;
 import org.mpj.internal.schedule.Sides;
 
 /** The sparse exchange of objects. Those for one rank travel as one {@link Batch}; those that stay are not encoded. */
 public final class ObjectExchange {
     private ObjectExchange() {}
 
-    public static <T> List<T> run(Encoding<T> encoding, Collection<? extends T> values, ToIntFunction<? super T> owner) {
+    public static <T> List<T> run(
+            Encoding<T> encoding, Collection<? extends T> values, ToIntFunction<? super T> owner) {
         CommState comm = encoding.comm;
         List<T> staying = new ArrayList<>();
         SortedMap<Integer, Scratch> in =

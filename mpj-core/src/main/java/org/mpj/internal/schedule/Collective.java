@@ -68,7 +68,9 @@ public enum Collective {
 
     /** Whether no rank can finish it before every other has begun it. */
     public boolean waitsForAll() {
-        return this == BARRIER || this == EXCHANGE || (!hasRoot && shared != Shared.NEITHER && this != SCAN && this != EXSCAN);
+        return this == BARRIER
+                || this == EXCHANGE
+                || (!hasRoot && shared != Shared.NEITHER && this != SCAN && this != EXSCAN);
     }
 
     public boolean isAmongNeighbors() {

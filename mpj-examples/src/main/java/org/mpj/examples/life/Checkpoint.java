@@ -1,6 +1,5 @@
 package org.mpj.examples.life;
 
-import org.mpj.Datatype;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -11,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import org.mpj.Buf;
 import org.mpj.Communicator;
+import org.mpj.Datatype;
 import org.mpj.io.ParallelFile;
 import org.mpj.topology.Cartesian;
 

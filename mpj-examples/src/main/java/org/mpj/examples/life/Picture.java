@@ -32,7 +32,8 @@ public final class Picture {
         byte[] whiteAndBlack = {-1, 0};
         IndexColorModel colours = new IndexColorModel(8, 2, whiteAndBlack, whiteAndBlack, whiteAndBlack);
         BufferedImage image = new BufferedImage(board.width, board.height, BufferedImage.TYPE_BYTE_INDEXED, colours);
-        Buf<byte[]> pixels = Buf.of(((DataBufferByte) image.getRaster().getDataBuffer()).getData()).shaped(board.height, board.width);
+        Buf<byte[]> pixels = Buf.of(((DataBufferByte) image.getRaster().getDataBuffer()).getData())
+                .shaped(board.height, board.width);
         List<Buf<byte[]>> places = IntStream.range(0, comm.size())
                 .mapToObj(rank -> pixels.box(starts[rank], sizes[rank]))
                 .toList();
