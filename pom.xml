@@ -262,6 +262,16 @@
   </build>
 
   <profiles>
+    <!-- MemorySegment is final from Java 22 on. An older JDK builds everything else. -->
+    <profile>
+      <id>foreign</id>
+      <activation>
+        <jdk>[22,)</jdk>
+      </activation>
+      <modules>
+        <module>mpj-foreign</module>
+      </modules>
+    </profile>
     <profile>
       <id>slow</id>
       <properties>

@@ -1,0 +1,58 @@
+package org.mpj.foreign;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.mpj.Buf;
+import org.mpj.Datatype;
+import org.mpj.MpjException;
+import org.mpj.internal.access.Handles;
+import org.mpj.internal.datatype.Confinement;
+
+/**
+ * Makes buffers of memory segments.
+ *
+ * <pre>{@code
+ * try (Arena arena = Arena.ofShared()) {
+ *     MemorySegment field = arena.allocate(ValueLayout.JAVA_DOUBLE, 1L << 29);
+ *     world.allreduce(Segments.buf(field, Datatype.DOUBLE), Op.SUM);
+ * }
+ * }</pre>
+ */
+public final class Segments {
+    private Segments() {}
+
+    /**
+     * A view of a whole segment, as the items that fill it. It copies nothing. The segment may be native, mapped or over an array
+     * of any type. It may be longer than 2 GiB, and needs no alignment.
+     *
+     * <p><b>Values.</b> They have the native byte order, as with {@link java.lang.foreign.ValueLayout#JAVA_DOUBLE} and in C. A
+     * boolean is one byte. A view of bytes or of a struct takes any other type with {@link Buf#as}, in native order too.
+     *
+     * <p><b>Arenas.</b> Any thread of the rank may move the data, so the memory of {@link Arena#ofConfined()} is refused. The view does
+     * not keep a shared arena open. If the arena is closed while a call or a request still needs the memory, that fails with an {@link
+     * MpjException} whose cause is the JDK's {@link IllegalStateException}. So do the receive of a message that could not be read, and
+     * a collective on the ranks that depend on this one, without that cause. What they have received is then undefined, and the
+     * communicator stays usable. A send whose data has already gone succeeds. A call on a file, and {@link Buf#pack()}, throw the JDK's
+     * exception itself.
+     *
+     * <p><b>Overlap.</b> A call finds the bytes that its two sides share through other segments, NIO buffers and arrays, and treats them
+     * as it does in one array. It cannot tell that two mappings of one file are the same memory, so they must not be the two sides of a call.
+     *
+     * <p><b>Read-only memory.</b> A call that would write into it throws a {@link java.nio.ReadOnlyBufferException}.
+     *
+     * @param element the type of the items: a basic type, or a derived one as {@link Buf#asAll} takes it
+     * @throws IllegalArgumentException if the arena is confined, or the segment is no whole number of items
+     * @throws IllegalStateException if the arena is closed
+     */
+    public static <A> Buf<A> buf(MemorySegment memory, Datatype<A> element) {
+        requireNonNull(memory, "memory");
+        requireNonNull(element, "element");
+        Confinement.requireShared(memory.isAccessibleBy(Confinement.OTHER_THREAD));
+        if (!memory.scope().isAlive()) {
+            throw new IllegalStateException("the arena of the segment is already closed");
+        }
+        return Handles.buf(new SegmentStorage(Handles.element(element), memory), memory.byteSize(), element);
+    }
+}
