@@ -6,6 +6,15 @@ fail() {
     exit 1
 }
 
+java=$(command -v "${JAVA_HOME:+$JAVA_HOME/bin/}java") ||
+    fail "cannot find ${JAVA_HOME:+$JAVA_HOME/bin/}java; install JDK 17 or later, or correct JAVA_HOME"
+
+# The JVM is asked for its build, since $java may be a shim that chooses a JDK. It answers before it starts up.
+jvm_build=$(
+    unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+    "$java" -Xinternalversion </dev/null 2>/dev/null || :
+)
+
 if [ -f "$root/bin/source-tree.sh" ]; then
     . "$root/bin/source-tree.sh"
 else
@@ -15,9 +24,15 @@ else
     newest=$root/lib/mpj-core.jar
     mpijava=$root/lib/api/mpj-compat-mpijava.jar
     openmpi=$root/lib/api/mpj-compat-openmpi.jar
+    foreign=$root/lib/java22/mpj-foreign.jar
     cache=$root/cache
     jars_are_stale() { false; }
 fi
+# mpj-foreign is for Java 22 and later.
+case $jvm_build in
+    *'VM ('2[2-9]* | *'VM ('[3-9][0-9]*) ;;
+    *) foreign= ;;
+esac
 # A symbolic link to the builder's process id and host, since making one is atomic.
 lock=$cache/mpjrun.lock
 
@@ -56,12 +71,18 @@ store_classes() {
         -cp "$classpath" && mv "$lists/classes" "$archive" || : >"$archive"
 }
 
+# Called after any build, which may have made the jar.
+add_foreign() {
+    [ ! -f "$foreign" ] || classpath=$classpath:$foreign
+}
+
 can_write() {
     [ -w "$cache" ] || { [ ! -e "$cache" ] && [ -w "$root" ]; }
 }
 
 classes_are_stale() {
-    [ -n "$classes" ] && { [ ! -f "$classes" ] || [ -n "$(find "$newest" -newer "$classes")" ]; }
+    [ -n "$classes" ] &&
+        { [ ! -f "$classes" ] || [ -n "$(find "$newest" ${foreign:+"$foreign"} -newer "$classes" 2>/dev/null)" ]; }
 }
 
 build() (
@@ -83,28 +104,22 @@ build() (
         build_jars
     fi
     if classes_are_stale; then
+        add_foreign
         record_classes </dev/null >/dev/null 2>&1
     fi
 )
 
-java=$(command -v "${JAVA_HOME:+$JAVA_HOME/bin/}java") ||
-    fail "cannot find ${JAVA_HOME:+$JAVA_HOME/bin/}java; install JDK 17 or later, or correct JAVA_HOME"
-
-# Stored classes suit one build of one JDK, and one place of the jars. The JVM is asked for its build, since $java may be
-# a shim that chooses a JDK. It answers before it starts up.
+# Stored classes suit one build of one JDK, and one place of the jars.
 classes=
 if [ -n "${wants_classes:-}" ]; then
-    key=$({
-        unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
-        "$java" -Xinternalversion </dev/null 2>/dev/null || :
-        echo "$java $root"
-    } | cksum)
+    key=$(printf '%s\n' "$jvm_build" "$java $root" | cksum)
     classes=$cache/classes-${key%% *}.jsa
 fi
 
 if [ -z "${MPJ_NO_BUILD:-}" ] && { jars_are_stale || { can_write && { [ -h "$lock" ] || classes_are_stale; }; }; }; then
     build
 fi
+add_foreign
 if [ ! -s "$classes" ] || classes_are_stale; then
     classes=
 fi

@@ -14,6 +14,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <invoker.skip>${skipTests}</invoker.skip>
+    <!-- A JDK before 22 ships no mpj-foreign, not even one that an earlier build has left. -->
+    <foreign.directory>none</foreign.directory>
   </properties>
 
   <dependencies>
@@ -124,6 +126,23 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>foreign</id>
+      <activation>
+        <jdk>[22,)</jdk>
+      </activation>
+      <properties>
+        <foreign.directory>../mpj-foreign/target</foreign.directory>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.mpj</groupId>
+          <artifactId>mpj-foreign</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- Error Prone sees the outside project too. -->
     <profile>
       <id>lint</id>

@@ -33,6 +33,14 @@
       <outputDirectory>bin</outputDirectory>
       <lineEnding>crlf</lineEnding>
     </fileSet>
+    <!-- It has a folder of its own, since JDK 17 refuses a module path that holds it. -->
+    <fileSet>
+      <directory>${foreign.directory}</directory>
+      <outputDirectory>lib/java22</outputDirectory>
+      <includes>
+        <include>mpj-foreign.jar</include>
+      </includes>
+    </fileSet>
   </fileSets>
   <!-- The scripts find jars by name. Each older API has its own package mpi, so those stay off the class path. -->
   <dependencySets>

@@ -16,6 +16,9 @@ record Shell(Path folder) {
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
     static final String RELEASE = System.getProperty("release");
 
+    /** Whether this build has made mpj-foreign. */
+    static final boolean HAS_FOREIGN = Runtime.version().feature() >= 22;
+
     record Result(int exitCode, String out, String err) {}
 
     /** Checks that the command succeeds without a word on standard error, and returns its lines. */
