@@ -149,4 +149,20 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>foreign</id>
+      <activation>
+        <jdk>[22,)</jdk>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.mpj</groupId>
+          <artifactId>mpj-foreign</artifactId>
+          <version>0.1.0</version>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

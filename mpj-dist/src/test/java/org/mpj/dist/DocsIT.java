@@ -24,11 +24,15 @@ import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 
 /**
  * Compiles and runs the Java in the docs. A block with a class is a test if its name says so, and else a program for four
- * ranks. Any other block is the body of such a program, with {@code world} in scope.
+ * ranks. Any other block is the body of such a program, with {@code world} in scope. Blocks that use memory segments are left
+ * out where mpj-foreign is not built.
  */
 class DocsIT {
     private static final Pattern CLASS = Pattern.compile("(?m)^(?:public )?class (\\w+)");
-    private static final String FRAGMENTS = """
+    private static final Pattern FOREIGN = Pattern.compile("\\.foreign\\.|\\b(Segments|Arena)\\.|\\bMemorySegment\\b");
+    private static final String FOREIGN_IMPORTS =
+            Shell.HAS_FOREIGN ? "import java.lang.foreign.*;\nimport org.mpj.foreign.*;\n" : "";
+    private static final String FRAGMENTS = FOREIGN_IMPORTS + """
       import java.nio.*;
       import java.nio.file.*;
       import java.time.*;
@@ -49,7 +53,7 @@ class DocsIT {
     Path folder;
 
     static Stream<String> classes() throws IOException {
-        return blocks("java").filter(block -> CLASS.matcher(block).find());
+        return javaBlocks().filter(block -> CLASS.matcher(block).find());
     }
 
     @ParameterizedTest(name = "{index}")
@@ -66,7 +70,7 @@ class DocsIT {
 
     @Test
     void theFragmentsRun() throws Exception {
-        List<String> bodies = blocks("java")
+        List<String> bodies = javaBlocks()
                 .filter(block -> !CLASS.matcher(block).find())
                 .map(block -> "try (Communicator world = everyone.dup()) {\n" + block + "}\n")
                 .toList();
@@ -130,6 +134,11 @@ class DocsIT {
                     .isEmpty();
             assertThat(listener.getSummary().getTestsSucceededCount()).isPositive();
         }
+    }
+
+    private static Stream<String> javaBlocks() throws IOException {
+        return blocks("java")
+                .filter(block -> Shell.HAS_FOREIGN || !FOREIGN.matcher(block).find());
     }
 
     private static Stream<String> blocks(String language) throws IOException {

@@ -33,6 +33,9 @@ class JavadocIT {
         for (String module : List.of("core", "topology", "testing")) {
             sources.addAll(Shell.files("mpj-" + module + "/src/main/java/org", ".java"));
         }
+        if (Shell.HAS_FOREIGN) {
+            sources.addAll(Shell.files("mpj-foreign/src/main/java/org", ".java"));
+        }
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8)) {
             JavacTask task = (JavacTask)
@@ -46,6 +49,7 @@ class JavadocIT {
             }
         }
         assertThat(documented).contains(".Comm.send", ".SendMode.BUFFERED", ".Cartesian.Builder.dims");
+        assertThat(documented.contains(".Segments.buf")).isEqualTo(Shell.HAS_FOREIGN);
         assertThat(bare).isEmpty();
     }
 

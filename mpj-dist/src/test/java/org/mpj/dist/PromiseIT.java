@@ -1,6 +1,7 @@
 package org.mpj.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,7 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compares today's surface with the record in {@code promised/}, where a line may change only if no program can tell. */
 class PromiseIT {
-    static final Set<String> PACKAGES = Set.of("org.mpj", "org.mpj.io", "org.mpj.topology", "org.mpj.testing");
+    static final Set<String> PACKAGES =
+            Set.of("org.mpj", "org.mpj.io", "org.mpj.topology", "org.mpj.testing", "org.mpj.foreign");
 
     @Test
     void theApi() throws Exception {
@@ -29,6 +31,12 @@ class PromiseIT {
                         Shell.ROOT.resolve("mpj-" + module + "/target/mpj-" + module + "-" + Shell.RELEASE + ".jar"))
                 .toList();
         compare("api", Surface.of(jars, PACKAGES));
+    }
+
+    @Test
+    void theApiForSegments() throws Exception {
+        assumeTrue(Shell.HAS_FOREIGN);
+        compare("foreign", Surface.of(List.of(Shell.ROOT.resolve("mpj-foreign/target/mpj-foreign.jar")), PACKAGES));
     }
 
     @ParameterizedTest
