@@ -9,40 +9,34 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.Location;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.datatype.Storage;
 import org.mpj.internal.datatype.WireBuffer;
 
 /**
- * A {@link MemorySegment}, whose values have the native byte order. The JDK checks at each access that the arena is open.
- *
- * <p>The JDK has no bulk copy between a segment and a byte buffer, so one must be viewed as the other. Where it can, the storage keeps a
- * view of the segment as a buffer. Otherwise it views the wire buffer as a segment, for each copy.
+ * Any {@link MemorySegment}, whose values have the native byte order. The JDK checks at each access that the arena is open. It has no
+ * bulk copy between a segment and a byte buffer, so each copy views the wire buffer as a segment.
  */
-final class SegmentStorage extends Storage {
+sealed class SegmentStorage extends Storage permits ViewedSegmentStorage {
     /** Up to this many values, a loop is faster than making a view of the wire buffer. */
     private static final int FEW_VALUES = 16;
 
     private static final boolean NATIVE_IS_WIRE_ORDER = ByteOrder.nativeOrder() == LITTLE_ENDIAN;
 
-    private final MemorySegment memory;
-
-    /** The same memory; null if no byte buffer can view it, or its values are not in the wire's order. */
-    private final @Nullable WireBuffer packed;
+    final MemorySegment memory;
 
     SegmentStorage(Primitive element, MemorySegment memory) {
         super(element, memory);
         this.memory = memory;
-        this.packed = NATIVE_IS_WIRE_ORDER && fitsByteBuffer(memory)
-                ? new WireBuffer(memory.asByteBuffer().order(LITTLE_ENDIAN))
-                : null;
     }
 
-    private static boolean fitsByteBuffer(MemorySegment memory) {
-        return memory.byteSize() <= Primitive.MAX_ARRAY_LENGTH
-                && (memory.isNative() || memory.heapBase().orElse(null) instanceof byte[]);
+    /** The fastest storage that suits the segment. */
+    static Storage of(Primitive element, MemorySegment memory) {
+        boolean hasByteBuffers = memory.isNative() || memory.heapBase().orElse(null) instanceof byte[];
+        return hasByteBuffers && NATIVE_IS_WIRE_ORDER
+                ? new ViewedSegmentStorage(element, memory)
+                : new SegmentStorage(element, memory);
     }
 
     /** The address of a heap segment is its offset in the array. A read-only one hides that array. */
@@ -66,15 +60,8 @@ final class SegmentStorage extends Storage {
     }
 
     @Override
-    protected @Nullable WireBuffer packed(Primitive type) {
-        return packed;
-    }
-
-    @Override
     protected void readRun(Primitive type, long address, WireBuffer out, int index, int bytes) {
-        if (packed != null) {
-            out.bytes.put(index, packed.bytes, (int) address, bytes);
-        } else if (isBulk(type, bytes)) {
+        if (isBulk(type, bytes)) {
             MemorySegment.copy(memory, address, segmentOf(out), index, bytes);
         } else {
             readSpaced(type, address, type.bytes(), bytes >> type.shift, out, index);
@@ -83,9 +70,7 @@ final class SegmentStorage extends Storage {
 
     @Override
     protected void writeRun(Primitive type, long address, WireBuffer in, int index, int bytes) {
-        if (packed != null) {
-            packed.bytes.put((int) address, in.bytes, index, bytes);
-        } else if (isBulk(type, bytes)) {
+        if (isBulk(type, bytes)) {
             MemorySegment.copy(segmentOf(in), index, memory, address, bytes);
         } else {
             writeSpaced(type, address, type.bytes(), bytes >> type.shift, in, index);

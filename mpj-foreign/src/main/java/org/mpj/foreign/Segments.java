@@ -53,6 +53,6 @@ public final class Segments {
         if (!memory.scope().isAlive()) {
             throw new IllegalStateException("the arena of the segment is already closed");
         }
-        return Handles.buf(new SegmentStorage(Handles.element(element), memory), memory.byteSize(), element);
+        return Handles.buf(SegmentStorage.of(Handles.element(element), memory), memory.byteSize(), element);
     }
 }

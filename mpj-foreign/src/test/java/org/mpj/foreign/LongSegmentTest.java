@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Random;
 import java.util.function.LongUnaryOperator;
@@ -67,6 +68,30 @@ class LongSegmentTest {
             assertThat(found).containsExactly(0, 2, 0, 3);
             world.sendrecv(all.select(2 * row + 5, 5, row + 5, 0), 0, 0, Buf.of(found), 0, 0);
             assertThat(found).containsExactly(3, 1, 2, 0);
+        }
+    }
+
+    @Test
+    void valuesThatLieFarApartKeepTheirPlacesInEitherDirection() {
+        try (Arena arena = Arena.ofShared()) {
+            MemorySegment memory = Memory.sparseFile(40 * GIB, arena);
+            Random random = new Random(1);
+            for (int round = 0; round < 200; round++) {
+                long stride = random.nextLong(8, 1L << random.nextInt(4, 33)) * (random.nextBoolean() ? 1 : -1);
+                long first = random.nextLong(16, 24) * GIB - random.nextInt(64);
+                long[] values = random.longs(4).toArray();
+                Buf<long[]> spread = Segments.buf(memory, Datatype.BYTE)
+                        .asOne(Datatype.LONG
+                                .hvector(values.length, 1, stride)
+                                .hindexed(new long[] {1}, new long[] {first}));
+
+                spread.unpack(ByteBuffer.wrap(Buf.of(values).pack()));
+                for (int i = 0; i < values.length; i++) {
+                    assertThat(memory.get(JAVA_LONG_UNALIGNED, first + i * stride))
+                            .isEqualTo(values[i]);
+                }
+                assertThat(spread.pack()).isEqualTo(Buf.of(values).pack());
+            }
         }
     }
 
