@@ -121,6 +121,8 @@ class OutsideIT {
                 .isZero();
         List<Object> command = new ArrayList<>(List.of(Shell.ROOT.resolve("bin/" + script)));
         command.addAll(List.of(options.split(" ")));
+        // From Java 24 on, the JVM would warn that the program's old Netty uses Unsafe.
+        command.add("-Dio.netty.noUnsafe=true");
         // A Netty that read this property would warn of its value.
         command.addAll(List.of("-Dio.netty.transport.estimateSizeOnSubmit=maybe", "-cp", own, "Both"));
 
