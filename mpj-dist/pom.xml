@@ -39,6 +39,13 @@
       <artifactId>mpj-testing</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- For the codec that the guide shows. -->
+    <dependency>
+      <groupId>com.esotericsoftware</groupId>
+      <artifactId>kryo</artifactId>
+      <version>5.6.2</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.junit.platform</groupId>
       <artifactId>junit-platform-launcher</artifactId>

@@ -106,6 +106,19 @@ final class Disk implements Closeable {
         return new long[] {mount.type().hashCode(), known ? (Long) Files.getAttribute(path, "unix:ino") : 0};
     }
 
+    /** The program's memory may throw, as that of a closed arena does. */
+    private static void move(Data data, long at, WireBuffer packed, int length, boolean writing) throws IOException {
+        try {
+            if (writing) {
+                data.pack(at, packed, 0, length);
+            } else {
+                data.unpack(at, packed, 0, length);
+            }
+        } catch (RuntimeException e) {
+            throw new IOException("cannot use the buffer: " + e, e);
+        }
+    }
+
     /** Moves a range between the file and memory, with one system call for each piece of the file. */
     void transfer(View.Range range, Data data, boolean writing) throws IOException {
         turn.lock();
@@ -116,11 +129,11 @@ final class Disk implements Closeable {
                 for (long done = 0; done < range.bytes(); done += Buffers.BYTES) {
                     int length = (int) Math.min(Buffers.BYTES, range.bytes() - done);
                     if (writing) {
-                        data.pack(done, packed, 0, length);
+                        move(data, done, packed, length, true);
                         write(range, done, buffer.slice(0, length));
                     } else {
                         read(range, done, buffer.slice(0, length));
-                        data.unpack(done, packed, 0, length);
+                        move(data, done, packed, length, false);
                     }
                 }
             } finally {

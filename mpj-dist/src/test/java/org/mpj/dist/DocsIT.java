@@ -1,5 +1,7 @@
 package org.mpj.dist;
 
+import java.util.stream.Collectors;
+import java.io.File;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -63,9 +65,17 @@ class DocsIT {
         Path file = Files.writeString(folder.resolve(name + ".java"), source);
         if (name.endsWith("Test")) {
             passes(file, name);
+        } else if (source.contains("kryo")) {
+            new Shell(folder).mpjrun("-np", 4, "--interface", "127.0.0.0/8", "-cp", kryoJars(), file);
         } else {
             new Shell(folder).mpjrun("-np", 4, "--interface", "127.0.0.0/8", file);
         }
+    }
+
+    private static String kryoJars() {
+        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .filter(jar -> jar.contains("esotericsoftware") || jar.contains("objenesis"))
+                .collect(Collectors.joining(File.pathSeparator));
     }
 
     @Test

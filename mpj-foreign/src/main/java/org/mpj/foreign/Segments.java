@@ -32,10 +32,9 @@ public final class Segments {
      *
      * <p><b>Arenas.</b> Any thread of the rank may move the data, so the memory of {@link Arena#ofConfined()} is refused. The view does
      * not keep a shared arena open. If the arena is closed while a call or a request still needs the memory, that fails with an {@link
-     * MpjException} whose cause is the JDK's {@link IllegalStateException}. So do the receive of a message that could not be read, and
-     * a collective on the ranks that depend on this one, without that cause. What they have received is then undefined, and the
-     * communicator stays usable. A send whose data has already gone succeeds. A call on a file, and {@link Buf#pack()}, throw the JDK's
-     * exception itself.
+     * MpjException} whose root cause is the JDK's {@link IllegalStateException}. So do the receive of a message that could not be read, and
+     * a collective on the ranks that depend on this one, which quote that cause. What they have received is then undefined, and the
+     * communicator stays usable. A send whose data has already gone succeeds. {@link Buf#pack()} throws the JDK's exception itself.
      *
      * <p><b>Overlap.</b> A call finds the bytes that its two sides share through other segments, NIO buffers and arrays, and treats them
      * as it does in one array. It cannot tell that two mappings of one file are the same memory, so they must not be the two sides of a call.

@@ -169,7 +169,6 @@ class ClosedArenaTest {
         });
     }
 
-    @Disabled("a sendrecv that cannot copy its overlapping send side tells its peer nothing")
     @TestFactory
     Stream<DynamicTest> beforeASendrecvInOneBuffer() {
         return everywhere(2, (world, buffers) -> {

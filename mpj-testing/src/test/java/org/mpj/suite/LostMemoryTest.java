@@ -36,7 +36,7 @@ class LostMemoryTest {
                                 .hasMessageContaining(CAUSE);
                     } else {
                         assertThatThrownBy(() -> comm.recv(Buf.of(new long[count]), 0, 0))
-                                .hasMessageContainingAll("rank 0", "could not read");
+                                .hasMessageContainingAll("rank 0", "could not read", CAUSE);
                     }
                     assertThat(comm.allreduce(1, Op.SUM)).isEqualTo(2);
                 }

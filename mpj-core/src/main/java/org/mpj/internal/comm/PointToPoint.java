@@ -109,14 +109,14 @@ public final class PointToPoint {
         return send;
     }
 
-    private Snapshot copy(String call, Data data, Snapshot snapshot) {
+    private Data copy(String call, Data data, Snapshot snapshot) {
         try {
             return snapshot.take(data);
         } catch (OutOfMemoryError e) {
             throw noMemory(call, e);
         } catch (RuntimeException e) {
             snapshot.release();
-            throw comm.failure(call, Fault.causedBy("cannot read the message from the buffer", e));
+            return data; // the send finds that it cannot be read, and tells its receiver
         }
     }
 

@@ -106,9 +106,9 @@ public final class Connection implements Link.Receiver {
         framesSent++;
     }
 
-    /** Commits the last claim as a frame with no data, which ends the transfer with this id; or none, with 0. */
-    public void abort(int index, long id) {
-        out.bytes.putLong(index, Frames.word(Frames.ABORT, id));
+    /** Commits the last claim as a frame that the peer ignores. */
+    public void abortClaim() {
+        out.bytes.putLong(out.bytes.position(), Frames.word(Frames.ABORT, 0));
         commit();
     }
 
@@ -239,7 +239,7 @@ public final class Connection implements Link.Receiver {
         int kind = Frames.kind(word);
         switch (kind) {
             case Frames.DATA -> incoming.handleData(word, buffer, index, bytes);
-            case Frames.ABORT -> incoming.handleAbort(Frames.value(word));
+            case Frames.ABORT -> incoming.handleAbort(word, buffer, index, bytes);
             case Frames.CTS, Frames.SKIP, Frames.DECLINE -> {
                 outgoing.answered(kind, Frames.value(word));
                 replies++;

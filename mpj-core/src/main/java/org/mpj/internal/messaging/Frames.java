@@ -7,7 +7,7 @@ package org.mpj.internal.messaging;
  * <pre>
  * byte     0     1              8        16
  * DATA     kind  transfer id    offset   data...
- * ABORT    kind  transfer id    (any bytes)
+ * ABORT    kind  transfer id    length   cause...
  * CTS      kind  transfer id
  * SKIP     kind  transfer id
  * DECLINE  kind  transfer id
@@ -38,7 +38,7 @@ public final class Frames {
 
     /**
      * Takes the place of a frame whose data the sender could not read, since a claim on a link cannot be given back. No more of that
-     * transfer comes. The id is 0 if the frame would have been the transfer's first.
+     * transfer comes. It has as much of the cause, in UTF-8, as fits. With the id 0 it stands for a transfer's first frame, and is ignored.
      */
     static final int ABORT = 7;
 

@@ -1,5 +1,8 @@
 package org.mpj.internal.messaging;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.net.ProtocolException;
 import org.mpj.internal.datatype.WireBuffer;
 import org.mpj.internal.progress.Fault;
@@ -59,13 +62,18 @@ public final class IncomingTransfers {
         target.takeFragment(in, index + Frames.DATA_HEADER_BYTES, length);
     }
 
-    void handleAbort(long id) {
-        IncomingTransfer target = expected.remove(id);
-        if (target != null) {
-            target.fail(
-                    connection.peer.fault(Fault.Kind.OTHER, "could not read the rest of the message from its buffer"));
-            connection.writeSoon(); // a rank that is leaving has waited for this
+    void handleAbort(long word, WireBuffer in, int index, int bytes) throws ProtocolException {
+        if (Frames.value(word) == 0) {
+            return;
         }
+        long length = bytes > Frames.DATA_HEADER_BYTES ? in.bytes.getLong(index + Frames.OFFSET_AT) : -1;
+        if (length < 0 || length > bytes - Frames.DATA_HEADER_BYTES || expected.get(Frames.value(word)) == null) {
+            throw new ProtocolException("an abort belongs to no message");
+        }
+        CharSequence cause = UTF_8.decode(in.bytes.slice(index + Frames.DATA_HEADER_BYTES, (int) length));
+        requireNonNull(expected.remove(Frames.value(word)))
+                .fail(connection.peer.fault(Fault.Kind.OTHER, "could not read the message from its buffer: " + cause));
+        connection.writeSoon(); // a rank that is leaving has waited for this
     }
 
     boolean isEmpty() {

@@ -42,8 +42,8 @@ public abstract class OutgoingTransfer extends Operation {
     /** Writes the header frame. Returns null if the link is full. */
     protected abstract @Nullable Body writeHeader(Connection connection);
 
-    /** Packs the next fragment, and says whether it could. */
-    final boolean packNext(WireBuffer out, int index, int length) {
+    /** Packs the next fragment. Returns why it could not, or null. */
+    final @Nullable Fault packNext(WireBuffer out, int index, int length) {
         if (unreadable == null) {
             try {
                 data.pack(at + written, out, index, length);
@@ -51,7 +51,7 @@ public abstract class OutgoingTransfer extends Operation {
                 cannotRead(e);
             }
         }
-        return unreadable == null;
+        return unreadable;
     }
 
     protected final void cannotRead(Throwable cause) {

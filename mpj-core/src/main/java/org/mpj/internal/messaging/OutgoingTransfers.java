@@ -1,5 +1,7 @@
 package org.mpj.internal.messaging;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.net.ProtocolException;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -76,14 +78,23 @@ final class OutgoingTransfers {
         out.bytes
                 .putLong(index, Frames.word(Frames.DATA, transfer.id))
                 .putLong(index + Frames.OFFSET_AT, transfer.written);
-        if (transfer.packNext(out, index + Frames.DATA_HEADER_BYTES, length)) {
-            connection.commit();
-            transfer.written += length;
-        } else {
-            connection.abort(index, transfer.id);
-            transfer.written = transfer.bytes;
+        Fault unreadable = transfer.packNext(out, index + Frames.DATA_HEADER_BYTES, length);
+        if (unreadable != null) {
+            writeAbort(transfer.id, unreadable, out, index, length);
         }
+        connection.commit();
+        transfer.written = unreadable == null ? transfer.written + length : transfer.bytes;
         return true;
+    }
+
+    /** Overwrites a fragment that has this much room for data. */
+    private static void writeAbort(long id, Fault unreadable, WireBuffer out, int index, int room) {
+        byte[] cause = String.valueOf(unreadable.cause()).getBytes(UTF_8);
+        int length = Math.min(cause.length, room);
+        out.bytes
+                .putLong(index, Frames.word(Frames.ABORT, id))
+                .putLong(index + Frames.OFFSET_AT, length)
+                .put(index + Frames.DATA_HEADER_BYTES, cause, 0, length);
     }
 
     /** Takes a CTS, a SKIP or a DECLINE. */

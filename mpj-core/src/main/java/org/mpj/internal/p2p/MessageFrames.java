@@ -117,7 +117,7 @@ final class MessageFrames implements FrameHandler {
             try {
                 data.pack(at, out, index + ENVELOPE_BYTES, (int) bytes);
             } catch (RuntimeException e) {
-                connection.abort(index, 0);
+                connection.abortClaim();
                 throw new UnreadableDataException(e);
             }
         }
