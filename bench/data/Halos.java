@@ -1,4 +1,5 @@
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.mpj.Buf;
 import org.mpj.Mpj;
@@ -11,20 +12,22 @@ import org.mpj.topology.Shift;
 public final class Halos {
     public static void main(String[] args) {
         Mpj.run(world -> {
-            for (int n : new int[] {16, 64, 128}) {
-                try (Cartesian grid = Cartesian.over(world).dims(0, 0, 0).periodic(true, true, true).create()) {
-                    double[][][] u = new double[n + 2][n + 2][n + 2];
-                    ByHand byHand = new ByHand(grid, u);
-                    PersistentRequest halo = grid.haloInit(Buf.of(u), 1);
-                    Turns.compare(
-                            world,
-                            "halo of " + n + "^3",
-                            new Turns.Way("by hand", byHand::exchange),
-                            new Turns.Way("exchangeHalo", () -> grid.exchangeHalo(Buf.of(u), 1)),
-                            new Turns.Way("haloInit", () -> {
-                                halo.start();
-                                halo.await();
-                            }));
+            for (int[] dims : new int[][] {{0, 1, 1}, {1, 1, 0}}) {
+                for (int n : new int[] {16, 64, 128}) {
+                    try (Cartesian grid = Cartesian.over(world).dims(dims).periodic(true, true, true).create()) {
+                        double[][][] u = new double[n + 2][n + 2][n + 2];
+                        ByHand byHand = new ByHand(grid, u);
+                        PersistentRequest halo = grid.haloInit(Buf.of(u), 1);
+                        Turns.compare(
+                                world,
+                                "halo of " + n + "^3, " + Arrays.toString(grid.dims()),
+                                new Turns.Way("by hand", byHand::exchange),
+                                new Turns.Way("exchangeHalo", () -> grid.exchangeHalo(Buf.of(u), 1)),
+                                new Turns.Way("haloInit", () -> {
+                                    halo.start();
+                                    halo.await();
+                                }));
+                    }
                 }
             }
         });

@@ -236,7 +236,7 @@ public final class Buf<A> {
         NestedArray array = new NestedArray(type.element, outer);
         Storage storage = Storage.ofNested(array);
         UserData data = Data.of(storage, type.element, 0, array.values() << type.element.shift);
-        return new Buf<>(data, 0, type, array.values(), Shape.ofRegular(storage, 0, type.map, array.shape()));
+        return new Buf<>(data, 0, type, array.values(), Shape.ofRegular(storage, 0, type.map, array.shape));
     }
 
     /** As many items as fill the first bytes of a storage. */
@@ -312,7 +312,7 @@ public final class Buf<A> {
      */
     public Buf<A> box(int[] start, int[] size) {
         Shape box = shape().box(Datatype.widen(start), Datatype.widen(size));
-        UserData items = box.data(box.layout());
+        UserData items = box.data();
         return new Buf<>(items, items.low(), type, box.count(), box);
     }
 

@@ -1,5 +1,8 @@
 package org.mpj.topology;
 
+import org.mpj.internal.datatype.Concatenation;
+import org.mpj.internal.datatype.Data;
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
 import org.mpj.Comm;
@@ -22,7 +25,7 @@ import org.mpj.internal.schedule.Steps;
  *           . . . . . .               g g g g g g
  * </pre>
  */
-final class Halo {
+final class Halo extends Concatenation {
     // The blocks of each axis.
     private static final int LOWER_FACE = 0;
     private static final int UPPER_FACE = 1;
@@ -30,7 +33,13 @@ final class Halo {
     private static final int UPPER_GHOSTS = 3;
     private static final int BLOCKS_PER_AXIS = 4;
 
-    final BlockList blocks;
+    /** Where each block starts, and then where the last ends. */
+    final long[] starts;
+
+    private final Data[] blocks;
+
+    /** The same cells as one piece of data, which is checked as a whole. */
+    private final Data all;
 
     private final Shape field;
     private final int width;
@@ -44,7 +53,7 @@ final class Halo {
         this.width = width;
         int axes = neighbors.length / 2;
         check(neighbors);
-        List<Layout> parts = new ArrayList<>();
+        List<Shape> parts = new ArrayList<>();
         for (int axis = 0; axis < axes; axis++) {
             long cells = cells(axis);
             boolean hasLower = neighbors[2 * axis] != Comm.PROC_NULL;
@@ -55,9 +64,9 @@ final class Halo {
             parts.add(slab(neighbors, axis, 0, hasLower));
             parts.add(slab(neighbors, axis, width + cells, hasUpper));
         }
-        this.blocks = BlockList.cut(
-                field.data(Layout.sequence(parts)),
-                parts.stream().mapToLong(Layout::size).toArray());
+        this.blocks = parts.stream().map(Shape::data).toArray(Data[]::new);
+        this.starts = BlockList.startsOf(Stream.of(blocks).mapToLong(Data::bytes).toArray());
+        this.all = field.data(parts);
     }
 
     private void check(int[] neighbors) {
@@ -86,7 +95,7 @@ final class Halo {
     }
 
     /** The cells from an index on along an axis, as many as the halo is wide; or none, if they are not needed. */
-    private Layout slab(int[] neighbors, int along, long from, boolean needed) {
+    private Shape slab(int[] neighbors, int along, long from, boolean needed) {
         long[] start = new long[field.axes()];
         long[] size = new long[field.axes()];
         for (int axis = 0; axis < size.length; axis++) {
@@ -100,7 +109,38 @@ final class Halo {
                 size[axis] -= start[axis] + (filled && neighbors[2 * axis + 1] != Comm.PROC_NULL ? 0 : width);
             }
         }
-        return field.box(start, size).layout();
+        return field.box(start, size);
+    }
+
+    @Override
+    protected int parts() {
+        return blocks.length;
+    }
+
+    @Override
+    protected Data source(int block) {
+        return blocks[block];
+    }
+
+    @Override
+    protected long offset(int block) {
+        return 0;
+    }
+
+    @Override
+    protected long start(int block) {
+        return starts[block];
+    }
+
+    @Override
+    public Data writable() {
+        all.writable();
+        return this;
+    }
+
+    @Override
+    public boolean isNested() {
+        return all.isNested();
     }
 
     boolean serves(Shape other, int otherWidth) {

@@ -42,13 +42,13 @@ final class HaloCalls {
 
     void exchange(Buf<?> field, int width) {
         Halo halo = checked("exchangeHalo", field, width, !checkedWidths.contains(width));
-        calls.run("exchangeHalo", Collective.HALO, ArrayData.EMPTY, halo.blocks, null, 0);
+        calls.run("exchangeHalo", Collective.HALO, ArrayData.EMPTY, halo, null, 0);
     }
 
     PersistentRequest init(Buf<?> field, int width) {
         Halo halo = checked("haloInit", field, width, true);
         return Handles.form(comm.persistent())
-                .submit("haloInit", Collective.HALO, ArrayData.EMPTY, halo.blocks, null, 0);
+                .submit("haloInit", Collective.HALO, ArrayData.EMPTY, halo, null, 0);
     }
 
     private Halo checked(String name, @Nullable Buf<?> field, int width, boolean withBarrier) {

@@ -34,7 +34,7 @@ final class NeighborExchange implements Neighborhood {
     @Override
     public void checkAndSet(CollectiveCall call, String name, Collective kind, Data in, Data out) {
         if (kind == Collective.HALO) {
-            call.set(kind, 0, in, out.writable()).inBlocks(Call.EQUAL, ((BlockList) out).starts());
+            call.set(kind, 0, in, out.writable()).inBlocks(Call.EQUAL, ((Halo) out).starts);
             return;
         }
         long[] sent = kind == Collective.NEIGHBOR_ALLGATHER

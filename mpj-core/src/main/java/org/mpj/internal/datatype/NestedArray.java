@@ -16,6 +16,9 @@ public final class NestedArray {
     /** In rows. An array of two dimensions is one plane. */
     final Lengths planes;
 
+    /** The length of each dimension; none if the array is ragged. It must not be changed. */
+    public final long[] shape;
+
     private final Object[][] planeArrays;
 
     /** Throws {@link IllegalArgumentException} for a row or a plane that is null. */
@@ -41,6 +44,7 @@ public final class NestedArray {
         }
         this.planes = Lengths.of(rowCounts);
         this.rows = uniform ? Lengths.uniform(rowCount, firstLength) : Lengths.of(rowLengths(rowCount));
+        this.shape = shapeOf(planes, rows, hasPlanes());
     }
 
     private static boolean allHaveLength(Object[] plane, int length) {
@@ -82,12 +86,11 @@ public final class NestedArray {
         return rows.total();
     }
 
-    /** The length of each dimension; none if the array is ragged. */
-    public long[] shape() {
+    private static long[] shapeOf(Lengths planes, Lengths rows, boolean hasPlanes) {
         if (rows.uniform == Lengths.RAGGED || planes.uniform == Lengths.RAGGED) {
             return new long[0];
         }
-        return hasPlanes()
+        return hasPlanes
                 ? new long[] {planes.count, planes.uniform, rows.uniform}
                 : new long[] {rows.count, rows.uniform};
     }
@@ -108,11 +111,22 @@ public final class NestedArray {
     /** A row as it is now. It throws if that no longer has its length. */
     Object row(int index) {
         int plane = planes.indexOf(index);
-        Object row = plane(plane)[index - (int) planes.start(plane)];
+        return row(plane(plane), plane, index - (int) planes.start(plane));
+    }
+
+    /** As {@link #row(int)}, for a caller that has the row's {@link #plane}. */
+    Object row(Object[] plane, int planeIndex, int indexInPlane) {
+        Object row = plane[indexInPlane];
+        if (row == null || lengthOf(row) != rows.uniform) {
+            checkRow(row, (int) planes.start(planeIndex) + indexInPlane);
+        }
+        return row;
+    }
+
+    private void checkRow(@Nullable Object row, int index) {
         if (lengthOf(row) != rows.length(index)) {
             throw changed(nameOf(index), lengthOf(row), rows.length(index));
         }
-        return row;
     }
 
     /** Whether the rows from {@code from} up to {@code to} are the arrays in {@code known}, from its index {@code at} on. */

@@ -1,5 +1,6 @@
 package org.mpj.internal.datatype;
 
+import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +38,13 @@ final class RowAliasing {
     }
 
     static boolean isIn(List<UserData> parts) {
+        int mostRows = 0;
+        for (UserData part : parts) {
+            Rows rows = part.rows();
+            mostRows = Math.max(mostRows, rows == null ? 1 : rows.indices().cardinality());
+        }
         Map<Object, NestedArray> nested = new IdentityHashMap<>();
-        Map<Object, Way> ways = new IdentityHashMap<>();
+        Map<Object, Way> ways = new IdentityHashMap<>(2 * mostRows);
         for (UserData part : parts) {
             Rows rows = part.rows();
             if (rows == null) {
@@ -46,27 +52,29 @@ final class RowAliasing {
                 if (isAnotherWay(ways, memory, memory, -1)) {
                     return true;
                 }
-            } else if (!nested.computeIfAbsent(rows.array.outer, outer -> rows.array)
-                    .isSameAs(rows.array)) {
+            } else if (!nested.computeIfAbsent(rows.array.outer, outer -> rows.array).isSameAs(rows.array)
+                    || hasAnotherWay(ways, rows)) {
                 return true;
-            } else {
-                int first = rows.first();
-                if (rows.indices().stream()
-                        .map(bit -> first + bit)
-                        .anyMatch(row -> rows.array.rows.length(row) > 0
-                                && isAnotherWay(ways, rows.array.row(row), rows.array.outer, row))) {
-                    return true;
-                }
+            }
+        }
+        return false;
+    }
+
+    private static boolean hasAnotherWay(Map<Object, Way> ways, Rows rows) {
+        NestedArray array = rows.array;
+        BitSet indices = rows.indices();
+        int first = rows.first();
+        for (int bit = indices.nextSetBit(0); bit >= 0; bit = indices.nextSetBit(bit + 1)) {
+            int row = first + bit;
+            if (array.rows.length(row) > 0 && isAnotherWay(ways, array.row(row), array.outer, row)) {
+                return true;
             }
         }
         return false;
     }
 
     private static boolean isAnotherWay(Map<Object, Way> ways, Object array, Object outer, int index) {
-        Way known = ways.get(array);
-        if (known == null) {
-            ways.put(array, new Way(outer, index));
-        }
+        Way known = ways.put(array, new Way(outer, index));
         return known != null && (known.outer != outer || known.index != index);
     }
 

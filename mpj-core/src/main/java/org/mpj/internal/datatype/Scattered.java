@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Values that a derived datatype, a box or a selection picks out of a storage. */
-final class Scattered extends UserData {
+sealed class Scattered extends UserData permits NestedBoxData {
     /** As the extent: the items do not lie equally far apart. */
     static final long IRREGULAR = Long.MIN_VALUE;
 
@@ -131,7 +131,15 @@ final class Scattered extends UserData {
 
         @Override
         public void runs(Run each, long start, long stride, long count, WireBuffer packed, int index) {
-            storage.moveRuns(each, start, stride, (int) count, packed, index, writing);
+            if (each.size != each.type.bytes()) {
+                for (long i = 0; i < count; i++) {
+                    run(each.type, start + i * stride, 0, each.size, packed, index + (int) (i * each.size));
+                }
+            } else if (writing) {
+                storage.writeSpaced(each.type, start, stride, (int) count, packed, index);
+            } else {
+                storage.readSpaced(each.type, start, stride, (int) count, packed, index);
+            }
         }
     }
 }

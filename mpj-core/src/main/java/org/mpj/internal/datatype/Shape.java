@@ -49,13 +49,17 @@ public final class Shape {
     }
 
     private static Shape whole(Base base, long[] sizes) {
+        return new Shape(base, sizes, stridesOf(sizes), 0, false);
+    }
+
+    private static long[] stridesOf(long[] sizes) {
         long[] strides = new long[sizes.length];
         long stride = 1;
         for (int axis = sizes.length - 1; axis >= 0; axis--) {
             strides[axis] = stride;
             stride *= sizes[axis];
         }
-        return new Shape(base, sizes, strides, 0, false);
+        return strides;
     }
 
     /** Whether its items lie one extent apart by their making, as those of a box or a selection do not. */
@@ -104,7 +108,7 @@ public final class Shape {
     }
 
     /** Where its items lie in the storage. */
-    public Layout layout() {
+    private Layout layout() {
         Layout layout = base.item.layout();
         if (count() == 0 || layout.size == 0) {
             return Run.EMPTY;
@@ -131,9 +135,31 @@ public final class Shape {
         }
     }
 
-    /** Whole items of its type, which lie so in its storage. */
-    public UserData data(Layout layout) {
-        return Data.of(base.storage, base.item.layout(), layout);
+    /** Its items. */
+    public UserData data() {
+        Layout layout = layout();
+        NestedArray array = base.storage.nested();
+        return array != null && layout.size > 0 && followsAxesOf(array)
+                ? new NestedBoxData(base.storage, layout, new NestedBox(array, first, sizes))
+                : Data.of(base.storage, base.item.layout(), layout);
+    }
+
+    /** Whether its items are the array's values, and its axes the array's own. */
+    private boolean followsAxesOf(NestedArray array) {
+        return base.listed == null
+                && base.origin == 0
+                && base.storage.element == array.element
+                && base.item.layout() == Layout.of(array.element)
+                && base.item.extent() == array.element.bytes()
+                && Arrays.equals(strides, stridesOf(array.shape));
+    }
+
+    /** The items of several boxes within it, one box after the other. */
+    public UserData data(List<Shape> boxes) {
+        return Data.of(
+                base.storage,
+                base.item.layout(),
+                Layout.sequence(boxes.stream().map(Shape::layout).toList()));
     }
 
     /** Whether the other is known to be the same items of the same memory. */

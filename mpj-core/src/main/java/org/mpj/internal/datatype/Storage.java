@@ -98,24 +98,6 @@ public abstract class Storage {
         return null;
     }
 
-    /** Packs or unpacks {@code count} runs that lie {@code stride} bytes apart. */
-    void moveRuns(Run each, long address, long stride, int count, WireBuffer packed, int index, boolean writing) {
-        int bytes = (int) each.size;
-        if (bytes != each.type.bytes()) {
-            for (int i = 0; i < count; i++) {
-                if (writing) {
-                    writeRun(each.type, address + i * stride, packed, index + i * bytes, bytes);
-                } else {
-                    readRun(each.type, address + i * stride, packed, index + i * bytes, bytes);
-                }
-            }
-        } else if (writing) {
-            writeSpaced(each.type, address, stride, count, packed, index);
-        } else {
-            readSpaced(each.type, address, stride, count, packed, index);
-        }
-    }
-
     /** Packs the bytes from {@code from} on of the run at {@code start}. The range may cut through values. */
     final void read(Primitive type, long start, long from, WireBuffer out, int index, int bytes) {
         if (((from | bytes) & (type.bytes() - 1)) == 0) {
