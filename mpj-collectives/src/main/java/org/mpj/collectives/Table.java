@@ -27,7 +27,7 @@ import org.mpj.spi.Settings;
 final class Table {
     private static final int KIB = 1024;
     private static final int MANY_RANKS = 8;
-    private static final int MOST_RANKS_FOR_DENSE_EXCHANGE = 32;
+    private static final int MOST_RANKS_FOR_DENSE_EXCHANGE = 64;
 
     private final Choice barrier;
     private final Choice bcast;

@@ -1,13 +1,12 @@
 package org.mpj.topology;
 
-import org.mpj.internal.datatype.Concatenation;
-import org.mpj.internal.datatype.Data;
-import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.mpj.Comm;
 import org.mpj.internal.datatype.BlockList;
-import org.mpj.internal.datatype.Layout;
+import org.mpj.internal.datatype.Concatenation;
+import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Shape;
 import org.mpj.internal.schedule.Size;
 import org.mpj.internal.schedule.Span;
@@ -65,7 +64,8 @@ final class Halo extends Concatenation {
             parts.add(slab(neighbors, axis, width + cells, hasUpper));
         }
         this.blocks = parts.stream().map(Shape::data).toArray(Data[]::new);
-        this.starts = BlockList.startsOf(Stream.of(blocks).mapToLong(Data::bytes).toArray());
+        this.starts =
+                BlockList.startsOf(Stream.of(blocks).mapToLong(Data::bytes).toArray());
         this.all = field.data(parts);
     }
 

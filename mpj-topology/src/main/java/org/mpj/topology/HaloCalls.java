@@ -47,8 +47,7 @@ final class HaloCalls {
 
     PersistentRequest init(Buf<?> field, int width) {
         Halo halo = checked("haloInit", field, width, true);
-        return Handles.form(comm.persistent())
-                .submit("haloInit", Collective.HALO, ArrayData.EMPTY, halo, null, 0);
+        return Handles.form(comm.persistent()).submit("haloInit", Collective.HALO, ArrayData.EMPTY, halo, null, 0);
     }
 
     private Halo checked(String name, @Nullable Buf<?> field, int width, boolean withBarrier) {

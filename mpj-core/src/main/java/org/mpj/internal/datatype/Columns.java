@@ -12,7 +12,8 @@ import java.nio.ByteBuffer;
 final class Columns {
     private Columns() {}
 
-    static int pack(Object[] plane, int first, int count, int length, int column, ByteBuffer out, int index, int spacing) {
+    static int pack(
+            Object[] plane, int first, int count, int length, int column, ByteBuffer out, int index, int spacing) {
         int i = 0;
         if (plane instanceof double[][] rows) {
             for (; i < count; i++) {
@@ -42,7 +43,8 @@ final class Columns {
         return i;
     }
 
-    static int unpack(Object[] plane, int first, int count, int length, int column, ByteBuffer in, int index, int spacing) {
+    static int unpack(
+            Object[] plane, int first, int count, int length, int column, ByteBuffer in, int index, int spacing) {
         int i = 0;
         if (plane instanceof double[][] rows) {
             for (; i < count; i++) {

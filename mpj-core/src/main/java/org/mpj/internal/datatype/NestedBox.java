@@ -67,27 +67,47 @@ final class NestedBox {
         int moved = count;
         for (int k = 0; k < columns; k++) {
             moved = writing
-                    ? Columns.unpack(plane, first, moved, length, firstColumn + k, packed.bytes, index + (k << shift), columns << shift)
-                    : Columns.pack(plane, first, moved, length, firstColumn + k, packed.bytes, index + (k << shift), columns << shift);
+                    ? Columns.unpack(
+                            plane,
+                            first,
+                            moved,
+                            length,
+                            firstColumn + k,
+                            packed.bytes,
+                            index + (k << shift),
+                            columns << shift)
+                    : Columns.pack(
+                            plane,
+                            first,
+                            moved,
+                            length,
+                            firstColumn + k,
+                            packed.bytes,
+                            index + (k << shift),
+                            columns << shift);
         }
         return moved;
     }
 
     /** Whether the other has the same type and sizes. */
     boolean isAlike(NestedBox other) {
-        return array.element == other.array.element && planes == other.planes && rows == other.rows && columns == other.columns;
+        return array.element == other.array.element
+                && planes == other.planes
+                && rows == other.rows
+                && columns == other.columns;
     }
 
     /** Copies all values to a box that {@link #isAlike}. */
     void copyTo(NestedBox target) {
         boolean inSamePlanes = array == target.array && firstPlane == target.firstPlane;
-boolean inSameRows = inSamePlanes && firstRow == target.firstRow;
+        boolean inSameRows = inSamePlanes && firstRow == target.firstRow;
         for (int p = 0; p < planes; p++) {
             Object[] from = array.plane(firstPlane + p);
             Object[] to = inSamePlanes ? from : target.array.plane(target.firstPlane + p);
             int copied = inSameRows && columns <= FEW_COLUMNS ? rows : 0;
             for (int k = 0; k < columns && copied > 0; k++) {
-                copied = Columns.copy(from, firstRow, copied, array.rows.uniform, firstColumn + k, target.firstColumn + k);
+                copied = Columns.copy(
+                        from, firstRow, copied, array.rows.uniform, firstColumn + k, target.firstColumn + k);
             }
             for (int row = copied; row < rows; row++) {
                 System.arraycopy(

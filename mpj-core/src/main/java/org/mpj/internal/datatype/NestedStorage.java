@@ -1,6 +1,7 @@
 package org.mpj.internal.datatype;
 
 import org.jspecify.annotations.Nullable;
+
 /** The rows of a {@link NestedArray}, end to end. */
 final class NestedStorage extends Storage {
     private final NestedArray array;

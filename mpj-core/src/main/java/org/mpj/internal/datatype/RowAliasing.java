@@ -52,7 +52,8 @@ final class RowAliasing {
                 if (isAnotherWay(ways, memory, memory, -1)) {
                     return true;
                 }
-            } else if (!nested.computeIfAbsent(rows.array.outer, outer -> rows.array).isSameAs(rows.array)
+            } else if (!nested.computeIfAbsent(rows.array.outer, outer -> rows.array)
+                            .isSameAs(rows.array)
                     || hasAnotherWay(ways, rows)) {
                 return true;
             }
