@@ -30,7 +30,8 @@ import org.mpj.internal.datatype.UserData;
  * {@link IllegalArgumentException} gives the index of a row that is null, or that a call would receive into twice. A call that finds a
  * row with another length than before fails, with the row's index.
  *
- * <p><b>Shapes.</b> A nested array that is not ragged has its own shape, and {@link #shaped} and {@link #box} give one. Any other view has one axis.
+ * <p><b>Shapes.</b> A nested array that is not ragged has its own shape, and {@link #shaped} and {@link #box} give one. {@link #asAll} keeps it.
+ * Any other view, such as a slice, has one axis.
  *
  * <p><b>NIO buffers.</b> A view covers what lies between the buffer's position and limit when the view is made, and never
  * moves them. Typed values in a {@link ByteBuffer} have the byte order that it had then; in a {@code byte[]} they are
@@ -386,7 +387,8 @@ public final class Buf<A> {
     }
 
     /**
-     * As many items of another type as fill this view, as {@link #as} makes them.
+     * As many items of another type as fill this view, as {@link #as} makes them. The view keeps its axes, of which the last changes its length.
+     * If a row is no whole number of the items, it has no shape.
      *
      * @throws IllegalArgumentException if neither the data nor the extent of the last item ends where the view does
      */
@@ -395,7 +397,7 @@ public final class Buf<A> {
         long extent = type.extentBytes();
         long itemEnd = type.map.layout().high();
         if (room == 0) {
-            return as(type, 0);
+            return withRowsOfThisView(as(type, 0));
         }
         if (extent <= 0) {
             throw new IllegalArgumentException("items with an extent of " + extent + " bytes cannot fill a buffer");
@@ -404,15 +406,29 @@ public final class Buf<A> {
         if (items == 0 || (items * extent != room && (items - 1) * extent + itemEnd != room)) {
             throw new IllegalArgumentException("the buffer's " + room + " bytes are no whole number of " + type);
         }
-        return as(type, items);
+        return withRowsOfThisView(as(type, items));
+    }
+
+    /** Gives a view of the same memory this view's axes, of which only the last changes its length. */
+    private <B> Buf<B> withRowsOfThisView(Buf<B> retyped) {
+        if (shape == null || shape.axes() == 1) {
+            return retyped;
+        }
+        return new Buf<>(
+                retyped.data,
+                origin,
+                retyped.type,
+                retyped.count,
+                shape.retyped(retyped.data.storage(), retyped.type.map, retyped.count));
     }
 
     /**
      * The memory from this view's start to its end, gaps included, as bytes; values in an array are little-endian. Since bytes take
-     * any type, this is how to see an {@code int[]} as doubles, as C may.
+     * any type, this is how to see an {@code int[]} as doubles, as C may. It keeps its axes, as with {@link #asAll}.
      */
     public Buf<byte[]> asBytes() {
-        return view(data.storage().raw(), origin, Datatype.BYTE, Math.max(0, span().high()));
+        long bytes = Math.max(0, span().high());
+        return withRowsOfThisView(view(data.storage().raw(), origin, Datatype.BYTE, bytes));
     }
 
     /**

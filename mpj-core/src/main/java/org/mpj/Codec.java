@@ -20,7 +20,7 @@ import org.mpj.internal.objects.Serialization;
  * @param <T> the type of the objects
  */
 public interface Codec<T> {
-    /** The bytes of a value. The library does not change them. */
+    /** The bytes of a value. The library keeps the array for a while and does not change it, so a codec must not use it again. */
     byte[] encode(T value) throws IOException;
 
     /** The value in the bytes from the buffer's position to its limit. The buffer is the codec's to keep. */
@@ -43,13 +43,13 @@ public interface Codec<T> {
      * HashMap}. A comparator is not sent. An object that occurs twice comes back as two.
      *
      * <p><b>Encoding</b> reads a record's fields, and calls no accessor. It throws an {@link IOException} if records, collections,
-     * optionals and arrays of objects nest more than 1,000 deep, as in a value that contains itself; if it finds that a collection
+     * optionals and arrays of objects nest more than 1,000 deep, as in a value that contains itself, where a map's key counts as 60; if it finds that a collection
      * has changed meanwhile; if an element is not of its declared type; or if the bytes exceed 2 GiB.
      *
      * <p><b>Decoding</b> makes only the declared types, and each record with its canonical constructor. It throws an {@link
      * IOException} if a constructor throws an exception, if a set or a map has two equal keys, if the nesting exceeds the same
      * limit, or if bytes are missing or left over. It refuses a false length before it allocates, so memory stays in proportion
-     * to the bytes.
+     * to the bytes. A set or a map takes the time that its keys' {@code hashCode} and {@code equals} need.
      *
      * <p><b>Ranks that disagree.</b> The bytes start with a 64-bit fingerprint of the type. It covers the names, types and order
      * of components, the names and order of enum constants, the permitted types, and each type's simple name, but not its package

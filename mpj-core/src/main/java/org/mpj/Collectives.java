@@ -109,7 +109,7 @@ public final class Collectives<R extends Request> {
                 Collective.REDUCE,
                 Buf.dataOf(mine),
                 Buf.dataOf(result),
-                Op.internalOf(op, mine, result, comm, root),
+                Op.forRoot(op, mine, result, comm, root),
                 root);
     }
 
@@ -120,7 +120,7 @@ public final class Collectives<R extends Request> {
                 Collective.ALLREDUCE,
                 Buf.dataOf(mine),
                 Buf.dataOf(result),
-                Op.internalOf(op, mine, result),
+                Op.forBuffers(op, mine, result),
                 0);
     }
 
@@ -136,19 +136,19 @@ public final class Collectives<R extends Request> {
                 Collective.REDUCE_SCATTER,
                 Blocks.dataOf(parts),
                 Buf.dataOf(result),
-                Op.internalOfBlocks(op, parts, result),
+                Op.forBlocks(op, parts, result),
                 0);
     }
 
     /** See {@link Communicator#scan(Buf, Buf, Op)} ({@code MPI_Iscan}, {@code MPI_Scan_init}). */
     public <A> R scan(Buf<A> mine, Buf<A> result, Op<? super A> op) {
         return form.submit(
-                "scan", Collective.SCAN, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op, mine, result), 0);
+                "scan", Collective.SCAN, Buf.dataOf(mine), Buf.dataOf(result), Op.forBuffers(op, mine, result), 0);
     }
 
     /** See {@link Communicator#exscan(Buf, Buf, Op)} ({@code MPI_Iexscan}, {@code MPI_Exscan_init}). */
     public <A> R exscan(Buf<A> mine, Buf<A> result, Op<? super A> op) {
         return form.submit(
-                "exscan", Collective.EXSCAN, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op, mine, result), 0);
+                "exscan", Collective.EXSCAN, Buf.dataOf(mine), Buf.dataOf(result), Op.forBuffers(op, mine, result), 0);
     }
 }

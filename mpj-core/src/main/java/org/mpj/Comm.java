@@ -304,7 +304,7 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
                         Collective.REDUCE,
                         Buf.dataOf(mine),
                         Buf.dataOf(result),
-                        Op.internalOf(op, mine, result, state(), root),
+                        Op.forRoot(op, mine, result, state(), root),
                         root);
     }
 
@@ -316,7 +316,7 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
                         Collective.ALLREDUCE,
                         Buf.dataOf(mine),
                         Buf.dataOf(result),
-                        Op.internalOf(op, mine, result),
+                        Op.forBuffers(op, mine, result),
                         0);
     }
 
@@ -328,7 +328,7 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
                         Collective.REDUCE_SCATTER,
                         Blocks.dataOf(parts),
                         Buf.dataOf(result),
-                        Op.internalOfBlocks(op, parts, result),
+                        Op.forBlocks(op, parts, result),
                         0);
     }
 

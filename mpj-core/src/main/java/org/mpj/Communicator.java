@@ -154,13 +154,13 @@ public final class Communicator implements Comm {
     /** Gives rank i the combination of the data of ranks 0 to i ({@code MPI_Scan}). */
     public <A> void scan(Buf<A> mine, Buf<A> result, Op<? super A> op) {
         state.collectives.run(
-                "scan", Collective.SCAN, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op, mine, result), 0);
+                "scan", Collective.SCAN, Buf.dataOf(mine), Buf.dataOf(result), Op.forBuffers(op, mine, result), 0);
     }
 
     /** Gives rank i the combination of the data of ranks 0 to i - 1, and leaves rank 0's result alone ({@code MPI_Exscan}). */
     public <A> void exscan(Buf<A> mine, Buf<A> result, Op<? super A> op) {
         state.collectives.run(
-                "exscan", Collective.EXSCAN, Buf.dataOf(mine), Buf.dataOf(result), Op.internalOf(op, mine, result), 0);
+                "exscan", Collective.EXSCAN, Buf.dataOf(mine), Buf.dataOf(result), Op.forBuffers(op, mine, result), 0);
     }
 
     /**
@@ -385,7 +385,7 @@ public final class Communicator implements Comm {
     }
 
     private long scalar(Collective kind, Primitive type, long bits, @Nullable Op<?> op, int root) {
-        return state.collectives.runScalar(kind, type, bits, Op.internalOf(op), root);
+        return state.collectives.runScalar(kind, type, bits, Op.forPlainValues(op), root);
     }
 
     private Communicator child(CommState made) {

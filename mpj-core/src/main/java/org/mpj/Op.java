@@ -158,27 +158,27 @@ public final class Op<A> {
     }
 
     /** A null argument is passed on, since the other ranks of a collective must learn that it is refused. */
-    static @Nullable ReduceOp internalOf(@Nullable Op<?> op) {
+    static @Nullable ReduceOp forPlainValues(@Nullable Op<?> op) {
         return op == null ? null : op.internal;
     }
 
     /** What it means for these buffers, which may hold complex numbers. */
-    static @Nullable ReduceOp internalOf(@Nullable Op<?> op, @Nullable Buf<?> mine, @Nullable Buf<?> result) {
+    static @Nullable ReduceOp forBuffers(@Nullable Op<?> op, @Nullable Buf<?> mine, @Nullable Buf<?> result) {
         return op == null ? null : op.internal.on(domainOf(mine).matching(domainOf(result)));
     }
 
     /** For a reduction to a root, where a buffer that this rank does not use has no say. */
-    static @Nullable ReduceOp internalOf(
+    static @Nullable ReduceOp forRoot(
             @Nullable Op<?> op, @Nullable Buf<?> mine, @Nullable Buf<?> result, CommState comm, int root) {
         if (root == CommState.ROOT) {
-            return internalOf(op, null, result);
+            return forBuffers(op, null, result);
         }
-        return internalOf(op, mine, comm.sides == null && root == comm.rank() ? result : null);
+        return forBuffers(op, mine, comm.sides == null && root == comm.rank() ? result : null);
     }
 
-    static @Nullable ReduceOp internalOfBlocks(@Nullable Op<?> op, @Nullable Blocks<?> parts, @Nullable Buf<?> result) {
+    static @Nullable ReduceOp forBlocks(@Nullable Op<?> op, @Nullable Blocks<?> parts, @Nullable Buf<?> result) {
         if (op == null || op == SUM || parts == null) {
-            return internalOf(op);
+            return forPlainValues(op);
         }
         Domain domain = domainOf(result);
         for (int peer = 0; peer < parts.size(); peer++) {

@@ -156,7 +156,7 @@ class BufTest {
     @Test
     void theItemsOfADerivedTypeStayWhole() {
         int[][] rows = {{0, 1, 2, 3}, {4, 5, 6, 7}, {8, 9, 10, 11}};
-        Buf<int[]> pairs = Buf.of(rows).asAll(Datatype.INT.contiguous(2)).shaped(3, 2);
+        Buf<int[]> pairs = Buf.of(rows).asAll(Datatype.INT.contiguous(2));
         Buf<int[]> right = pairs.box(new int[] {0, 1}, new int[] {3, 1});
 
         assertThat(ints(right)).containsExactly(2, 3, 6, 7, 10, 11);
@@ -215,6 +215,10 @@ class BufTest {
                 .hasMessageContaining("axis 1");
         assertThatThrownBy(() -> view.from(0).box(corner, corner)).hasMessageContaining("the shape [12]");
         assertThatThrownBy(() -> Buf.of(new int[][] {{1}, {}}).box(corner, corner))
+                .hasMessageContaining("no shape");
+        assertThatThrownBy(() -> view.select(5, 2, 5).unpack(ByteBuffer.allocate(12)))
+                .hasMessageContaining("twice");
+        assertThatThrownBy(() -> view.asAll(Datatype.INT.contiguous(3)).box(corner, corner))
                 .hasMessageContaining("no shape");
         assertThatThrownBy(() -> view.select(12)).isInstanceOf(IndexOutOfBoundsException.class);
         assertThatThrownBy(() -> view.select(1).asBytes()).isInstanceOf(IllegalStateException.class);

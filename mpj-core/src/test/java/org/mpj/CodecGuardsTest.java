@@ -2,6 +2,7 @@ package org.mpj;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.mpj.CodecTest.roundTrip;
 
 import com.sun.management.ThreadMXBean;
@@ -99,6 +100,19 @@ class CodecGuardsTest {
         ByteArrayOutputStream deeper = forged(codec, chain(1));
         Collections.nCopies(100_000, 1).forEach(deeper::write);
         assertRefused(codec, deeper, "more than 1000 deep");
+    }
+
+    @Test
+    void mapsWithinKeysNestLessDeeply() throws IOException {
+        record Key(Map<Key, String> map) {}
+        Codec<Key> codec = Codec.of(Key.class);
+        Key key = new Key(Map.of());
+        for (int i = 0; i < 16; i++) {
+            key = new Key(Map.of(key, "value"));
+        }
+        assertThat(codec.decode(ByteBuffer.wrap(codec.encode(key)))).isEqualTo(key);
+        Key deeper = new Key(Map.of(key, "value"));
+        assertThatThrownBy(() -> codec.encode(deeper)).hasMessageContaining("nests");
     }
 
     @Test

@@ -22,7 +22,7 @@ final class Dispatch implements Planner {
 
         Vector vector = new Vector(in, out);
         switch (collective) {
-            case BARRIER -> barrier(steps);
+            case BARRIER, HALO_CHECK -> barrier(steps);
             case BCAST -> bcast(steps, out, root);
             case GATHER -> gather(steps, in, Parts.equal(out, in.bytes()), root);
             case GATHERV -> DirectGather.write(steps, in, Parts.received(out), root);
@@ -41,7 +41,7 @@ final class Dispatch implements Planner {
                 reduceScatter(steps.checking(Parts.sent(in).sizes(steps.size())), Parts.sent(in), out);
             case SCAN -> DoublingScan.inclusive(steps, in, out);
             case EXSCAN -> DoublingScan.exclusive(steps, in, out);
-            case EXCHANGE -> {
+            case EXCHANGE, OBJECT_EXCHANGE -> {
                 if (steps.isAtMost(in.bytes(), 0)) {
                     barrier(steps);
                 } else {

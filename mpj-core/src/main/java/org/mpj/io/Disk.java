@@ -107,7 +107,8 @@ final class Disk implements Closeable {
     }
 
     /** The program's memory may throw, as that of a closed arena does. */
-    private static void move(Data data, long at, WireBuffer packed, int length, boolean writing) throws IOException {
+    private static void copyMemory(Data data, long at, WireBuffer packed, int length, boolean writing)
+            throws IOException {
         try {
             if (writing) {
                 data.pack(at, packed, 0, length);
@@ -129,11 +130,11 @@ final class Disk implements Closeable {
                 for (long done = 0; done < range.bytes(); done += Buffers.BYTES) {
                     int length = (int) Math.min(Buffers.BYTES, range.bytes() - done);
                     if (writing) {
-                        move(data, done, packed, length, true);
+                        copyMemory(data, done, packed, length, true);
                         write(range, done, buffer.slice(0, length));
                     } else {
                         read(range, done, buffer.slice(0, length));
-                        move(data, done, packed, length, false);
+                        copyMemory(data, done, packed, length, false);
                     }
                 }
             } finally {

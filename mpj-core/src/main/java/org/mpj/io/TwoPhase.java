@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.Blocks;
 import org.mpj.Buf;
 import org.mpj.Communicator;
+import org.mpj.MpjException;
 import org.mpj.Op;
+import org.mpj.PeerFailedException;
 import org.mpj.internal.access.Handles;
 import org.mpj.internal.datatype.BlockList;
 import org.mpj.internal.datatype.Concatenation;
@@ -65,14 +67,16 @@ final class TwoPhase {
         return pieces[0] > 2 && Math.min(range.bytes(), WINDOW) / pieces[0] < smallPieceBytes;
     }
 
-    /** Returns this rank's failure of the disk, if any. Once there is one on any rank, all stop after that round. */
+    /** Returns this rank's failure of the disk or of some rank's memory, if any. Once there is one on any rank, all stop after that round. */
     @Nullable
     IOException run() {
         while (true) {
             long start = comm.allreduce(failure != null ? -1 : range.offsetOf(done), Op.MIN);
             if (start < 0 || start == Long.MAX_VALUE) {
                 // Not after an exception, since a receive may then still be writing to it.
-                Buffers.giveBack(buffer);
+                if (failure == null) {
+                    Buffers.giveBack(buffer);
+                }
                 return failure;
             }
             round(start - start % WINDOW);
@@ -103,8 +107,9 @@ final class TwoPhase {
 
         long ownStart = start + (long) comm.rank() * WINDOW;
         if (writing) {
-            exchange(inMemory, mine, inWindow, theirs);
-            useDisk(ownStart, covered);
+            if (exchange(inMemory, mine, inWindow, theirs)) {
+                useDisk(ownStart, covered);
+            }
         } else {
             useDisk(ownStart, covered);
             exchange(inWindow, theirs, inMemory, mine);
@@ -140,14 +145,23 @@ final class TwoPhase {
         return Layout.sequence(stretches);
     }
 
-    private void exchange(Data out, long[] sent, Data in, long[] received) {
-        Handles.state(comm)
-                .collectives
-                .run(
-                        call,
-                        alltoallv -> alltoallv
-                                .set(Collective.ALLTOALLV, 0, out, in)
-                                .inBlocks(BlockList.startsOf(sent), BlockList.startsOf(received)));
+    /** Says whether it has succeeded. The program's memory may throw, as that of a closed arena does. */
+    private boolean exchange(Data out, long[] sent, Data in, long[] received) {
+        try {
+            Handles.state(comm)
+                    .collectives
+                    .run(
+                            call,
+                            alltoallv -> alltoallv
+                                    .set(Collective.ALLTOALLV, 0, out, in)
+                                    .inBlocks(BlockList.startsOf(sent), BlockList.startsOf(received)));
+            return true;
+        } catch (PeerFailedException e) {
+            throw e;
+        } catch (MpjException e) {
+            failure = failure != null ? failure : new IOException(e.getMessage(), e);
+            return false;
+        }
     }
 
     /** A read takes the gaps along. A write must leave them alone, since they may be another program's. */

@@ -121,12 +121,6 @@ class ClosedArenaTest {
                 .hasMessageContaining("closed");
     }
 
-    private static void throwsAlreadyClosed(ThrowingCallable call) {
-        assertThat(catchThrowable(call))
-                .isInstanceOf(IllegalStateException.class)
-                .hasMessageContaining("closed");
-    }
-
     private static void failsNamingRankZero(ThrowingCallable call) {
         assertThat(catchThrowable(call)).isInstanceOf(MpjException.class).hasMessageContaining("rank 0");
     }
@@ -394,10 +388,10 @@ class ClosedArenaTest {
                 long at = world.rank() * buffers.sound.sizeBytes();
                 file.writeAtAll(at, buffers.sound);
                 if (world.rank() == 0) {
-                    throwsAlreadyClosed(() -> file.writeAtAll(at, buffers.doomed));
-                    throwsAlreadyClosed(() -> file.readAtAll(at, buffers.doomed));
-                    throwsAlreadyClosed(() -> file.writeAt(at, buffers.doomed));
-                    throwsAlreadyClosed(() -> file.readAt(at, buffers.doomed));
+                    failsWithTheCause(() -> file.writeAtAll(at, buffers.doomed));
+                    failsWithTheCause(() -> file.readAtAll(at, buffers.doomed));
+                    failsWithTheCause(() -> file.writeAt(at, buffers.doomed));
+                    failsWithTheCause(() -> file.readAt(at, buffers.doomed));
                 } else {
                     failsNamingRankZero(() -> file.writeAtAll(at, buffers.sound));
                     failsNamingRankZero(() -> file.readAtAll(at, buffers.sound));

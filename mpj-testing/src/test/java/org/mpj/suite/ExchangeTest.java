@@ -2,6 +2,7 @@ package org.mpj.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.mpj.suite.Samples.NOTHING;
 
 import java.lang.annotation.Retention;
@@ -27,6 +28,7 @@ import org.mpj.Codec;
 import org.mpj.Comm;
 import org.mpj.Datatype;
 import org.mpj.InterCommunicator;
+import org.mpj.MpjException;
 import org.mpj.ObjectCommunicator;
 import org.mpj.PeerFailedException;
 import org.mpj.Request;
@@ -162,6 +164,37 @@ class ExchangeTest {
             assertThatThrownBy(comm.rank() == 0 ? comm::barrier : () -> comm.exchange(Map.of(), Datatype.INT))
                     .isInstanceOf(TypeMismatchException.class)
                     .hasMessageContainingAll("barrier", "exchange");
+        });
+    }
+
+    @EveryAlgorithm
+    void objectsAndBuffersDoNotMatch(String algorithm) {
+        Wire.MEMORY.world().with(PROPERTY, algorithm).run(2, comm -> {
+            assertThatThrownBy(
+                            comm.rank() == 0
+                                    ? () -> comm.objects(Codec.utf8()).exchange(List.of("four"), text -> 1)
+                                    : () -> comm.exchange(Map.of(), Datatype.INT))
+                    .isInstanceOf(TypeMismatchException.class)
+                    .hasMessageContaining("an exchange of objects");
+        });
+    }
+
+    @EveryAlgorithm
+    void aRankThatThrowsForAnEarlierCallLeavesNoOtherWaiting(String algorithm) {
+        Wire.MEMORY.world().with(PROPERTY, algorithm).run(2, comm -> {
+            // Rank 0 has finished its alltoallv by the time that rank 1's stray message comes.
+            if (comm.rank() == 0) {
+                comm.alltoallv(NOTHING.blocks(0, 0), NOTHING.blocks(0, 0));
+                comm.send(0, 1, 0);
+            } else {
+                comm.recvInt(0, 0);
+                comm.alltoallv(Samples.of(1).blocks(1, 0), NOTHING.blocks(0, 0));
+            }
+            Throwable thrown = catchThrowable(() -> comm.exchange(Map.of(), Datatype.INT));
+            if (comm.rank() == 0) {
+                assertThat(thrown).isInstanceOf(TypeMismatchException.class);
+            }
+            assertThatThrownBy(comm::barrier).isInstanceOf(MpjException.class);
         });
     }
 

@@ -155,6 +155,10 @@ class HaloTest {
                 }
                 v[0] = v[2];
                 assertThatThrownBy(() -> grid.exchangeHalo(Buf.of(v), 1)).hasMessageContaining("both row 0 and row 2");
+                v[0] = comm.rank() == 0 ? v[2] : new int[1];
+                assertThatThrownBy(() -> grid.exchangeHalo(Buf.of(v), 1)).hasMessageContaining("both row 0 and row 2");
+                v[0] = new int[1];
+                grid.exchangeHalo(Buf.of(v), 1);
             }
         });
     }
@@ -200,6 +204,8 @@ class HaloTest {
                         .hasMessageContaining("the field is null");
                 assertThatThrownBy(() -> grid.exchangeHalo(Buf.of(new int[3][3 + comm.rank()]), 1))
                         .isInstanceOf(TypeMismatchException.class);
+                assertThatThrownBy(() -> grid.exchangeHalo(Buf.of(new int[3][3 + comm.rank()][4 - 2 * comm.rank()]), 1))
+                        .hasMessageContaining("faces have the same shape");
                 assertThatThrownBy(() -> grid.tile(4)).hasMessageContaining("2 axes");
             }
         });

@@ -4,14 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.mpj.suite.Samples.NOTHING;
 
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.mpj.Buf;
+import org.mpj.Datatype;
 import org.mpj.MpjException;
 import org.mpj.Op;
 import org.mpj.Request;
 import org.mpj.SendMode;
+import org.mpj.io.ParallelFile;
 
 /** Memory that throws fails the requests that need it, and no more. Here it is a nested array that has lost its last row. */
 class LostMemoryTest {
@@ -69,6 +74,20 @@ class LostMemoryTest {
                 assertThatThrownBy(request::await).hasMessageContaining(CAUSE);
             }
             assertThat(comm.allreduce(1, Op.SUM)).isEqualTo(2);
+        });
+    }
+
+    @Test
+    void aMergedWriteFailsOnEveryRankAndLeavesTheFileUsable(@TempDir Path folder) {
+        Wire.MEMORY.world().run(3, comm -> {
+            try (ParallelFile file = ParallelFile.open(
+                    comm, folder.resolve("file"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                file.setView(8L * comm.rank(), Datatype.LONG.resized(0, 24));
+                assertThatThrownBy(() -> file.writeAtAll(0, comm.rank() == 1 ? broken(100) : Buf.of(new long[100])))
+                        .hasMessageContaining(CAUSE);
+                file.writeAtAll(0, Buf.of(new long[100]));
+                assertThat(file.size()).isEqualTo(2400);
+            }
         });
     }
 

@@ -134,6 +134,19 @@ class NestedArraysTest {
     }
 
     @Test
+    void aPersistentCallFindsBlocksThatHaveComeToShareARow() {
+        Wire.MEMORY.world().run(2, comm -> {
+            int[][] x = {{0}};
+            int[][] y = {{0}};
+            PersistentRequest request =
+                    comm.persistent().allgatherv(Samples.of(1), Blocks.of(List.of(Buf.of(x), Buf.of(y))));
+            y[0] = x[0];
+            request.start();
+            assertThatThrownBy(request::await).hasMessageContaining("share a row");
+        });
+    }
+
+    @Test
     void aRowIsNeverReceivedIntoTwice() {
         Wire.MEMORY.world().run(2, comm -> {
             int[][] rows = {{1, 2}, {3, 4}};

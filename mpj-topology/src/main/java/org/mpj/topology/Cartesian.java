@@ -112,7 +112,7 @@ public final class Cartesian extends Topology {
      * components of a vector; those have no ghost cells.
      *
      * <p>It is collective, and all ranks give the same width. The first call with a width waits for all ranks, and later ones only for
-     * neighbours.
+     * neighbours. But a rank whose tile is just as thin as the halo also waits for those beyond it on that axis, whose tiles may be too thin.
      *
      * @param field a rectangular nested array, or a view with a {@linkplain Buf#shaped shape}
      * @throws IllegalArgumentException on every rank, if the halo is wider than some rank's tile. With tiles that do not come from {@link #tile},

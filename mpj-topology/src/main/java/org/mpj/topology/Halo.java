@@ -4,10 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.mpj.Comm;
+import org.mpj.internal.coll.CollectiveCall;
+import org.mpj.internal.datatype.ArrayData;
 import org.mpj.internal.datatype.BlockList;
 import org.mpj.internal.datatype.Concatenation;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Shape;
+import org.mpj.internal.datatype.UserData;
+import org.mpj.internal.schedule.Collective;
 import org.mpj.internal.schedule.Size;
 import org.mpj.internal.schedule.Span;
 import org.mpj.internal.schedule.Steps;
@@ -32,13 +36,18 @@ final class Halo extends Concatenation {
     private static final int UPPER_GHOSTS = 3;
     private static final int BLOCKS_PER_AXIS = 4;
 
+    private static final long DIGEST_FACTOR = 0x9E3779B97F4A7C15L;
+
     /** Where each block starts, and then where the last ends. */
     final long[] starts;
+
+    /** After a 0, a digest for each axis of the width and of its faces' shape. Neighbours along that axis must have the same. */
+    final long[] digests;
 
     private final Data[] blocks;
 
     /** The same cells as one piece of data, which is checked as a whole. */
-    private final Data all;
+    private final UserData all;
 
     private final Shape field;
     private final int width;
@@ -53,8 +62,12 @@ final class Halo extends Concatenation {
         int axes = neighbors.length / 2;
         check(neighbors);
         List<Shape> parts = new ArrayList<>();
+        this.digests = new long[axes + 1];
         for (int axis = 0; axis < axes; axis++) {
             long cells = cells(axis);
+            for (int other = 0; other < field.axes(); other++) {
+                digests[axis + 1] = digests[axis + 1] * DIGEST_FACTOR + (other == axis ? width : field.size(other));
+            }
             boolean hasLower = neighbors[2 * axis] != Comm.PROC_NULL;
             boolean hasUpper = neighbors[2 * axis + 1] != Comm.PROC_NULL;
             boolean hasAny = hasLower || hasUpper;
@@ -74,7 +87,7 @@ final class Halo extends Concatenation {
         if (width < 0) {
             throw new IllegalArgumentException("the halo's width is " + width);
         } else if (field.axes() == 0) {
-            throw new IllegalArgumentException("the field has no shape, since its rows differ in length");
+            throw new IllegalArgumentException("the field " + Shape.NO_SHAPE);
         } else if (field.axes() < axes) {
             throw new IllegalArgumentException("the grid has " + axes + " axes, but the field has the shape " + field
                     + "; shaped() gives it another");
@@ -134,7 +147,7 @@ final class Halo extends Concatenation {
 
     @Override
     public Data writable() {
-        all.writable();
+        all.checkMemoryIsWritable();
         return this;
     }
 
@@ -147,17 +160,19 @@ final class Halo extends Concatenation {
         return width == otherWidth && field.isSameAs(other);
     }
 
-    /** The starts of the blocks of a rank that only tells its neighbours that it has failed. */
-    static long[] noBlocks(int[] neighbors) {
-        return new long[neighbors.length / 2 * BLOCKS_PER_AXIS + 1];
+    /** Sets the call of a rank that only tells its neighbours that it has failed. */
+    static void setWithoutBlocks(CollectiveCall call, int[] neighbors) {
+        long[] zeros = new long[neighbors.length / 2 * BLOCKS_PER_AXIS + 1];
+        call.set(Collective.HALO, 0, ArrayData.EMPTY, ArrayData.EMPTY).inBlocks(zeros, zeros);
     }
 
     /**
      * Tiles get smaller along an axis. So if one is too thin for the halo, all before it are at most as thin as the halo. A rank with such a
      * tile hears from its upper neighbour before it sends, which carries the failure to every rank.
      */
-    static void plan(Steps steps, int[] neighbors) {
+    static void plan(Steps unchecked, int[] neighbors) {
         for (int axis = neighbors.length / 2 - 1; axis >= 0; axis--) {
+            Steps steps = unchecked.checking(List.of(Size.sentStart(axis + 1)));
             int lower = neighbors[2 * axis];
             int upper = neighbors[2 * axis + 1];
             boolean thin = steps.isAtMost(block(steps, axis, UPPER_FACE).bytes(), 0);

@@ -3,6 +3,7 @@ package org.mpj.topology;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.ref.WeakReference;
+import java.nio.ReadOnlyBufferException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -16,7 +17,6 @@ import org.mpj.internal.comm.CollectiveCalls;
 import org.mpj.internal.datatype.ArrayData;
 import org.mpj.internal.datatype.Shape;
 import org.mpj.internal.progress.Fault;
-import org.mpj.internal.schedule.Call;
 import org.mpj.internal.schedule.Collective;
 
 /**
@@ -58,21 +58,28 @@ final class HaloCalls {
                 throw new IllegalArgumentException("the field is null");
             }
             halo = find(Handles.shape(field), width);
-        } catch (IllegalArgumentException e) {
+            halo.writable();
+        } catch (IllegalArgumentException | ReadOnlyBufferException e) {
             fault = Fault.of(Fault.Kind.BAD_ARGUMENT, String.valueOf(e.getMessage()));
         }
-        if (withBarrier || fault != null) {
-            runWithoutData(name, withBarrier ? Collective.BARRIER : Collective.HALO, fault);
+        if (withBarrier) {
+            checkWithAll(name, fault);
             checkedWidths.add(width);
+        } else if (fault != null) {
+            failWithNeighbors(name, fault);
         }
         return requireNonNull(halo);
     }
 
-    /** It throws if there is a fault. */
-    private void runWithoutData(String name, Collective kind, @Nullable Fault fault) {
+    /** It throws if any rank has a fault. */
+    private void checkWithAll(String name, @Nullable Fault fault) {
+        calls.runEarlierStep(
+                name, call -> call.set(Collective.HALO_CHECK, 0, ArrayData.EMPTY, ArrayData.EMPTY).localFault = fault);
+    }
+
+    private void failWithNeighbors(String name, Fault fault) {
         calls.run(name, call -> {
-            call.set(kind, 0, ArrayData.EMPTY, ArrayData.EMPTY)
-                    .inBlocks(Call.EQUAL, kind == Collective.HALO ? Halo.noBlocks(neighbors) : Call.EQUAL);
+            Halo.setWithoutBlocks(call, neighbors);
             call.localFault = fault;
         });
     }

@@ -34,7 +34,8 @@ final class NeighborExchange implements Neighborhood {
     @Override
     public void checkAndSet(CollectiveCall call, String name, Collective kind, Data in, Data out) {
         if (kind == Collective.HALO) {
-            call.set(kind, 0, in, out.writable()).inBlocks(Call.EQUAL, ((Halo) out).starts);
+            Halo halo = (Halo) out;
+            call.set(kind, 0, in, halo).inBlocks(halo.digests, halo.starts);
             return;
         }
         long[] sent = kind == Collective.NEIGHBOR_ALLGATHER

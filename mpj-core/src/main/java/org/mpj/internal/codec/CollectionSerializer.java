@@ -41,12 +41,23 @@ final class CollectionSerializer extends Serializer {
         int size = in.readLength(1);
         Collection<@Nullable Object> collection = type == List.class ? new ArrayList<>(size) : new LinkedHashSet<>();
         for (int i = 0; i < size; i++) {
-            if (!collection.add(element.read(in))) {
+            Object each = element.read(in);
+            try {
+                collection.add(each);
+            } catch (RuntimeException | StackOverflowError e) {
+                throw cannotCompare(e);
+            }
+            if (collection.size() == i) {
                 throw new InvalidObjectException("it has a set with two equal elements");
             }
         }
         in.ascend();
         return collection;
+    }
+
+    /** A set or a map calls the {@code hashCode} and {@code equals} of its keys, which may throw, and which recurse. */
+    static IOException cannotCompare(Throwable cause) {
+        return new IOException("a key of a set or a map cannot be compared: " + cause, cause);
     }
 
     /** A concurrent collection's iterator does not fail, but may disagree with the size that has been written. */

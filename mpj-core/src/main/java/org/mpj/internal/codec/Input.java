@@ -102,13 +102,22 @@ final class Input {
 
     /** Starts on a value that holds others. */
     void descend() throws IOException {
-        if (++depth > Serializer.MAX_DEPTH) {
+        descend(1);
+    }
+
+    void descend(int levels) throws IOException {
+        depth += levels;
+        if (depth > Serializer.MAX_DEPTH) {
             throw new StreamCorruptedException("it nests more than " + Serializer.MAX_DEPTH + " deep");
         }
     }
 
     void ascend() {
-        depth--;
+        ascend(1);
+    }
+
+    void ascend(int levels) {
+        depth -= levels;
     }
 
     void checkAtEnd() throws IOException {

@@ -27,7 +27,9 @@ final class MapSerializer extends Serializer {
         out.writeVarint(left);
         for (Map.Entry<?, ?> entry : map.entrySet()) {
             checkUnchanged(left-- > 0, map);
+            out.descend(KEY_DEPTH);
             keys.write(out, entry.getKey());
+            out.ascend(KEY_DEPTH);
             values.write(out, entry.getValue());
         }
         checkUnchanged(left == 0, map);
@@ -40,7 +42,15 @@ final class MapSerializer extends Serializer {
         int size = in.readLength(2);
         Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
         for (int i = 0; i < size; i++) {
-            map.put(keys.read(in), values.read(in));
+            in.descend(KEY_DEPTH);
+            Object key = keys.read(in);
+            in.ascend(KEY_DEPTH);
+            Object value = values.read(in);
+            try {
+                map.put(key, value);
+            } catch (RuntimeException | StackOverflowError e) {
+                throw CollectionSerializer.cannotCompare(e);
+            }
             if (map.size() == i) {
                 throw new InvalidObjectException("it has a map with two equal keys");
             }

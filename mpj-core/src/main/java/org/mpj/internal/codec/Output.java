@@ -14,6 +14,7 @@ import org.mpj.internal.datatype.WireBuffer;
 /** The growing bytes of one value that is being encoded. */
 final class Output {
     private static final int FIRST_CAPACITY = 128;
+    private static final int MAX_HINT_BYTES = 8 << 20;
 
     private byte[] bytes = new byte[FIRST_CAPACITY];
     private int position;
@@ -40,8 +41,9 @@ final class Output {
         return at;
     }
 
-    /** A hint that about so many bytes follow, which saves growing in steps. */
-    void expect(long count) {
+    /** A hint that about so many bytes follow, which saves growing in steps. Nulls take fewer, so it is trusted only so far. */
+    void expect(long hint) {
+        long count = Math.min(hint, MAX_HINT_BYTES);
         if (count > bytes.length - position && count <= MAX_ARRAY_LENGTH - position) {
             grow(count);
         }
@@ -84,13 +86,22 @@ final class Output {
 
     /** Starts on a value that holds others. */
     void descend() throws IOException {
-        if (++depth > Serializer.MAX_DEPTH) {
+        descend(1);
+    }
+
+    void descend(int levels) throws IOException {
+        depth += levels;
+        if (depth > Serializer.MAX_DEPTH) {
             throw new IOException("it contains itself, or nests more than " + Serializer.MAX_DEPTH + " deep");
         }
     }
 
     void ascend() {
-        depth--;
+        ascend(1);
+    }
+
+    void ascend(int levels) {
+        depth -= levels;
     }
 
     byte[] toArray() {

@@ -8,6 +8,7 @@ public final class SchemaMismatchException extends IOException {
 
     SchemaMismatchException(Schema expected) {
         super("expected a " + expected.name
-                + ", but the sender used another type, another version of that type or another codec");
+                + ", but the sender used another type, another version of that type or another codec;"
+                + " both sides must pass the same class to Codec.of");
     }
 }

@@ -95,6 +95,9 @@ final class CallSignature {
         Collective collective = collective(callSignature);
         int operation = field(callSignature, OPERATION_SHIFT, ROOT_SHIFT);
         StringJoiner call = new StringJoiner(", ", collective + "(", ")");
+        if (!collective.isNamedByMethod()) {
+            call.setEmptyValue(collective.label);
+        }
         if (collective.shared != Collective.Shared.NEITHER) {
             call.add(Signature.describe(signature, callSignature >>> BYTES_SHIFT));
         }

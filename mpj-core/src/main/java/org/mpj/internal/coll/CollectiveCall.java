@@ -169,12 +169,16 @@ public final class CollectiveCall extends Call {
         if (callSignature == UNKNOWN) {
             return "a collective that failed before it began";
         }
+        if (collective == Collective.HALO) {
+            return form(tag) + collective
+                    + "; neighbours need the same width, and fields whose faces have the same shape";
+        }
         StringJoiner sizes = new StringJoiner(" and ", " with ", " bytes").setEmptyValue("");
         boolean both = collective == Collective.ALLTOALLV || collective.isAmongNeighbors();
         if (sentStarts.length > 1) {
             sizes.add((both ? "outgoing " : "") + "blocks of " + show(sentStarts, peer));
         }
-        if (receivedStarts.length > 1 && collective != Collective.HALO) {
+        if (receivedStarts.length > 1) {
             sizes.add((both ? "incoming " : "") + "blocks of " + show(receivedStarts, peer));
         }
         return form(tag) + CallSignature.describe(callSignature, typeSignature) + sizes;

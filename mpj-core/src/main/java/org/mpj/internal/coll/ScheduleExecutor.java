@@ -53,6 +53,9 @@ final class ScheduleExecutor extends CollectiveOperation {
     private Data output = ArrayData.EMPTY;
     private @Nullable Reduction reduction;
 
+    /** For a persistent call into nested arrays: whether no two of its blocks overlapped when it was set up. */
+    private boolean hadDisjointOutput;
+
     private int nextStep;
     private int unfinished;
 
@@ -88,6 +91,7 @@ final class ScheduleExecutor extends CollectiveOperation {
         input = bound.input;
         output = bound.output;
         reduction = bound.reduction;
+        hadDisjointOutput = bound.isPersistent() && output.isNested() && !output.overlapsItself();
         bound.dropProgramObjects();
         return true;
     }
@@ -144,6 +148,9 @@ final class ScheduleExecutor extends CollectiveOperation {
         }
         if (own.collective != Collective.BCAST || own.root != context.rank()) {
             output.writable();
+            if (hadDisjointOutput && output.overlapsItself()) {
+                throw new IllegalArgumentException("two of the blocks that it receives into now share a row");
+            }
         }
         return !own.inPlace && input.bytes() > 0 && input.mayOverlap(output);
     }

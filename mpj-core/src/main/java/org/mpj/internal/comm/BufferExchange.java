@@ -11,6 +11,7 @@ import org.mpj.internal.datatype.ArrayData;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.p2p.Context;
+import org.mpj.internal.schedule.Collective;
 
 /** The sparse exchange of buffers, which are received into new arrays. */
 public final class BufferExchange {
@@ -25,6 +26,7 @@ public final class BufferExchange {
             CommState comm, Map<Integer, B> out, Function<B, Data> dataOf, @Nullable Primitive element) {
         SortedMap<Integer, ArrayData> in = SparseExchange.run(
                 comm,
+                Collective.EXCHANGE,
                 () -> {
                     requireNonNull(element, "the element is null");
                     return messages(comm, out, dataOf);

@@ -198,6 +198,14 @@ public final class CollectiveCalls {
         }
     }
 
+    /** Runs a blocking collective that is not its call's last step, on the terms of {@link #checked}. */
+    public void runEarlierStep(String name, Consumer<CollectiveCall> setter) {
+        checked(name, () -> {
+            run(name, setter);
+            return name;
+        });
+    }
+
     /** Tells the other ranks that this one leaves out its next collective. Unless they all do, later collectives fail. */
     public void refuse(String call, Throwable why) {
         unlessBroken(() -> refuseLocked(call, why));

@@ -13,6 +13,7 @@ import org.mpj.internal.datatype.ArrayData;
 import org.mpj.internal.datatype.BlockList;
 import org.mpj.internal.datatype.Concatenation;
 import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Signature;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.schedule.Collective;
 
@@ -30,6 +31,7 @@ public final class SparseExchange<D extends Data> {
     private static final long NONE = -1;
 
     private final CommState comm;
+    private final Collective kind;
     private final CollectiveCalls calls;
     private final LongFunction<D> allocator;
     private final SortedMap<Integer, D> in = new TreeMap<>();
@@ -38,8 +40,9 @@ public final class SparseExchange<D extends Data> {
     /** Why this rank cannot take part, or cannot take a message. */
     private @Nullable Fault localFault;
 
-    private SparseExchange(CommState comm, LongFunction<D> allocator) {
+    private SparseExchange(CommState comm, Collective kind, LongFunction<D> allocator) {
         this.comm = comm.everyone;
+        this.kind = kind;
         this.calls = comm.everyone.collectives;
         this.allocator = allocator;
     }
@@ -47,12 +50,13 @@ public final class SparseExchange<D extends Data> {
     /**
      * Returns the messages by source. Between two groups, the ranks are those of {@link CommState#everyone}.
      *
+     * @param kind tells the exchanges apart whose messages must not meet
      * @param messages makes them, by destination. If it throws, so does every rank
      * @param allocator makes the memory for a number of bytes, or for fewer if they are no whole values
      */
     public static <D extends Data> SortedMap<Integer, D> run(
-            CommState comm, Supplier<Map<Integer, Data>> messages, LongFunction<D> allocator) {
-        SparseExchange<D> exchange = new SparseExchange<>(comm, allocator);
+            CommState comm, Collective kind, Supplier<Map<Integer, Data>> messages, LongFunction<D> allocator) {
+        SparseExchange<D> exchange = new SparseExchange<>(comm, kind, allocator);
         try {
             exchange.out = messages.get();
         } catch (RuntimeException | Error e) {
@@ -83,7 +87,7 @@ public final class SparseExchange<D extends Data> {
     }
 
     private void begin(Data sentLengths, Data receivedLengths) {
-        calls.run(CALL, call -> call.set(Collective.EXCHANGE, 0, sentLengths, receivedLengths).localFault = localFault);
+        calls.runEarlierStep(CALL, call -> call.set(kind, 0, sentLengths, receivedLengths).localFault = localFault);
     }
 
     private void runAlltoall() {
@@ -120,13 +124,20 @@ public final class SparseExchange<D extends Data> {
             throw e;
         }
         if (room.bytes() != bytes) {
-            localFault = Fault.of(
-                    Fault.Kind.TYPE_MISMATCH,
+            throw misfit(
                     "rank " + source + " sent " + bytes + " bytes, which are no whole number of this rank's elements");
-            throw new IllegalArgumentException(localFault.text());
+        }
+        Data own = source == comm.rank() && bytes > 0 ? out.get(source) : null;
+        if (own != null && !Signature.fits(own.signature(0, bytes), room.expected(0, bytes))) {
+            throw misfit("this rank sends itself " + own.describe() + " but expects " + room.describe());
         }
         in.put(source, room);
         return room;
+    }
+
+    private IllegalArgumentException misfit(String problem) {
+        localFault = Fault.of(Fault.Kind.TYPE_MISMATCH, problem);
+        return new IllegalArgumentException(problem);
     }
 
     private static long[] startsOf(long[] lengths) {

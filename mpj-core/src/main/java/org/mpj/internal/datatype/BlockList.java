@@ -113,11 +113,11 @@ public final class BlockList extends Concatenation {
 
     @Override
     public boolean mayOverlap(Data other) {
-        if (isNested() || other.isNested()) {
-            return RowAliasing.mayOverlap(userParts(), other.userParts());
-        }
         if (sources.length == 1 && !sources[0].mayOverlap(other)) {
             return false;
+        }
+        if (isNested() || other.isNested()) {
+            return RowAliasing.mayOverlap(userParts(), other.userParts());
         }
         for (int block = 0; block < offsets.length; block++) {
             if (block(block).mayOverlap(other)) {
@@ -129,7 +129,7 @@ public final class BlockList extends Concatenation {
 
     @Override
     public boolean overlapsItself() {
-        if (sources.length > 1 && isNested() && RowAliasing.isIn(userParts())) {
+        if (sources.length > 1 && isNested() && RowAliasing.anyRowIsReachedTwice(userParts())) {
             return SelfOverlap.isIn(userParts(), true);
         }
         disjoint = disjoint

@@ -11,7 +11,7 @@ public final class Confinement {
 
     private Confinement() {}
 
-    /** @param isShared whether {@link #OTHER_THREAD} may access the memory */
+    /** Takes whether {@link #OTHER_THREAD} may access some memory, and throws if not. */
     public static void requireShared(boolean isShared) {
         if (!isShared) {
             throw new IllegalArgumentException("the memory is of a confined arena, but other threads of this rank move"

@@ -1,5 +1,6 @@
 package org.mpj.internal.datatype;
 
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,13 +130,36 @@ public final class NestedArray {
         }
     }
 
-    /** Whether the rows from {@code from} up to {@code to} are the arrays in {@code known}, from its index {@code at} on. */
-    boolean hasRows(int from, int to, Object[] known, int at) {
+    /**
+     * The arrays of some rows. An empty row has no memory, and is given as null. It throws if a row no longer has its length.
+     *
+     * @param indices of the rows, less {@code first}
+     */
+    @Nullable
+    Object[] collect(BitSet indices, int first) {
+        @Nullable Object[] arrays = new Object[indices.cardinality()];
+        int next = 0;
+        for (int from = indices.nextSetBit(0), to; from >= 0; from = indices.nextSetBit(to)) {
+            to = indices.nextClearBit(from);
+            for (int row = first + from, p = planes.indexOf(row); row < first + to; p++) {
+                Object[] plane = plane(p);
+                int start = (int) planes.start(p);
+                for (int end = Math.min(first + to, start + plane.length); row < end; row++) {
+                    Object array = row(plane, p, row - start);
+                    arrays[next++] = rows.length(row) == 0 ? null : array;
+                }
+            }
+        }
+        return arrays;
+    }
+
+    /** Whether the rows from {@code from} up to {@code to} are still those that {@link #collect} has given, from {@code known[at]} on. */
+    boolean hasRows(int from, int to, @Nullable Object[] known, int at) {
         for (int row = from, p = planes.indexOf(from); row < to; p++) {
             Object[] plane = plane(p);
             int first = (int) planes.start(p);
             for (int end = Math.min(to, first + plane.length); row < end; row++) {
-                if (plane[row - first] != known[at + row - from]) {
+                if (plane[row - first] != known[at + row - from] && rows.length(row) > 0) {
                     return false;
                 }
             }

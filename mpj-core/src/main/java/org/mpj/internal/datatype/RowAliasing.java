@@ -1,11 +1,13 @@
 package org.mpj.internal.datatype;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds out whether data lies in a row by two ways: through two indices of a nested array, through two nested arrays, or through
@@ -13,15 +15,13 @@ import java.util.stream.Stream;
  * calls, so no answer is kept.
  */
 final class RowAliasing {
-    /** One way to an array. The index is -1 if it is not through a nested array. */
-    private record Way(Object outer, int index) {}
-
     private RowAliasing() {}
 
     /** Whether any part of one list may share a byte with any part of the other. */
     static boolean mayOverlap(List<UserData> some, List<UserData> others) {
         try {
-            if (isIn(Stream.concat(some.stream(), others.stream()).toList())) {
+            if (anyRowIsReachedTwice(
+                    Stream.concat(some.stream(), others.stream()).toList())) {
                 return true;
             }
         } catch (IllegalArgumentException rowHasChanged) {
@@ -37,46 +37,33 @@ final class RowAliasing {
         return false;
     }
 
-    static boolean isIn(List<UserData> parts) {
-        int mostRows = 0;
-        for (UserData part : parts) {
-            Rows rows = part.rows();
-            mostRows = Math.max(mostRows, rows == null ? 1 : rows.indices().cardinality());
-        }
-        Map<Object, NestedArray> nested = new IdentityHashMap<>();
-        Map<Object, Way> ways = new IdentityHashMap<>(2 * mostRows);
+    static boolean anyRowIsReachedTwice(List<UserData> parts) {
+        IdentityHashMap<Object, List<Rows>> byOuterArray = new IdentityHashMap<>();
+        IdentityHashMap<Object, Boolean> flat = new IdentityHashMap<>();
         for (UserData part : parts) {
             Rows rows = part.rows();
             if (rows == null) {
-                Object memory = Aliasing.memory(part.storage());
-                if (isAnotherWay(ways, memory, memory, -1)) {
-                    return true;
+                flat.put(Aliasing.memory(part.storage()), true);
+            } else if (part.bytes() > 0) {
+                byOuterArray
+                        .computeIfAbsent(rows.array.outer, outer -> new ArrayList<>())
+                        .add(rows);
+            }
+        }
+        List<@Nullable Object> all = new ArrayList<>(flat.keySet());
+        for (List<Rows> inOneArray : byOuterArray.values()) {
+            NestedArray array = inOneArray.get(0).array;
+            int first = inOneArray.stream().mapToInt(Rows::first).min().orElseThrow();
+            BitSet union = new BitSet();
+            for (Rows rows : inOneArray) {
+                if (!rows.array.isSameAs(array)) {
+                    return true; // the program has changed a length between two views
                 }
-            } else if (!nested.computeIfAbsent(rows.array.outer, outer -> rows.array)
-                            .isSameAs(rows.array)
-                    || hasAnotherWay(ways, rows)) {
-                return true;
+                rows.addTo(union, first);
             }
+            all.addAll(Arrays.asList(array.collect(union, first)));
         }
-        return false;
-    }
-
-    private static boolean hasAnotherWay(Map<Object, Way> ways, Rows rows) {
-        NestedArray array = rows.array;
-        BitSet indices = rows.indices();
-        int first = rows.first();
-        for (int bit = indices.nextSetBit(0); bit >= 0; bit = indices.nextSetBit(bit + 1)) {
-            int row = first + bit;
-            if (array.rows.length(row) > 0 && isAnotherWay(ways, array.row(row), array.outer, row)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean isAnotherWay(Map<Object, Way> ways, Object array, Object outer, int index) {
-        Way known = ways.put(array, new Way(outer, index));
-        return known != null && (known.outer != outer || known.index != index);
+        return Duplicates.firstIn(all.toArray()) >= 0;
     }
 
     /** Gives the pieces of some data, so that each lies in a flat memory. */

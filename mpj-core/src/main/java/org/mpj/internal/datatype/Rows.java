@@ -1,8 +1,7 @@
 package org.mpj.internal.datatype;
 
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.IdentityHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a nested array that some data lies in. Threads that race compute the same. */
@@ -13,7 +12,7 @@ final class Rows {
     private volatile @Nullable BitSet indices;
 
     /** The arrays that were last found to be distinct, in the order of {@link #indices()}. */
-    private volatile Object @Nullable [] distinct;
+    private volatile @Nullable Object @Nullable [] distinct;
 
     private Rows(NestedArray array, UserData data) {
         this.array = array;
@@ -31,8 +30,7 @@ final class Rows {
         return data.bytes() == 0 ? 0 : rowAt(data.layout().low);
     }
 
-    /** It must not be changed. */
-    BitSet indices() {
+    private BitSet indices() {
         BitSet known = indices;
         if (known != null) {
             return known;
@@ -51,6 +49,16 @@ final class Rows {
         return found;
     }
 
+    /** Sets their bits in a set whose bit 0 stands for this row. */
+    void addTo(BitSet union, int firstOfUnion) {
+        BitSet all = indices();
+        int shift = first() - firstOfUnion;
+        for (int from = all.nextSetBit(0), to; from >= 0; from = all.nextSetBit(to)) {
+            to = all.nextClearBit(from);
+            union.set(from + shift, to + shift);
+        }
+    }
+
     int rowAt(long address) {
         return array.rows.indexOf(address >> array.element.shift);
     }
@@ -63,19 +71,18 @@ final class Rows {
         if (known != null && areUnchanged(all, first, known)) {
             return;
         }
-        Object[] arrays = new Object[all.cardinality()];
-        Map<Object, Boolean> seen = new IdentityHashMap<>(arrays.length);
-        for (int bit = all.nextSetBit(0), next = 0; bit >= 0; bit = all.nextSetBit(bit + 1)) {
-            Object row = array.row(first + bit);
-            arrays[next++] = row;
-            if (array.rows.length(first + bit) > 0 && seen.put(row, true) != null) {
-                throw repeated(first + bit);
-            }
+        @Nullable Object[] arrays = array.collect(all, first);
+        int repeated = Duplicates.firstIn(arrays);
+        if (repeated >= 0) {
+            int[] bits = all.stream().toArray();
+            int earlier = Arrays.asList(arrays).indexOf(arrays[repeated]);
+            throw new IllegalArgumentException("the call would write twice into one array, which is both "
+                    + array.nameOf(first + bits[earlier]) + " and " + array.nameOf(first + bits[repeated]));
         }
         distinct = arrays;
     }
 
-    private boolean areUnchanged(BitSet all, int first, Object[] known) {
+    private boolean areUnchanged(BitSet all, int first, @Nullable Object[] known) {
         for (int from = all.nextSetBit(0), at = 0, to; from >= 0; from = all.nextSetBit(to)) {
             to = all.nextClearBit(from);
             if (!array.hasRows(first + from, first + to, known, at)) {
@@ -84,16 +91,5 @@ final class Rows {
             at += to - from;
         }
         return true;
-    }
-
-    private IllegalArgumentException repeated(int later) {
-        int first = first();
-        int earlier = indices().stream()
-                .map(bit -> first + bit)
-                .filter(row -> array.row(row) == array.row(later))
-                .findFirst()
-                .orElseThrow();
-        return new IllegalArgumentException("the call would write twice into one array, which is both "
-                + array.nameOf(earlier) + " and " + array.nameOf(later));
     }
 }

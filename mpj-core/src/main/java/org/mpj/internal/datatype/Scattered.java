@@ -57,6 +57,14 @@ sealed class Scattered extends UserData permits NestedBoxData {
     }
 
     @Override
+    public Data writable() {
+        if (extent == IRREGULAR && overlapsItself()) {
+            throw new IllegalArgumentException("the call would write twice into one item, which a selection repeats");
+        }
+        return super.writable();
+    }
+
+    @Override
     public boolean overlapsItself() {
         disjoint = disjoint || layout.isAscending() || !SelfOverlap.isIn(List.of(this), false);
         return !disjoint;

@@ -19,6 +19,9 @@ public final class Shape {
             long origin,
             @Nullable Layout listed) {}
 
+    public static final String NO_SHAPE =
+            "has no shape, since its rows differ in length or are no whole number of items; shaped() gives it one";
+
     private final Base base;
 
     /** There are none for a ragged array. */
@@ -85,10 +88,22 @@ public final class Shape {
         return count;
     }
 
+    /** The same rows of a regular shape, as {@code count} items of another type. It has no axes if a row is no whole number of them. */
+    public Shape retyped(Storage storage, TypeMap item, long count) {
+        long rowBytes = axes() == 0 ? 0 : sizes[axes() - 1] * base.item.extent();
+        boolean fits = axes() > 0 && item.extent() > 0 && rowBytes % item.extent() == 0;
+        long[] changed = fits ? sizes.clone() : new long[0];
+        if (fits) {
+            changed[axes() - 1] = rowBytes / item.extent();
+        }
+        Shape retyped = ofRegular(storage, base.origin, item, changed);
+        return retyped.count() == count ? retyped : ofRegular(storage, base.origin, item);
+    }
+
     /** A part of it. It keeps {@code size}. */
     public Shape box(long[] start, long[] size) {
         if (axes() == 0) {
-            throw new IllegalArgumentException("the array has no shape, since its rows differ in length");
+            throw new IllegalArgumentException("the view " + NO_SHAPE);
         }
         if (start.length != axes() || size.length != axes()) {
             throw new IllegalArgumentException("the view has the shape " + this + ", so a box needs " + axes()

@@ -60,9 +60,10 @@ public abstract class Storage {
     public final boolean isSameAs(Storage other) {
         NestedArray own = nested();
         NestedArray theirs = other.nested();
-        return own != null && theirs != null
-                ? own.isSameAs(theirs)
-                : identity == other.identity && order() == other.order();
+        if (own != null && theirs != null) {
+            return own.isSameAs(theirs);
+        }
+        return identity == other.identity && order() == other.order();
     }
 
     /** Where it starts. A storage whose identity is not an array overrides this. */

@@ -77,6 +77,12 @@ public abstract class UserData extends Data {
 
     @Override
     public Data writable() {
+        checkMemoryIsWritable();
+        return this;
+    }
+
+    /** As {@link #writable()}, for data that may cover a byte twice. */
+    public final void checkMemoryIsWritable() {
         if (storage().readOnly()) {
             throw new ReadOnlyTargetException();
         }
@@ -84,7 +90,6 @@ public abstract class UserData extends Data {
         if (rows != null) {
             rows.requireDistinct();
         }
-        return this;
     }
 
     /** The JDK's exception takes no message. */

@@ -7,7 +7,7 @@ package org.mpj.internal.messaging;
  * <pre>
  * byte     0     1              8        16
  * DATA     kind  transfer id    offset   data...
- * ABORT    kind  transfer id    length   cause...
+ * ABORT    kind  transfer id    cause...
  * CTS      kind  transfer id
  * SKIP     kind  transfer id
  * DECLINE  kind  transfer id
@@ -37,8 +37,8 @@ public final class Frames {
     static final int BYE = 6;
 
     /**
-     * Takes the place of a frame whose data the sender could not read, since a claim on a link cannot be given back. No more of that
-     * transfer comes. It has as much of the cause, in UTF-8, as fits. With the id 0 it stands for a transfer's first frame, and is ignored.
+     * The sender could not read the rest of a transfer, for the cause that follows in UTF-8. With the id 0 it is ignored: it then
+     * fills a claim on the link that the sender could not pack data into, since a claim cannot be given back.
      */
     static final int ABORT = 7;
 

@@ -1,7 +1,6 @@
 package org.mpj.internal.messaging;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.net.ProtocolException;
 import org.mpj.internal.datatype.WireBuffer;
@@ -66,13 +65,12 @@ public final class IncomingTransfers {
         if (Frames.value(word) == 0) {
             return;
         }
-        long length = bytes > Frames.DATA_HEADER_BYTES ? in.bytes.getLong(index + Frames.OFFSET_AT) : -1;
-        if (length < 0 || length > bytes - Frames.DATA_HEADER_BYTES || expected.get(Frames.value(word)) == null) {
+        IncomingTransfer target = expected.remove(Frames.value(word));
+        if (target == null) {
             throw new ProtocolException("an abort belongs to no message");
         }
-        CharSequence cause = UTF_8.decode(in.bytes.slice(index + Frames.DATA_HEADER_BYTES, (int) length));
-        requireNonNull(expected.remove(Frames.value(word)))
-                .fail(connection.peer.fault(Fault.Kind.OTHER, "could not read the message from its buffer: " + cause));
+        CharSequence cause = UTF_8.decode(in.bytes.slice(index + Long.BYTES, bytes - Long.BYTES));
+        target.fail(connection.peer.fault(Fault.Kind.OTHER, "could not read the message from its buffer: " + cause));
         connection.writeSoon(); // a rank that is leaving has waited for this
     }
 

@@ -42,16 +42,15 @@ public abstract class OutgoingTransfer extends Operation {
     /** Writes the header frame. Returns null if the link is full. */
     protected abstract @Nullable Body writeHeader(Connection connection);
 
-    /** Packs the next fragment. Returns why it could not, or null. */
-    final @Nullable Fault packNext(WireBuffer out, int index, int length) {
-        if (unreadable == null) {
-            try {
-                data.pack(at + written, out, index, length);
-            } catch (RuntimeException e) {
-                cannotRead(e);
-            }
+    /** Packs the next fragment, and says whether it could. */
+    final boolean packNext(WireBuffer out, int index, int length) {
+        try {
+            data.pack(at + written, out, index, length);
+            return true;
+        } catch (RuntimeException e) {
+            cannotRead(e);
+            return false;
         }
-        return unreadable;
     }
 
     protected final void cannotRead(Throwable cause) {

@@ -67,6 +67,9 @@ final class OutgoingTransfers {
     }
 
     private boolean writeFragment(OutgoingTransfer transfer) {
+        if (transfer.unreadable != null) {
+            return writeAbort(transfer, transfer.unreadable);
+        }
         long left = transfer.bytes - transfer.written;
         int length =
                 left <= connection.maxFrameBytes() - Frames.DATA_HEADER_BYTES ? (int) left : connection.fragmentBytes;
@@ -78,23 +81,27 @@ final class OutgoingTransfers {
         out.bytes
                 .putLong(index, Frames.word(Frames.DATA, transfer.id))
                 .putLong(index + Frames.OFFSET_AT, transfer.written);
-        Fault unreadable = transfer.packNext(out, index + Frames.DATA_HEADER_BYTES, length);
-        if (unreadable != null) {
-            writeAbort(transfer.id, unreadable, out, index, length);
+        if (transfer.packNext(out, index + Frames.DATA_HEADER_BYTES, length)) {
+            connection.commit();
+            transfer.written += length;
+        } else {
+            connection.abortClaim();
         }
-        connection.commit();
-        transfer.written = unreadable == null ? transfer.written + length : transfer.bytes;
         return true;
     }
 
-    /** Overwrites a fragment that has this much room for data. */
-    private static void writeAbort(long id, Fault unreadable, WireBuffer out, int index, int room) {
+    private boolean writeAbort(OutgoingTransfer transfer, Fault unreadable) {
         byte[] cause = String.valueOf(unreadable.cause()).getBytes(UTF_8);
-        int length = Math.min(cause.length, room);
-        out.bytes
-                .putLong(index, Frames.word(Frames.ABORT, id))
-                .putLong(index + Frames.OFFSET_AT, length)
-                .put(index + Frames.DATA_HEADER_BYTES, cause, 0, length);
+        int length = Math.min(cause.length, connection.maxFrameBytes() - Long.BYTES);
+        WireBuffer out = connection.claim(Long.BYTES + length);
+        if (out == null) {
+            return false;
+        }
+        int index = out.bytes.position();
+        out.bytes.putLong(index, Frames.word(Frames.ABORT, transfer.id)).put(index + Long.BYTES, cause, 0, length);
+        connection.commit();
+        transfer.written = transfer.bytes;
+        return true;
     }
 
     /** Takes a CTS, a SKIP or a DECLINE. */

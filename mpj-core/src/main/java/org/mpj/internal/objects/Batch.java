@@ -21,7 +21,8 @@ final class Batch {
     private static final int LARGE_BYTES = MAX_PAGE_BYTES / 8;
 
     private final List<UserData> parts = new ArrayList<>();
-    private ByteBuffer page = WireBuffer.allocate(FIRST_PAGE_BYTES).bytes;
+    private byte[] pageArray = new byte[FIRST_PAGE_BYTES];
+    private ByteBuffer page = wrap(pageArray);
 
     /** Where the bytes of the page begin that are not yet among the parts. */
     private int partStart;
@@ -32,7 +33,8 @@ final class Batch {
         int needed = Integer.BYTES + (large ? 0 : object.length);
         if (page.remaining() < needed) {
             endPart();
-            page = WireBuffer.allocate(Math.min(2 * (page.capacity() + needed), MAX_PAGE_BYTES)).bytes;
+            pageArray = new byte[Math.min(2 * (pageArray.length + needed), MAX_PAGE_BYTES)];
+            page = wrap(pageArray);
             partStart = 0;
         }
         page.putInt(object.length);
@@ -44,8 +46,12 @@ final class Batch {
         }
     }
 
+    private static ByteBuffer wrap(byte[] array) {
+        return ByteBuffer.wrap(array).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
     private void endPart() {
-        parts.add(new ArrayData(page.array(), Primitive.BYTE, partStart, page.position() - partStart));
+        parts.add(new ArrayData(pageArray, Primitive.BYTE, partStart, page.position() - partStart));
         partStart = page.position();
     }
 
@@ -54,22 +60,18 @@ final class Batch {
         return BlockList.of(parts, null);
     }
 
-    /** Gives each object of a message in an array of its own. Returns false if the message is no batch. */
-    static boolean forEach(Data message, Consumer<byte[]> objects) {
+    /** Gives each object of a message in an array of its own. */
+    static void forEach(Data message, Consumer<byte[]> objects) {
         WireBuffer header = WireBuffer.allocate(Integer.BYTES);
         long at = 0;
-        while (message.bytes() - at >= Integer.BYTES) {
+        while (at < message.bytes()) {
             message.pack(at, header, 0, Integer.BYTES);
             at += Integer.BYTES;
             int length = header.bytes.getInt(0);
-            if (length < 0 || length > message.bytes() - at) {
-                return false;
-            }
             byte[] object = new byte[length];
-            message.pack(at, new WireBuffer(ByteBuffer.wrap(object).order(ByteOrder.LITTLE_ENDIAN)), 0, length);
+            message.pack(at, new WireBuffer(wrap(object)), 0, length);
             at += length;
             objects.accept(object);
         }
-        return at == message.bytes();
     }
 }

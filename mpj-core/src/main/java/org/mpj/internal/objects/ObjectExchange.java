@@ -13,7 +13,7 @@ import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.SparseExchange;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Scratch;
-import org.mpj.internal.progress.Fault;
+import org.mpj.internal.schedule.Collective;
 import org.mpj.internal.schedule.Sides;
 
 /** The sparse exchange of objects. Those for one rank travel as one {@link Batch}; those that stay are not encoded. */
@@ -24,8 +24,8 @@ public final class ObjectExchange {
             Encoding<T> encoding, Collection<? extends T> values, ToIntFunction<? super T> owner) {
         CommState comm = encoding.comm;
         List<T> staying = new ArrayList<>();
-        SortedMap<Integer, Scratch> in =
-                SparseExchange.run(comm, () -> encode(encoding, values, owner, staying), Scratch::new);
+        SortedMap<Integer, Scratch> in = SparseExchange.run(
+                comm, Collective.OBJECT_EXCHANGE, () -> encode(encoding, values, owner, staying), Scratch::new);
         List<T> result = new ArrayList<>(staying.size());
         int self = comm.everyone.rank();
         decode(encoding, in.headMap(self), result);
@@ -55,11 +55,8 @@ public final class ObjectExchange {
     }
 
     private static <T> void decode(Encoding<T> encoding, Map<Integer, Scratch> messages, List<T> result) {
-        messages.forEach((source, message) -> {
-            if (!Batch.forEach(message, bytes -> result.add(encoding.decode(CALL, bytes)))) {
-                throw encoding.comm.failure(
-                        CALL, Fault.of(Fault.Kind.TYPE_MISMATCH, "rank " + source + " sent a buffer, and not objects"));
-            }
-        });
+        for (Scratch message : messages.values()) {
+            Batch.forEach(message, bytes -> result.add(encoding.decode(CALL, bytes)));
+        }
     }
 }

@@ -35,7 +35,7 @@ public final class Send extends OutgoingTransfer {
     private long backlogBytes = -1;
 
     /** Why a notice has taken the place of its data; or null. */
-    private @Nullable Fault ownFault;
+    private @Nullable Fault replacedByNotice;
 
     public Send(Context context) {
         super(context.progress);
@@ -56,7 +56,7 @@ public final class Send extends OutgoingTransfer {
         this.written = 0;
         this.copied = false;
         this.unreadable = null;
-        this.ownFault = null;
+        this.replacedByNotice = null;
         return this;
     }
 
@@ -110,7 +110,7 @@ public final class Send extends OutgoingTransfer {
             Fault notice = Fault.causedBy(
                     context.messenger.self() + " could not read the message from its buffer",
                     requireNonNull(unreadable.cause()));
-            ownFault = unreadable;
+            replacedByNotice = unreadable;
             unreadable = null;
             data = Data.of(notice.text().getBytes(UTF_8));
             at = 0;
@@ -120,7 +120,7 @@ public final class Send extends OutgoingTransfer {
     }
 
     private @Nullable Fault ownFault() {
-        return unreadable != null ? unreadable : ownFault;
+        return unreadable != null ? unreadable : replacedByNotice;
     }
 
     private void sendToSelf() {

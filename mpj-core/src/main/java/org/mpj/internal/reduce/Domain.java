@@ -14,7 +14,7 @@ public enum Domain {
         return this == other ? this : MIXED;
     }
 
-    /** That of a reduction on buffers of both. Plain values match complex ones there, as they do in a message. */
+    /** That of a reduction on buffers of both. Plain values match complex ones there, as they do in a message, so the later constant wins. */
     public Domain matching(Domain other) {
         return compareTo(other) >= 0 ? this : other;
     }

@@ -42,10 +42,17 @@ public enum Collective {
     NEIGHBOR_ALLGATHER("a neighbour allgather", false, Shared.NEITHER),
     /** As {@link #ALLTOALLV}, likewise. */
     NEIGHBOR_ALLTOALL("a neighbour alltoall", false, Shared.NEITHER),
-    /** The output is a field's faces and ghost cells, at {@link Call#receivedStarts}. The communicator's extension plans it. */
+    /**
+     * The output is a field's faces and ghost cells, at {@link Call#receivedStarts}. In place of {@link Call#sentStarts} it has the numbers that
+     * neighbours must agree on. The communicator's extension plans it.
+     */
     HALO("a halo exchange", false, Shared.NEITHER),
+    /** As {@link #BARRIER}, before a halo exchange that all ranks check. */
+    HALO_CHECK("the first halo exchange with its width, or haloInit", false, Shared.NEITHER),
     /** A step of a sparse exchange: as {@link #ALLTOALL}, or with no data as {@link #BARRIER}. */
-    EXCHANGE("exchange", false, Shared.NEITHER);
+    EXCHANGE("exchange", false, Shared.NEITHER),
+    /** The same, for objects. */
+    OBJECT_EXCHANGE("an exchange of objects", false, Shared.NEITHER);
 
     /** The side whose size is the same on every rank. */
     public enum Shared {
@@ -69,8 +76,15 @@ public enum Collective {
     /** Whether no rank can finish it before every other has begun it. */
     public boolean waitsForAll() {
         return this == BARRIER
+                || this == HALO_CHECK
                 || this == EXCHANGE
+                || this == OBJECT_EXCHANGE
                 || (!hasRoot && shared != Shared.NEITHER && this != SCAN && this != EXSCAN);
+    }
+
+    /** Whether its label is the name of a method, and not a phrase. */
+    public boolean isNamedByMethod() {
+        return !label.contains(" ");
     }
 
     public boolean isAmongNeighbors() {
