@@ -124,6 +124,11 @@ public final class RendezvousClient {
                 fail((registration.nodes() > 0 ? "lost node 0: " : "lost the server: ") + why);
                 hungUp.countDown();
             });
+            // A server that has failed may end before it reads this client's registration. In this JVM, its heartbeat
+            // would go on.
+            if (ownServer != null && ownServer.join().failed()) {
+                events.accept(new CoordinatorEvent.FromServer(new JobMessage.End(ownServer.join())));
+            }
         } catch (IOException | RuntimeException e) {
             fail(String.valueOf(e.getMessage()));
         }
