@@ -58,6 +58,8 @@ class ExactAllreduceTest {
             assertThatThrownBy(() -> comm.allreduce(comm.rank() == 0 ? null : new ExactSum()))
                     .isInstanceOf(comm.rank() == 0 ? NullPointerException.class : MpjException.class)
                     .hasMessageContaining("the sum is null");
+            // Had rank 0 left already, that would be the other rank's error.
+            comm.sendrecv(Samples.NOTHING, 1 - comm.rank(), 0, Samples.NOTHING, 1 - comm.rank(), 0);
         });
     }
 }

@@ -65,8 +65,10 @@ final class Halo extends Concatenation {
         this.digests = new long[axes + 1];
         for (int axis = 0; axis < axes; axis++) {
             long cells = cells(axis);
-            for (int other = 0; other < field.axes(); other++) {
-                digests[axis + 1] = digests[axis + 1] * DIGEST_FACTOR + (other == axis ? width : field.size(other));
+            // With no ghost cells a nested array may have no rows, and then cannot tell their length.
+            for (int other = 0; width > 0 && other < field.axes(); other++) {
+                long size = other == axis ? width : field.size(other);
+                digests[axis + 1] = (digests[axis + 1] * DIGEST_FACTOR + size) & Long.MAX_VALUE;
             }
             boolean hasLower = neighbors[2 * axis] != Comm.PROC_NULL;
             boolean hasUpper = neighbors[2 * axis + 1] != Comm.PROC_NULL;

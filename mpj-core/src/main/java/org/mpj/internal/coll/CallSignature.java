@@ -81,8 +81,7 @@ final class CallSignature {
             case GATHERV, SCATTERV, ALLGATHER_ACROSS, ALLTOALLV, NEIGHBOR_ALLGATHER, NEIGHBOR_ALLTOALL, HALO -> true;
             default -> false;
         };
-        return CollectiveCall.form(tag)
-                + describe(callSignature, signature)
+        return CollectiveCall.withForm(tag, describe(callSignature, signature))
                 + (sized ? ", which sent this rank " + Signature.describe(signature, bytes) : "");
     }
 

@@ -136,9 +136,9 @@ public final class CollectiveCall extends Call {
         return (tag & 1) != 0;
     }
 
-    /** What comes before the name of a call with this tag. */
-    static String form(int tag) {
-        return isPersistent(tag) ? "a persistent " : "";
+    /** Adds its form to the description of a call with this tag. */
+    static String withForm(int tag, String call) {
+        return isPersistent(tag) ? "a persistent " + call.replaceFirst("^a ", "") : call;
     }
 
     long sentBytes(int block) {
@@ -170,7 +170,7 @@ public final class CollectiveCall extends Call {
             return "a collective that failed before it began";
         }
         if (collective == Collective.HALO) {
-            return form(tag) + collective
+            return withForm(tag, collective.label)
                     + "; neighbours need the same width, and fields whose faces have the same shape";
         }
         StringJoiner sizes = new StringJoiner(" and ", " with ", " bytes").setEmptyValue("");
@@ -181,7 +181,7 @@ public final class CollectiveCall extends Call {
         if (receivedStarts.length > 1) {
             sizes.add((both ? "incoming " : "") + "blocks of " + show(receivedStarts, peer));
         }
-        return form(tag) + CallSignature.describe(callSignature, typeSignature) + sizes;
+        return withForm(tag, CallSignature.describe(callSignature, typeSignature)) + sizes;
     }
 
     private static String show(long[] starts, int peer) {
