@@ -1,11 +1,13 @@
 package org.mpj.internal.datatype;
 
+import java.util.Arrays;
+
 /** Elements of an array that lie side by side: the common case, and the fast one. */
 public final class ArrayData extends UserData {
     public static final UserData EMPTY = of(new byte[0]);
 
-    private final Object array;
-    private final Primitive type;
+    final Object array;
+    final Primitive type;
     private final int first;
     private final int count;
 
@@ -90,6 +92,16 @@ public final class ArrayData extends UserData {
     /** Some of its elements. The caller has checked the bounds. */
     public ArrayData slice(int offset, int length) {
         return new ArrayData(array, type, first + offset, length);
+    }
+
+    @Override
+    public UserData select(int[] indices, Layout item) {
+        if (item != item()) {
+            return super.select(indices, item);
+        }
+        int[] inArray = new int[indices.length];
+        Arrays.setAll(inArray, i -> first + indices[i]);
+        return new Selection(this, inArray);
     }
 
     private long start() {

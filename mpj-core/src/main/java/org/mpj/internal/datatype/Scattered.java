@@ -58,8 +58,8 @@ sealed class Scattered extends UserData permits NestedBoxData {
 
     @Override
     public Data writable() {
-        if (extent == IRREGULAR && overlapsItself()) {
-            throw new IllegalArgumentException("the call would write twice into one item, which a selection repeats");
+        if (extent == IRREGULAR) {
+            requireDisjoint();
         }
         return super.writable();
     }

@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Shape {
     /**
-     * @param listed where its items lie in the storage; or null, if they lie one extent apart from the origin on
+     * @param listed its items; or null, if they lie one extent apart from the origin on
      */
     private record Base(
             Storage storage,
             TypeMap item,
             long origin,
-            @Nullable Layout listed) {}
+            @Nullable UserData listed) {}
 
     public static final String NO_SHAPE =
             "has no shape, since its rows differ in length or are no whole number of items; shaped() gives it one";
@@ -48,7 +48,7 @@ public final class Shape {
 
     /** Of items that lie anywhere. It keeps the array. */
     public static Shape ofIrregular(UserData data, TypeMap item, long... sizes) {
-        return whole(new Base(data.storage(), item, 0, data.layout()), sizes);
+        return whole(new Base(data.storage(), item, 0, data), sizes);
     }
 
     private static Shape whole(Base base, long[] sizes) {
@@ -130,7 +130,7 @@ public final class Shape {
         }
         if (base.listed != null) {
             List<Layout> rows = new ArrayList<>();
-            addRows(base.listed, 0, first, rows);
+            addRows(base.listed.layout(), 0, first, rows);
             return Layout.sequence(rows);
         }
         for (int axis = axes() - 1; axis >= 0; axis--) {

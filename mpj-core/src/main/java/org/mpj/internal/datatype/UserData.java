@@ -26,7 +26,7 @@ public abstract class UserData extends Data {
     public abstract UserData range(long at, long bytes);
 
     /** The items at these indices, in this order. The caller has checked the bounds. */
-    public final UserData select(int[] indices, Layout item) {
+    public UserData select(int[] indices, Layout item) {
         Layout all = layout();
         List<Layout> selected = new ArrayList<>(indices.length);
         for (int index : indices) {
@@ -36,7 +36,7 @@ public abstract class UserData extends Data {
     }
 
     /** The lowest byte of data, from the start of the storage. */
-    public final long low() {
+    public long low() {
         return layout().low;
     }
 
@@ -79,6 +79,13 @@ public abstract class UserData extends Data {
     public Data writable() {
         checkMemoryIsWritable();
         return this;
+    }
+
+    /** For a selection that is to be received into. */
+    final void requireDisjoint() {
+        if (overlapsItself()) {
+            throw new IllegalArgumentException("the call would write twice into one item, which a selection repeats");
+        }
     }
 
     /** As {@link #writable()}, for data that may cover a byte twice. */
