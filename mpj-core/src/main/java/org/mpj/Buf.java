@@ -53,7 +53,16 @@ public final class Buf<A> {
     /** Null for the plain case: one axis, with the items one extent apart. */
     private final @Nullable Shape shape;
 
-    private Buf(UserData data, long origin, Datatype<A> type, long count, @Nullable Shape shape) {
+    /** It does not call the other one, which HotSpot would not inline while the class {@link Shape} has not been loaded. */
+    private Buf(UserData data, long origin, Datatype<A> type, long count) {
+        this.shape = null;
+        this.data = data;
+        this.origin = origin;
+        this.type = type;
+        this.count = count;
+    }
+
+    private Buf(UserData data, long origin, Datatype<A> type, long count, Shape shape) {
         this.shape = shape;
         this.data = data;
         this.origin = origin;
@@ -66,7 +75,7 @@ public final class Buf<A> {
         UserData data = type.basic
                 ? Data.of(storage, type.element, origin, count * type.element.bytes())
                 : Data.of(storage, origin, type.map.layout(), type.extentBytes(), count);
-        return new Buf<>(data, origin, type, count, null);
+        return new Buf<>(data, origin, type, count);
     }
 
     /** A view of the whole array. */
@@ -230,7 +239,7 @@ public final class Buf<A> {
     }
 
     static <A> Buf<A> ofArray(Datatype<A> type, Object array, int length) {
-        return new Buf<>(new ArrayData(array, type.element, 0, length), 0, type, length, null);
+        return new Buf<>(new ArrayData(array, type.element, 0, length), 0, type, length);
     }
 
     private static <A> Buf<A> ofNested(Datatype<A> type, Object[] outer) {
@@ -265,7 +274,7 @@ public final class Buf<A> {
         }
         if (type.basic && data instanceof ArrayData array) {
             return new Buf<>(
-                    array.slice((int) offset, (int) count), origin + (offset << type.element.shift), type, count, null);
+                    array.slice((int) offset, (int) count), origin + (offset << type.element.shift), type, count);
         }
         return isRegular()
                 ? view(data.storage(), origin + offset * type.extentBytes(), type, count)
