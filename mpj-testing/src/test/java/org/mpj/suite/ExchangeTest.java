@@ -14,8 +14,10 @@ import java.util.SortedMap;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
+import java.util.function.LongConsumer;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -26,6 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.mpj.Buf;
 import org.mpj.Codec;
 import org.mpj.Comm;
+import org.mpj.Communicator;
 import org.mpj.Datatype;
 import org.mpj.InterCommunicator;
 import org.mpj.MpjException;
@@ -208,6 +211,40 @@ class ExchangeTest {
         });
     }
 
+    private static void onEachMessage(Communicator comm, LongConsumer sentBytes) {
+        Progress progress = Handles.state(comm).progress;
+        progress.lock();
+        progress.observe(new Observer() {
+            @Override
+            public void sent(UUID to, String label, long serial, int tag, long bytes) {
+                sentBytes.accept(bytes);
+            }
+        });
+        progress.unlock();
+    }
+
+    /** The survivors stay, so none is freed by another's leaving. */
+    @Test
+    void aRankThatBreaksInTheMiddleOfNbxFailsEveryOther() {
+        Buf<int[]> message = Buf.of(new int[50_000]);
+        CountDownLatch failed = new CountDownLatch(12);
+        assertThatThrownBy(() -> Wire.MEMORY.world().with(PROPERTY, "nbx").run(12, comm -> {
+                    onEachMessage(comm, bytes -> {
+                        if (comm.rank() == 7 && bytes == message.sizeBytes()) {
+                            throw new StackOverflowError();
+                        }
+                    });
+                    Map<Integer, Buf<int[]>> out =
+                            Map.of((comm.rank() + 1) % 12, message, (comm.rank() + 5) % 12, message);
+                    assertThatThrownBy(() -> comm.exchange(out, Datatype.INT))
+                            .isInstanceOf(comm.rank() == 7 ? StackOverflowError.class : MpjException.class);
+                    failed.countDown();
+                    failed.await();
+                }))
+                .hasStackTraceContaining("StackOverflowError");
+        assertThat(failed.getCount()).isZero();
+    }
+
     @Test
     void among256RanksEachSendsToItsNeighboursAndTheTwoBarriersPartners() {
         Wire.MEMORY.world().run(256, comm -> {
@@ -215,15 +252,7 @@ class ExchangeTest {
             int previous = (comm.rank() + comm.size() - 3) % comm.size();
             Buf<int[]> mine = Samples.of(comm.rank());
             AtomicInteger messages = new AtomicInteger();
-            Progress progress = Handles.state(comm).progress;
-            progress.lock();
-            progress.observe(new Observer() {
-                @Override
-                public void sent(UUID to, String label, long serial, int tag, long bytes) {
-                    messages.incrementAndGet();
-                }
-            });
-            progress.unlock();
+            onEachMessage(comm, bytes -> messages.incrementAndGet());
 
             SortedMap<Integer, int[]> in = comm.exchange(Map.of(next, mine, previous, mine), Datatype.INT);
 

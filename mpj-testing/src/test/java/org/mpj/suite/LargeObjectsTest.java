@@ -48,7 +48,7 @@ class LargeObjectsTest {
 
     @BeforeAll
     static void needsMemory() {
-        assumeTrue(Runtime.getRuntime().maxMemory() > 5L * LARGE, "the heap is too small");
+        assumeTrue(Runtime.getRuntime().maxMemory() > 6L * LARGE, "the heap is too small");
     }
 
     @MpjTest(ranks = 3)
@@ -61,6 +61,13 @@ class LargeObjectsTest {
     void alltoall(Communicator world) {
         List<Integer> lengths = List.of(8, LARGE, 9);
         assertThat(world.objects(codec).alltoall(lengths)).isEqualTo(Collections.nCopies(3, lengths.get(world.rank())));
+    }
+
+    @MpjTest(ranks = 2)
+    void exchangeInOneMessage(Communicator world) {
+        List<Integer> lengths = List.of(LARGE, 8, LARGE, LARGE, 9);
+        assertThat(world.objects(codec).exchange(world.rank() == 0 ? lengths : List.of(), length -> 1))
+                .isEqualTo(world.rank() == 1 ? lengths : List.of());
     }
 
     @MpjTest(ranks = 4)
