@@ -61,6 +61,21 @@ class LostMemoryTest {
     }
 
     @Test
+    void aSendrecvThatCannotSendStillTakesItsMessage() {
+        Wire.MEMORY.world().run(2, comm -> {
+            if (comm.rank() == 0) {
+                assertThatThrownBy(() -> comm.sendrecv(broken(2), 1, 0, Buf.of(new int[1]), 1, 0))
+                        .hasMessageContaining(CAUSE);
+                assertThat(comm.recvInt(1, 0)).isEqualTo(2);
+            } else {
+                assertThatThrownBy(() -> comm.recv(Buf.of(new long[2]), 0, 0)).hasMessageContaining(CAUSE);
+                comm.send(1, 0, 0);
+                comm.send(2, 0, 0);
+            }
+        });
+    }
+
+    @Test
     void aReceiveFailsAlone() {
         Wire.SHM.world().run(2, comm -> {
             long[][] rows = new long[2][100_000];

@@ -294,7 +294,9 @@ public final class PointToPoint {
             receive = posted != null ? posted : started;
             progress.await(posted != null ? this : started, Progress.FOREVER, false);
             Fault fault = started.fault();
-            if (fault != null && !receive.cancel()) {
+            // If only the send's memory is at fault, the source still sends, and no later receive must get that
+            // message.
+            if (fault != null && (started.isUnreadable() || !receive.cancel())) {
                 progress.await(receive, Progress.FOREVER, false);
             }
             started.detach(); // if the receive has failed first

@@ -220,6 +220,11 @@ public final class Send extends OutgoingTransfer {
         }
     }
 
+    /** Whether its memory has thrown. */
+    public boolean isUnreadable() {
+        return ownFault() != null;
+    }
+
     public boolean isDetached() {
         return detached;
     }
