@@ -66,7 +66,9 @@ class DocsIT {
         if (name.endsWith("Test")) {
             passes(file, name);
         } else if (source.contains("kryo")) {
-            new Shell(folder).mpjrun("-np", 4, "--interface", "127.0.0.0/8", "-cp", kryoJars(), file);
+            // From JDK 24 on, Kryo's use of Unsafe prints a warning.
+            new Shell(folder)
+                    .mpjrun("-np", 4, "--interface", "127.0.0.0/8", "-Dkryo.unsafe=false", "-cp", kryoJars(), file);
         } else {
             new Shell(folder).mpjrun("-np", 4, "--interface", "127.0.0.0/8", file);
         }
