@@ -34,6 +34,8 @@ import org.mpj.internal.datatype.WireBuffer;
  * lock alone is not enough for a write. An interrupt, or the program's closing of a stream of the same file, releases it early,
  * and Linux then extends the write to a whole page of stale bytes, unless it is synchronous ({@code nfs_can_extend_write} in
  * {@code fs/nfs/write.c}). Nor does releasing a lock report that the server had no space.
+ *
+ * <p>On any mount, {@link #atomically} holds one lock over several accesses, which then take none of their own.
  */
 final class Disk implements Closeable {
     /** The byte that is locked when no data is moved. It lies beyond all data, and is hardly ever another's. */
@@ -44,11 +46,14 @@ final class Disk implements Closeable {
     private final Mount mount;
     private final Set<OpenOption> toReopen;
     private final @Nullable Object identity;
-    private final @Nullable RangeLocks locks;
+    private final RangeLocks locks;
     private final ReentrantLock turn = new ReentrantLock();
 
     private FileChannel channel;
     private boolean closed;
+
+    /** Whether the thread that has the turn is within {@link #atomically}. */
+    private boolean inAtomicWork;
 
     private Disk(Path path, Mount mount, Set<OpenOption> options, FileChannel channel) throws IOException {
         this.path = path;
@@ -56,7 +61,7 @@ final class Disk implements Closeable {
         this.toReopen = withoutCreating(options);
         this.channel = channel;
         this.identity = identityOf(path);
-        this.locks = mount.isCoherent() ? null : new RangeLocks(path, mount, identity);
+        this.locks = new RangeLocks(path, mount, identity);
     }
 
     static Disk open(Path path, Set<OpenOption> given) throws IOException {
@@ -96,7 +101,7 @@ final class Disk implements Closeable {
 
     /** Whether each piece that is written costs a lock and a round trip to a server. */
     boolean takesLocks() {
-        return locks != null;
+        return !mount.isCoherent();
     }
 
     /** What ranks can compare, to learn whether they have opened the same file: the mount's type and the inode number, or 0. */
@@ -133,7 +138,7 @@ final class Disk implements Closeable {
                         copyMemory(data, done, packed, length, true);
                         write(range, done, buffer.slice(0, length));
                     } else {
-                        read(range, done, buffer.slice(0, length));
+                        moveUnderOneLock(range, done, buffer.slice(0, length), false);
                         copyMemory(data, done, packed, length, false);
                     }
                 }
@@ -147,18 +152,24 @@ final class Disk implements Closeable {
 
     /** Each piece has a lock of its own, so that ranks whose pieces interleave do not wait for each other. */
     private void write(View.Range range, long from, ByteBuffer packed) throws IOException {
-        range.forEachPiece(
-                from, packed.limit(), (offset, index, bytes) -> lockAndMove(offset, packed.slice(index, bytes), true));
-        dropCache();
+        if (inAtomicWork) {
+            moveUnderOneLock(range, from, packed, true);
+        } else {
+            range.forEachPiece(
+                    from,
+                    packed.limit(),
+                    (offset, index, bytes) -> lockAndMove(offset, packed.slice(index, bytes), true));
+            dropCache();
+        }
     }
 
-    /** One lock covers all pieces, since each new one would empty the cache. */
-    private void read(View.Range range, long from, ByteBuffer packed) throws IOException {
+    /** A read always goes this way, since each new lock would empty the cache. */
+    private void moveUnderOneLock(View.Range range, long from, ByteBuffer packed, boolean writing) throws IOException {
         long first = range.offsetOf(from);
         long span = range.offsetOf(from + packed.limit() - 1) + 1 - first;
-        access(first, span, true, () -> {
+        access(first, span, !writing, () -> {
             range.forEachPiece(
-                    from, packed.limit(), (offset, index, bytes) -> move(offset, packed.slice(index, bytes), false));
+                    from, packed.limit(), (offset, index, bytes) -> move(offset, packed.slice(index, bytes), writing));
             return 0;
         });
     }
@@ -183,7 +194,7 @@ final class Disk implements Closeable {
      * wrote meanwhile. A program that then reads the file without locks would get those pages.
      */
     private void dropCache() throws IOException {
-        if (locks != null) {
+        if (takesLocks()) {
             access(spareByte, 1, false, () -> 0);
         }
     }
@@ -221,9 +232,41 @@ final class Disk implements Closeable {
         long run() throws IOException;
     }
 
+    /**
+     * Does work while no other atomic work, in any process, writes to some bytes of the file; or, if this work writes, reads them.
+     * The work calls this disk's other methods.
+     */
+    long atomically(long offset, long bytes, boolean writing, Access work) throws IOException {
+        turn.lock();
+        try {
+            long result;
+            inAtomicWork = true;
+            try {
+                result = locks.holding(channel, offset, bytes, !writing && toReopen.contains(READ), work);
+            } finally {
+                inAtomicWork = false;
+            }
+            if (writing) {
+                dropCache();
+            }
+            return result;
+        } finally {
+            turn.unlock();
+        }
+    }
+
     private long access(long offset, long bytes, boolean shared, Access work) throws IOException {
-        RangeLocks needed = locks;
-        return use(needed == null ? work : () -> needed.holding(channel, offset, bytes, shared, work));
+        turn.lock();
+        try {
+            if (inAtomicWork) {
+                // On this thread, an interrupt would close the channel, and so release the lock with the work half
+                // done.
+                return onAnotherThread(work);
+            }
+            return use(takesLocks() ? () -> locks.holding(channel, offset, bytes, shared, work) : work);
+        } finally {
+            turn.unlock();
+        }
     }
 
     /** An interrupt closes a channel, but must not end a call. */
@@ -272,11 +315,7 @@ final class Disk implements Closeable {
         turn.lock();
         try {
             closed = true;
-            if (locks == null) {
-                channel.close();
-            } else {
-                locks.close(channel);
-            }
+            locks.close(channel);
         } finally {
             turn.unlock();
         }

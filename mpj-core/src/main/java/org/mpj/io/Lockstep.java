@@ -21,8 +21,8 @@ import org.mpj.internal.comm.Agreement;
  * step throws.
  */
 final class Lockstep {
-    private static final List<String> CALLS =
-            List.of("open", "setSize", "sync", "readAll", "readAtAll", "readFullyAll", "writeAll", "writeAtAll");
+    private static final List<String> CALLS = List.of(
+            "open", "setSize", "setAtomic", "sync", "readAll", "readAtAll", "readFullyAll", "writeAll", "writeAtAll");
 
     // The allreduce takes the maximum of each of these. A caller is a call's index times the number of ranks, plus a
     // rank.

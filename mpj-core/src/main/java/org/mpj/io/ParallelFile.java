@@ -68,6 +68,7 @@ public final class ParallelFile implements AutoCloseable {
 
     private volatile View view = new View(0, Handles.map(Datatype.BYTE));
     private long position;
+    private volatile boolean atomic;
     private volatile boolean closed;
 
     private ParallelFile(Communicator comm, Lockstep lockstep, Path path, Set<OpenOption> options, Disk disk) {
@@ -197,6 +198,16 @@ public final class ParallelFile implements AutoCloseable {
         return view.bytesBefore(size());
     }
 
+    /**
+     * Where a position of this rank's view lies in the file, in bytes from the file's start ({@code MPI_File_get_byte_offset}).
+     *
+     * @throws IllegalArgumentException if the position is negative, or the view is empty
+     */
+    public long byteOffset(long positionBytes) {
+        requireOpen();
+        return view.offsetOf(positionBytes);
+    }
+
     /** Sets the {@link #position()} ({@code MPI_File_seek}). */
     public void seek(long positionBytes) {
         locked(() -> position = view.range(positionBytes, 0).position());
@@ -260,7 +271,7 @@ public final class ParallelFile implements AutoCloseable {
     public long size() {
         requireOpen();
         try {
-            return disk.size();
+            return onWholeFile(false, disk::size);
         } catch (IOException e) {
             throw failure("size", e);
         }
@@ -281,11 +292,50 @@ public final class ParallelFile implements AutoCloseable {
                     throw badArgument(comm, "setSize", problem);
                 }
                 if (comm.rank() == 0) {
-                    disk.setSize(bytes);
+                    onWholeFile(true, () -> {
+                        disk.setSize(bytes);
+                        return bytes;
+                    });
                 }
             });
             return this;
         });
+    }
+
+    private long onWholeFile(boolean writing, Disk.Access work) throws IOException {
+        return atomic ? disk.atomically(0, View.LONGEST_FILE, writing, work) : work.run();
+    }
+
+    /**
+     * Turns atomic mode on or off ({@code MPI_File_set_atomicity}). Collective, with the same value on every rank. It is off at first.
+     *
+     * <p>In atomic mode, each rank's read or write takes effect as a whole, however many pieces its view has, and other ranks see a write
+     * without a {@link #sync()}. Each call holds a byte-range lock from its first byte to its last, and collective calls merge nothing.
+     * Such locks belong to the process: a program that closes another channel or stream of the file during a call releases that call's lock.
+     *
+     * @throws MpjException if the mount refuses locks
+     */
+    public void setAtomic(boolean on) {
+        collectively("setAtomic", () -> {
+            lockstep.step("setAtomic", () -> {
+                if (on) {
+                    disk.atomically(0, View.LONGEST_FILE, false, () -> 0); // the mount may refuse the lock
+                }
+            });
+            String problem = Agreement.disagreement(Handles.state(comm), Boolean.toString(on));
+            lockstep.step("setAtomic", () -> {
+                if (problem != null) {
+                    throw badArgument(comm, "setAtomic", problem);
+                }
+            });
+            return atomic = on;
+        });
+    }
+
+    /** Whether the file is in {@linkplain #setAtomic atomic mode} ({@code MPI_File_get_atomicity}). */
+    public boolean isAtomic() {
+        requireOpen();
+        return atomic;
     }
 
     /** Puts all that the ranks have written on the device, where all of them can read it ({@code MPI_File_sync}). Collective. */
@@ -329,8 +379,12 @@ public final class ParallelFile implements AutoCloseable {
         requireOpen();
         Transfer transfer = new Transfer(call, from, buf, kind);
         try {
-            transfer.stopAtEndOfFile();
-            transfer.run();
+            if (atomic) {
+                transfer.runAtomically();
+            } else {
+                transfer.stopAtEndOfFile();
+                transfer.run();
+            }
         } catch (IOException e) {
             throw failure(call, e);
         }
@@ -356,7 +410,7 @@ public final class ParallelFile implements AutoCloseable {
                 }
             });
         } else {
-            lockstep.step(call, transfer::run);
+            lockstep.step(call, atomic ? transfer::runAtomically : transfer::run);
         }
         return transfer.status();
     }
@@ -372,6 +426,9 @@ public final class ParallelFile implements AutoCloseable {
         final Data data;
         final boolean writing;
         final boolean mayBeShort;
+        final View.Range wanted;
+
+        /** What is moved: the part of the wanted range that the file has. */
         View.Range range;
 
         /** Checks the arguments. */
@@ -380,12 +437,14 @@ public final class ParallelFile implements AutoCloseable {
             this.mayBeShort = kind == Kind.READ;
             require(call, writing ? WRITE : READ);
             this.data = writing ? Handles.data(buf) : Handles.data(buf).writable();
-            this.range = view.range(from, data);
+            this.wanted = view.range(from, data);
+            this.range = wanted;
         }
 
         boolean paysToMerge() {
             long smallPieceBytes = Handles.state(comm).config.smallPieceBytes();
             return comm.size() > 1
+                    && !atomic
                     && TwoPhase.isWorthwhile(range, writing && disk.takesLocks() ? Long.MAX_VALUE : smallPieceBytes);
         }
 
@@ -393,7 +452,7 @@ public final class ParallelFile implements AutoCloseable {
         void stopAtEndOfFile() throws IOException {
             if (!writing) {
                 long fileBytes = disk.size();
-                long bytes = range.bytesBefore(fileBytes);
+                long bytes = wanted.bytesBefore(fileBytes);
                 if (bytes < data.bytes() && !mayBeShort) {
                     throw new EOFException("the buffer needs " + data.describe() + " from position " + range.position()
                             + ", but the file has only " + bytes + " of those " + data.bytes()
@@ -402,7 +461,7 @@ public final class ParallelFile implements AutoCloseable {
                 while (bytes > 0 && bytes < data.bytes() && cutsValue(bytes)) {
                     bytes--;
                 }
-                range = range.first(bytes);
+                range = wanted.first(bytes);
             }
         }
 
@@ -417,6 +476,18 @@ public final class ParallelFile implements AutoCloseable {
 
         void run() throws IOException {
             disk.transfer(range, data, writing);
+        }
+
+        /** A read looks for the end of the file under the lock too, or it could get the first part of a write that extends it. */
+        void runAtomically() throws IOException {
+            if (wanted.bytes() > 0) {
+                long first = wanted.offsetOf(0);
+                disk.atomically(first, wanted.offsetOf(wanted.bytes() - 1) + 1 - first, writing, () -> {
+                    stopAtEndOfFile();
+                    run();
+                    return 0;
+                });
+            }
         }
 
         Status status() {

@@ -83,14 +83,17 @@ final class RangeLocks {
             throw new IOException(need() + ", but this program holds a FileLock on it; lock another file instead", e);
         } catch (IOException e) {
             throw new IOException(
-                    need() + ", but one was refused (" + e.getMessage()
-                            + "). If an NFS server has no lock service, mount with the option local_lock=posix",
+                    need() + ", but one was refused (" + e.getMessage() + ")"
+                            + (mount.isCoherent()
+                                    ? ""
+                                    : ". If an NFS server has no lock service, mount with the option local_lock=posix"),
                     e);
         }
     }
 
     private String need() {
-        return path + " lies on a filesystem of type " + mount.type() + ", where sharing a file takes byte-range locks";
+        return path + " lies on a filesystem of type " + mount.type() + ", where "
+                + (mount.isCoherent() ? "atomic mode" : "sharing a file") + " takes byte-range locks";
     }
 
     /** Closes a channel while no other thread holds a lock on its file. */

@@ -81,6 +81,15 @@ final class View {
                 : range(0, (reach / extent + 1) * tile.size()).bytesBefore(fileOffset);
     }
 
+    /** Where a position lies in the file. */
+    long offsetOf(long position) {
+        long found = range(position, 1).offsetOf(0);
+        if (found > LONGEST_FILE) {
+            throw tooFar(position, 1);
+        }
+        return found;
+    }
+
     /** Takes the piece at an offset in the file, which lies at an index in the packed data. */
     interface Pieces {
         void take(long offset, int index, int bytes) throws IOException;

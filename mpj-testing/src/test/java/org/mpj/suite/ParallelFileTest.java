@@ -77,6 +77,21 @@ class ParallelFileTest {
         });
     }
 
+    @Test
+    void aByteOffsetSkipsTheGapsOfTheView() {
+        Wire.MEMORY.world().run(1, comm -> {
+            try (ParallelFile file = ParallelFile.open(comm, path(), CREATE, WRITE)) {
+                assertThat(file.byteOffset(7)).isEqualTo(7);
+                file.setView(
+                        100, Datatype.INT.indexed(new int[] {2}, new int[] {1}).resized(0, 20));
+                assertThat(IntStream.of(0, 7, 8, 20).mapToLong(file::byteOffset))
+                        .containsExactly(104L, 111L, 124L, 148L);
+                assertThatThrownBy(() -> file.byteOffset(-1)).hasMessageContaining("negative");
+                assertThatThrownBy(() -> file.byteOffset(1L << 61)).hasMessageContaining("beyond the longest file");
+            }
+        });
+    }
+
     @Property(tries = 40, seed = "1")
     void anyInterleavingAgreesWithAModelAndLeavesTheGapsAlone(@ForAll long seed, @ForAll boolean collective)
             throws IOException {
