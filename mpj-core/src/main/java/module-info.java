@@ -12,11 +12,14 @@ module org.mpj.core {
     exports org.mpj.io;
     exports org.mpj.spi;
     exports org.mpj.internal.access to
+            org.mpj.rma,
             org.mpj.foreign,
             mpj.compat.mpijava,
             mpj.compat.openmpi,
             org.mpj.topology;
     exports org.mpj.internal.comm to
+            org.mpj.foreign,
+            org.mpj.rma,
             mpj.compat.mpijava,
             mpj.compat.openmpi,
             org.mpj.topology;
@@ -25,20 +28,30 @@ module org.mpj.core {
             mpj.compat.openmpi,
             org.mpj.topology;
     exports org.mpj.internal.reduce to
+            org.mpj.rma,
             mpj.compat.mpijava,
             mpj.compat.openmpi,
             org.mpj.topology;
     exports org.mpj.internal.progress to
+            org.mpj.rma,
             org.mpj.topology;
     exports org.mpj.internal.report to
+            org.mpj.rma,
             org.mpj.runtime,
             org.mpj.transport.tcp;
+    exports org.mpj.internal.inspect to
+            org.mpj.rma;
+    exports org.mpj.internal.messaging to
+            org.mpj.rma;
+    exports org.mpj.internal.p2p to
+            org.mpj.rma;
     exports org.mpj.internal.inmemory to
             org.mpj.testing;
     exports org.mpj.internal.job to
             org.mpj.runtime,
             org.mpj.testing;
     exports org.mpj.internal.datatype to
+            org.mpj.rma,
             org.mpj.foreign,
             mpj.compat.mpijava,
             mpj.compat.openmpi,
@@ -46,6 +59,7 @@ module org.mpj.core {
     exports org.mpj.internal.trace to
             org.mpj.runtime;
     exports org.mpj.internal.schedule to
+            org.mpj.rma,
             mpj.compat.mpijava,
             mpj.compat.openmpi,
             org.mpj.collectives,

@@ -57,6 +57,12 @@ public final class Op<A> {
     /** The largest value and its index, on the terms of {@link #MINLOC} ({@code MPI_MAXLOC}). */
     public static final Op<Object> MAXLOC = builtIn(Operator.MAXLOC);
 
+    /** For the accumulates of a window: the new value takes the place of the old one ({@code MPI_REPLACE}). Reductions refuse it. */
+    public static final Op<Object> REPLACE = builtIn(Operator.REPLACE);
+
+    /** For the accumulates of a window: the old value stays, so that the call is an atomic read ({@code MPI_NO_OP}). Reductions refuse it. */
+    public static final Op<Object> NO_OP = builtIn(Operator.NO_OP);
+
     /**
      * The arithmetic of a user's operation. It must be associative, and must neither communicate nor keep the arrays. It
      * may run on any of the rank's threads, the library's too.

@@ -56,4 +56,9 @@ public interface Transport {
     default @Nullable ByteBuffer sharedMemory() {
         return null;
     }
+
+    /** Null if the transport has none. Windows then use messages. */
+    default @Nullable SharedRegions sharedRegions() {
+        return null;
+    }
 }

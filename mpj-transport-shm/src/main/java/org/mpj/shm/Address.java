@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * Where a process's {@link Segment} is.
+ * Where a {@link SharedFile} is.
  *
  * @param domain equal for processes that can reach each other's files and bells
  * @param descriptor the owner's link to the file, under {@code /proc}
@@ -25,6 +25,11 @@ record Address(String domain, String descriptor, String file, int bellPort) {
     byte[] toBytes() {
         return String.join(SEPARATOR, domain, descriptor, file, Integer.toString(bellPort))
                 .getBytes(StandardCharsets.UTF_8);
+    }
+
+    /** Whether the owner of this address can open the other file. */
+    boolean reaches(Address other) {
+        return other.domain.equals(domain) && !other.isForbidden();
     }
 
     /** The owner's process id, as {@code /proc} shows it. */

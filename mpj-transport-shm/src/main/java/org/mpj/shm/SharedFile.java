@@ -23,9 +23,10 @@ import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.mpj.spi.Machine;
+import org.mpj.spi.SharedRegions;
 
 /**
- * The file behind a {@link Segment}. It is deleted as it is made, so no kind of exit leaves it behind; peers reach it through the
+ * The file behind a {@link Segment} or a window. It is deleted as it is made, so no kind of exit leaves it behind; peers reach it through the
  * owner's descriptor under {@code /proc}, which only a process with the same credentials may follow.
  */
 final class SharedFile implements Closeable {
@@ -127,6 +128,15 @@ final class SharedFile implements Closeable {
      * @param clear whether to fill the part with zeros first, which may make the file longer
      */
     static Optional<ByteBuffer> map(Address address, long from, int bytes, boolean clear) throws IOException {
+        return map(address, file -> {
+            if (clear) {
+                clear(file, from, bytes);
+            }
+            return file.map(FileChannel.MapMode.READ_WRITE, from, bytes);
+        });
+    }
+
+    static <T> Optional<T> map(Address address, SharedRegions.Mapper<T> mapper) throws IOException {
         return despiteInterrupts(() -> {
             if (!address.isLive()) {
                 if (address.isForbidden()) {
@@ -139,10 +149,7 @@ final class SharedFile implements Closeable {
                 if (!address.isLive()) {
                     return Optional.empty();
                 }
-                if (clear) {
-                    clear(file, from, bytes);
-                }
-                return Optional.of(file.map(FileChannel.MapMode.READ_WRITE, from, bytes));
+                return Optional.of(mapper.map(file));
             } catch (IOException e) {
                 if (address.isLive()) {
                     throw e;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.invoke.VarHandle;
+import java.lang.ref.WeakReference;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -164,7 +165,7 @@ final class ShmLink implements Link {
             end(closing != null ? closing : lost != null ? lost : "it closed the link");
         }
         if (peerIsDone && remote != null) {
-            transport.endedSegments.add(remote);
+            transport.unusedMappings.add(new WeakReference<>(remote), remote.fileBytes());
             remote = null;
         }
         return peerIsDone;

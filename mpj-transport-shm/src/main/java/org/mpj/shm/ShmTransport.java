@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.UUID;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Endpoint;
+import org.mpj.spi.SharedRegions;
 import org.mpj.spi.Transport;
 
 /** One process's {@link Segment}, and its links to the peers on its host. */
@@ -28,12 +29,13 @@ final class ShmTransport implements Transport {
     final Doorbell doorbell;
     final Segment segment;
 
-    final EndedSegments endedSegments;
+    final UnusedMappings unusedMappings;
     final int pid;
 
     /** This process's {@link Hello}. */
     final byte[] hello;
 
+    private final Path directory;
     private final SharedFile file;
     private ShmLink[] links = {};
 
@@ -49,7 +51,8 @@ final class ShmTransport implements Transport {
         int rings = Math.max(1, endpoint.ranksOnHost() - 1);
         int bodyBytes = bodyBytes(endpoint, directory, rings);
         this.endpoint = endpoint;
-        this.endedSegments = new EndedSegments(directory.toFile().getTotalSpace());
+        this.directory = directory;
+        this.unusedMappings = new UnusedMappings(directory.toFile().getTotalSpace());
         this.doorbell = new Doorbell(endpoint);
         try {
             this.file = SharedFile.create(directory, endpoint.id(), Segment.bytes(rings, bodyBytes), doorbell.port());
@@ -91,9 +94,13 @@ final class ShmTransport implements Transport {
     }
 
     @Override
+    public SharedRegions sharedRegions() {
+        return new FileRegions(directory, file.address, unusedMappings);
+    }
+
+    @Override
     public boolean reaches(Contact peer) {
-        Address address = addressOf(peer);
-        return address.domain().equals(file.address.domain()) && !address.isForbidden();
+        return file.address.reaches(addressOf(peer));
     }
 
     private static Address addressOf(Contact peer) {
@@ -112,7 +119,7 @@ final class ShmTransport implements Transport {
                 return link;
             }
         }
-        endedSegments.collectIfLarge();
+        unusedMappings.collectIfLarge(); // only here, so that a job whose ranks just end never pays for it
         ShmLink link = new ShmLink(this, peer, address);
         links = Arrays.copyOf(links, links.length + 1);
         links[links.length - 1] = link;

@@ -2,6 +2,7 @@ package org.mpj.internal.access;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
 import java.util.function.Function;
 import org.mpj.Blocks;
@@ -12,10 +13,12 @@ import org.mpj.Communicator;
 import org.mpj.Datatype;
 import org.mpj.InterCommunicator;
 import org.mpj.ObjectRequest;
+import org.mpj.Op;
 import org.mpj.Request;
 import org.mpj.Status;
 import org.mpj.internal.comm.CollectiveForm;
 import org.mpj.internal.comm.CommState;
+import org.mpj.internal.comm.RequestState;
 import org.mpj.internal.comm.ValueRequest;
 import org.mpj.internal.datatype.BlockList;
 import org.mpj.internal.datatype.Primitive;
@@ -24,6 +27,8 @@ import org.mpj.internal.datatype.Storage;
 import org.mpj.internal.datatype.TypeMap;
 import org.mpj.internal.datatype.UserData;
 import org.mpj.internal.p2p.Envelope;
+import org.mpj.internal.reduce.Domain;
+import org.mpj.internal.reduce.ReduceOp;
 
 /** Unwraps the public types, and wraps a few things in them. The public types know nothing of this class. */
 public final class Handles {
@@ -36,6 +41,10 @@ public final class Handles {
     private static final VarHandle OBJECT_REQUEST = field(ObjectRequest.class, "state");
     private static final VarHandle STATUS_OF_ENVELOPE = field(Status.class, "OF");
     private static final VarHandle ELEMENT = field(Datatype.class, "element");
+    private static final VarHandle DOMAIN = field(Datatype.class, "domain");
+    private static final VarHandle ORIGIN = field(Buf.class, "origin");
+    private static final VarHandle OP = field(Op.class, "internal");
+    private static final MethodHandle NEW_REQUEST = requestConstructor();
     private static final MethodHandle SHAPE = method(Buf.class, "shape");
     private static final MethodHandle BUF_OF_STORAGE =
             method(Buf.class, "ofStorage", Storage.class, long.class, Datatype.class);
@@ -46,6 +55,17 @@ public final class Handles {
         try {
             return MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
                     .unreflect(owner.getDeclaredMethod(name, parameters));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.toString(), e);
+        }
+    }
+
+    private static MethodHandle requestConstructor() {
+        try {
+            MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(Request.class, MethodHandles.lookup());
+            MethodType type = MethodType.methodType(void.class, CommState.class, String.class);
+            return lookup.findConstructor(lookup.findClass("org.mpj.PlainRequest"), type)
+                    .asType(type.changeReturnType(Request.class));
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(e.toString(), e);
         }
@@ -76,6 +96,25 @@ public final class Handles {
 
     public static UserData data(Buf<?> buf) {
         return (UserData) BUF.get(buf);
+    }
+
+    /** Where the first item lies, from the start of the storage. */
+    public static long origin(Buf<?> buf) {
+        return (long) ORIGIN.get(buf);
+    }
+
+    /** What an operation means for values of these two types, which may be complex numbers. */
+    public static ReduceOp op(Op<?> op, Datatype<?> one, Datatype<?> other) {
+        return ((ReduceOp) OP.get(op)).on(((Domain) DOMAIN.get(one)).matching((Domain) DOMAIN.get(other)));
+    }
+
+    /** A complete request, which is a {@link RequestState} too. */
+    public static Request newRequest(CommState comm, String call) {
+        try {
+            return (Request) NEW_REQUEST.invokeExact(comm, call);
+        } catch (Throwable e) {
+            throw unchecked(e);
+        }
     }
 
     public static Shape shape(Buf<?> buf) {

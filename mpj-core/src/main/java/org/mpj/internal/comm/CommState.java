@@ -136,7 +136,7 @@ public final class CommState implements AutoCloseable {
     }
 
     /** Takes the progress lock for a call that needs the communicator open. {@link Progress#exit()} ends the call. */
-    void enter(String call) {
+    public void enter(String call) {
         progress.enter(call, nameSupplier);
         if (closed) {
             progress.exit();
@@ -145,7 +145,7 @@ public final class CommState implements AutoCloseable {
     }
 
     /** As {@link #enter}, for a call that has nothing to do, and so needs no lock. */
-    void checkOpen(String call) {
+    public void checkOpen(String call) {
         if (closed || progress.fatalError != null) {
             enter(call);
             progress.exit();
@@ -153,7 +153,7 @@ public final class CommState implements AutoCloseable {
     }
 
     /** Runs the library's own bookkeeping under the lock. No trace shows it. */
-    <T> T locked(Supplier<T> body) {
+    public <T> T locked(Supplier<T> body) {
         progress.lock();
         try {
             if (closed) {
@@ -267,7 +267,7 @@ public final class CommState implements AutoCloseable {
     }
 
     /** For a wait that an interrupt has ended. */
-    RuntimeException interruption(String call) {
+    public RuntimeException interruption(String call) {
         Fault ended = owner.messenger.ended();
         return failure(call, ended != null ? ended.text() : "the thread was interrupted");
     }

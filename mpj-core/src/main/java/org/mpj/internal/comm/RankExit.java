@@ -37,7 +37,7 @@ public final class RankExit {
 
     /** Leaves the job. {@code urgently} says that an exception may be on its way, which must not wait for receives that it has prevented. */
     public void close(boolean urgently) {
-        Fault problem = leave(urgently, Progress.FOREVER);
+        Fault problem = finishAndLeave(urgently, Progress.FOREVER);
         if (problem != null) {
             throw rank.exception(problem);
         }
@@ -45,12 +45,25 @@ public final class RankExit {
 
     /** For a program that has ended without leaving. */
     void leaveForProgram(Duration limit) {
-        Fault problem = leave(true, limit.toNanos());
+        Fault problem = finishAndLeave(true, limit.toNanos());
         if (problem != null && problem.kind() == Fault.Kind.TYPE_MISMATCH) {
             throw rank.exception(problem);
         } else if (problem != null && rank.messenger.breakdown() == null) {
             LoggerFactory.getLogger(RankState.LOGGER).warn("{}", problem.text());
         }
+    }
+
+    /** The rank leaves even if a feature throws. */
+    private @Nullable Fault finishAndLeave(boolean urgently, long limitNanos) {
+        Fault problem;
+        try {
+            if (!begun) {
+                rank.features().forEach(feature -> feature.beforeLeaving(urgently));
+            }
+        } finally {
+            problem = leave(urgently, limitNanos);
+        }
+        return problem;
     }
 
     /** On the first call, returns why messages may have been lost, what the ranks disagreed on, or what strict mode finds undone. */
@@ -119,11 +132,12 @@ public final class RankExit {
     }
 
     private void release() {
+        rank.features().forEach(Feature::release);
         rank.callbacks.close();
         rank.openPorts.forEach(rank::closePort);
     }
 
-    boolean hasBegun() {
+    public boolean hasBegun() {
         return begun;
     }
 

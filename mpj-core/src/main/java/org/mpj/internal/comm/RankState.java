@@ -2,8 +2,10 @@ package org.mpj.internal.comm;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -21,6 +23,7 @@ import org.mpj.internal.p2p.Contexts;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.progress.Progress;
 import org.mpj.internal.report.RankSnapshot;
+import org.mpj.internal.report.ReportLine;
 import org.mpj.internal.trace.TraceRecorder;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
@@ -60,6 +63,7 @@ public final class RankState {
 
     private final Function<Fault, RuntimeException> exceptions;
     private final boolean detectsDeadlocks;
+    private final Map<Class<?>, Feature> features = new ConcurrentHashMap<>();
     private volatile @Nullable CommState parent;
 
     private RankState(
@@ -134,7 +138,7 @@ public final class RankState {
     private void getReady() {
         String port = membership.parentPort();
         try {
-            if (settings.flag(TraceRecorder.PROPERTY, false)) {
+            if (isTraced()) {
                 TraceRecorder recorder = new TraceRecorder(
                         messenger.self().id(), settings, world.size(), Clocks.offset(world), membership::traced);
                 world.locked(() -> {
@@ -159,6 +163,30 @@ public final class RankState {
     /** The way to the ranks that spawned this world, or null. */
     public @Nullable CommState parent() {
         return parent;
+    }
+
+    /** This rank's one feature of a class, which the first call makes. Called under the lock. */
+    public <T extends Feature> T feature(Class<T> type, Function<RankState, T> maker) {
+        return type.cast(features.computeIfAbsent(type, absent -> maker.apply(this)));
+    }
+
+    Collection<Feature> features() {
+        return features.values();
+    }
+
+    private List<ReportLine> describeHeld() {
+        return features().stream()
+                .flatMap(feature -> feature.describeHeld().stream())
+                .toList();
+    }
+
+    public boolean isTraced() {
+        return settings.flag(TraceRecorder.PROPERTY, false);
+    }
+
+    /** Whether the program has yet to learn that some request is complete. Only strict mode knows. */
+    public boolean mayHaveOpenRequests() {
+        return tracker == null || tracker.hasOpenRequests();
     }
 
     RuntimeException exception(Fault fault) {
@@ -228,7 +256,7 @@ public final class RankState {
             eventsSeen = events;
             return active && !thorough && !detectsDeadlocks
                     ? RankSnapshot.of(RankSnapshot.State.BUSY, List.of())
-                    : RankInspector.of(contexts, threads, withFutures, thorough);
+                    : RankInspector.of(contexts, threads, withFutures, RankState.this::describeHeld, thorough);
         }
 
         @Override

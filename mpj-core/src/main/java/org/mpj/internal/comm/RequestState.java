@@ -78,6 +78,11 @@ public class RequestState extends WaitCondition implements Operation.Listener, E
         if (comm.owner.tracker != null) {
             comm.owner.tracker.open(this, label() + " on \"" + comm.name() + "\"", sent);
         }
+        followUntracked(started);
+    }
+
+    /** As {@link #follow}, for a new request that the program may drop, so that strict mode does not miss it. */
+    public final void followUntracked(@Nullable Operation started) {
         if (started != null && started.isMet()) {
             takeOutcome(started);
         } else if (started != null) {
@@ -269,7 +274,7 @@ public class RequestState extends WaitCondition implements Operation.Listener, E
     }
 
     /** As {@link #report()}, but it returns the failure. */
-    final @Nullable RuntimeException markReported() {
+    public final @Nullable RuntimeException markReported() {
         reported = true;
         return hasFailed() ? comm.failure(label(), requireNonNull(fault)) : null;
     }
@@ -285,6 +290,11 @@ public class RequestState extends WaitCondition implements Operation.Listener, E
             Fault misuse = comm.owner.tracker.close(this);
             fault = fault != null ? fault : misuse;
         }
+    }
+
+    /** Whether a wait or a test has told the program of its completion. */
+    public final boolean isReported() {
+        return reported;
     }
 
     /** Names its call in errors. */

@@ -6,10 +6,10 @@ import java.util.Arrays;
 public final class ArrayData extends UserData {
     public static final UserData EMPTY = of(new byte[0]);
 
-    final Object array;
-    final Primitive type;
-    private final int first;
-    private final int count;
+    public final Object array;
+    public final Primitive type;
+    public final int first;
+    public final int count;
 
     /** The caller has checked the bounds. */
     public ArrayData(Object array, Primitive type, int first, int count) {

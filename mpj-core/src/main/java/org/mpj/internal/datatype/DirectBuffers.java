@@ -4,18 +4,25 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.nio.Buffer;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** What only {@code MemorySegment} tells of a direct buffer. That class exists from Java 22 on, so it is called by reflection. */
-final class DirectBuffers {
+public final class DirectBuffers {
     private static final int FIRST_WITH_SEGMENTS = 22;
 
     private DirectBuffers() {}
 
     /** The buffer's position is 0. Before Java 22 the address is known only if {@code java.nio} is open, as the launchers see to. */
     static Location locationOf(Buffer whole) {
-        MethodHandle address = Addresses.READER;
-        return address == null ? Location.HIDDEN_ADDRESS : Location.ofAddress((long) call(address, whole));
+        OptionalLong address = addressOf(whole);
+        return address.isEmpty() ? Location.HIDDEN_ADDRESS : Location.ofAddress(address.getAsLong());
+    }
+
+    /** On the terms of {@link #locationOf}. */
+    public static OptionalLong addressOf(Buffer whole) {
+        MethodHandle reader = Addresses.READER;
+        return reader == null ? OptionalLong.empty() : OptionalLong.of((long) call(reader, whole));
     }
 
     /** Throws if the buffer is a view of a confined arena's memory. */

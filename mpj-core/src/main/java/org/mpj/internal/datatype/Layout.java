@@ -69,8 +69,39 @@ public abstract sealed class Layout permits Run, Repeat, Sequence {
     public abstract Layout shift(long bytes);
 
     /** The part that holds a range of the packed data. The range cuts no value. */
-    final Layout slice(long from, long bytes) {
+    public final Layout slice(long from, long bytes) {
         return bytes == 0 ? Run.EMPTY : bytes == size ? this : properSlice(from, bytes);
+    }
+
+    /** Where the value starts that holds a byte of the packed data. */
+    public final long startOfValue(long at) {
+        long[] start = {at};
+        walk(
+                0,
+                at,
+                1,
+                new Visitor() {
+                    @Override
+                    public void run(Primitive type, long address, long from, long bytes, WireBuffer packed, int index) {
+                        start[0] -= from % type.bytes();
+                    }
+
+                    @Override
+                    public void runs(Run each, long address, long stride, long count, WireBuffer packed, int index) {}
+                },
+                WireBuffer.EMPTY,
+                0);
+        return start[0];
+    }
+
+    /** Whether it is values of one type, side by side. */
+    public final boolean isContiguous() {
+        return this instanceof Run;
+    }
+
+    /** Whether it covers some byte twice. */
+    public final boolean overlapsItself() {
+        return !isAscending() && SelfOverlap.isWithin(List.of(this));
     }
 
     /** As {@link #slice}, for a range that is neither empty nor the whole. */

@@ -27,11 +27,16 @@ final class SelfOverlap {
             }
         }
         for (Memory memory : search.memories.values()) {
-            if (Overlap.isWithin(memory.parts).orElseGet(() -> anyPiecesOverlap(memory.parts))) {
+            if (isWithin(memory.parts)) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** For layouts from one origin. */
+    static boolean isWithin(List<Layout> parts) {
+        return Overlap.isWithin(parts).orElseGet(() -> anyPiecesOverlap(parts));
     }
 
     private void add(Storage storage, Layout layout) {

@@ -13,7 +13,7 @@ final class Sequence extends Layout {
 
     private final Layout[] parts;
     private final Partition partition;
-    private final long offset;
+    final long offset;
     /** Computed when first asked for. Threads that race compute the same immutable value. */
     private @Nullable TypeSequence whole;
 

@@ -13,14 +13,15 @@ import org.mpj.internal.report.ReportLine;
 import org.mpj.internal.schedule.Call;
 
 /**
- * A send, a receive or a collective that a thread waits for, as a report shows it.
+ * A send, a receive, a collective or a {@link TargetedOperation} that a thread waits for, as a report shows it.
  *
  * @param collective its name; empty for a message
- * @param role what {@code peer} is: the source, the dest or the root; empty if there is none
+ * @param role what {@code peer} is: the source, the dest, the root or the target; empty if there is none
  * @param from the members that could give it; none for any source
  */
 record AwaitedOperation(Context context, String collective, String role, int peer, int tag, List<Integer> from) {
     static final String SOURCE = "source";
+    private static final String TARGET = "target";
 
     /** What a condition waits for now. */
     static List<AwaitedOperation> of(WaitCondition condition) {
@@ -30,6 +31,9 @@ record AwaitedOperation(Context context, String collective, String role, int pee
                 awaited.add(message(posted.context, SOURCE, posted.wantedSource(), posted.wantedTag()));
             } else if (part instanceof Send send) {
                 awaited.add(message(send.context, "dest", send.dest(), send.tag()));
+            } else if (part instanceof TargetedOperation targeted) {
+                awaited.add(new AwaitedOperation(
+                        targeted.context(), "", TARGET, targeted.target(), 0, targeted.awaitedRanks()));
             } else if (part instanceof CollectiveOperation running) {
                 Call call = running.call();
                 String role = call.collective.hasRoot && call.root >= 0 ? "root" : "";
@@ -48,7 +52,9 @@ record AwaitedOperation(Context context, String collective, String role, int pee
     ReportLine describe(CallLocation site) {
         String end = " on \"" + context.name() + "\"" + site.at();
         if (collective.isEmpty()) {
-            return line(site.call() + "(" + role + " ", ", " + Context.describeTag(tag) + ")" + end);
+            return line(
+                    site.call() + "(" + role + " ",
+                    (role.equals(TARGET) ? "" : ", " + Context.describeTag(tag)) + ")" + end);
         }
         String call = site.call().equalsIgnoreCase(collective) ? site.call() : site.call() + ", in " + collective;
         return role.isEmpty() ? ReportLine.of(call + end) : line(call + "(" + role + " ", ")" + end);

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.mpj.internal.coll.CollectiveOperation;
@@ -51,10 +52,15 @@ public final class RankInspector {
      * Called without the lock.
      *
      * @param withFutures the requests that futures stand for
+     * @param held describes what the rank holds that others may wait for
      * @param thorough whether to say what the rank is doing even if it is plainly not stuck
      */
     public static RankSnapshot of(
-            Contexts contexts, RankThreads threads, Collection<? extends WaitCondition> withFutures, boolean thorough) {
+            Contexts contexts,
+            RankThreads threads,
+            Collection<? extends WaitCondition> withFutures,
+            Supplier<List<ReportLine>> held,
+            boolean thorough) {
         Progress progress = contexts.messenger.progress;
         if (!progress.tryLock(PATIENCE)) {
             return RankSnapshot.of(
@@ -64,13 +70,13 @@ public final class RankInspector {
         try {
             return contexts.messenger.isStopped()
                     ? RankSnapshot.LEFT
-                    : new RankInspector(contexts, threads, withFutures).take(thorough);
+                    : new RankInspector(contexts, threads, withFutures).take(held, thorough);
         } finally {
             progress.unlock();
         }
     }
 
-    private RankSnapshot take(boolean thorough) {
+    private RankSnapshot take(Supplier<List<ReportLine>> held, boolean thorough) {
         List<Thread> others = new ArrayList<>(threads);
         waiters.forEach(waiter -> others.remove(waiter.thread));
         boolean busy = isEngineBusy() || others.stream().anyMatch(RankInspector::isPlainlyRunning);
@@ -89,6 +95,7 @@ public final class RankInspector {
         if (activities.isEmpty()) {
             activities.add(ReportLine.of("is in none of the program's code"));
         }
+        addFew(held.get(), "holds ", activities);
         return new RankSnapshot(
                 messenger.self().id().toString(),
                 !busy && areStuck(states) ? RankSnapshot.State.STUCK : RankSnapshot.State.BUSY,

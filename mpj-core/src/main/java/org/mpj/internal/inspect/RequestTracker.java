@@ -56,6 +56,10 @@ public final class RequestTracker implements Observer {
         }
     }
 
+    public synchronized boolean hasOpenRequests() {
+        return !open.isEmpty();
+    }
+
     /** What is left undone, or null. */
     public synchronized @Nullable Fault balance() {
         long all = open.size() + lostInAll;

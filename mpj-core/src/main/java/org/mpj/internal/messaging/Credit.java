@@ -26,7 +26,13 @@ public final class Credit {
         this.available = budgetBytes;
     }
 
-    static long charge(long bytes) {
+    /** The peer's limit on the memory that this rank's frames take up there. */
+    public long budgetBytes() {
+        return budgetBytes;
+    }
+
+    /** What a message of this size costs its receiver. */
+    public static long charge(long bytes) {
         return bytes + CHARGE_PER_MESSAGE;
     }
 

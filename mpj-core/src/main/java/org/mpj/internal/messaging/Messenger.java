@@ -13,6 +13,7 @@ import org.mpj.internal.progress.Fault;
 import org.mpj.internal.progress.Progress;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
+import org.mpj.spi.SharedRegions;
 import org.mpj.spi.TransportProvider;
 import org.slf4j.LoggerFactory;
 
@@ -75,6 +76,11 @@ public final class Messenger {
     /** That of the preferred transport. See {@link org.mpj.spi.Transport#sharedMemory()}. */
     public @Nullable ByteBuffer sharedMemory() {
         return transports.sharedMemory();
+    }
+
+    /** Those of the preferred transport. See {@link org.mpj.spi.Transport#sharedRegions()}. */
+    public @Nullable SharedRegions sharedRegions() {
+        return transports.sharedRegions();
     }
 
     /** What others need to know of this process. {@code multiHost} says that they may be on other machines. */

@@ -43,7 +43,7 @@ public abstract class OutgoingTransfer extends Operation {
     protected abstract @Nullable Body writeHeader(Connection connection);
 
     /** Packs the next fragment, and says whether it could. */
-    final boolean packNext(WireBuffer out, int index, int length) {
+    protected final boolean packNext(WireBuffer out, int index, int length) {
         try {
             data.pack(at + written, out, index, length);
             return true;

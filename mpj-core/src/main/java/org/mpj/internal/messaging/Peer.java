@@ -159,7 +159,8 @@ public final class Peer {
         }
     }
 
-    Fault fault(Fault.Kind kind, String predicate) {
+    /** A fault whose text is this peer and a predicate. */
+    public Fault fault(Fault.Kind kind, String predicate) {
         return new Fault(kind, this + " " + predicate, foreign ? Fault.NOBODY : worldRank, null);
     }
 

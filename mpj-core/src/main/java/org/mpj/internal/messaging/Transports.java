@@ -20,6 +20,7 @@ import org.mpj.spi.Endpoint;
 import org.mpj.spi.Link;
 import org.mpj.spi.Secret;
 import org.mpj.spi.Settings;
+import org.mpj.spi.SharedRegions;
 import org.mpj.spi.Transport;
 import org.mpj.spi.TransportProvider;
 import org.slf4j.LoggerFactory;
@@ -78,6 +79,11 @@ final class Transports implements Endpoint, Progress.Source {
     @Nullable
     ByteBuffer sharedMemory() {
         return isOpen() ? open[0].sharedMemory() : null;
+    }
+
+    @Nullable
+    SharedRegions sharedRegions() {
+        return isOpen() ? open[0].sharedRegions() : null;
     }
 
     Contact contact(boolean multiHost) throws IOException {

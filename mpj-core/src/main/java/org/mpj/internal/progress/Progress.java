@@ -65,6 +65,9 @@ public final class Progress {
     /** Set by the progress thread's clock, so that no poll needs one of its own. */
     volatile boolean fullPollIsDue;
 
+    /** Set by {@link #noteRequest()}, and cleared by the progress thread. */
+    volatile boolean servedRequest;
+
     /** Counts what polls and sleeps have found to do. */
     long work;
 
@@ -209,6 +212,13 @@ public final class Progress {
     /** Lets the progress thread take over at once, since no caller is going to wait. Safe from any thread. */
     public void wakeProgressThread() {
         thread.wakeUp();
+    }
+
+    /** Notes that a peer waits for this rank's engine, with no call of the program's. For a while, the progress thread takes over sooner. */
+    public void noteRequest() {
+        if (!servedRequest) {
+            servedRequest = true;
+        }
     }
 
     /** Runs a task where it may write to a link: after the present frame or call, and before the lock is released. */

@@ -10,6 +10,11 @@ final class ProgressThread extends Thread {
     private static final long BUSY_TICK_NANOS = 500_000;
     private static final int IDLE_FACTOR = 4;
 
+    /** The tick of a rank that has served a peer's request within {@link #SERVING_NANOS}. Linux adds 50 microseconds to it. */
+    private static final long SERVING_TICK_NANOS = 50_000;
+
+    private static final long SERVING_NANOS = 500_000_000;
+
     /** On a crowded host the ticks of all ranks would add up to a good part of the cores. */
     private static final int CROWDED_FACTOR = 4;
 
@@ -62,11 +67,18 @@ final class ProgressThread extends Thread {
     }
 
     private void serve() {
-        long usual = progress.isCrowded() ? CROWDED_FACTOR * TICK_NANOS : TICK_NANOS;
+        int factor = progress.isCrowded() ? CROWDED_FACTOR : 1;
+        long usual = factor * TICK_NANOS;
         long tick = usual;
+        long servingUntil = System.nanoTime();
         while (!dismissed && progress.fatalError == null) {
             int polls = progress.polls();
-            LockSupport.parkNanos(this, tick);
+            long now = System.nanoTime();
+            if (progress.servedRequest) {
+                progress.servedRequest = false;
+                servingUntil = now + SERVING_NANOS;
+            }
+            LockSupport.parkNanos(this, now - servingUntil < 0 ? factor * SERVING_TICK_NANOS : tick);
             Thread.interrupted(); // a program may interrupt its whole thread group
             if (polls != progress.polls() && !wanted) {
                 progress.fullPollIsDue = true;

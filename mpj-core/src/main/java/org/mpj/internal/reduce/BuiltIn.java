@@ -32,6 +32,10 @@ final class BuiltIn {
         if (uniform != null && operator.appliesTo(uniform)) {
             return reduction(uniform, uniform);
         }
+        if (!operator.combines()) {
+            throw new IllegalArgumentException(
+                    operator + " is for the accumulates of a window, and not for reductions");
+        }
         List<Primitive> types = items.primitives();
         if (locates() && types.size() == 2) {
             for (int first = 0; first < 2; first++) {

@@ -50,7 +50,7 @@ public final class ReduceOp {
     }
 
     private ReduceOp onComplex(Operator operator, Domain domain) {
-        if (operator == Operator.SUM) {
+        if (operator == Operator.SUM || !operator.combines()) {
             return this;
         }
         if (operator == Operator.PROD && domain == Domain.COMPLEX) {
