@@ -24,6 +24,7 @@
     <module>mpj-transport-shm</module>
     <module>mpj-collectives</module>
     <module>mpj-topology</module>
+    <module>mpj-rma</module>
     <module>mpj-runtime</module>
     <module>mpj-testing</module>
     <module>mpj-compat</module>
@@ -67,6 +68,11 @@
       <dependency>
         <groupId>org.mpj</groupId>
         <artifactId>mpj-topology</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mpj</groupId>
+        <artifactId>mpj-rma</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

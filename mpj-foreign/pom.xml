@@ -18,7 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>org.mpj</groupId>
-      <artifactId>mpj-core</artifactId>
+      <artifactId>mpj-rma</artifactId>
     </dependency>
     <dependency>
       <groupId>org.mpj</groupId>

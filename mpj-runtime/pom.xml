@@ -34,6 +34,10 @@
     </dependency>
     <dependency>
       <groupId>org.mpj</groupId>
+      <artifactId>mpj-rma</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mpj</groupId>
       <artifactId>mpj-relocated</artifactId>
     </dependency>
     <!-- For the examples, which bin/mpjrun runs with target/lib. -->

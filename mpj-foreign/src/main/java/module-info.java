@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module org.mpj.foreign {
     requires transitive org.mpj.core;
+    requires transitive org.mpj.rma;
 
     exports org.mpj.foreign;
 }

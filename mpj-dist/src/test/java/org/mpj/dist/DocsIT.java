@@ -41,6 +41,7 @@ class DocsIT {
       import java.util.*;
       import org.mpj.*;
       import org.mpj.io.*;
+      import org.mpj.rma.*;
       import org.mpj.topology.*;
       class Fragments {
           public static void main(String[] args) {

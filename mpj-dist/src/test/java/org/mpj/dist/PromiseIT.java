@@ -22,11 +22,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Compares today's surface with the record in {@code promised/}, where a line may change only if no program can tell. */
 class PromiseIT {
     static final Set<String> PACKAGES =
-            Set.of("org.mpj", "org.mpj.io", "org.mpj.topology", "org.mpj.testing", "org.mpj.foreign");
+            Set.of("org.mpj", "org.mpj.io", "org.mpj.rma", "org.mpj.topology", "org.mpj.testing", "org.mpj.foreign");
 
     @Test
     void theApi() throws Exception {
-        List<Path> jars = Stream.of("core", "topology", "testing")
+        List<Path> jars = Stream.of("core", "rma", "topology", "testing")
                 .map(module ->
                         Shell.ROOT.resolve("mpj-" + module + "/target/mpj-" + module + "-" + Shell.RELEASE + ".jar"))
                 .toList();
@@ -73,8 +73,8 @@ class PromiseIT {
         Pattern name = Pattern.compile(
                 "\"(mpj\\.[\\w.]*\\w)\"|(?:Choice|threshold)\\(settings, \"([\\w.]+)\"|PREFIX \\+ \"(\\w+)\"");
         Set<String> found = new TreeSet<>();
-        for (String module :
-                List.of("core", "transport-tcp", "transport-shm", "collectives", "topology", "runtime", "testing")) {
+        for (String module : List.of(
+                "core", "transport-tcp", "transport-shm", "collectives", "rma", "topology", "runtime", "testing")) {
             for (Path source : Shell.files("mpj-" + module + "/src/main", ".java")) {
                 name.matcher(Files.readString(source))
                         .results()

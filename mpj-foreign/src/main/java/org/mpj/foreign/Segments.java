@@ -2,16 +2,22 @@ package org.mpj.foreign;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
 import org.mpj.Buf;
 import org.mpj.Datatype;
 import org.mpj.MpjException;
 import org.mpj.internal.access.Handles;
 import org.mpj.internal.datatype.Confinement;
+import org.mpj.internal.rma.Allocation;
+import org.mpj.internal.rma.WindowHandles;
+import org.mpj.internal.rma.WindowState;
+import org.mpj.rma.Window;
 
 /**
- * Makes buffers of memory segments.
+ * Makes buffers of memory segments, and segments of windows.
  *
  * <pre>{@code
  * try (Arena arena = Arena.ofShared()) {
@@ -53,5 +59,33 @@ public final class Segments {
             throw new IllegalStateException("the arena of the segment is already closed");
         }
         return Handles.buf(SegmentStorage.of(Handles.element(element), memory), memory.byteSize(), element);
+    }
+
+    /**
+     * A rank's part of an allocated window ({@code MPI_Win_shared_query}). Its values are little-endian, and its start is aligned for any
+     * of them. Reads and writes of it are plain ones, on the terms of {@link Window}. The segment stays safe to use after the window is
+     * closed, and keeps the memory from being freed for as long as it is reachable.
+     *
+     * @throws IllegalArgumentException unless the part {@linkplain Window#isShared is shared}; and for a part of over 1 GiB that lies in
+     *     direct buffers, for lack of shared memory
+     */
+    public static MemorySegment of(Window<?> window, int rank) {
+        String call = "Segments.of";
+        WindowState<?> state = WindowHandles.state(window);
+        Allocation part = state.allocation(call, rank);
+        if (part == null) {
+            throw state.comm.badArgument(
+                    call, "the part of rank " + rank + " was not allocated, or is not in memory that this rank shares");
+        }
+        try {
+            return part.asOne(
+                            MemorySegment::ofBuffer,
+                            (file, from, bytes) ->
+                                    file.map(FileChannel.MapMode.READ_WRITE, from, bytes, Arena.ofAuto()))
+                    .orElseThrow(() -> state.comm.badArgument(
+                            call, "the part lies in several direct buffers, for lack of shared memory"));
+        } catch (IOException e) {
+            throw state.comm.failure(call, "cannot map the part of rank " + rank + ": " + e.getMessage());
+        }
     }
 }

@@ -1,0 +1,13 @@
+import org.jspecify.annotations.NullMarked;
+
+/** One-sided windows. */
+@NullMarked
+@SuppressWarnings("module") // mpj-foreign is built after this module
+module org.mpj.rma {
+    requires transitive org.mpj.core;
+    requires org.slf4j;
+
+    exports org.mpj.rma;
+    exports org.mpj.internal.rma to
+            org.mpj.foreign;
+}

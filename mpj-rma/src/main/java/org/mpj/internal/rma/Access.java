@@ -1,0 +1,57 @@
+package org.mpj.internal.rma;
+
+import org.mpj.internal.datatype.ArrayData;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Layout;
+import org.mpj.internal.datatype.Primitive;
+import org.mpj.internal.datatype.Scratch;
+import org.mpj.internal.progress.Fault;
+import org.mpj.internal.reduce.Operator;
+
+/**
+ * One call on a target's memory, with its arguments checked.
+ *
+ * @param operator that of an accumulate
+ * @param address the origin of the layout, in bytes from the start of the target's part
+ * @param itemBytes the length of what the operator combines at once; 0 if that is single values
+ * @param operand what is written or combined; else empty
+ * @param result where the values go that are read; else empty
+ */
+record Access(
+        Opcode opcode, Operator operator, long address, Layout layout, long itemBytes, Data operand, Data result) {
+    /** The most that an accumulate handles at once. It bounds how long a target is locked, and the memory that it needs. */
+    static final int ATOMIC_PIECE_BYTES = 64 << 10;
+
+    static final Layout NO_LAYOUT = Layout.of(Primitive.BYTE, 0);
+
+    /** For {@link Opcode#LOCK} and {@link Opcode#UNLOCK}. */
+    static Access ofLockEntry(Opcode opcode, long entry) {
+        return new Access(opcode, Operator.NO_OP, entry, NO_LAYOUT, 0, ArrayData.EMPTY, ArrayData.EMPTY);
+    }
+
+    long bytes() {
+        return layout.size();
+    }
+
+    /** The length of the piece that starts here. It cuts no value and no item. */
+    long pieceBytes(long at, int mostBytes) {
+        if (bytes() - at <= mostBytes) {
+            return bytes() - at;
+        }
+        return itemBytes > 0 ? mostBytes - mostBytes % itemBytes : layout.startOfValue(at + mostBytes) - at;
+    }
+
+    /** A copy that shares no memory with the original. */
+    static Data copyOf(Data data) {
+        Data copy = new Scratch(data.bytes());
+        data.copyTo(0, copy, 0, data.bytes());
+        return copy;
+    }
+
+    /** The fault for what memory has thrown while it was accessed. */
+    static Fault faultOf(RuntimeException thrown) {
+        return thrown instanceof IllegalArgumentException
+                ? Fault.of(Fault.Kind.BAD_ARGUMENT, String.valueOf(thrown.getMessage()))
+                : Fault.causedBy("cannot access the memory", thrown);
+    }
+}

@@ -1,0 +1,128 @@
+package org.mpj.internal.rma;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.mpj.Buf;
+import org.mpj.Communicator;
+import org.mpj.MpjException;
+import org.mpj.Op;
+import org.mpj.Request;
+import org.mpj.TypeMismatchException;
+import org.mpj.internal.comm.CommState;
+import org.mpj.internal.comm.RequestState;
+import org.mpj.internal.progress.Progress;
+
+/**
+ * How a window ends on one rank. Once the program has <em>closed</em> it, it takes no more calls, but other ranks may still use this rank's
+ * part. When all ranks have closed it, it is <em>released</em>.
+ */
+final class Lifetime {
+    private final WindowState<?> window;
+    private final Communicator own;
+    private final CommState comm;
+    private final Windows windows;
+    private final WindowMemory memory;
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private final AtomicBoolean released = new AtomicBoolean();
+
+    /** Completes when all ranks have closed the window. */
+    private volatile @Nullable Request closing;
+
+    /** Guarded by the progress lock. */
+    private boolean servesMessages;
+
+    Lifetime(WindowState<?> window, Communicator own, Windows windows, WindowMemory memory) {
+        this.window = window;
+        this.own = own;
+        this.comm = window.comm;
+        this.windows = windows;
+        this.memory = memory;
+    }
+
+    /** Keeps the progress thread waiting for requests while the program does not poll. */
+    void serveMessages() {
+        comm.locked(() -> {
+            servesMessages = true;
+            return comm.progress.pendingOperations++;
+        });
+    }
+
+    boolean isClosed() {
+        return closed.get();
+    }
+
+    /** With {@code waits}, it returns only once the window is released. */
+    void close(boolean waits) {
+        if (closed.getAndSet(true)) {
+            return;
+        }
+        try {
+            window.endCalls();
+        } finally {
+            tellOthers(waits);
+        }
+    }
+
+    /** A fence is a barrier, so this is another collective. The ranks then notice if they mix up the two. */
+    private void tellOthers(boolean waits) {
+        boolean releasesLater = false;
+        try {
+            Request request = own.async().allreduce(Buf.of(new int[1]), Op.SUM);
+            if (waits) {
+                ((RequestState) request).awaitAndReport(false);
+            } else {
+                closing = request;
+                CompletableFuture<?> unused = request.toFuture().whenComplete((status, failure) -> release());
+                releasesLater = true;
+            }
+        } catch (TypeMismatchException e) {
+            throw window.otherCall("close", "is in a fence", e);
+        } finally {
+            if (!releasesLater) {
+                release();
+            }
+        }
+    }
+
+    /** Waits until the other ranks no longer need this one for a window that is closed. A failure is theirs to report. */
+    void awaitRelease() {
+        Request request = closing;
+        if (request != null) {
+            RequestState state = (RequestState) request;
+            state.settle("close", Progress.FOREVER, false);
+            state.markReported();
+        }
+    }
+
+    void release() {
+        comm.progress.lock();
+        try {
+            drop();
+        } finally {
+            comm.progress.unlock();
+        }
+        memory.free();
+        try {
+            own.close();
+        } catch (MpjException e) {
+            // A fence or a close has thrown for the same cause, on this rank or another.
+        }
+    }
+
+    /** As {@link #release()}, once the engine has stopped. The lock may never be free again. */
+    void releaseWithRank() {
+        drop();
+        memory.free();
+    }
+
+    private void drop() {
+        closed.set(true);
+        if (!released.getAndSet(true)) {
+            comm.progress.pendingOperations -= servesMessages ? 1 : 0;
+            window.forgetMappedParts();
+            memory.drop();
+            windows.remove(window);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package org.mpj.internal.rma;
+
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
+
+/**
+ * The requests for one part's lock, in the order in which they came. The first holds the lock; if it is shared, so do the shared ones
+ * right behind it. The queue lies in the part's header, as a length and then the entries.
+ *
+ * <p>An entry is a serial number in its upper half, then its rank, and in the lowest bit whether it is exclusive. A process that is killed
+ * in the middle of a change leaves at worst an entry twice, which does no harm.
+ */
+final class LockQueue {
+    /** The most entries of one rank. Its further threads wait until it has fewer. */
+    static final int ENTRIES_PER_RANK = 16;
+
+    private static final long[] NONE = {};
+
+    /** The queue at one moment. The first entries hold the lock. */
+    record Contents(long[] entries, int holders) {}
+
+    private final LongBuffer words;
+    private final AtomicityLock guard;
+
+    LockQueue(ByteBuffer memory, AtomicityLock guard) {
+        this.words = memory.order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
+        this.guard = guard;
+    }
+
+    static int bytes(int ranks) {
+        return Long.BYTES * (1 + (ENTRIES_PER_RANK + 1) * ranks);
+    }
+
+    static long entry(int serial, int rank, boolean exclusive) {
+        return (long) serial << Integer.SIZE | (long) rank << 1 | (exclusive ? 1 : 0);
+    }
+
+    static int rank(long entry) {
+        return (int) entry >>> 1;
+    }
+
+    static boolean isExclusive(long entry) {
+        return (entry & 1) != 0;
+    }
+
+    /** Returns whether the entry holds the lock at once. */
+    boolean add(long entry) {
+        guard.lock();
+        try {
+            int length = length();
+            words.put(1 + length, entry);
+            setLength(length + 1);
+            return holders() > length;
+        } finally {
+            guard.unlock();
+        }
+    }
+
+    /** Removes an entry, unless it is to go only if it waits and it does not. Returns those that now hold the lock and did not before. */
+    long[] remove(long entry, boolean onlyIfWaiting) {
+        guard.lock();
+        try {
+            int length = length();
+            int holdersBefore = holders();
+            int kept = 0;
+            int keptHolders = 0;
+            for (int i = 0; i < length; i++) {
+                long next = get(i);
+                if (next != entry || (onlyIfWaiting && i < holdersBefore)) {
+                    words.put(1 + kept++, next);
+                    VarHandle.storeStoreFence();
+                    keptHolders += i < holdersBefore ? 1 : 0;
+                }
+            }
+            setLength(kept);
+            return copy(keptHolders, holders());
+        } finally {
+            guard.unlock();
+        }
+    }
+
+    Contents contents() {
+        guard.lock();
+        try {
+            return new Contents(copy(0, length()), holders());
+        } finally {
+            guard.unlock();
+        }
+    }
+
+    private int holders() {
+        int length = length();
+        int shared = 0;
+        while (shared < length && !isExclusive(get(shared))) {
+            shared++;
+        }
+        return Math.max(shared, Math.min(1, length));
+    }
+
+    private long[] copy(int from, int to) {
+        long[] entries = from >= to ? NONE : new long[to - from];
+        words.get(1 + from, entries);
+        return entries;
+    }
+
+    private long get(int index) {
+        return words.get(1 + index);
+    }
+
+    private int length() {
+        return (int) words.get(0);
+    }
+
+    private void setLength(int length) {
+        VarHandle.storeStoreFence();
+        words.put(0, length);
+    }
+}

@@ -1,0 +1,131 @@
+package org.mpj.internal.rma;
+
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.datatype.ArrayData;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Primitive;
+import org.mpj.internal.datatype.WireBuffer;
+import org.mpj.internal.messaging.Connection;
+import org.mpj.internal.messaging.OutgoingTransfer;
+import org.mpj.internal.messaging.Peer;
+import org.mpj.internal.progress.Fault;
+import org.mpj.internal.progress.Progress;
+import org.mpj.internal.reduce.Operator;
+
+/**
+ * A frame of the windows' protocol on its way out. A payload that does not fit in it follows as a transfer.
+ *
+ * <pre>
+ * byte 0     1         2     4       8       16        24     32             40
+ *      kind  operator  type  holder  window  argument  bytes  payload bytes  payload...
+ * </pre>
+ *
+ * The window is the id of the receiver's context. In an access, the argument is the address, and the target's memory is so many bytes
+ * of values of that type; or if there is no type, the {@link Opcode#LAYOUT} that came before. In other frames the argument is a lock's
+ * entry, the count of a {@link Opcode#DONE}, or the notice of a fault. The holder is the dead rank of a {@link Opcode#HOLDER_FAILED}.
+ */
+class WindowFrame extends OutgoingTransfer {
+    static final int WINDOW_AT = 8;
+    static final int ARGUMENT_AT = 16;
+    static final int BYTES_AT = 24;
+    static final int PAYLOAD_BYTES_AT = 32;
+    static final int HEADER_BYTES = 40;
+
+    private static final int OPERATOR_SHIFT = 8;
+    private static final int TYPE_SHIFT = 16;
+    private static final int HOLDER_SHIFT = 32;
+    private static final int FIELD_MASK = 0xFF;
+    private static final Operator[] OPERATORS = Operator.values();
+    private static final Primitive[] TYPES = Primitive.values();
+
+    final Opcode opcode;
+    long argument;
+    long accessBytes;
+
+    private final long window;
+    private long word;
+
+    WindowFrame(Progress progress, Opcode opcode, long window, long argument) {
+        super(progress);
+        this.opcode = opcode;
+        this.word = opcode.kind();
+        this.window = window;
+        this.argument = argument;
+    }
+
+    static Operator operator(long word) {
+        return OPERATORS[(int) (word >> OPERATOR_SHIFT) & FIELD_MASK];
+    }
+
+    static @Nullable Primitive type(long word) {
+        int field = (int) (word >> TYPE_SHIFT) & FIELD_MASK;
+        return field == 0 ? null : TYPES[field - 1];
+    }
+
+    static int holder(long word) {
+        return (int) (word >> HOLDER_SHIFT);
+    }
+
+    final WindowFrame withHolder(int rank) {
+        word |= (long) rank << HOLDER_SHIFT;
+        return this;
+    }
+
+    final void setAccess(Operator operator, @Nullable Primitive type, long bytes) {
+        word |= (long) operator.ordinal() << OPERATOR_SHIFT | (type == null ? 0 : type.ordinal() + 1L) << TYPE_SHIFT;
+        accessBytes = bytes;
+    }
+
+    final WindowFrame withPayload(Data payload, long from, long length) {
+        data = payload;
+        at = from;
+        bytes = length;
+        return this;
+    }
+
+    final WindowFrame withPayload(Data payload) {
+        return withPayload(payload, 0, payload.bytes());
+    }
+
+    final long payloadBytes() {
+        return bytes;
+    }
+
+    /** Counts it as pending. The caller then gives it to the connection. */
+    @Override
+    public final void start() {
+        begin();
+    }
+
+    @Override
+    protected final @Nullable Body writeHeader(Connection connection) {
+        boolean included = unreadable == null && bytes <= connection.maxFrameBytes() - HEADER_BYTES;
+        WireBuffer out = connection.claim(HEADER_BYTES + (included ? (int) bytes : 0));
+        if (out == null) {
+            return null;
+        }
+        int index = out.bytes.position();
+        out.bytes
+                .putLong(index, word)
+                .putLong(index + WINDOW_AT, window)
+                .putLong(index + ARGUMENT_AT, argument)
+                .putLong(index + BYTES_AT, accessBytes)
+                .putLong(index + PAYLOAD_BYTES_AT, bytes);
+        if (included && bytes > 0 && !packNext(out, index + HEADER_BYTES, (int) bytes)) {
+            connection.abortClaim();
+            return writeHeader(connection); // as a transfer, which is then aborted
+        }
+        connection.commit();
+        if (progress.observer != null && accessBytes > 0) {
+            Peer peer = connection.peer;
+            progress.observer.sent(peer.id(), peer.label(), connection.framesSent(), Windows.NO_TAG, bytes);
+        }
+        return included ? Body.INCLUDED : Body.FOLLOWS;
+    }
+
+    @Override
+    protected final void finish(@Nullable Fault outcome) {
+        data = ArrayData.EMPTY;
+        complete(unreadable);
+    }
+}

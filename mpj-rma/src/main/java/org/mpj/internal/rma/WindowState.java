@@ -1,0 +1,486 @@
+package org.mpj.internal.rma;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.mpj.Buf;
+import org.mpj.Comm;
+import org.mpj.Communicator;
+import org.mpj.Datatype;
+import org.mpj.Op;
+import org.mpj.TypeMismatchException;
+import org.mpj.internal.access.Handles;
+import org.mpj.internal.comm.CommState;
+import org.mpj.internal.comm.RequestState;
+import org.mpj.internal.datatype.ArrayData;
+import org.mpj.internal.datatype.Data;
+import org.mpj.internal.datatype.Primitive;
+import org.mpj.internal.messaging.Peer;
+import org.mpj.internal.progress.Fault;
+import org.mpj.internal.progress.Progress;
+import org.mpj.internal.reduce.Operator;
+import org.mpj.internal.report.ReportLine;
+import org.mpj.internal.schedule.Collective;
+
+/** One rank's end of a window. It sends each call to the memory or the messages that serve it. Safe from any thread. */
+public final class WindowState<A> {
+    /** As a target: every rank. */
+    public static final int ALL = -1;
+
+    public final CommState comm;
+    public final Handshakes handshakes;
+
+    final Lifetime lifetime;
+    final Locks locks;
+
+    private final Element element;
+    private final long[] counts;
+    private final WindowMemory memory;
+    private final Arguments arguments;
+    private final PendingAccesses pending;
+
+    /** Null in a dynamic window. */
+    private final @Nullable Buf<A> local;
+
+    /** Null except in a dynamic window. */
+    private final @Nullable AttachedMemory attached;
+
+    /** Null except in strict mode. */
+    private final @Nullable PutLog putLog;
+
+    /** Whether even the calls on memory that this rank reaches take the progress lock, so that observers see them. */
+    private final boolean observed;
+
+    /**
+     * By rank: whether this rank has a link to it, and so would hear of its end, and has not. Like {@link #mapped}, it is written under the
+     * progress lock and read without.
+     */
+    private final boolean[] watched;
+
+    /** By rank: null unless a call may go straight there. */
+    private final @Nullable MappedPart[] mapped;
+
+    private final @Nullable Primitive basic;
+
+    /** Called under the progress lock. */
+    WindowState(
+            Communicator own,
+            Windows windows,
+            Element element,
+            long[] counts,
+            WindowMemory memory,
+            @Nullable Buf<A> local,
+            @Nullable AttachedMemory attached) {
+        this.comm = Handles.state(own);
+        this.element = element;
+        this.basic = element.basic();
+        this.counts = counts;
+        this.memory = memory;
+        this.local = local;
+        this.attached = attached;
+        this.arguments = new Arguments(comm, element, counts);
+        this.pending = new PendingAccesses(comm, windows);
+        this.lifetime = new Lifetime(this, own, windows, memory);
+        this.locks = new Locks(this, windows, memory, pending);
+        this.handshakes = new Handshakes(this, own);
+        this.putLog = comm.config.strict() ? new PutLog(own, windows.calls(), element.extent()) : null;
+        this.observed = putLog != null || comm.owner.isTraced();
+        this.watched = new boolean[counts.length];
+        this.mapped = new MappedPart[counts.length];
+    }
+
+    /** As in {@code put(target 1)}. */
+    static String label(String call, int target) {
+        return call + "(target " + CommState.show(target) + ")";
+    }
+
+    public long count(int rank) {
+        comm.checkRank("count", "rank", rank);
+        return counts[rank];
+    }
+
+    public Buf<A> local() {
+        checkOpen("local");
+        if (local == null) {
+            throw new IllegalStateException(
+                    comm.message("local", "a dynamic window has only the buffers that were attached"));
+        }
+        return local;
+    }
+
+    /** Null unless the window was allocated and this rank reaches that rank's part. */
+    public @Nullable Allocation allocation(String call, int rank) {
+        checkOpen(call);
+        comm.checkRank(call, "rank", rank);
+        return memory.allocation(rank);
+    }
+
+    public void attach(Buf<A> buf, long offset) {
+        AttachedMemory blocks = attachedMemory("attach");
+        Part.Memory block;
+        try {
+            if (Element.of(buf.type()).fingerprint() != element.fingerprint()) {
+                throw new IllegalArgumentException(
+                        "the buffer's items are " + buf.type() + ", but the window's " + element.type());
+            }
+            block = Element.memoryOf(buf);
+        } catch (IllegalArgumentException e) {
+            throw comm.badArgument("attach", String.valueOf(e.getMessage()));
+        }
+        if (offset < 0 || offset > element.maxCount() - buf.count()) {
+            throw comm.badArgument(
+                    "attach",
+                    "the offset is " + offset + ", but must be from 0 to " + (element.maxCount() - buf.count()));
+        }
+        if (!blocks.attach(offset * element.extent(), element.span(buf.count()), block)) {
+            throw comm.badArgument(
+                    "attach", buf.count() + " elements at " + offset + " overlap a buffer that is attached");
+        }
+    }
+
+    public void detach(long offset) {
+        AttachedMemory blocks = attachedMemory("detach");
+        if (offset < 0 || offset > element.maxCount() || !blocks.detach(offset * element.extent())) {
+            throw comm.badArgument("detach", "no buffer is attached at " + offset);
+        }
+    }
+
+    private AttachedMemory attachedMemory(String call) {
+        checkOpen(call);
+        if (attached == null) {
+            throw new IllegalStateException(comm.message(call, "the window is not dynamic"));
+        }
+        return attached;
+    }
+
+    // The calls. Each goes straight to a mapped part if it can, and else to perform. A request makes it nonblocking.
+
+    public void put(
+            String call,
+            Buf<?> data,
+            int rank,
+            long offset,
+            @Nullable Datatype<?> layout,
+            @Nullable RequestState request) {
+        if (layout != null || !tryCopy(data, rank, offset, true)) {
+            perform(call, rank, arguments.check(call, Opcode.PUT, data, null, rank, offset, null, layout), request);
+        }
+    }
+
+    public void get(
+            String call,
+            Buf<?> into,
+            int rank,
+            long offset,
+            @Nullable Datatype<?> layout,
+            @Nullable RequestState request) {
+        if (layout != null || !tryCopy(into, rank, offset, false)) {
+            perform(call, rank, arguments.check(call, Opcode.GET, null, into, rank, offset, null, layout), request);
+        }
+    }
+
+    private boolean tryCopy(Buf<?> buf, int rank, long offset, boolean writes) {
+        if (observed || !(Handles.data(buf) instanceof ArrayData array)) {
+            return false;
+        }
+        MappedPart part = mappedPart(array.type, rank, offset, array.count);
+        if (part != null) {
+            part.copy(offset << array.type.shift, array, writes);
+        }
+        return part != null;
+    }
+
+    /** {@code old} is null unless the old values are wanted. */
+    public void accumulate(
+            String call,
+            Buf<?> data,
+            @Nullable Buf<?> old,
+            int rank,
+            long offset,
+            Op<?> op,
+            @Nullable Datatype<?> layout,
+            @Nullable RequestState request) {
+        if (op == Op.SUM
+                && old == null
+                && layout == null
+                && !observed
+                && Handles.data(data) instanceof ArrayData array
+                && array.count == 1) {
+            MappedPart part = mappedPart(array.type, rank, offset, 1);
+            if (part != null && part.add(offset << array.type.shift, array)) {
+                return;
+            }
+        }
+        Opcode opcode = old == null ? Opcode.ACCUMULATE : Opcode.GET_AND_ACCUMULATE;
+        perform(
+                call,
+                rank,
+                arguments.check(call, opcode, data, old, rank, offset, requireNonNull(op, "op"), layout),
+                request);
+    }
+
+    public void compareAndExchange(Buf<?> expected, Buf<?> value, Buf<?> old, int rank, long offset) {
+        String call = "compareAndExchange";
+        perform(call, rank, arguments.checkCompareAndExchange(call, expected, value, old, rank, offset), null);
+    }
+
+    /** The {@link Bits} of one element. {@code shift} is the type's, as a constant that the compiler can use. */
+    public long load(String call, Primitive type, int shift, int rank, long offset) {
+        MappedPart part = mappedPart(type, rank, offset, 1);
+        return part != null ? part.load(shift, offset << shift) : performOnValue(call, Opcode.GET, type, rank, offset);
+    }
+
+    public void store(String call, Primitive type, int shift, long bits, int rank, long offset) {
+        MappedPart part = mappedPart(type, rank, offset, 1);
+        if (part != null) {
+            part.store(shift, offset << shift, bits);
+        } else {
+            performOnValue(call, Opcode.PUT, type, rank, offset, bits);
+        }
+    }
+
+    public long getAndAdd(long delta, int rank, long offset) {
+        Primitive type = integerType("getAndAdd", delta, delta);
+        MappedPart part = observed ? null : mappedPart(type, rank, offset, 1);
+        return part != null
+                ? part.getAndAdd(type == Primitive.LONG, offset << type.shift, delta)
+                : performOnValue("getAndAdd", Opcode.GET_AND_ACCUMULATE, type, rank, offset, delta);
+    }
+
+    public long compareAndExchange(long expected, long value, int rank, long offset) {
+        Primitive type = integerType("compareAndExchange", expected, value);
+        MappedPart part = observed ? null : mappedPart(type, rank, offset, 1);
+        return part != null
+                ? part.compareAndExchange(type == Primitive.LONG, offset << type.shift, expected, value)
+                : performOnValue(
+                        "compareAndExchange", Opcode.COMPARE_AND_EXCHANGE, type, rank, offset, expected, value);
+    }
+
+    /** The type of an atomic call on integers, which must hold these operands. */
+    private Primitive integerType(String call, long one, long other) {
+        if (basic != Primitive.INT) {
+            return Primitive.LONG;
+        } else if (one != (int) one || other != (int) other) {
+            throw comm.badArgument(call, "the window holds ints, but " + (one != (int) one ? one : other) + " is none");
+        }
+        return Primitive.INT;
+    }
+
+    private @Nullable MappedPart mappedPart(Primitive type, int rank, long offset, long count) {
+        MappedPart part = type == basic && rank >= 0 && rank < mapped.length ? mapped[rank] : null;
+        return part != null && part.holds(offset, count) ? part : null;
+    }
+
+    private long performOnValue(String call, Opcode opcode, Primitive type, int rank, long offset, long... operands) {
+        comm.checkRank(call, "target", rank);
+        Data result = opcode.hasResult() ? Bits.toData(type, 0) : ArrayData.EMPTY;
+        perform(
+                call,
+                rank,
+                arguments.checkValue(
+                        call, opcode, Operator.SUM, type, rank, offset, Bits.toData(type, operands), result),
+                null);
+        return opcode.hasResult() ? Bits.of(type, result) : 0;
+    }
+
+    private void perform(String call, int rank, Access access, @Nullable RequestState request) {
+        checkOpen(call);
+        if (rank == Comm.PROC_NULL || access.bytes() == 0) {
+            return;
+        }
+        Part part = memory.part(rank);
+        if (part != null && watched[rank] && !observed) {
+            apply(call, rank, part, access);
+        } else {
+            locked(call, () -> performLocked(call, rank, access, request));
+        }
+    }
+
+    private void performLocked(String call, int rank, Access access, @Nullable RequestState request) {
+        Part part = memory.part(rank);
+        if (part == null && request != null) {
+            pending.awaitRoom(rank);
+        }
+        checkOpen(call);
+        if (putLog != null && access.opcode() == Opcode.PUT) {
+            putLog.add(rank, access);
+        }
+        if (part != null) {
+            watch(call, rank, part);
+            apply(call, rank, part, access);
+            return;
+        }
+        RemoteAccess remote = pending.start(rank, access, request);
+        if (request == null) {
+            comm.progress.await(remote, Progress.FOREVER, false);
+            Fault fault = remote.fault();
+            if (fault != null) {
+                throw comm.failure(label(call, rank), fault);
+            }
+        }
+    }
+
+    private void watch(String call, int rank, Part part) {
+        Fault gone = Windows.watch(comm.owner.messenger, comm.context.peer(rank));
+        if (gone != null) {
+            throw comm.failure(label(call, rank), gone);
+        }
+        Allocation allocation = memory.allocation(rank);
+        if (!watched[rank] && allocation != null && putLog == null) {
+            mapped[rank] = new MappedPart(counts[rank], allocation.chunks, allocation.storage, part.atomicity);
+        }
+        watched[rank] = true;
+    }
+
+    private void apply(String call, int rank, Part part, Access access) {
+        VarHandle.releaseFence();
+        try {
+            part.apply(access);
+        } catch (RuntimeException e) {
+            throw comm.failure(label(call, rank), Access.faultOf(e));
+        }
+        VarHandle.acquireFence();
+    }
+
+    // Synchronisation.
+
+    /** Completes the calls so far to one target, or to {@link #ALL}. */
+    public void flush(String call, int target) {
+        checkOpen(call);
+        completeCalls(call, target);
+    }
+
+    private void completeCalls(String call, int target) {
+        if (pending.mayHaveAny() || observed) {
+            locked(call, () -> {
+                RequestState failed = pending.flush(target);
+                if (failed != null) {
+                    failed.checkOutcome();
+                }
+            });
+        }
+        VarHandle.fullFence();
+    }
+
+    /** A rank whose calls have failed still takes part, since the others wait for it. */
+    public void fence() {
+        checkOpen("fence");
+        PutLog.Phase phase = putLog == null ? null : comm.locked(putLog::endPhase);
+        try {
+            completeCalls("fence", ALL);
+        } finally {
+            barrier();
+            if (putLog != null) {
+                putLog.check(requireNonNull(phase));
+            }
+        }
+        beginPhase();
+    }
+
+    private void barrier() {
+        try {
+            comm.collectives.run("fence", Collective.BARRIER, null, null, null, 0);
+        } catch (TypeMismatchException e) {
+            throw otherCall("fence", "closes the window", e);
+        }
+    }
+
+    RuntimeException otherCall(String call, String doing, TypeMismatchException cause) {
+        RuntimeException failure = comm.failure(
+                call,
+                Fault.of(
+                        Fault.Kind.TYPE_MISMATCH,
+                        "another rank " + doing + " in place of this call, perhaps because one of the two has thrown"));
+        failure.addSuppressed(cause);
+        return failure;
+    }
+
+    void beginPhase() {
+        if (putLog != null) {
+            comm.locked(putLog::beginPhase);
+        }
+    }
+
+    public Runnable lock(String call, int rank, boolean exclusive) {
+        checkOpen(call);
+        comm.checkRank(call, "target", rank);
+        return locks.acquire(call, rank, exclusive);
+    }
+
+    /** Memory of the program's own must be left alone when this returns, so that waits for the other ranks. */
+    public void close() {
+        lifetime.close(memory.allocation(comm.rank()) == null);
+    }
+
+    /** Lets go of the locks, and completes the calls so far. */
+    void endCalls() {
+        try {
+            completeCalls("close", ALL);
+        } finally {
+            locked("close", () -> {
+                forgetMappedParts();
+                locks.withdrawAll();
+                pending.flush(ALL);
+            });
+        }
+    }
+
+    void checkOpen(String call) {
+        if (lifetime.isClosed()) {
+            throw new IllegalStateException(comm.message(
+                    call, comm.owner.exit.hasBegun() ? "this rank has left the job" : "the window has been closed"));
+        }
+    }
+
+    /** Runs a call of the program's under the progress lock. */
+    void locked(String call, Runnable body) {
+        comm.enter(call);
+        try {
+            body.run();
+        } catch (Error e) {
+            comm.progress.fatalError = e;
+            throw e;
+        } finally {
+            comm.progress.exit();
+        }
+    }
+
+    // For the engine, under the progress lock.
+
+    Part ownPart() {
+        return requireNonNull(memory.part(comm.rank()));
+    }
+
+    void forgetMappedParts() {
+        Arrays.fill(mapped, null);
+        Arrays.fill(watched, false);
+    }
+
+    void peerGone(Peer peer) {
+        for (int rank = 0; rank < counts.length; rank++) {
+            if (comm.context.peer(rank) == peer) {
+                mapped[rank] = null;
+                watched[rank] = false;
+                locks.peerGone(peer);
+            }
+        }
+    }
+
+    void selfEnded(Fault why) {
+        locks.failAll(why);
+        forgetMappedParts();
+    }
+
+    List<ReportLine> describeHeld() {
+        List<ReportLine> lines = new ArrayList<>(locks.describeHeld());
+        if (lifetime.isClosed()) {
+            lines.add(ReportLine.of(
+                    "has closed \"" + comm.name() + "\"; waiting for the others to do so holds back any exception"));
+        }
+        return lines;
+    }
+}

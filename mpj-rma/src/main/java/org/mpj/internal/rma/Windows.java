@@ -1,0 +1,181 @@
+package org.mpj.internal.rma;
+
+import java.net.ProtocolException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.comm.Feature;
+import org.mpj.internal.comm.RankState;
+import org.mpj.internal.datatype.WireBuffer;
+import org.mpj.internal.messaging.Connection;
+import org.mpj.internal.messaging.FrameHandler;
+import org.mpj.internal.messaging.Frames;
+import org.mpj.internal.messaging.Messenger;
+import org.mpj.internal.messaging.Peer;
+import org.mpj.internal.messaging.PeerListener;
+import org.mpj.internal.progress.Fault;
+import org.mpj.internal.progress.Progress;
+import org.mpj.internal.report.ReportLine;
+
+/** A rank's open windows, and the handler of their frames. Called under the progress lock, unless a method says otherwise. */
+final class Windows implements Feature, FrameHandler, PeerListener {
+    /** The tag of a window's messages in a trace. */
+    static final int NO_TAG = -1;
+
+    private static final long RELEASE_NANOS = 2_000_000_000;
+
+    /** Whether some rank has said that shared memory is too small. Safe from any thread. */
+    final AtomicBoolean warned = new AtomicBoolean();
+
+    private final Messenger messenger;
+    private final Progress progress;
+
+    /** By the id of this rank's context. */
+    private final Map<Long, WindowState<?>> open = new ConcurrentHashMap<>();
+
+    private final Map<Peer, Requester> requesters = new HashMap<>();
+    private final Map<Peer, Responder> responders = new HashMap<>();
+    private volatile long lastRelease = System.nanoTime() - RELEASE_NANOS;
+    private @Nullable CallCounter calls;
+
+    Windows(RankState rank) {
+        this.messenger = rank.messenger;
+        this.progress = messenger.progress;
+        for (Opcode opcode : Opcode.values()) {
+            messenger.setHandler(opcode.kind(), this);
+        }
+        messenger.addListener(this);
+    }
+
+    /** Connects to a peer, so that its end will be noticed. Returns why this rank cannot work with it, or null. */
+    static @Nullable Fault watch(Messenger messenger, Peer peer) {
+        if (messenger.ended() == null && peer != messenger.self()) {
+            peer.connect();
+        }
+        return messenger.ended() != null ? messenger.ended() : peer.gone();
+    }
+
+    void add(WindowState<?> window) {
+        open.put(window.comm.context.id(), window);
+    }
+
+    void remove(WindowState<?> window) {
+        lastRelease = System.nanoTime();
+        open.remove(window.comm.context.id());
+    }
+
+    /** Whether the memory of a closed window may be about to become free. Safe from any thread. */
+    boolean isReleasingMemory() {
+        return open.values().stream().anyMatch(window -> window.lifetime.isClosed())
+                || System.nanoTime() - lastRelease < RELEASE_NANOS;
+    }
+
+    WindowState<?> require(long id) {
+        WindowState<?> window = open.get(id);
+        if (window == null) {
+            throw new IllegalStateException("the window has been closed");
+        }
+        return window;
+    }
+
+    Requester requester(Peer peer) {
+        return requesters.computeIfAbsent(peer, absent -> new Requester(messenger, peer));
+    }
+
+    Responder responder(Peer peer) {
+        return responders.computeIfAbsent(peer, absent -> new Responder(this, messenger, peer));
+    }
+
+    /** For strict mode. */
+    CallCounter calls() {
+        if (calls == null) {
+            calls = new CallCounter();
+            progress.observe(calls);
+        }
+        return calls;
+    }
+
+    @Override
+    public void handle(Connection from, long word, WireBuffer buffer, int index, int bytes) throws ProtocolException {
+        if (bytes < WindowFrame.HEADER_BYTES) {
+            throw new ProtocolException("a frame for a window is too short");
+        }
+        Opcode opcode = Opcode.ofKind(Frames.kind(word));
+        long window = buffer.bytes.getLong(index + WindowFrame.WINDOW_AT);
+        long argument = buffer.bytes.getLong(index + WindowFrame.ARGUMENT_AT);
+        long accessBytes = buffer.bytes.getLong(index + WindowFrame.BYTES_AT);
+        long payloadBytes = buffer.bytes.getLong(index + WindowFrame.PAYLOAD_BYTES_AT);
+        Peer peer = from.peer;
+        progress.events++;
+        if (progress.observer != null && accessBytes > 0) {
+            progress.observer.received(peer.id(), peer.label(), from.framesReceived(), NO_TAG, payloadBytes);
+        }
+        switch (opcode) {
+            case PUT, GET, ACCUMULATE, GET_AND_ACCUMULATE, COMPARE_AND_EXCHANGE -> {
+                progress.noteRequest();
+                responder(peer)
+                        .takeAccess(opcode, word, window, argument, accessBytes)
+                        .receive(from, buffer, index, bytes);
+            }
+            case LOCK, UNLOCK -> {
+                progress.noteRequest();
+                responder(peer).takeLockRequest(opcode, window, argument);
+            }
+            case LAYOUT -> responder(peer).takeLayout(payloadBytes).receive(from, buffer, index, bytes);
+            case DONE -> requester(peer).takeDone(argument);
+            case RESULT -> requester(peer).takeResult(payloadBytes).receive(from, buffer, index, bytes);
+            case FAILED -> requester(peer).takeFailure(argument, payloadBytes).receive(from, buffer, index, bytes);
+            case GRANTED, HOLDER_FAILED -> {
+                WindowState<?> state = open.get(window);
+                if (state != null) {
+                    state.locks.takeNews(opcode, argument, WindowFrame.holder(word));
+                }
+            }
+        }
+    }
+
+    @Override
+    public void peerGone(Peer peer, Fault why) {
+        responders.remove(peer);
+        Requester requester = requesters.remove(peer);
+        if (requester != null) {
+            requester.failAll(why);
+        }
+        open.values().forEach(window -> window.peerGone(peer));
+    }
+
+    @Override
+    public void peerLeavesUrgently(Peer peer) {
+        // No access waits for an answer before its data goes.
+    }
+
+    @Override
+    public void selfEnded(Fault why) {
+        requesters.values().forEach(requester -> requester.failAll(why));
+        open.values().forEach(window -> window.selfEnded(why));
+    }
+
+    @Override
+    public void beforeLeaving(boolean urgently) {
+        List<WindowState<?>> all = List.copyOf(open.values());
+        if (!urgently) {
+            all.forEach(window -> window.lifetime.close(false));
+        }
+        all.forEach(window -> window.lifetime.awaitRelease());
+    }
+
+    @Override
+    public void release() {
+        open.values().forEach(window -> window.lifetime.releaseWithRank());
+    }
+
+    @Override
+    public List<ReportLine> describeHeld() {
+        return open.values().stream()
+                .flatMap(window -> window.describeHeld().stream())
+                .toList();
+    }
+}
