@@ -3,6 +3,7 @@ package org.mpj.examples;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;
@@ -12,6 +13,7 @@ import org.mpj.Datatype;
 import org.mpj.Mpj;
 import org.mpj.Op;
 import org.mpj.Request;
+import org.mpj.rma.Window;
 
 /**
  * Times the basic operations on plain arrays, and prints rows of "kernel bytes microseconds".
@@ -23,6 +25,8 @@ import org.mpj.Request;
  *   <li>{@code pingpong}: half a round trip between ranks 0 and 1; each sends back what it received.
  *   <li>{@code stream}: one of 64 messages in flight from rank 0 to rank 1, all on one buffer.
  *   <li>{@code column}: half a round trip of one column of a matrix of doubles, 512 wide.
+ *   <li>{@code put}, {@code get}, {@code accumulate} (a sum of doubles), {@code fetchadd}: one blocking call of rank 0 on rank 1's part of an allocated window.
+ *   <li>{@code fence}: each rank puts to the next, and then all fence. Like the other four on windows, it runs only when it is named.
  *   <li>The rest: one collective call. The bytes are what each rank gives (to each peer, for {@code alltoallv}).
  * </ul>
  */
@@ -41,6 +45,7 @@ public final class Benchmark {
     private final Communicator world;
     private final int rank;
     private final int size;
+    private final List<Window<?>> windows = new ArrayList<>();
     private int root;
 
     private Benchmark(Communicator world) {
@@ -49,13 +54,13 @@ public final class Benchmark {
         this.size = world.size();
     }
 
-    /** Takes the kernels to run, all by default. One may name its sizes, as in {@code pingpong=8,4096}. */
+    /** Takes the kernels to run, by default all that use no window. One may name its sizes, as in {@code pingpong=8,4096}. */
     public static void main(String[] args) {
         Mpj.run(world -> new Benchmark(world).run(List.of(args)));
     }
 
     private void run(List<String> wanted) {
-        List<Kernel> kernels = List.of(
+        List<Kernel> usual = List.of(
                 new Kernel("pingpong", bytes -> pingpong(bytes(bytes)), 2, List.of(8, 1024, 65536, LARGEST)),
                 new Kernel("stream", this::stream, WINDOW, List.of(8, 65536, 1 << 20)),
                 new Kernel("column", this::column, 2, List.of(8192)),
@@ -65,8 +70,14 @@ public final class Benchmark {
                 new Kernel("allreduce", this::allreduce, 1, List.of(8, 65536, LARGEST)),
                 new Kernel("allgather", this::allgather, 1, List.of(8, 1 << 20)),
                 new Kernel("alltoallv", this::alltoallv, 1, List.of(8, 1 << 18)));
+        List<Kernel> kernels = new ArrayList<>(usual);
+        kernels.add(new Kernel("put", this::put, 1, List.of(8, 1 << 20)));
+        kernels.add(new Kernel("get", this::get, 1, List.of(8, 1 << 20)));
+        kernels.add(new Kernel("accumulate", this::accumulate, 1, List.of(8, 65536)));
+        kernels.add(new Kernel("fetchadd", bytes -> fetchadd(), 1, List.of(8)));
+        kernels.add(new Kernel("fence", this::fence, 1, List.of(8)));
         List<String> names = kernels.stream().map(Kernel::name).toList();
-        for (String choice : wanted.isEmpty() ? names : wanted) {
+        for (String choice : wanted.isEmpty() ? names.subList(0, usual.size()) : wanted) {
             List<String> words = List.of(choice.split("[=,]", -1));
             if (size < 2 || !names.contains(words.get(0))) {
                 throw new IllegalArgumentException("the benchmark needs 2 ranks or more, and has the kernels " + names);
@@ -75,6 +86,8 @@ public final class Benchmark {
             List<Integer> sizes = words.stream().skip(1).map(Integer::valueOf).toList();
             for (int bytes : sizes.isEmpty() ? kernel.sizes : sizes) {
                 measure(kernel, bytes);
+                windows.forEach(Window::close);
+                windows.clear();
             }
         }
     }
@@ -215,6 +228,45 @@ public final class Benchmark {
             }
             world.alltoallv(out.blocks(counts, offsets), in.blocks(counts, offsets));
         };
+    }
+
+    private Runnable put(int bytes) {
+        Window<byte[]> window = allocate(Datatype.BYTE, bytes);
+        Buf<byte[]> data = bytes(bytes);
+        return rank == 0 ? () -> window.put(data, 1, 0) : () -> {};
+    }
+
+    private Runnable get(int bytes) {
+        Window<byte[]> window = allocate(Datatype.BYTE, bytes);
+        Buf<byte[]> into = bytes(bytes);
+        return rank == 0 ? () -> window.get(into, 1, 0) : () -> {};
+    }
+
+    private Runnable accumulate(int bytes) {
+        Window<double[]> window = allocate(Datatype.DOUBLE, bytes);
+        Buf<double[]> terms = Buf.of(new double[bytes / Double.BYTES]);
+        return rank == 0 ? () -> window.accumulate(terms, 1, 0, Op.SUM) : () -> {};
+    }
+
+    private Runnable fetchadd() {
+        Window<long[]> window = allocate(Datatype.LONG, Long.BYTES);
+        return rank == 0 ? () -> window.getAndAdd(1, 1, 0) : () -> {};
+    }
+
+    private Runnable fence(int bytes) {
+        Window<byte[]> window = allocate(Datatype.BYTE, bytes);
+        Buf<byte[]> data = bytes(bytes);
+        int next = (rank + 1) % size;
+        return () -> {
+            window.iput(data, next, 0);
+            window.fence();
+        };
+    }
+
+    private <A> Window<A> allocate(Datatype<A> element, int bytes) {
+        Window<A> window = Window.allocate(world, element, bytes / element.sizeBytes());
+        windows.add(window);
+        return window;
     }
 
     private static Buf<byte[]> bytes(int count) {
