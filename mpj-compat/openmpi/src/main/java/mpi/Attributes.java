@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.Codec;
 
 /**
- * The values that a program has attached to a communicator or a datatype. As in Open MPI, each is serialized when it is set. One
+ * The values that a program has attached to a communicator, a window or a datatype. As in Open MPI, each is serialized when it is set. One
  * that is not serializable, which Open MPI refuses, is kept as it is.
  */
 final class Attributes {
@@ -39,7 +39,7 @@ final class Attributes {
         return key;
     }
 
-    void predefine(Map<Integer, Integer> given) {
+    void predefine(Map<Integer, Number> given) {
         values.putAll(given);
     }
 
@@ -60,7 +60,7 @@ final class Attributes {
     @Nullable
     Object get(int key) throws MPIException, IOException {
         Object kept =
-                values.get(values.containsKey(key) || (key >= MPI.TAG_UB && key <= MPI.UNIVERSE_SIZE) ? key : own(key));
+                values.get(values.containsKey(key) || (key >= MPI.TAG_UB && key <= MPI.WIN_DISP_UNIT) ? key : own(key));
         return kept instanceof Serialized copy ? CODEC.decode(copy.bytes.duplicate()) : kept;
     }
 

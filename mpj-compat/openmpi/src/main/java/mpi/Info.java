@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Hints, as keys with values. Only a spawn reads any: {@code host} and {@code wdir}. */
+/** Hints, as keys with values. A spawn reads {@code host} and {@code wdir}, and a window {@code no_locks}. */
 public final class Info implements Freeable, Cloneable {
     private @Nullable Map<String, String> entries;
 

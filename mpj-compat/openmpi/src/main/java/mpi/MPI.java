@@ -26,10 +26,16 @@ public final class MPI {
     public static final int CART = 1, GRAPH = 2, DIST_GRAPH = 3;
     public static final int KEYVAL_INVALID = -1, TAG_UB = 0, HOST = 1, IO = 2, WTIME_IS_GLOBAL = 3;
     public static final int APPNUM = 4, LASTUSEDCODE = 5, UNIVERSE_SIZE = 6;
+    public static final int WIN_BASE = 7, WIN_SIZE = 8, WIN_DISP_UNIT = 9;
     public static final int BSEND_OVERHEAD = 128, MAX_OBJECT_NAME = 64, MAX_PORT_NAME = 1024, MAX_DATAREP_STRING = 128;
     public static final int MAX_INFO_KEY = 36, MAX_INFO_VAL = 256;
     public static final int MODE_CREATE = 1, MODE_RDONLY = 2, MODE_WRONLY = 4, MODE_RDWR = 8, MODE_DELETE_ON_CLOSE = 16;
-    public static final int MODE_UNIQUE_OPEN = 32, MODE_EXCL = 64, MODE_APPEND = 128;
+    public static final int MODE_UNIQUE_OPEN = 32, MODE_EXCL = 64, MODE_APPEND = 128, MODE_SEQUENTIAL = 256;
+    public static final int DISPLACEMENT_CURRENT = -54278278;
+    public static final int MODE_NOCHECK = 1, MODE_NOPRECEDE = 2, MODE_NOPUT = 4, MODE_NOSTORE = 8, MODE_NOSUCCEED = 16;
+    public static final int LOCK_EXCLUSIVE = 1, LOCK_SHARED = 2;
+    public static final int ORDER_C = 0, ORDER_FORTRAN = 1;
+    public static final int DISTRIBUTE_BLOCK = 0, DISTRIBUTE_CYCLIC = 1, DISTRIBUTE_NONE = 2, DISTRIBUTE_DFLT_DARG = -1;
     public static final int SEEK_SET = 600, SEEK_CUR = 602, SEEK_END = 604;
     public static final int SUCCESS = 0, ERR_BUFFER = 1, ERR_COUNT = 2, ERR_TYPE = 3, ERR_TAG = 4, ERR_COMM = 5;
     public static final int ERR_RANK = 6, ERR_REQUEST = 7, ERR_ROOT = 8, ERR_GROUP = 9, ERR_OP = 10, ERR_TOPOLOGY = 11;
@@ -41,6 +47,10 @@ public final class MPI {
     public static final int ERR_NO_MEM = 39, ERR_NOT_SAME = 40, ERR_NO_SPACE = 41, ERR_NO_SUCH_FILE = 42, ERR_PORT = 43;
     public static final int ERR_QUOTA = 44, ERR_READ_ONLY = 45, ERR_SERVICE = 48, ERR_SIZE = 49, ERR_SPAWN = 50;
     public static final int ERR_UNSUPPORTED_DATAREP = 51, ERR_UNSUPPORTED_OPERATION = 52, ERR_PROC_ABORTED = 74;
+    public static final int ERR_ASSERT = 22, ERR_BASE = 24, ERR_DISP = 26, ERR_LOCKTYPE = 37, ERR_RMA_CONFLICT = 46;
+    public static final int ERR_RMA_SYNC = 47, ERR_WIN = 53;
+    // Open MPI raises these too, but names them only in C.
+    public static final int ERR_RMA_RANGE = 68, ERR_RMA_ATTACH = 69, ERR_RMA_FLAVOR = 70;
     public static final int ERR_LASTCODE = 92, ERR_SYSRESOURCE = -2;
 
     public static final Intracomm COMM_WORLD = new Intracomm();
@@ -85,6 +95,7 @@ public final class MPI {
     public static final Op LOR = new Op(org.mpj.Op.LOR), BOR = new Op(org.mpj.Op.BOR);
     public static final Op LXOR = new Op(org.mpj.Op.LXOR), BXOR = new Op(org.mpj.Op.BXOR);
     public static final Op MINLOC = new Op(org.mpj.Op.MINLOC), MAXLOC = new Op(org.mpj.Op.MAXLOC);
+    public static final Op REPLACE = new Op(org.mpj.Op.REPLACE), NO_OP = new Op(org.mpj.Op.NO_OP);
 
     private static byte @Nullable [] attached;
 

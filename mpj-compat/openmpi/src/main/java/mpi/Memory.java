@@ -47,6 +47,11 @@ final class Memory {
         return type.layout();
     }
 
+    /** The length of so many of a buffer's elements. */
+    static long bytes(Buffer buffer, int elements) throws MPIException {
+        return elements * whole(buffer).type().sizeBytes();
+    }
+
     /** What a receive writes. A program may name more items than the buffer holds, if the message has no more. */
     Buf<Object> roomAt(long offsetBytes, int count, Datatype type) throws MPIException {
         org.mpj.Datatype<?> layout = layout(type);

@@ -26,6 +26,7 @@ public final class Op implements Freeable {
     org.mpj.Op<Object> on(Datatype type, int together) throws MPIException {
         MPIException.require(!isNull(), MPI.ERR_OP, "the operation has been freed");
         if (builtIn != null) {
+            MPIException.require(combines(), MPI.ERR_OP, "REPLACE and NO_OP are for windows, and not for reductions");
             MPIException.require(
                     !type.complex || this == MPI.SUM || this == MPI.PROD,
                     MPI.ERR_OP,
@@ -44,6 +45,16 @@ public final class Op implements Freeable {
                     }
                 });
         return (org.mpj.Op<Object>) (org.mpj.Op<?>) (commutes ? op.commutative() : op);
+    }
+
+    /** For an accumulate. */
+    org.mpj.Op<Object> inWindow(Datatype type) throws MPIException {
+        MPIException.require(builtIn != null, MPI.ERR_OP, "a window takes only predefined operations");
+        return combines() ? on(type, 1) : requireNonNull(builtIn);
+    }
+
+    private boolean combines() {
+        return this != MPI.REPLACE && this != MPI.NO_OP;
     }
 
     public boolean isCommutative() {

@@ -15,6 +15,7 @@ public class Request implements Freeable {
         private final org.mpj.@Nullable Request started;
         private final Runnable finish;
         private final Errhandler errhandler;
+        private int refusalClass = MPI.ERR_ARG;
         private @Nullable Status status;
         private @Nullable MPIException failure;
 
@@ -34,6 +35,12 @@ public class Request implements Freeable {
             this.finish = () -> {};
             this.errhandler = Errhandler.RETURN;
             this.status = status;
+        }
+
+        /** Sets the class of the error if the library ends the run with an {@link IllegalArgumentException}. */
+        Run refusedAs(int errorClass) {
+            refusalClass = errorClass;
+            return this;
         }
 
         Status await() throws MPIException {
@@ -62,10 +69,14 @@ public class Request implements Freeable {
             try {
                 errhandler.run(() -> {
                     org.mpj.Request request = requireNonNull(started);
-                    if (wait || request.test()) {
-                        Status found = new Status(request.await());
-                        finish.run();
-                        status = found;
+                    try {
+                        if (wait || request.test()) {
+                            Status found = new Status(request.await());
+                            finish.run();
+                            status = found;
+                        }
+                    } catch (IllegalArgumentException e) {
+                        throw new MPIException(refusalClass, e);
                     }
                 });
             } catch (MPIException e) {

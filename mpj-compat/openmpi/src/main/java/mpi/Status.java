@@ -56,7 +56,7 @@ public final class Status {
         return narrow(datatype.values.applyAsLong(bytes));
     }
 
-    private static int narrow(long number) {
+    static int narrow(long number) {
         return number < 0 || number > Integer.MAX_VALUE ? MPI.UNDEFINED : (int) number;
     }
 
