@@ -4,12 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.Buffer;
 import java.nio.file.Files;
-import java.nio.file.OpenOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -19,13 +16,14 @@ import org.mpj.io.ParallelFile;
 
 /**
  * A file that all ranks have open. Offsets count the view's elementary type. The nonblocking calls, and the first half of a
- * split one, do all the work. {@code setView} and the nonblocking calls are local; any other collective call that fails on one
+ * split one, do all the work. The nonblocking calls are local; any other collective call that fails on one
  * rank throws on every rank.
  */
 public final class File {
     private final Communicator comm;
     private final FileCalls calls;
     private final ParallelFile file;
+    private final FilePointer shared;
     private final int mode;
     private Info info;
     private Errhandler errhandler = Errhandler.RETURN;
@@ -45,57 +43,31 @@ public final class File {
         try {
             Communicator ranks = this.comm;
             FileCalls opening = calls;
-            this.file = errhandler.call(() -> open(ranks, opening, filename, amode));
+            this.file = errhandler.call(() -> FileModes.open(ranks, opening, filename, amode));
+            this.shared = errhandler.call(this::sharePosition);
         } catch (Throwable e) {
             this.comm.close();
             throw e;
         }
     }
 
-    private static ParallelFile open(Communicator comm, FileCalls calls, String filename, int amode)
-            throws MPIException {
-        Path path = calls.agree("File", () -> Path.of(filename));
-        OpenOption[] options = calls.agree("File", () -> options(amode));
-        // Every rank learns that it has failed, but only some the class of the error.
-        return calls.agree("File", () -> {
-            ParallelFile file = ParallelFile.open(comm, path, options);
-            if ((amode & MPI.MODE_RDONLY) != 0 && (amode & MPI.MODE_APPEND) != 0) {
-                file.seek(file.end());
-            }
-            return file;
-        });
-    }
-
-    private static OpenOption[] options(int amode) throws MPIException {
-        MPIException.require(
-                Integer.bitCount(amode & (MPI.MODE_RDONLY | MPI.MODE_WRONLY | MPI.MODE_RDWR)) == 1,
-                MPI.ERR_AMODE,
-                "the mode needs one of RDONLY, WRONLY and RDWR");
-        // APPEND would open it for writing.
-        int append = (amode & MPI.MODE_RDONLY) != 0 ? 0 : MPI.MODE_APPEND;
-        Map<OpenOption, Integer> bits = Map.of(
-                StandardOpenOption.READ,
-                MPI.MODE_RDONLY | MPI.MODE_RDWR,
-                StandardOpenOption.WRITE,
-                MPI.MODE_WRONLY | MPI.MODE_RDWR,
-                StandardOpenOption.CREATE,
-                MPI.MODE_CREATE,
-                StandardOpenOption.CREATE_NEW,
-                MPI.MODE_EXCL,
-                StandardOpenOption.APPEND,
-                append,
-                StandardOpenOption.DELETE_ON_CLOSE,
-                MPI.MODE_DELETE_ON_CLOSE);
-        return bits.entrySet().stream()
-                .filter(option -> (amode & option.getValue()) != 0)
-                .map(Map.Entry::getKey)
-                .toArray(OpenOption[]::new);
+    /** The shared pointer starts where each rank's own does. */
+    private FilePointer sharePosition() {
+        try {
+            FilePointer pointer = new FilePointer(comm);
+            pointer.moveTo(file.position());
+            return pointer;
+        } catch (Throwable e) {
+            file.close();
+            throw e;
+        }
     }
 
     /** Returns once every rank has closed it. If the ranks disagree, it closes this rank's end and throws. */
     public void close() throws MPIException {
         errhandler.call(() -> calls.exclusively(() -> {
             try (comm;
+                    shared;
                     file) {
                 calls.agree("close", () -> this);
                 return calls.agree("close", () -> {
@@ -149,6 +121,24 @@ public final class File {
         runCollectively("sync", file::sync);
     }
 
+    public void setAtomicity(boolean atomicity) throws MPIException {
+        runCollectively("setAtomicity", () -> {
+            requireSame(atomicity ? 1 : 0, "some ranks turn atomic mode on, and others off");
+            file.setAtomic(atomicity);
+        });
+    }
+
+    /** Collective. */
+    private void requireSame(long value, String problem) throws MPIException {
+        long[] highest = {value, -value};
+        comm.allreduce(Buf.of(highest), org.mpj.Op.MAX);
+        MPIException.require(highest[0] == -highest[1], MPI.ERR_NOT_SAME, problem);
+    }
+
+    public boolean getAtomicity() throws MPIException {
+        return errhandler.call(file::isAtomic);
+    }
+
     public Group getGroup() throws MPIException {
         return new Group(comm.group());
     }
@@ -166,16 +156,28 @@ public final class File {
     }
 
     public void setView(long disp, Datatype etype, Datatype filetype, String datarep) throws MPIException {
-        errhandler.run(() -> {
+        collectively("setView", () -> {
+            MPIException.require(
+                    disp != MPI.DISPLACEMENT_CURRENT || (mode & MPI.MODE_SEQUENTIAL) != 0,
+                    MPI.ERR_ARG,
+                    "DISPLACEMENT_CURRENT is for a file with MODE_SEQUENTIAL");
             MPIException.require(
                     List.of("native", "internal").contains(datarep.toLowerCase(Locale.ROOT)),
                     MPI.ERR_UNSUPPORTED_DATAREP,
                     "files are \"native\", not " + datarep);
             long etypeBytes = etype.layout().sizeBytes();
             MPIException.require(etypeBytes > 0, MPI.ERR_TYPE, "the elementary type is empty");
-            file.setView(disp, filetype.layout());
-            unit = etypeBytes;
-            view = new FileView(disp, etype, filetype, datarep);
+            return () -> {
+                // Only now have all ranks stopped moving the shared pointer.
+                calls.agree("setView", () -> {
+                    long start = disp == MPI.DISPLACEMENT_CURRENT ? file.byteOffset(shared.position()) : disp;
+                    file.setView(start, filetype.layout());
+                    unit = etypeBytes;
+                    return view = new FileView(start, etype, filetype, datarep);
+                });
+                shared.moveTo(0);
+                return this;
+            };
         });
     }
 
@@ -196,13 +198,35 @@ public final class File {
     }
 
     public void seek(long offset, int whence) throws MPIException {
-        errhandler.run(() -> file.seek(bytes(offset)
+        errhandler.run(() -> file.seek(sought(offset, whence, file.position())));
+    }
+
+    public long getPositionShared() throws MPIException {
+        return errhandler.call(() -> shared.position() / unit);
+    }
+
+    public void seekShared(long offset, int whence) throws MPIException {
+        runCollectively("seekShared", () -> {
+            long position = calls.agree("seekShared", () -> sought(offset, whence, shared.position()));
+            requireSame(position, "the ranks seek different positions");
+            shared.moveTo(position);
+        });
+    }
+
+    private long sought(long offset, int whence, long currentBytes) throws MPIException {
+        long position = bytes(offset)
                 + switch (whence) {
                     case MPI.SEEK_SET -> 0;
-                    case MPI.SEEK_CUR -> file.position();
+                    case MPI.SEEK_CUR -> currentBytes;
                     case MPI.SEEK_END -> file.end();
                     default -> throw new MPIException(MPI.ERR_ARG, "there is no such way to seek: " + whence);
-                }));
+                };
+        MPIException.require(position >= 0, MPI.ERR_ARG, "the position is negative: " + position / unit);
+        return position;
+    }
+
+    public long getByteOffset(long offset) throws MPIException {
+        return errhandler.call(() -> file.byteOffset(bytes(offset)));
     }
 
     private long bytes(long offset) {
@@ -344,6 +368,69 @@ public final class File {
     }
 
     public Status writeAllEnd(@Nullable Object buf) throws MPIException {
+        return end();
+    }
+
+    /** Checks the mode too, since the library would do so only after the shared pointer has moved. */
+    private Buf<?> forShared(@Nullable Object buf, int count, Datatype type, boolean writing) throws MPIException {
+        MPIException.require(!writing || (mode & MPI.MODE_RDONLY) == 0, MPI.ERR_READ_ONLY, "the file is RDONLY");
+        MPIException.require(writing || (mode & MPI.MODE_WRONLY) == 0, MPI.ERR_ACCESS, "the file is WRONLY");
+        Buf<?> data = Memory.view(buf, count, type);
+        MPIException.require(
+                data.sizeBytes() % unit == 0,
+                MPI.ERR_TYPE,
+                "the data ends within an item of the view's elementary type");
+        return data;
+    }
+
+    /** The shared pointer advances by the whole count, even if the file ends sooner. */
+    public Status readShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return errhandler.call(() -> {
+            Buf<?> into = forShared(buf, count, type, false);
+            return new Status(file.readAt(shared.take(into.sizeBytes()), into));
+        });
+    }
+
+    public Request iReadShared(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return done(readShared(buf, count, type));
+    }
+
+    public Status readOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return collectively("readOrdered", () -> {
+            Buf<?> into = forShared(buf, count, type, false);
+            return () -> new Status(file.readAtAll(shared.takeInOrder(into.sizeBytes()), into));
+        });
+    }
+
+    public void readOrderedBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        begun = readOrdered(buf, count, type);
+    }
+
+    public Status readOrderedEnd(@Nullable Object buf) throws MPIException {
+        return end();
+    }
+
+    public Status writeShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return errhandler.call(() ->
+                written(forShared(buf, count, type, true), data -> file.writeAt(shared.take(data.sizeBytes()), data)));
+    }
+
+    public Request iWriteShared(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return done(writeShared(buf, count, type));
+    }
+
+    public Status writeOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return collectively("writeOrdered", () -> {
+            Buf<?> data = forShared(buf, count, type, true);
+            return () -> written(data, own -> file.writeAtAll(shared.takeInOrder(own.sizeBytes()), own));
+        });
+    }
+
+    public void writeOrderedBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        begun = writeOrdered(buf, count, type);
+    }
+
+    public Status writeOrderedEnd(@Nullable Object buf) throws MPIException {
         return end();
     }
 

@@ -17,7 +17,20 @@ import org.mpj.internal.access.Handles;
  */
 final class FileCalls {
     private static final List<String> METHODS = List.of(
-            "close", "File", "setSize", "preallocate", "sync", "readAll", "readAtAll", "writeAll", "writeAtAll");
+            "close",
+            "File",
+            "setSize",
+            "preallocate",
+            "sync",
+            "readAll",
+            "readAtAll",
+            "writeAll",
+            "writeAtAll",
+            "setView",
+            "setAtomicity",
+            "seekShared",
+            "readOrdered",
+            "writeOrdered");
 
     // The agreement takes the maximum of each of these. Each is a number times the count of ranks, plus the rank that
     // gave it.
