@@ -19,6 +19,7 @@ final class LockQueue {
     private static final long[] NONE = {};
 
     /** The queue at one moment. The first entries hold the lock. */
+    @SuppressWarnings("ArrayRecordComponent") // it is never compared
     record Contents(long[] entries, int holders) {}
 
     private final LongBuffer words;

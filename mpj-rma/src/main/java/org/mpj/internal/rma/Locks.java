@@ -63,7 +63,13 @@ final class Locks {
                     comm.message(call, "this thread holds a lock on rank " + target + " already"));
         }
         Semaphore permit = permits.computeIfAbsent(target, absent -> new Semaphore(LockQueue.ENTRIES_PER_RANK, true));
-        permit.acquireUninterruptibly();
+        try {
+            permit.acquire();
+        } catch (InterruptedException e) {
+            askers.remove(asker);
+            Thread.currentThread().interrupt();
+            throw comm.interruption(WindowState.label(call, target));
+        }
         LockRequest request = new LockRequest(target, asker, permit);
         boolean held = false;
         try {

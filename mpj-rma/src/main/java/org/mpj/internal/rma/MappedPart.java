@@ -63,7 +63,7 @@ final class MappedPart {
                 data.unpack(done, storage.chunkAt(address + done), index, (int) step);
             }
         }
-        VarHandle.acquireFence();
+        VarHandle.fullFence();
     }
 
     /** For an int or a long. */

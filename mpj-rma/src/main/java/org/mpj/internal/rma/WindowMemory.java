@@ -3,6 +3,7 @@ package org.mpj.internal.rma;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +76,7 @@ final class WindowMemory {
 
     /** Gives the dropped parts' shared memory back. It may run the garbage collector. */
     void free() {
-        for (Integer process : regions.keySet()) {
+        for (Integer process : List.copyOf(regions.keySet())) {
             SharedRegions.Region region = regions.remove(process);
             if (region != null) {
                 region.close();

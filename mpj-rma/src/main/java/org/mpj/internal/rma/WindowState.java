@@ -343,7 +343,7 @@ public final class WindowState<A> {
         } catch (RuntimeException e) {
             throw comm.failure(label(call, rank), Access.faultOf(e));
         }
-        VarHandle.acquireFence();
+        VarHandle.fullFence();
     }
 
     // Synchronisation.
