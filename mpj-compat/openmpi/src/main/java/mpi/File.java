@@ -173,7 +173,8 @@ public final class File {
                     long start = disp == MPI.DISPLACEMENT_CURRENT ? file.byteOffset(shared.position()) : disp;
                     file.setView(start, filetype.layout());
                     unit = etypeBytes;
-                    return view = new FileView(start, etype, filetype, datarep);
+                    view = new FileView(start, etype, filetype, datarep);
+                    return this;
                 });
                 shared.moveTo(0);
                 return this;

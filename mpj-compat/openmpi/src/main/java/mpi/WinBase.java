@@ -13,6 +13,7 @@ abstract class WinBase {
         Window<?> open(Communicator comm) throws MPIException;
     }
 
+    @SuppressWarnings("ArrayRecordComponent") // it is never compared
     private record Opened(Window<?> window, org.mpj.Group group, long[] unitsBytes) {}
 
     final Window<Object> window;

@@ -328,7 +328,8 @@ public final class ParallelFile implements AutoCloseable {
                     throw badArgument(comm, "setAtomic", problem);
                 }
             });
-            return atomic = on;
+            atomic = on;
+            return this;
         });
     }
 

@@ -63,7 +63,7 @@ class SharedFileTest {
                         .waitFor();
             }
             file.sync();
-            assertThat(file.getPositionShared()).isEqualTo(2 * each * RANKS);
+            assertThat(file.getPositionShared()).isEqualTo(2L * each * RANKS);
             assertThat(file.getPosition()).isZero();
 
             file.seekShared(0, MPI.SEEK_SET);

@@ -162,7 +162,7 @@ class WinTest {
                     win.waitFor();
                 } else {
                     while (!win.test()) {
-                        Thread.yield();
+                        Thread.onSpinWait();
                     }
                 }
                 assertThat(memory.get(0)).isEqualTo(10 * round + previous);
@@ -199,7 +199,7 @@ class WinTest {
             LongBuffer all = MPI.newLongBuffer(3);
             win.getAccumulate(null, 0, MPI.DATATYPE_NULL, all, 3, MPI.LONG, 1, 0, 3, MPI.LONG, MPI.NO_OP);
             win.unlock(1);
-            assertThat(all.get(0)).isEqualTo(RANKS * turns);
+            assertThat(all.get(0)).isEqualTo((long) RANKS * turns);
             assertThat(all.get(2)).isBetween(100L, 102L);
             world.barrier();
 
