@@ -18,7 +18,7 @@ import org.mpj.internal.reduce.Reduction;
  * every rank and in every run.
  *
  * <p>The built-in operations work element by element, on any datatype of a single basic type. Integers wrap round, and a
- * {@code char} counts as an unsigned integer. Any NaN that they compute is {@link Double#NaN} or {@link Float#NaN}.
+ * {@code char} counts as an unsigned integer. Any NaN that a reduction computes is {@link Double#NaN} or {@link Float#NaN}.
  * One that makes no sense for the type is an
  * {@link IllegalArgumentException}. {@linkplain Datatype#COMPLEX Complex numbers} have only {@link #SUM} and {@link #PROD}.
  *

@@ -92,19 +92,33 @@ final class MappedPart {
         }
     }
 
-    /** Adds the data's one value, and says whether there is an instruction for its type. */
-    boolean add(long address, ArrayData data) {
-        if (data.array instanceof double[] values) {
-            addDouble(address, values[data.first]);
-        } else if (data.array instanceof long[] values) {
-            getAndAdd(true, address, values[data.first]);
-        } else if (data.array instanceof int[] values) {
-            getAndAdd(false, address, values[data.first]);
-        } else {
-            return false;
-        }
-        return true;
-    }
+/** Adds the data, whose type {@linkplain SumLoops#hasLoopFor has a loop}. */
+void add(long address, ArrayData data) {
+if (data.count == 1 && data.array instanceof double[] values) {
+addDouble(address, values[data.first]);
+} else if (data.count == 1 && data.array instanceof long[] values) {
+getAndAdd(true, address, values[data.first]);
+} else if (data.count == 1 && data.array instanceof int[] values) {
+getAndAdd(false, address, values[data.first]);
+} else {
+addUnderLock(address, data);
+}
+}
+
+private void addUnderLock(long address, ArrayData data) {
+long bytes = data.bytes();
+for (long done = 0, step; done < bytes; done += step) {
+int index = ChunkedStorage.indexOf(address + done);
+step = Math.min(bytes - done, Math.min(Access.ATOMIC_PIECE_BYTES, ChunkedStorage.CHUNK_BYTES - index));
+ByteBuffer sums = chunkAt(address + done).slice(index, (int) step).order(ByteOrder.LITTLE_ENDIAN);
+atomicity.lock();
+try {
+SumLoops.add(sums, data.array, data.first + (int) (done >> data.type.shift));
+} finally {
+atomicity.unlock();
+}
+}
+}
 
     private void addDouble(long address, double term) {
         ByteBuffer chunk = chunkAt(address);
@@ -115,7 +129,7 @@ final class MappedPart {
             do {
                 old = (long) LONG.getVolatile(chunk, index);
             } while (!LONG.compareAndSet(
-                    chunk, index, old, Double.doubleToLongBits(Double.longBitsToDouble(old) + term)));
+                    chunk, index, old, Double.doubleToRawLongBits(Double.longBitsToDouble(old) + term)));
         } finally {
             atomicity.endInstruction();
         }

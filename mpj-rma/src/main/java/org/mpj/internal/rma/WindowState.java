@@ -204,17 +204,9 @@ public final class WindowState<A> {
             Op<?> op,
             @Nullable Datatype<?> layout,
             @Nullable RequestState request) {
-        if (op == Op.SUM
-                && old == null
-                && layout == null
-                && !observed
-                && Handles.data(data) instanceof ArrayData array
-                && array.count == 1) {
-            MappedPart part = mappedPart(array.type, rank, offset, 1);
-            if (part != null && part.add(offset << array.type.shift, array)) {
-                return;
-            }
-        }
+if (op == Op.SUM && old == null && layout == null && tryAdd(data, rank, offset)) {
+return;
+}
         Opcode opcode = old == null ? Opcode.ACCUMULATE : Opcode.GET_AND_ACCUMULATE;
         perform(
                 call,
@@ -222,6 +214,17 @@ public final class WindowState<A> {
                 arguments.check(call, opcode, data, old, rank, offset, requireNonNull(op, "op"), layout),
                 request);
     }
+
+    private boolean tryAdd(Buf<?> buf, int rank, long offset) {
+if (observed || !(Handles.data(buf) instanceof ArrayData array) || !SumLoops.hasLoopFor(array.type)) {
+return false;
+}
+MappedPart part = mappedPart(array.type, rank, offset, array.count);
+if (part != null) {
+part.add(offset << array.type.shift, array);
+}
+return part != null;
+}
 
     public void compareAndExchange(Buf<?> expected, Buf<?> value, Buf<?> old, int rank, long offset) {
         String call = "compareAndExchange";
