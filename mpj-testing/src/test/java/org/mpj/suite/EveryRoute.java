@@ -1,0 +1,12 @@
+package org.mpj.suite;
+
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Runs a test over every transport, shaken, and on two hosts that each share memory. */
+@Retention(RetentionPolicy.RUNTIME)
+@ParameterizedTest(name = "{0}")
+@MethodSource("org.mpj.suite.Route#all")
+@interface EveryRoute {}
