@@ -1,7 +1,6 @@
 package org.mpj.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -100,23 +99,8 @@ class SharedFilesTest {
         assertThat(run.err().strip()).hasLineCount(1).contains("using tcp instead of shm", reason);
     }
 
-    /** Runs the job in a mount namespace of its own, where the directory is a new filesystem. */
     private Run onOwnFilesystem(String mountOptions, int ranks) throws Exception {
-        List<String> prefix = List.of(
-                "unshare",
-                "--map-root-user",
-                "--mount",
-                "sh",
-                "-c",
-                "mount -t tmpfs -o \"$1\" none \"$2\" && shift 2 && exec \"$@\"",
-                "sh",
-                mountOptions,
-                directory.toString());
-        ProcessBuilder trial = new ProcessBuilder(
-                Stream.concat(prefix.stream(), Stream.of("true")).toList());
-        assumeTrue(Run.finish(trial).exitCode() == 0, "this system allows no user namespaces");
-        ProcessBuilder job = Run.command(ranks, Exchange.class, "-Dmpj.shm.directory=" + directory);
-        job.command().addAll(0, prefix);
-        return Run.finish(job);
+        return new SmallFilesystem(directory, mountOptions)
+                .finish(Run.command(ranks, Exchange.class, "-Dmpj.shm.directory=" + directory));
     }
 }

@@ -129,7 +129,7 @@ class WatchTest {
         }
     }
 
-    private static List<JsonObject> events(Path file, String phase) throws IOException {
+    static List<JsonObject> events(Path file, String phase) throws IOException {
         return JsonParser.parseString(Files.readString(file))
                 .getAsJsonObject()
                 .getAsJsonArray("traceEvents")
@@ -140,7 +140,7 @@ class WatchTest {
                 .toList();
     }
 
-    private static Map<String, Double> flows(Path file, String phase) throws IOException {
+    static Map<String, Double> flows(Path file, String phase) throws IOException {
         return events(file, phase).stream()
                 .collect(Collectors.toMap(
                         event -> event.get("id").getAsString(),
