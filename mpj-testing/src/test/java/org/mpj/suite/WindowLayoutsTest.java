@@ -28,6 +28,7 @@ class WindowLayoutsTest {
     private static final int PART_INTS = 400_000;
 
     /** Items of a type, whose origin is at {@code offset} in an array of {@code length} ints, and the indices that they cover. */
+    @SuppressWarnings("ArrayRecordComponent") // it is never compared
     private record Placed(Datatype<int[]> type, int offset, int length, int[] cells) {
         /** Packing says where the values lie; {@code DatatypeTest} compares that with the standard. */
         static Placed of(Datatype<int[]> type, int items) {
