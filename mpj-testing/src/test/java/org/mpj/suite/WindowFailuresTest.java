@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.parallel.Execution;
 import org.mpj.Communicator;
 import org.mpj.Datatype;
@@ -187,7 +187,7 @@ class WindowFailuresTest {
     }
 
     /** In shared memory it is the holder that passes the lock on, and the owner may not know of the death yet. */
-    @Test
+    @RepeatedTest(3)
     void aHolderThatKnowsOfTheDeathDoesNotPassTheLockToTheDeadRank() {
         Role waits = (all, window) -> {
             all.recv(NOTHING, 1, 0);
