@@ -251,4 +251,25 @@ class WindowLayoutsTest {
             }
         });
     }
+
+    @Test
+    void noItemsAndItemsOfNoSizeDoNothing() {
+        Datatype<int[]> empty = Datatype.INT.contiguous(0);
+        Route.MIXED.run(3, comm -> {
+            try (Window<int[]> window = Window.allocate(comm, Datatype.INT, 1)) {
+                int next = (comm.rank() + 1) % 3;
+                for (Buf<int[]> none : List.of(Samples.of(), Samples.of(7).as(empty, 2))) {
+                    window.put(none, next, 0);
+                    window.accumulate(none, next, 0, Op.SUM);
+                    for (Datatype<int[]> layout : List.of(empty, Datatype.INT.vector(2, 1, 5))) {
+                        window.put(none, next, 0, layout);
+                        window.iget(none, next, 0, layout).await();
+                        window.igetAndAccumulate(none, Samples.of(), next, 0, Op.MAX, layout)
+                                .await();
+                    }
+                }
+                assertThat(window.getInt(next, 0)).isZero();
+            }
+        });
+    }
 }

@@ -278,4 +278,19 @@ class WindowLocksTest {
             }
         });
     }
+
+    @Test
+    void aRankMayAccessBeforeItExposes() {
+        Route.MIXED.run(2, comm -> {
+            int peer = 1 - comm.rank();
+            try (Window<int[]> window = Window.allocate(comm, Datatype.INT, 1)) {
+                Window.Access early = comm.rank() == 0 ? window.access(peer) : null;
+                try (Window.Exposure unusedExposure = window.expose(peer);
+                        Window.Access unused = early != null ? early : window.access(peer)) {
+                    window.iput(Samples.of(5 + peer), peer, 0);
+                }
+                assertThat(window.getInt(comm.rank(), 0)).isEqualTo(5 + comm.rank());
+            }
+        });
+    }
 }
