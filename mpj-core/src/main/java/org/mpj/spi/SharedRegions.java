@@ -13,6 +13,9 @@ public interface SharedRegions {
      */
     Region create(long bytes) throws IOException;
 
+    /** How much more there is room for. */
+    long freeBytes();
+
     /** The region at an {@link Region#address()}, or empty if this process cannot reach it. */
     Optional<Region> open(byte[] address);
 

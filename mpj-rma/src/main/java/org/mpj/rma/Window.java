@@ -386,14 +386,14 @@ public final class Window<A> implements AutoCloseable {
 
     /** Completes the nonblocking calls that this rank has started ({@code MPI_Win_flush_all}). It is a full memory fence too ({@code MPI_Win_sync}). */
     public void flush() {
-        state.flush("flush", WindowState.ALL);
+        state.flush(WindowState.ALL);
     }
 
     /** As {@link #flush()}, for the calls to one target ({@code MPI_Win_flush}). */
     public void flush(int rank) {
         if (rank != Comm.PROC_NULL) {
             state.comm.checkRank("flush", "target", rank);
-            state.flush("flush", rank);
+            state.flush(rank);
         }
     }
 

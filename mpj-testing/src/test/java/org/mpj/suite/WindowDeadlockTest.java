@@ -64,7 +64,7 @@ class WindowDeadlockTest {
             }
             comm.barrier();
         });
-        assertThat(report).contains("has closed \"world.window\"");
+        assertThat(report).containsPattern("rank 0: close.* on \"world.window\" at WindowDeadlockTest.java:");
     }
 
     /** The loop lasts twice as long as a verdict takes, and none of its calls enters the engine. */

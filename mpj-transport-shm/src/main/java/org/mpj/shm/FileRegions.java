@@ -25,12 +25,17 @@ final class FileRegions implements SharedRegions {
     @Override
     public Region create(long bytes) throws IOException {
         // Filling the filesystem to find this out would take long, and fail whoever else needs a page meanwhile.
-        long free = directory.toFile().getUsableSpace();
+        long free = freeBytes();
         if (bytes > free) {
             throw new IOException(bytes + " bytes do not fit in " + directory + ", which has " + free + " free");
         }
         SharedFile file = SharedFile.create(directory, UUID.randomUUID(), bytes, own.bellPort());
         return new FileRegion(file.address, file);
+    }
+
+    @Override
+    public long freeBytes() {
+        return directory.toFile().getUsableSpace();
     }
 
     @Override

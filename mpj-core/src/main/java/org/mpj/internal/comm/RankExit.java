@@ -2,6 +2,7 @@ package org.mpj.internal.comm;
 
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.job.Membership;
 import org.mpj.internal.progress.Fault;
@@ -17,6 +18,7 @@ public final class RankExit {
     private volatile boolean begun;
 
     private volatile boolean urgent;
+    private final AtomicInteger waitsInClose = new AtomicInteger();
 
     // Guarded by the progress lock.
 
@@ -55,6 +57,7 @@ public final class RankExit {
 
     /** The rank leaves even if a feature throws. */
     private @Nullable Fault finishAndLeave(boolean urgently, long limitNanos) {
+        urgent = urgently;
         Fault problem;
         try {
             if (!begun) {
@@ -76,7 +79,6 @@ public final class RankExit {
         try {
             boolean first = !begun;
             begun = true;
-            urgent = urgently;
             if (rank.messenger.ended() == null) {
                 progress.poll(); // for the messages that no call will take
             }
@@ -141,9 +143,19 @@ public final class RankExit {
         return begun;
     }
 
-    /** Whether the rank waits to leave, and may be holding back an exception or an exit code. */
-    boolean isUrgent() {
-        return urgent;
+    /** Runs a wait for other ranks that a {@code close} makes, perhaps with an exception on its way. A deadlock stops such a rank, so that it shows. */
+    public void awaitInClose(Runnable wait) {
+        waitsInClose.incrementAndGet();
+        try {
+            wait.run();
+        } finally {
+            waitsInClose.decrementAndGet();
+        }
+    }
+
+    /** Whether the rank may be holding back an exception or an exit code. */
+    boolean isClosing() {
+        return urgent || waitsInClose.get() > 0;
     }
 
     void addTotals(CollectiveTotals added, long madeAt) {

@@ -242,10 +242,8 @@ public final class RankState {
         }
 
         @Override
-        public void stopIfLeaving(String reason) {
-            if (exit.isUrgent()) {
-                exit.stop(reason);
-            }
+        public boolean isClosing() {
+            return exit.isClosing();
         }
 
         @Override

@@ -5,6 +5,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +57,10 @@ public final class InProcessJob {
     // Guarded by this.
     private final Set<InProcessRank> running = new LinkedHashSet<>();
     private final List<InProcessRank> unjoined = new ArrayList<>();
+
+    /** The ranks that a deadlock has found in a close, as a {@link Failure} names them. */
+    private final Set<String> closingAtDeadlock = new HashSet<>();
+
     private int worlds;
     private @Nullable Failure failure;
 
@@ -107,7 +112,7 @@ public final class InProcessJob {
                     .warn("these heed no interrupt, and are left running: {}", stillRunning);
         }
         ranks.forEach(rank -> RankGroup.giveBack(rank.group));
-        return Optional.ofNullable(first);
+        return Optional.ofNullable(first == null ? null : failure());
     }
 
     private void supervise(ThreadWorld first, Duration limit) throws InterruptedException {
@@ -119,7 +124,7 @@ public final class InProcessJob {
                         new TimeoutException("the job did not finish within " + Durations.show(limit) + "\n"
                                 + Report.of(survey(first, true)))));
             } else if (detectsDeadlocks) {
-                detector.judge(survey(first, false)).ifPresent(report -> fail(new Failure("", new Deadlocked(report))));
+                detector.judge(survey(first, false)).ifPresent(this::failForDeadlock);
             }
         }
     }
@@ -187,11 +192,29 @@ public final class InProcessJob {
         return failure;
     }
 
+    private synchronized void failForDeadlock(String report) {
+        if (failure == null) {
+            running.stream().filter(InProcessRank::isClosing).forEach(rank -> closingAtDeadlock.add(rank.toString()));
+            fail(new Failure("", new Deadlocked(report)));
+        }
+    }
+
     synchronized void fail(Failure candidate) {
         if (failure == null) {
             failure = candidate;
             notifyAll();
+        } else if (wasHeldBack(candidate, failure)) {
+            closingAtDeadlock.clear();
+            candidate.cause.addSuppressed(failure.cause);
+            failure = candidate;
         }
+    }
+
+    /** Whether an exception was on its way through a close that the deadlock has ended. It is then the deadlock's cause. */
+    private boolean wasHeldBack(Failure candidate, Failure deadlock) {
+        return closingAtDeadlock.contains(candidate.who)
+                && candidate.cause.getSuppressed().length > 0
+                && !String.valueOf(candidate.cause.getMessage()).contains(deadlock.reason());
     }
 
     synchronized void ended(InProcessRank rank) {

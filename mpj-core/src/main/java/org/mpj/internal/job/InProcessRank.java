@@ -128,6 +128,11 @@ final class InProcessRank implements Membership {
         return present != null ? present.snapshot(thorough) : hasJoined ? RankSnapshot.LEFT : RankSnapshot.NOT_JOINED;
     }
 
+    boolean isClosing() {
+        Member present = member;
+        return present != null && present.isClosing();
+    }
+
     RankId who() {
         return new RankId(world.number, rank);
     }

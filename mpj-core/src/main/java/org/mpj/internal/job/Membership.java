@@ -128,8 +128,8 @@ public interface Membership {
         /** Drops every connection, and makes every pending and later operation fail with {@code reason}. */
         void stop(String reason);
 
-        /** As {@link #stop}, but only if it waits to leave and may be holding back an exception or an exit code. */
-        void stopIfLeaving(String reason);
+        /** Whether it waits for other ranks in a close or an exit, and so may be holding back an exception or an exit code. */
+        boolean isClosing();
 
         /** What it is doing. Unless {@code thorough}, a rank that is plainly not stuck says no more than that. */
         RankSnapshot snapshot(boolean thorough);

@@ -1,5 +1,7 @@
 package org.mpj.internal.rma;
 
+import java.nio.ReadOnlyBufferException;
+import java.util.List;
 import org.mpj.internal.datatype.ArrayData;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Layout;
@@ -13,7 +15,7 @@ import org.mpj.internal.reduce.Operator;
  *
  * @param operator that of an accumulate
  * @param address the origin of the layout, in bytes from the start of the target's part
- * @param itemBytes the length of what the operator combines at once; 0 if that is single values
+ * @param itemBytes the length of what must not be cut, at most a piece; 1 if that is single values
  * @param operand what is written or combined; else empty
  * @param result where the values go that are read; else empty
  */
@@ -26,7 +28,7 @@ record Access(
 
     /** For {@link Opcode#LOCK} and {@link Opcode#UNLOCK}. */
     static Access ofLockEntry(Opcode opcode, long entry) {
-        return new Access(opcode, Operator.NO_OP, entry, NO_LAYOUT, 0, ArrayData.EMPTY, ArrayData.EMPTY);
+        return new Access(opcode, Operator.NO_OP, entry, NO_LAYOUT, 1, ArrayData.EMPTY, ArrayData.EMPTY);
     }
 
     long bytes() {
@@ -38,7 +40,15 @@ record Access(
         if (bytes() - at <= mostBytes) {
             return bytes() - at;
         }
-        return itemBytes > 0 ? mostBytes - mostBytes % itemBytes : layout.startOfValue(at + mostBytes) - at;
+        long end = at + mostBytes;
+        return layout.startOfValue(end - end % itemBytes) - at;
+    }
+
+    /** A get of the first and the last value that it reaches, in memory of this type. It fails where the whole would lie outside that. */
+    Access ofEnds(Primitive type) {
+        Layout value = Layout.of(type);
+        Layout ends = Layout.sequence(List.of(value.shift(layout.low()), value.shift(layout.high() - type.bytes())));
+        return new Access(Opcode.GET, Operator.NO_OP, address, ends, 1, ArrayData.EMPTY, ArrayData.allocate(type, 2));
     }
 
     /** A copy that shares no memory with the original. */
@@ -50,6 +60,9 @@ record Access(
 
     /** The fault for what memory has thrown while it was accessed. */
     static Fault faultOf(RuntimeException thrown) {
+        if (thrown instanceof ReadOnlyBufferException) {
+            return Fault.of(Fault.Kind.OTHER, "the window's memory is read-only");
+        }
         return thrown instanceof IllegalArgumentException
                 ? Fault.of(Fault.Kind.BAD_ARGUMENT, String.valueOf(thrown.getMessage()))
                 : Fault.causedBy("cannot access the memory", thrown);

@@ -53,11 +53,11 @@ final class Arguments {
         checkBounds(call, rank, offset, layout);
 
         Operator operator = Operator.NO_OP;
-        long itemBytes = 0;
+        long itemBytes = 1;
         if (op != null) {
             ReduceOp meant = Handles.op(op, measure.type(), type != null ? type : element.type());
             operator = builtIn(call, meant);
-            itemBytes = operator.combines() ? itemBytes(call, meant, values, layout) : 0;
+            itemBytes = operator.combines() ? itemBytes(call, meant, values, layout) : uncutBytes(values, type);
         }
         Data operand =
                 data == null || (op != null && operator == Operator.NO_OP) ? ArrayData.EMPTY : Handles.data(data);
@@ -105,7 +105,7 @@ final class Arguments {
                 Operator.NO_OP,
                 offset * element.extent(),
                 layout,
-                0,
+                1,
                 operand,
                 result.writable());
     }
@@ -124,7 +124,7 @@ final class Arguments {
             throw mismatch(call, "the window's element is " + element.type());
         }
         checkBounds(call, rank, offset, Layout.of(type));
-        return new Access(opcode, operator, offset * element.extent(), Layout.of(type), 0, operand, result);
+        return new Access(opcode, operator, offset * element.extent(), Layout.of(type), 1, operand, result);
     }
 
     /** Where the data lies at the target, from the offset on. */
@@ -172,12 +172,14 @@ final class Arguments {
         }
         comm.checkRank(call, "target", rank);
         long count = counts[rank];
+        if (offset < 0 || offset > count) {
+            throw new IndexOutOfBoundsException(
+                    comm.message(call, "the call reaches element " + offset + ", but rank " + rank + " has " + count));
+        }
         long address = offset * element.extent();
-        if (offset < 0
-                || offset > count
-                || (layout.size() > 0 && (layout.low() < -address || layout.high() > element.span(count) - address))) {
+        if (layout.size() > 0 && (layout.low() < -address || layout.high() > element.span(count) - address)) {
             long first = offset + Math.floorDiv(layout.low(), element.extent());
-            long last = offset + Math.floorDiv(Math.max(layout.low(), layout.high() - 1), element.extent());
+            long last = offset + Math.floorDiv(layout.high() - 1, element.extent());
             throw new IndexOutOfBoundsException(comm.message(
                     call,
                     "the call reaches "
@@ -209,6 +211,20 @@ final class Arguments {
         } catch (IllegalArgumentException e) {
             throw comm.badArgument(call, String.valueOf(e.getMessage()));
         }
+    }
+
+    /** With no operation to tell what the pairs are, a piece is an even number of the first kind of item that is short enough. */
+    private long uncutBytes(UserData data, @Nullable Datatype<?> layout) {
+        for (long item : new long[] {
+            layout == null ? 0 : layout.sizeBytes(),
+            data.item().size(),
+            element.type().sizeBytes()
+        }) {
+            if (item > 0 && item <= Access.ATOMIC_PIECE_BYTES / 2) {
+                return 2 * item;
+            }
+        }
+        return 1;
     }
 
     private void requireAlike(String call, String name, Data data, String otherName, Data other) {

@@ -12,9 +12,14 @@ final class CallCounter implements Observer {
 
     @Override
     public void entered(String call, String communicator) {
-        if (!call.equals("flush")) {
+        if (!call.equals(WindowState.FLUSH)) {
             signalling++;
-            learning += call.startsWith("put") || call.equals("iput") ? 0 : 1;
+            learning += call.startsWith("put") || isPutOfBuffer(call) ? 0 : 1;
         }
+    }
+
+    /** The other puts are those of one value, such as {@code putLong}. */
+    static boolean isPutOfBuffer(String call) {
+        return call.equals("put") || call.equals("iput");
     }
 }

@@ -1,5 +1,6 @@
 package org.mpj.internal.rma;
 
+import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Buf;
 import org.mpj.Datatype;
@@ -54,6 +55,17 @@ record Element(Datatype<?> type, @Nullable Primitive basic, long extent, long en
     /** Equal for types that put the same values in the same places, and else hardly ever. */
     long fingerprint() {
         Layout layout = Handles.map(type).layout();
-        return ((layout.signature(0, layout.size()) * 31 + layout.size()) * 31 + extent) * 31 + end;
+        // Where two stretches touch, their terms cancel. So it does not matter how the type was built.
+        long[] places = {0};
+        layout.forEachStretch(0, layout.size(), (start, bytes, stride, count) -> {
+            for (long i = 0; i < count; i++) {
+                places[0] += hash(start + i * stride + bytes) - hash(start + i * stride);
+            }
+        });
+        return (layout.signature(0, layout.size()) * 31 + extent) * 31 + places[0];
+    }
+
+    private static long hash(long place) {
+        return new SplittableRandom(place).nextLong();
     }
 }

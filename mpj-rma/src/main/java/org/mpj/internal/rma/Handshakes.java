@@ -49,7 +49,7 @@ public final class Handshakes {
                 return;
             }
             try {
-                window.flush("close", WindowState.ALL);
+                window.completeCalls();
             } finally {
                 for (int target : targets) {
                     tell(target, ACCESSED_TAG);

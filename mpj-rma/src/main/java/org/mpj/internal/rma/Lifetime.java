@@ -52,6 +52,11 @@ final class Lifetime {
         return closed.get();
     }
 
+    /** The shared memory that it holds although it is closed. */
+    long closedSharedBytes() {
+        return isClosed() ? memory.sharedBytes : 0;
+    }
+
     /** With {@code waits}, it returns only once the window is released. */
     void close(boolean waits) {
         if (closed.getAndSet(true)) {
@@ -70,7 +75,7 @@ final class Lifetime {
         try {
             Request request = own.async().allreduce(Buf.of(new int[1]), Op.SUM);
             if (waits) {
-                ((RequestState) request).awaitAndReport(false);
+                comm.owner.exit.awaitInClose(() -> ((RequestState) request).awaitAndReport(false));
             } else {
                 closing = request;
                 CompletableFuture<?> unused = request.toFuture().whenComplete((status, failure) -> release());
@@ -122,7 +127,7 @@ final class Lifetime {
             comm.progress.pendingOperations -= servesMessages ? 1 : 0;
             window.forgetMappedParts();
             memory.drop();
-            windows.remove(window);
+            windows.remove(window, memory.sharedBytes);
         }
     }
 }

@@ -9,13 +9,15 @@ import java.nio.LongBuffer;
  * The requests for one part's lock, in the order in which they came. The first holds the lock; if it is shared, so do the shared ones
  * right behind it. The queue lies in the part's header, as a length and then the entries.
  *
- * <p>An entry is a serial number in its upper half, then its rank, and in the lowest bit whether it is exclusive. A process that is killed
+ * <p>An entry is a serial number in its upper half, then its rank, and in the lowest bit whether it is exclusive. In the queue it has one more bit, which says that its rank may have
+ * learned of the grant. Without that, a dead rank has done no harm and can be removed. A process that is killed
  * in the middle of a change leaves at worst an entry twice, which does no harm.
  */
 final class LockQueue {
     /** The most entries of one rank. Its further threads wait until it has fewer. */
     static final int ENTRIES_PER_RANK = 16;
 
+    private static final long TAKEN = 1L << 31;
     private static final long[] NONE = {};
 
     /** The queue at one moment. The first entries hold the lock. */
@@ -53,13 +55,29 @@ final class LockQueue {
             int length = length();
             words.put(1 + length, entry);
             setLength(length + 1);
-            return holders() > length;
+            boolean holds = holders() > length;
+            words.put(1 + length, holds ? entry | TAKEN : entry);
+            return holds;
         } finally {
             guard.unlock();
         }
     }
 
-    /** Removes an entry, unless it is to go only if it waits and it does not. Returns those that now hold the lock and did not before. */
+    /** From now on, the entry counts as holding the lock whenever it is among the first. */
+    void markTaken(long entry) {
+        guard.lock();
+        try {
+            for (int i = length() - 1; i >= 0; i--) {
+                if (get(i) == entry) {
+                    words.put(1 + i, entry | TAKEN);
+                }
+            }
+        } finally {
+            guard.unlock();
+        }
+    }
+
+    /** Removes an entry, unless it is to go only if it waits and it has taken the lock. Returns those that now hold the lock and did not before. */
     long[] remove(long entry, boolean onlyIfWaiting) {
         guard.lock();
         try {
@@ -69,7 +87,7 @@ final class LockQueue {
             int keptHolders = 0;
             for (int i = 0; i < length; i++) {
                 long next = get(i);
-                if (next != entry || (onlyIfWaiting && i < holdersBefore)) {
+                if ((next & ~TAKEN) != entry || (onlyIfWaiting && i < holdersBefore && next != entry)) {
                     words.put(1 + kept++, next);
                     VarHandle.storeStoreFence();
                     keptHolders += i < holdersBefore ? 1 : 0;
@@ -102,7 +120,9 @@ final class LockQueue {
 
     private long[] copy(int from, int to) {
         long[] entries = from >= to ? NONE : new long[to - from];
-        words.get(1 + from, entries);
+        for (int i = 0; i < entries.length; i++) {
+            entries[i] = get(from + i) & ~TAKEN;
+        }
         return entries;
     }
 

@@ -87,12 +87,16 @@ final class Locks {
         window.checkOpen(call);
         request.entry = LockQueue.entry(serial++, comm.rank(), exclusive);
         request.start();
+        boolean waited = !request.isMet();
         boolean ended = comm.progress.await(request, Progress.FOREVER, true);
         Fault fault = request.fault();
         if (!ended || fault != null) {
             withdraw(request);
             String label = WindowState.label(call, request.target);
             throw fault != null ? comm.failure(label, fault) : comm.interruption(label);
+        }
+        if (waited && memory.part(request.target) != null) {
+            queue(request.target).markTaken(request.entry);
         }
     }
 
@@ -101,7 +105,7 @@ final class Locks {
             return;
         }
         try {
-            window.flush("unlock", WindowState.ALL);
+            window.completeCalls();
         } finally {
             window.locked("unlock", () -> withdraw(request));
         }
@@ -125,9 +129,10 @@ final class Locks {
         List.copyOf(requests.values()).forEach(this::withdraw);
     }
 
-    /** Serves another rank's request for this rank's lock. */
+    /** Serves another rank's request for this rank's lock. That rank cannot say here when it learns of the grant. */
     void enqueueHere(long entry) {
         enqueue(comm.rank(), entry);
+        queue(comm.rank()).markTaken(entry);
     }
 
     void dequeueHere(long entry) {
@@ -160,8 +165,10 @@ final class Locks {
         if (memory.part(target) == null) {
             return;
         }
+        Set<Integer> dead = new HashSet<>();
         for (long entry : queue(target).contents().entries()) {
             if (gone(LockQueue.rank(entry)) != null) {
+                dead.add(LockQueue.rank(entry));
                 dequeue(target, entry, true);
             }
         }
@@ -169,11 +176,15 @@ final class Locks {
         int deadHolder = -1;
         for (int i = 0; i < queue.entries().length; i++) {
             long entry = queue.entries()[i];
-            boolean answersForIt = target == comm.rank() || LockQueue.rank(entry) == comm.rank();
-            if (i < queue.holders() && gone(LockQueue.rank(entry)) != null) {
-                deadHolder = LockQueue.rank(entry);
-            } else if (answersForIt && (i < queue.holders() ? afterDeath : deadHolder >= 0)) {
-                tell(i < queue.holders() ? Opcode.GRANTED : Opcode.HOLDER_FAILED, entry, Math.max(0, deadHolder));
+            int rank = LockQueue.rank(entry);
+            boolean holds = i < queue.holders();
+            boolean answersForIt = target == comm.rank() || rank == comm.rank();
+            if (holds && dead.contains(rank)) {
+                deadHolder = rank;
+            } else if (answersForIt && holds && afterDeath) {
+                tell(Opcode.GRANTED, entry, 0);
+            } else if (answersForIt && !holds && deadHolder >= 0) {
+                tell(Opcode.HOLDER_FAILED, entry, deadHolder);
             }
         }
     }

@@ -92,33 +92,33 @@ final class MappedPart {
         }
     }
 
-/** Adds the data, whose type {@linkplain SumLoops#hasLoopFor has a loop}. */
-void add(long address, ArrayData data) {
-if (data.count == 1 && data.array instanceof double[] values) {
-addDouble(address, values[data.first]);
-} else if (data.count == 1 && data.array instanceof long[] values) {
-getAndAdd(true, address, values[data.first]);
-} else if (data.count == 1 && data.array instanceof int[] values) {
-getAndAdd(false, address, values[data.first]);
-} else {
-addUnderLock(address, data);
-}
-}
+    /** Adds the data, whose type {@linkplain SumLoops#hasLoopFor has a loop}. */
+    void add(long address, ArrayData data) {
+        if (data.count == 1 && data.array instanceof double[] values) {
+            addDouble(address, values[data.first]);
+        } else if (data.count == 1 && data.array instanceof long[] values) {
+            getAndAdd(true, address, values[data.first]);
+        } else if (data.count == 1 && data.array instanceof int[] values) {
+            getAndAdd(false, address, values[data.first]);
+        } else {
+            addUnderLock(address, data);
+        }
+    }
 
-private void addUnderLock(long address, ArrayData data) {
-long bytes = data.bytes();
-for (long done = 0, step; done < bytes; done += step) {
-int index = ChunkedStorage.indexOf(address + done);
-step = Math.min(bytes - done, Math.min(Access.ATOMIC_PIECE_BYTES, ChunkedStorage.CHUNK_BYTES - index));
-ByteBuffer sums = chunkAt(address + done).slice(index, (int) step).order(ByteOrder.LITTLE_ENDIAN);
-atomicity.lock();
-try {
-SumLoops.add(sums, data.array, data.first + (int) (done >> data.type.shift));
-} finally {
-atomicity.unlock();
-}
-}
-}
+    private void addUnderLock(long address, ArrayData data) {
+        long bytes = data.bytes();
+        for (long done = 0, step; done < bytes; done += step) {
+            int index = ChunkedStorage.indexOf(address + done);
+            step = Math.min(bytes - done, Math.min(Access.ATOMIC_PIECE_BYTES, ChunkedStorage.CHUNK_BYTES - index));
+            ByteBuffer sums = chunkAt(address + done).slice(index, (int) step).order(ByteOrder.LITTLE_ENDIAN);
+            atomicity.lock();
+            try {
+                SumLoops.add(sums, data.array, data.first + (int) (done >> data.type.shift));
+            } finally {
+                atomicity.unlock();
+            }
+        }
+    }
 
     private void addDouble(long address, double term) {
         ByteBuffer chunk = chunkAt(address);

@@ -33,7 +33,7 @@ final class PutLog {
     private static final int MAY_PRECEDE = 1;
     private static final int MAY_FOLLOW = 2;
 
-    /** {@code signalling} is that count of the {@link CallCounter}, with the put itself. */
+    /** {@code signalling} is that count of the {@link CallCounter}, with the put itself; or -1 if the put is its own signal. */
     private record Put(
             int target, long address, Layout layout, long signalling, boolean mayFollow, CallLocation site) {}
 
@@ -64,14 +64,14 @@ final class PutLog {
         return learningAtFence;
     }
 
-    /** Called under the progress lock. */
-    void add(int target, Access access) {
+    /** Called under the progress lock. A put that {@code releases} may itself be the flag that another rank waits for. */
+    void add(int target, Access access, boolean releases) {
         if (puts.size() < MOST_RANGES) {
             puts.add(new Put(
                     target,
                     access.address(),
                     access.layout(),
-                    calls.signalling,
+                    releases ? -1 : calls.signalling,
                     calls.learning != learningAtFence,
                     CallLocation.here()));
         }

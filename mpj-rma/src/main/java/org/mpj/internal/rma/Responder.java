@@ -67,7 +67,7 @@ final class Responder extends Task {
             Data given = new ArrayData(operand, Primitive.BYTE, 0, (int) operandBytes);
             return new Operand(given, operandBytes, () -> {
                 Data old = opcode.hasResult() ? ArrayData.allocate(Primitive.BYTE, bytes) : ArrayData.EMPTY;
-                part.apply(new Access(opcode, operator, address, layout, 0, given, old));
+                part.apply(new Access(opcode, operator, address, layout, 1, given, old));
                 return opcode.hasResult() ? old : null;
             });
         } catch (RuntimeException e) {

@@ -27,8 +27,7 @@ import org.slf4j.LoggerFactory;
 
 /** Opens windows. Each gets a duplicate of the communicator, whose context's id names the window in frames. */
 public final class WindowFactory<A> {
-    private static final long LONGEST_WAIT_FOR_ROOM_NANOS = 3_000_000_000L;
-    private static final long PAUSE_NANOS = 20_000_000;
+    private static final long PAUSE_NANOS = 5_000_000;
 
     /** More than any host has. It keeps the number of chunks small. */
     private static final long MAX_ALLOCATED_BYTES = 1L << 50;
@@ -148,12 +147,20 @@ public final class WindowFactory<A> {
                 .toArray();
         SharedRegions regions = comm.locked(comm.owner.messenger::sharedRegions);
         long bytes = counts[self] * element.extent();
+        int headerBytes = Part.headerBytes(host.length, hosts.length);
+        if (regions != null) {
+            awaitRoom(
+                    regions,
+                    IntStream.of(host)
+                            .mapToLong(rank -> Allocation.regionBytes(headerBytes, counts[rank] * element.extent()))
+                            .sum());
+        }
+        own.barrier(); // so that no rank takes room while another still counts it
         byte[] address = {};
         String shortage = null;
         if (regions != null) {
             try {
-                SharedRegions.Region region =
-                        create(regions, Allocation.regionBytes(Part.headerBytes(host.length, hosts.length), bytes));
+                SharedRegions.Region region = regions.create(Allocation.regionBytes(headerBytes, bytes));
                 memory.addShared(self, region, bytes, host, self);
                 address = region.address();
             } catch (IOException e) {
@@ -176,18 +183,15 @@ public final class WindowFactory<A> {
         }
     }
 
-    /** The memory of a window that has just been closed takes a moment to become free. */
-    private SharedRegions.Region create(SharedRegions regions, long bytes) throws IOException {
+    /** The memory of a window that has just been closed takes a moment to become free. Waits for that if it would make enough room. */
+    private void awaitRoom(SharedRegions regions, long bytes) {
+        long releasing = comm.locked(windows::releasingBytes);
         long start = System.nanoTime();
-        while (true) {
-            try {
-                return regions.create(bytes);
-            } catch (IOException e) {
-                if (!windows.isReleasingMemory() || System.nanoTime() - start > LONGEST_WAIT_FOR_ROOM_NANOS) {
-                    throw e;
-                }
-                LockSupport.parkNanos(PAUSE_NANOS);
+        for (long free; releasing > 0 && (free = regions.freeBytes()) < bytes && free + releasing >= bytes; ) {
+            if (System.nanoTime() - start > Windows.RELEASE_NANOS) {
+                return;
             }
+            LockSupport.parkNanos(PAUSE_NANOS);
         }
     }
 

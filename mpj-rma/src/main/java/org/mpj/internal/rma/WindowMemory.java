@@ -17,6 +17,9 @@ final class WindowMemory {
     /** By the index of their owners among the ranks of this host. */
     private final Map<Integer, SharedRegions.Region> regions = new ConcurrentHashMap<>();
 
+    /** The length of the regions that were added while the window was opened. */
+    long sharedBytes;
+
     WindowMemory(int ranks) {
         parts = new Part[ranks];
         allocations = new Allocation[ranks];
@@ -49,6 +52,7 @@ final class WindowMemory {
         int headerBytes = Part.headerBytes(host.length, parts.length);
         ByteBuffer header = Allocation.map(region, 0, headerBytes);
         Allocation allocation = Allocation.in(region, headerBytes, bytes);
+        sharedBytes += Allocation.regionBytes(headerBytes, bytes);
         allocations[rank] = allocation;
         parts[rank] = new Part(
                 Part.Memory.of(allocation.storage, 0),

@@ -3,9 +3,7 @@ package org.mpj.internal.rma;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.invoke.VarHandle;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Buf;
 import org.mpj.Comm;
@@ -23,13 +21,14 @@ import org.mpj.internal.messaging.Peer;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.progress.Progress;
 import org.mpj.internal.reduce.Operator;
-import org.mpj.internal.report.ReportLine;
 import org.mpj.internal.schedule.Collective;
 
 /** One rank's end of a window. It sends each call to the memory or the messages that serve it. Safe from any thread. */
 public final class WindowState<A> {
     /** As a target: every rank. */
     public static final int ALL = -1;
+
+    static final String FLUSH = "flush";
 
     public final CommState comm;
     public final Handshakes handshakes;
@@ -204,9 +203,9 @@ public final class WindowState<A> {
             Op<?> op,
             @Nullable Datatype<?> layout,
             @Nullable RequestState request) {
-if (op == Op.SUM && old == null && layout == null && tryAdd(data, rank, offset)) {
-return;
-}
+        if (op == Op.SUM && old == null && layout == null && tryAdd(data, rank, offset)) {
+            return;
+        }
         Opcode opcode = old == null ? Opcode.ACCUMULATE : Opcode.GET_AND_ACCUMULATE;
         perform(
                 call,
@@ -216,15 +215,15 @@ return;
     }
 
     private boolean tryAdd(Buf<?> buf, int rank, long offset) {
-if (observed || !(Handles.data(buf) instanceof ArrayData array) || !SumLoops.hasLoopFor(array.type)) {
-return false;
-}
-MappedPart part = mappedPart(array.type, rank, offset, array.count);
-if (part != null) {
-part.add(offset << array.type.shift, array);
-}
-return part != null;
-}
+        if (observed || !(Handles.data(buf) instanceof ArrayData array) || !SumLoops.hasLoopFor(array.type)) {
+            return false;
+        }
+        MappedPart part = mappedPart(array.type, rank, offset, array.count);
+        if (part != null) {
+            part.add(offset << array.type.shift, array);
+        }
+        return part != null;
+    }
 
     public void compareAndExchange(Buf<?> expected, Buf<?> value, Buf<?> old, int rank, long offset) {
         String call = "compareAndExchange";
@@ -296,6 +295,13 @@ return part != null;
             return;
         }
         Part part = memory.part(rank);
+        if (part == null && attached != null && access.bytes() > Access.ATOMIC_PIECE_BYTES) {
+            perform(
+                    call,
+                    rank,
+                    access.ofEnds(Handles.element(element.type())),
+                    null); // the target checks only a piece at a time
+        }
         if (part != null && watched[rank] && !observed) {
             apply(call, rank, part, access);
         } else {
@@ -310,7 +316,7 @@ return part != null;
         }
         checkOpen(call);
         if (putLog != null && access.opcode() == Opcode.PUT) {
-            putLog.add(rank, access);
+            putLog.add(rank, access, !CallCounter.isPutOfBuffer(call));
         }
         if (part != null) {
             watch(call, rank, part);
@@ -352,14 +358,19 @@ return part != null;
     // Synchronisation.
 
     /** Completes the calls so far to one target, or to {@link #ALL}. */
-    public void flush(String call, int target) {
-        checkOpen(call);
-        completeCalls(call, target);
+    public void flush(int target) {
+        checkOpen(FLUSH);
+        completeCalls(target, observed);
     }
 
-    private void completeCalls(String call, int target) {
-        if (pending.mayHaveAny() || observed) {
-            locked(call, () -> {
+    /** The first step of another call. A trace shows it only if it has anything to do. */
+    void completeCalls() {
+        completeCalls(ALL, false);
+    }
+
+    private void completeCalls(int target, boolean evenIfNone) {
+        if (evenIfNone || pending.mayHaveAny()) {
+            locked(FLUSH, () -> {
                 RequestState failed = pending.flush(target);
                 if (failed != null) {
                     failed.checkOutcome();
@@ -374,14 +385,21 @@ return part != null;
         checkOpen("fence");
         PutLog.Phase phase = putLog == null ? null : comm.locked(putLog::endPhase);
         try {
-            completeCalls("fence", ALL);
+            completeCalls();
         } finally {
             barrier();
-            if (putLog != null) {
-                putLog.check(requireNonNull(phase));
+            if (phase != null) {
+                checkPuts(phase);
             }
         }
-        beginPhase();
+    }
+
+    private void checkPuts(PutLog.Phase phase) {
+        try {
+            requireNonNull(putLog).check(phase);
+        } finally {
+            beginPhase();
+        }
     }
 
     private void barrier() {
@@ -422,7 +440,7 @@ return part != null;
     /** Lets go of the locks, and completes the calls so far. */
     void endCalls() {
         try {
-            completeCalls("close", ALL);
+            completeCalls();
         } finally {
             locked("close", () -> {
                 forgetMappedParts();
@@ -476,14 +494,5 @@ return part != null;
     void selfEnded(Fault why) {
         locks.failAll(why);
         forgetMappedParts();
-    }
-
-    List<ReportLine> describeHeld() {
-        List<ReportLine> lines = new ArrayList<>(locks.describeHeld());
-        if (lifetime.isClosed()) {
-            lines.add(ReportLine.of(
-                    "has closed \"" + comm.name() + "\"; waiting for the others to do so holds back any exception"));
-        }
-        return lines;
     }
 }

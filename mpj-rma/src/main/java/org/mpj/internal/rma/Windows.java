@@ -25,7 +25,8 @@ final class Windows implements Feature, FrameHandler, PeerListener {
     /** The tag of a window's messages in a trace. */
     static final int NO_TAG = -1;
 
-    private static final long RELEASE_NANOS = 2_000_000_000;
+    /** How long the memory of a released window may take to become free. */
+    static final long RELEASE_NANOS = 2_000_000_000;
 
     /** Whether some rank has said that shared memory is too small. Safe from any thread. */
     final AtomicBoolean warned = new AtomicBoolean();
@@ -38,7 +39,8 @@ final class Windows implements Feature, FrameHandler, PeerListener {
 
     private final Map<Peer, Requester> requesters = new HashMap<>();
     private final Map<Peer, Responder> responders = new HashMap<>();
-    private volatile long lastRelease = System.nanoTime() - RELEASE_NANOS;
+    private long lastRelease = System.nanoTime();
+    private long releasedBytes;
     private @Nullable CallCounter calls;
 
     Windows(RankState rank) {
@@ -62,15 +64,22 @@ final class Windows implements Feature, FrameHandler, PeerListener {
         open.put(window.comm.context.id(), window);
     }
 
-    void remove(WindowState<?> window) {
-        lastRelease = System.nanoTime();
+    void remove(WindowState<?> window, long sharedBytes) {
+        releasedBytes = recentlyReleasedBytes() + sharedBytes;
+        lastRelease = sharedBytes > 0 ? System.nanoTime() : lastRelease;
         open.remove(window.comm.context.id());
     }
 
-    /** Whether the memory of a closed window may be about to become free. Safe from any thread. */
-    boolean isReleasingMemory() {
-        return open.values().stream().anyMatch(window -> window.lifetime.isClosed())
-                || System.nanoTime() - lastRelease < RELEASE_NANOS;
+    /** The most shared memory that closed windows may be about to give back. */
+    long releasingBytes() {
+        return recentlyReleasedBytes()
+                + open.values().stream()
+                        .mapToLong(window -> window.lifetime.closedSharedBytes())
+                        .sum();
+    }
+
+    private long recentlyReleasedBytes() {
+        return System.nanoTime() - lastRelease < RELEASE_NANOS ? releasedBytes : 0;
     }
 
     WindowState<?> require(long id) {
@@ -175,7 +184,7 @@ final class Windows implements Feature, FrameHandler, PeerListener {
     @Override
     public List<ReportLine> describeHeld() {
         return open.values().stream()
-                .flatMap(window -> window.describeHeld().stream())
+                .flatMap(window -> window.locks.describeHeld().stream())
                 .toList();
     }
 }

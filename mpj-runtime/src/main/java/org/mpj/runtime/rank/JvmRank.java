@@ -97,10 +97,10 @@ public abstract class JvmRank implements Membership {
                 : hasLeft && !isInJob() ? RankSnapshot.LEFT : RankSnapshot.NOT_JOINED;
     }
 
-    protected final void stopIfLeaving(String reason) {
+    protected final void stopIfClosing(String reason) {
         Member present = member;
-        if (present != null) {
-            present.stopIfLeaving(reason);
+        if (present != null && present.isClosing()) {
+            present.stop(reason);
         }
     }
 

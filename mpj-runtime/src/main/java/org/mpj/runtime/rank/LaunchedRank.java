@@ -278,7 +278,7 @@ final class LaunchedRank extends JvmRank {
             requireNonNull(replies.get(reply.id())).complete(reply.text());
             replies.remove(reply.id());
         } else if (message instanceof ControlMessage.Deadlocked) {
-            stopIfLeaving("no rank can go on, so this one has left without delivering its messages");
+            stopIfClosing("no rank can go on, so this one has left without delivering its messages");
         } else if (message instanceof ControlMessage.SnapshotRequest ask) {
             tell(new ControlMessage.SnapshotReply(ask.round(), snapshot(ask.thorough())));
         } else {
