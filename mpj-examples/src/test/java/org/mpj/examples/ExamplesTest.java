@@ -24,6 +24,7 @@ class ExamplesTest {
         "ConjugateGradient, 31, solved 31 x 31",
         "Heat, 20, 'after step 20 the heat is'",
         "Particles, 2000, ': correct'",
+        "KmerCount, 20000, ': correct'",
         "TaskFarm, 100000, 9592 primes below 100000",
         "Soak, 1, every value was right",
         "Manager, 2, 2 spawned workers"
