@@ -12,10 +12,12 @@ import org.mpj.Communicator;
 import org.mpj.Mpj;
 import org.mpj.examples.soak.Footprint;
 import org.mpj.examples.soak.Traffic;
+import org.mpj.examples.soak.WindowTraffic;
+import org.mpj.rma.Window;
 
 /**
- * Three threads on each rank run random operations, and check every value. After each tenth of the time it prints the
- * largest footprint of any rank, and it fails if one has grown since the third.
+ * Three threads on each rank run random operations on communicators and windows, and check every value. After each tenth of the time it prints the
+ * largest footprint of any rank, and it fails if a measure is larger in each of the last four than in the third.
  *
  * <p>Arguments: the seconds; the seed; and, to run in this JVM alone, a number of ranks.
  */
@@ -23,6 +25,9 @@ public final class Soak {
     private static final int THREADS = 3;
     private static final int STAGES = 10;
     private static final int WARM_STAGE = 3;
+
+    /** The memory of closed windows may outlast a stage, but a leak shows in all of these. */
+    private static final int LAST_STAGES = 4;
 
     private Soak() {}
 
@@ -40,8 +45,9 @@ public final class Soak {
 
     private static void soak(Communicator world, Duration stage, long seed, int ranksInJvm)
             throws InterruptedException, ExecutionException {
+        List<Window<long[]>> windows = WindowTraffic.openShared(world);
         List<Traffic> threads = IntStream.range(0, THREADS)
-                .mapToObj(tag -> new Traffic(world, tag, seed))
+                .mapToObj(tag -> new Traffic(world, windows, tag, seed))
                 .toList();
         List<Footprint> footprints = new ArrayList<>();
         for (int done = 1; done <= STAGES; done++) {
@@ -68,7 +74,8 @@ public final class Soak {
                         done, threads.stream().mapToLong(Traffic::operations).sum(), footprints.get(done - 1));
             }
         }
-        footprints.get(STAGES - 1).requireNear(footprints.get(WARM_STAGE - 1), ranksInJvm);
+        Footprint.least(footprints.subList(STAGES - LAST_STAGES, STAGES))
+                .requireNear(footprints.get(WARM_STAGE - 1), ranksInJvm);
         if (world.rank() == 0) {
             System.out.println("every value was right, and nothing grew");
         }

@@ -1,19 +1,32 @@
 package org.mpj.examples.soak;
 
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.LongSummaryStatistics;
 import org.mpj.Communicator;
 import org.mpj.Op;
 
-/** What a JVM holds: live heap and direct memory in MiB, threads, and file descriptors (0 outside Linux). */
-public record Footprint(double heap, double direct, int threads, int descriptors) {
+/**
+ * What a JVM holds: live heap, direct and shared memory in MiB, mappings of shared memory, threads, and file descriptors. Shared memory,
+ * mappings and descriptors are 0 outside Linux. A file of shared memory lasts as long as a mapping or a descriptor of it, so a leaked one shows here.
+ */
+public record Footprint(double heap, double direct, double shared, long mappings, int threads, int descriptors) {
     private static final double MIB = 1 << 20;
     /** Pools and queues keep the size of their busiest moment, which a longer run may still exceed. */
     private static final double SLACK_MIB = 16;
 
     private static final int SLACK_COUNT = 4;
+
+    /** A window is unmapped some time after it is closed, and has two mappings for each rank of the host. */
+    private static final int SLACK_MAPPINGS = 64;
 
     /** The serial collector leaves dead objects in place in three full collections of four (MarkSweepAlwaysCompactCount). */
     private static final int COLLECTIONS = 4;
@@ -28,12 +41,45 @@ public record Footprint(double heap, double direct, int threads, int descriptors
         long direct = ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
                 .mapToLong(BufferPoolMXBean::getMemoryUsed)
                 .sum();
+        LongSummaryStatistics mappings = sharedMappingBytes();
         String[] descriptors = new File("/proc/self/fd").list();
         return new Footprint(
                 world.allreduce(heap / MIB, Op.MAX),
                 world.allreduce(direct / MIB, Op.MAX),
+                world.allreduce(mappings.getSum() / MIB, Op.MAX),
+                world.allreduce(mappings.getCount(), Op.MAX),
                 world.allreduce(ManagementFactory.getThreadMXBean().getThreadCount(), Op.MAX),
                 world.allreduce(descriptors == null ? 0 : descriptors.length, Op.MAX));
+    }
+
+    /** The least of several, in each measure. */
+    public static Footprint least(List<Footprint> footprints) {
+        return footprints.stream()
+                .reduce((a, b) -> new Footprint(
+                        Math.min(a.heap, b.heap),
+                        Math.min(a.direct, b.direct),
+                        Math.min(a.shared, b.shared),
+                        Math.min(a.mappings, b.mappings),
+                        Math.min(a.threads, b.threads),
+                        Math.min(a.descriptors, b.descriptors)))
+                .orElseThrow();
+    }
+
+    /** A line of the table starts as in {@code 7f2c4000-7f2c5000 rw-s}, where the {@code s} means shared. */
+    private static LongSummaryStatistics sharedMappingBytes() {
+        Path table = Path.of("/proc/self/maps");
+        if (!Files.exists(table)) {
+            return new LongSummaryStatistics();
+        }
+        try {
+            return Files.readAllLines(table, StandardCharsets.ISO_8859_1).stream()
+                    .filter(line -> line.contains(" rw-s "))
+                    .map(line -> line.split("[- ]", 3))
+                    .mapToLong(words -> Long.parseUnsignedLong(words[1], 16) - Long.parseUnsignedLong(words[0], 16))
+                    .summaryStatistics();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static long heapAfterCollection() {
@@ -48,6 +94,8 @@ public record Footprint(double heap, double direct, int threads, int descriptors
     public void requireNear(Footprint earlier, int ranksInJvm) {
         if (heap > earlier.heap + SLACK_MIB
                 || direct > earlier.direct + SLACK_MIB
+                || shared > earlier.shared + SLACK_MIB
+                || mappings > earlier.mappings + SLACK_MAPPINGS
                 || threads > earlier.threads + SLACK_COUNT * ranksInJvm
                 || descriptors > earlier.descriptors + SLACK_COUNT) {
             throw new IllegalStateException("the footprint grew from " + earlier + " to " + this);
@@ -57,6 +105,7 @@ public record Footprint(double heap, double direct, int threads, int descriptors
     @Override
     public String toString() {
         return String.format(
-                "heap %.1f MiB, direct %.1f MiB, %d threads, %d descriptors", heap, direct, threads, descriptors);
+                "heap %.1f MiB, direct %.1f MiB, shared %.1f MiB in %d mappings, %d threads, %d descriptors",
+                heap, direct, shared, mappings, threads, descriptors);
     }
 }

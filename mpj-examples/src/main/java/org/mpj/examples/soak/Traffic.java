@@ -3,13 +3,11 @@ package org.mpj.examples.soak;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
-import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.mpj.Blocks;
@@ -25,6 +23,7 @@ import org.mpj.PersistentRequest;
 import org.mpj.Request;
 import org.mpj.SendMode;
 import org.mpj.Status;
+import org.mpj.rma.Window;
 
 /**
  * One thread's operations. The same thread of every rank draws the same random numbers, so each knows what the others
@@ -42,6 +41,7 @@ public final class Traffic {
     private final int rank;
     private final int size;
     private final SplittableRandom random;
+    private final WindowTraffic windows;
     private final LongBuffer direct =
             ByteBuffer.allocateDirect(Long.BYTES << MAX_BITS).asLongBuffer();
     private final List<IntConsumer> kinds = List.of(
@@ -54,18 +54,22 @@ public final class Traffic {
             this::gatherv,
             this::alltoallv,
             this::objects,
-            this::split);
+            this::split,
+            this::longLivedWindow,
+            this::newWindow,
+            count -> sharedWindow());
     private long operations;
-    private long key;
+    private Values values = new Values(0, 0, 0);
 
     /** Collective. The tag sets this thread's messages apart on the communicator that all threads share. */
-    public Traffic(Communicator shared, int tag, long seed) {
+    public Traffic(Communicator shared, List<Window<long[]>> sharedWindows, int tag, long seed) {
         this.shared = shared;
         this.own = shared.dup();
         this.tag = tag;
         this.rank = shared.rank();
         this.size = shared.size();
         this.random = new SplittableRandom(31 * seed + tag);
+        this.windows = new WindowTraffic(own, sharedWindows, random, 1 << MAX_BITS);
     }
 
     /** The number done so far. */
@@ -78,7 +82,7 @@ public final class Traffic {
         long end = System.nanoTime() + time.toNanos();
         do {
             for (int i = 0; i < OPERATIONS_BETWEEN_CLOCKS; i++) {
-                key = random.nextLong();
+                values = new Values(random.nextLong(), tag, operations);
                 kinds.get(random.nextInt(kinds.size())).accept(random.nextInt(1 << random.nextInt(MAX_BITS + 1)));
                 operations++;
             }
@@ -89,93 +93,106 @@ public final class Traffic {
         int step = random.nextInt(size);
         int source = Math.floorMod(rank - step, size);
         SendMode mode = SendMode.values()[random.nextInt(SendMode.values().length)];
-        Request send = shared.isend(Buf.of(block(rank, count)), (rank + step) % size, tag, mode);
+        Request send = shared.isend(Buf.of(values.block(rank, count)), (rank + step) % size, tag, mode);
         Status status = shared.recv(Buf.of(direct), source, tag);
         send.toFuture().join();
         long[] got = new long[(int) (status.bytes() / Long.BYTES)];
         direct.get(0, got);
-        check("shift", got, block(source, count));
+        values.check("shift", got, values.block(source, count));
     }
 
     private void strided(int count) {
         int source = Math.floorMod(rank - 1, size);
         long[] got = new long[2 * count];
         shared.sendrecv(
-                Buf.of(block(rank, count)),
+                Buf.of(values.block(rank, count)),
                 (rank + 1) % size,
                 tag,
                 Buf.of(got).asOne(Datatype.LONG.vector(count, 1, 2)),
                 source,
                 tag);
-        check("strided", got, values(2 * count, i -> i % 2 == 0 ? value(source, i / 2) : 0));
+        values.check("strided", got, Values.array(2 * count, i -> i % 2 == 0 ? values.at(source, i / 2) : 0));
     }
 
     private void wildcards(int count) {
         int root = random.nextInt(size);
         if (rank != root) {
-            own.send(Buf.of(block(rank, count + rank)), root, rank);
+            own.send(Buf.of(values.block(rank, count + rank)), root, rank);
         }
         for (int left = rank == root ? size - 1 : 0; left > 0; left--) {
             Message message = own.mprobe(Comm.ANY_SOURCE, Comm.ANY_TAG);
-            check(
+            values.check(
                     "wildcards",
                     message.recv(Datatype.LONG),
-                    block(message.status().source(), count + message.status().tag()));
+                    values.block(
+                            message.status().source(), count + message.status().tag()));
         }
         own.barrier(); // or a later message could be taken for one of these
     }
 
     private void bcast(int count) {
         int root = random.nextInt(size);
-        long[] data = block(rank, count);
+        long[] data = values.block(rank, count);
         inAnyForm(form -> form.bcast(Buf.of(data), root));
-        check("bcast", data, block(root, count));
+        values.check("bcast", data, values.block(root, count));
     }
 
     private void allreduce(int count) {
-        long[] data = block(rank, count);
+        long[] data = values.block(rank, count);
         inAnyForm(form -> form.allreduce(Buf.of(data), Op.SUM));
-        check("allreduce", data, sum(size, count));
+        values.check("allreduce", data, values.sum(size, count));
     }
 
     private void scan(int count) {
         long[] result = new long[count];
-        inAnyForm(form -> form.scan(Buf.of(block(rank, count)), Buf.of(result), Op.SUM));
-        check("scan", result, sum(rank + 1, count));
+        inAnyForm(form -> form.scan(Buf.of(values.block(rank, count)), Buf.of(result), Op.SUM));
+        values.check("scan", result, values.sum(rank + 1, count));
     }
 
     private void gatherv(int count) {
         int root = random.nextInt(size);
-        Buf<long[]> mine = Buf.of(block(rank, count / (rank + 1)));
+        Buf<long[]> mine = Buf.of(values.block(rank, count / (rank + 1)));
         boolean toAll = random.nextBoolean();
         Blocks<long[]> all = toAll ? own.allgatherv(mine) : own.gatherv(mine, root);
-        check(
+        values.check(
                 "gatherv",
                 all.array(),
-                joined(toAll || rank == root ? size : 0, source -> block(source, count / (source + 1))));
+                joined(toAll || rank == root ? size : 0, source -> values.block(source, count / (source + 1))));
     }
 
     private void alltoallv(int count) {
         IntUnaryOperator length = peer -> count * ((rank + peer) % 3) / size;
         int[] counts = IntStream.range(0, size).map(length).toArray();
-        long[] out = joined(size, dest -> block(rank * size + dest, counts[dest]));
+        long[] out = joined(size, dest -> values.block(rank * size + dest, counts[dest]));
         long[] in = new long[out.length];
         inAnyForm(form -> form.alltoallv(Buf.of(out).blocks(counts), Buf.of(in).blocks(counts)));
-        check("alltoallv", in, joined(size, source -> block(source * size + rank, counts[source])));
+        values.check("alltoallv", in, joined(size, source -> values.block(source * size + rank, counts[source])));
     }
 
     private void objects(int count) {
-        List<long[]> all = own.objects(Codec.serializable(long[].class)).allgather(block(rank, count / size));
-        check("objects", joined(size, all::get), joined(size, source -> block(source, count / size)));
+        List<long[]> all = own.objects(Codec.serializable(long[].class)).allgather(values.block(rank, count / size));
+        values.check("objects", joined(size, all::get), joined(size, source -> values.block(source, count / size)));
     }
 
     private void split(int count) {
         int cut = random.nextInt(size);
         try (Communicator part = own.split(rank < cut ? 0 : 1, rank)) {
-            long[] data = block(rank, count);
+            long[] data = values.block(rank, count);
             part.bcast(Buf.of(data), 0);
-            check("split", data, block(rank < cut ? 0 : cut, count));
+            values.check("split", data, values.block(rank < cut ? 0 : cut, count));
         }
+    }
+
+    private void longLivedWindow(int count) {
+        windows.onLongLived(values, count);
+    }
+
+    private void newWindow(int count) {
+        windows.onNew(values, count);
+    }
+
+    private void sharedWindow() {
+        windows.onShared(values);
     }
 
     private void inAnyForm(Function<Collectives<?>, Request> call) {
@@ -187,46 +204,11 @@ public final class Traffic {
         request.await();
     }
 
-    /** It differs in about half its bits from that of any other operation, owner or index. */
-    private long value(int owner, int index) {
-        long mixed = (key + ((long) owner << Integer.SIZE) + index) * 0x9E3779B97F4A7C15L;
-        return mixed ^ (mixed >>> 29);
-    }
-
-    private long[] block(int owner, int count) {
-        return values(count, i -> value(owner, i));
-    }
-
-    private long[] sum(int ranks, int count) {
-        long[] sum = new long[count];
-        for (int owner = 0; owner < ranks; owner++) {
-            for (int i = 0; i < count; i++) {
-                sum[i] += value(owner, i);
-            }
-        }
-        return sum;
-    }
-
-    private static long[] values(int count, IntToLongFunction value) {
-        long[] values = new long[count];
-        Arrays.setAll(values, value);
-        return values;
-    }
-
     private static long[] joined(int blocks, IntFunction<long[]> block) {
         List<long[]> parts = IntStream.range(0, blocks).mapToObj(block).toList();
         LongBuffer all =
                 LongBuffer.allocate(parts.stream().mapToInt(part -> part.length).sum());
         parts.forEach(all::put);
         return all.array();
-    }
-
-    private void check(String kind, long[] got, long[] expected) {
-        int index = Arrays.mismatch(got, expected);
-        if (index >= 0) {
-            throw new IllegalStateException(String.format(
-                    "operation %d of thread %d, %s: value %d of %d is wrong",
-                    operations, tag, kind, index, expected.length));
-        }
     }
 }
