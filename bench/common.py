@@ -23,8 +23,8 @@ def compile_java(classpath, folder, *sources):
 
 
 def open_mpi(ranks, transport):
-    btl = {"shm": "vader", "tcp": "tcp"}[transport]
-    return ["mpirun.openmpi", "--allow-run-as-root", "--oversubscribe", "-np", str(ranks), "--mca", "pml", "ob1",
+    btl, osc = {"shm": ("vader", "sm"), "tcp": ("tcp", "pt2pt")}[transport]
+    return ["mpirun.openmpi", "--allow-run-as-root", "--oversubscribe", "-np", str(ranks), "--mca", "pml", "ob1", "--mca", "osc", osc,
             "--mca", "btl", f"self,{btl}", "--mca", "btl_tcp_if_include", "lo", "--mca", "oob_tcp_if_include", "lo"]
 
 

@@ -8,7 +8,8 @@
 #define WORLD MPI_COMM_WORLD
 #define IS(name) (strcmp(kernel, name) == 0)
 
-enum Kind { PINGPONG, COLUMN, STREAM, BARRIER, BCAST, GATHER, ALLREDUCE, ALLGATHER, ALLTOALLV };
+enum Kind { PINGPONG, COLUMN, STREAM, BARRIER, BCAST, GATHER, ALLREDUCE, ALLGATHER, ALLTOALLV,
+            PUT, GET, ACCUMULATE, FETCHADD, FENCE };
 
 struct Trial {
   enum Kind kind;
@@ -16,6 +17,7 @@ struct Trial {
   char *source, *target;
   int *lengths, *starts;
   MPI_Datatype ball;
+  MPI_Win window; /* for the kinds from PUT on */
 };
 
 static void bounce(struct Trial *t) {
@@ -38,6 +40,31 @@ static void flood(struct Trial *t) {
   }
 }
 
+/* One call of rank 0 on rank 1's part. With its flush, it is what a blocking call is in MPJ. */
+static void one_sided(struct Trial *t) {
+  int n = t->bytes;
+  if (t->rank != 0) return;
+  if (t->kind == PUT) MPI_Put(t->source, n, MPI_BYTE, 1, 0, n, MPI_BYTE, t->window);
+  else if (t->kind == GET) MPI_Get(t->target, n, MPI_BYTE, 1, 0, n, MPI_BYTE, t->window);
+  else if (t->kind == FETCHADD) MPI_Fetch_and_op(t->source, t->target, MPI_INT64_T, 1, 0, MPI_SUM, t->window);
+  else MPI_Accumulate(t->source, n / 8, MPI_DOUBLE, 1, 0, n / 8, MPI_DOUBLE, MPI_SUM, t->window);
+  MPI_Win_flush(1, t->window);
+}
+
+static void open_window(struct Trial *t) {
+  char *part;
+  int bytes = t->kind == FETCHADD ? 8 : t->bytes;
+  MPI_Win_allocate(bytes, 1, MPI_INFO_NULL, WORLD, &part, &t->window);
+  memset(part, 0, bytes);
+  if (t->kind == FENCE) MPI_Win_fence(0, t->window);
+  else MPI_Win_lock_all(0, t->window);
+}
+
+static void close_window(struct Trial *t) {
+  if (t->kind != FENCE) MPI_Win_unlock_all(t->window);
+  MPI_Win_free(&t->window);
+}
+
 static int next_root(struct Trial *t) { return t->root = (t->root + 1) % t->ranks; }
 
 static void call(struct Trial *t) {
@@ -56,6 +83,14 @@ static void call(struct Trial *t) {
     case ALLGATHER: MPI_Allgather(t->source, n, MPI_BYTE, t->target, n, MPI_BYTE, WORLD); break;
     case ALLTOALLV:
       MPI_Alltoallv(t->source, t->lengths, t->starts, MPI_BYTE, t->target, t->lengths, t->starts, MPI_BYTE, WORLD);
+      break;
+    case PUT:
+    case GET:
+    case ACCUMULATE:
+    case FETCHADD: one_sided(t); break;
+    case FENCE:
+      MPI_Put(t->source, n, MPI_BYTE, (t->rank + 1) % t->ranks, 0, n, MPI_BYTE, t->window);
+      MPI_Win_fence(0, t->window);
   }
 }
 
@@ -79,7 +114,8 @@ static void report(const char *kernel, int bytes) {
   struct Trial t = {.bytes = bytes};
   t.kind = IS("pingpong") ? PINGPONG : IS("column") ? COLUMN : IS("stream") ? STREAM : IS("barrier") ? BARRIER
          : IS("bcast") ? BCAST : IS("gather") ? GATHER : IS("allreduce") ? ALLREDUCE
-         : IS("allgather") ? ALLGATHER : ALLTOALLV;
+         : IS("allgather") ? ALLGATHER : IS("put") ? PUT : IS("get") ? GET : IS("accumulate") ? ACCUMULATE
+         : IS("fetchadd") ? FETCHADD : IS("fence") ? FENCE : ALLTOALLV;
   MPI_Comm_rank(WORLD, &t.rank);
   MPI_Comm_size(WORLD, &t.ranks);
   size_t room = (size_t)bytes * (t.kind == COLUMN ? 512 : t.ranks);
@@ -94,6 +130,7 @@ static void report(const char *kernel, int bytes) {
   if (t.kind == COLUMN) MPI_Type_vector(bytes / 8, 1, 512, MPI_DOUBLE, &t.ball);
   else MPI_Type_contiguous(bytes, MPI_BYTE, &t.ball);
   MPI_Type_commit(&t.ball);
+  if (t.kind >= PUT) open_window(&t);
 
   long calls = 2;
   while (timed(&t, calls) < 0.03) calls *= 2;
@@ -105,6 +142,7 @@ static void report(const char *kernel, int bytes) {
   int operations = t.kind == STREAM ? 64 : t.kind <= COLUMN ? 2 : 1;
   if (t.rank == 0) printf("%s %d %.3f\n", kernel, bytes, 1e6 * least / calls / operations);
 
+  if (t.kind >= PUT) close_window(&t);
   MPI_Type_free(&t.ball);
   free(t.source), free(t.target), free(t.lengths), free(t.starts);
 }
