@@ -72,7 +72,7 @@ public final class KmerCount {
         int kmer = bases.nextInt(KMERS);
         for (int i = 0; i < length; i++) {
             kmer = (4 * kmer + bases.nextInt(4)) % KMERS;
-            keys[i] = kmer + 1;
+            keys[i] = kmer + 1L;
         }
         return keys;
     }

@@ -239,8 +239,13 @@ public final class WindowTraffic {
 
         /** The call is blocking, or its request is awaited, or its request is dropped. */
         private void inAnyForm(Runnable blocking, Supplier<Request> nonblocking) {
-            any(List.<Runnable>of(blocking, () -> nonblocking.get().await(), nonblocking::get))
-                    .run();
+            switch (random.nextInt(3)) {
+                case 0 -> blocking.run();
+                case 1 -> nonblocking.get().await();
+                default -> {
+                    Request unused = nonblocking.get();
+                }
+            }
         }
 
         private void betweenPairs(IntConsumer calls) {
