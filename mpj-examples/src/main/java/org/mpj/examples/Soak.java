@@ -17,7 +17,7 @@ import org.mpj.rma.Window;
 
 /**
  * Three threads on each rank run random operations on communicators and windows, and check every value. After each tenth of the time it prints the
- * largest footprint of any rank, and it fails if a measure is larger in each of the last four than in the third.
+ * largest footprint of any rank, and it fails if one has grown since the third.
  *
  * <p>Arguments: the seconds; the seed; and, to run in this JVM alone, a number of ranks.
  */
@@ -25,9 +25,6 @@ public final class Soak {
     private static final int THREADS = 3;
     private static final int STAGES = 10;
     private static final int WARM_STAGE = 3;
-
-    /** The memory of closed windows may outlast a stage, but a leak shows in all of these. */
-    private static final int LAST_STAGES = 4;
 
     private Soak() {}
 
@@ -74,8 +71,7 @@ public final class Soak {
                         done, threads.stream().mapToLong(Traffic::operations).sum(), footprints.get(done - 1));
             }
         }
-        Footprint.least(footprints.subList(STAGES - LAST_STAGES, STAGES))
-                .requireNear(footprints.get(WARM_STAGE - 1), ranksInJvm);
+        footprints.get(STAGES - 1).requireNear(footprints.get(WARM_STAGE - 1), ranksInJvm);
         if (world.rank() == 0) {
             System.out.println("every value was right, and nothing grew");
         }

@@ -6,10 +6,12 @@ import java.io.UncheckedIOException;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
+import java.lang.ref.PhantomReference;
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.LongSummaryStatistics;
 import org.mpj.Communicator;
 import org.mpj.Op;
@@ -32,7 +34,7 @@ public record Footprint(double heap, double direct, double shared, long mappings
     private static final int COLLECTIONS = 4;
 
     /** The largest of any rank, in each measure. Collective. */
-    public static Footprint largest(Communicator world) {
+    public static Footprint largest(Communicator world) throws InterruptedException {
         world.barrier();
         long heap = Long.MAX_VALUE;
         for (int i = 0; i < COLLECTIONS; i++) {
@@ -52,19 +54,6 @@ public record Footprint(double heap, double direct, double shared, long mappings
                 world.allreduce(descriptors == null ? 0 : descriptors.length, Op.MAX));
     }
 
-    /** The least of several, in each measure. */
-    public static Footprint least(List<Footprint> footprints) {
-        return footprints.stream()
-                .reduce((a, b) -> new Footprint(
-                        Math.min(a.heap, b.heap),
-                        Math.min(a.direct, b.direct),
-                        Math.min(a.shared, b.shared),
-                        Math.min(a.mappings, b.mappings),
-                        Math.min(a.threads, b.threads),
-                        Math.min(a.descriptors, b.descriptors)))
-                .orElseThrow();
-    }
-
     /** A line of the table starts as in {@code 7f2c4000-7f2c5000 rw-s}, where the {@code s} means shared. */
     private static LongSummaryStatistics sharedMappingBytes() {
         Path table = Path.of("/proc/self/maps");
@@ -82,8 +71,13 @@ public record Footprint(double heap, double direct, double shared, long mappings
         }
     }
 
-    private static long heapAfterCollection() {
+    /** The JVM frees buffers on another thread, a collection at a time. Once that has come to this one, the earlier ones are done. */
+    private static long heapAfterCollection() throws InterruptedException {
+        ReferenceQueue<Object> processed = new ReferenceQueue<>();
+        Reference<Object> marker = new PhantomReference<>(new Object(), processed);
         System.gc();
+        processed.remove();
+        Reference.reachabilityFence(marker);
         return ManagementFactory.getMemoryPoolMXBeans().stream()
                 .filter(pool -> pool.getType() == MemoryType.HEAP)
                 .mapToLong(pool -> pool.getCollectionUsage().getUsed())
