@@ -12,9 +12,11 @@ import org.mpj.Communicator;
 import org.mpj.Mpj;
 import org.mpj.examples.soak.Footprint;
 import org.mpj.examples.soak.Traffic;
+import org.mpj.examples.soak.WindowTraffic;
+import org.mpj.rma.Window;
 
 /**
- * Three threads on each rank run random operations, and check every value. After each tenth of the time it prints the
+ * Three threads on each rank run random operations on communicators and windows, and check every value. After each tenth of the time it prints the
  * largest footprint of any rank, and it fails if one has grown since the third.
  *
  * <p>Arguments: the seconds; the seed; and, to run in this JVM alone, a number of ranks.
@@ -40,8 +42,9 @@ public final class Soak {
 
     private static void soak(Communicator world, Duration stage, long seed, int ranksInJvm)
             throws InterruptedException, ExecutionException {
+        List<Window<long[]>> windows = WindowTraffic.openShared(world);
         List<Traffic> threads = IntStream.range(0, THREADS)
-                .mapToObj(tag -> new Traffic(world, tag, seed))
+                .mapToObj(tag -> new Traffic(world, windows, tag, seed))
                 .toList();
         List<Footprint> footprints = new ArrayList<>();
         for (int done = 1; done <= STAGES; done++) {
