@@ -14,6 +14,8 @@ final class ProgressThread extends Thread {
     private static final long SERVING_TICK_NANOS = 50_000;
 
     private static final long SERVING_NANOS = 500_000_000;
+    private static final long STEADY_TICK_NANOS = 1_000_000;
+    private static final int STEADY_TICKS = 50;
 
     /** On a crowded host the ticks of all ranks would add up to a good part of the cores. */
     private static final int CROWDED_FACTOR = 4;
@@ -21,6 +23,10 @@ final class ProgressThread extends Thread {
     private final Progress progress;
     private volatile boolean dismissed;
     private volatile boolean wanted;
+    private long servingUntil = System.nanoTime();
+
+    /** In how many ticks in a row a caller has polled. */
+    private long attendedTicks;
 
     ProgressThread(Progress progress) {
         this.progress = progress;
@@ -67,27 +73,41 @@ final class ProgressThread extends Thread {
     }
 
     private void serve() {
-        int factor = progress.isCrowded() ? CROWDED_FACTOR : 1;
-        long usual = factor * TICK_NANOS;
+        long usual = factor() * TICK_NANOS;
         long tick = usual;
-        long servingUntil = System.nanoTime();
         while (!dismissed && progress.fatalError == null) {
             int polls = progress.polls();
-            long now = System.nanoTime();
-            if (progress.servedRequest) {
-                progress.servedRequest = false;
-                servingUntil = now + SERVING_NANOS;
-            }
-            LockSupport.parkNanos(this, now - servingUntil < 0 ? factor * SERVING_TICK_NANOS : tick);
+            LockSupport.parkNanos(this, isServing() ? servingTick() : tick);
             Thread.interrupted(); // a program may interrupt its whole thread group
             if (polls != progress.polls() && !wanted) {
                 progress.fullPollIsDue = true;
                 tick = usual;
+                attendedTicks++;
             } else {
                 wanted = false;
+                attendedTicks = 0;
                 tick = pollIfUnattended() ? BUSY_TICK_NANOS : Math.min(2 * tick, IDLE_FACTOR * usual);
             }
         }
+    }
+
+    private int factor() {
+        return progress.isCrowded() ? CROWDED_FACTOR : 1;
+    }
+
+    private boolean isServing() {
+        long now = System.nanoTime();
+        if (progress.servedRequest) {
+            progress.servedRequest = false;
+            servingUntil = now + SERVING_NANOS;
+        }
+        return now - servingUntil < 0;
+    }
+
+    /** Each tick takes the core from a caller that polls. So while callers keep polling, every other tick is a long one. */
+    private long servingTick() {
+        return factor()
+                * (attendedTicks > STEADY_TICKS && attendedTicks % 2 == 0 ? STEADY_TICK_NANOS : SERVING_TICK_NANOS);
     }
 
     /** Works until a caller wants the lock, or nothing is pending. Returns whether there was work. */
