@@ -11,7 +11,7 @@ public class Tables {
 
     public static void main(String[] args) {
         Mpj.run(world -> {
-            for (int bits : new int[] {12, 16, 20, 26}) {
+            for (int bits : new int[] {12, 17, 20, 26, 28}) {
                 measure(world, bits);
             }
         });

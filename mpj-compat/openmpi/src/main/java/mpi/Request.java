@@ -15,7 +15,6 @@ public class Request implements Freeable {
         private final org.mpj.@Nullable Request started;
         private final Runnable finish;
         private final Errhandler errhandler;
-        private int refusalClass = MPI.ERR_ARG;
         private @Nullable Status status;
         private @Nullable MPIException failure;
 
@@ -35,12 +34,6 @@ public class Request implements Freeable {
             this.finish = () -> {};
             this.errhandler = Errhandler.RETURN;
             this.status = status;
-        }
-
-        /** Sets the class of the error if the library ends the run with an {@link IllegalArgumentException}. */
-        Run refusedAs(int errorClass) {
-            refusalClass = errorClass;
-            return this;
         }
 
         Status await() throws MPIException {
@@ -75,8 +68,8 @@ public class Request implements Freeable {
                             finish.run();
                             status = found;
                         }
-                    } catch (IllegalArgumentException e) {
-                        throw new MPIException(refusalClass, e);
+                    } catch (IndexOutOfBoundsException e) { // only a dynamic window finds that so late
+                        throw new MPIException(MPI.ERR_RMA_RANGE, e);
                     }
                 });
             } catch (MPIException e) {

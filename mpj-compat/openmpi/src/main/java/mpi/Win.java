@@ -83,7 +83,7 @@ public final class Win extends WinTransfers implements Freeable {
     /** Returns once every rank has called it. */
     @Override
     public void free() throws MPIException {
-        completing(() -> {
+        run(() -> {
             epochs.requireAllEnded();
             freed = true;
             try (window) {
@@ -99,7 +99,7 @@ public final class Win extends WinTransfers implements Freeable {
     }
 
     public void fence(int assertion) throws MPIException {
-        completing(() -> {
+        run(() -> {
             requireOnly(FENCE_ASSERTIONS, assertion);
             epochs.fence((assertion & MPI.MODE_NOSUCCEED) == 0);
         });
@@ -113,7 +113,7 @@ public final class Win extends WinTransfers implements Freeable {
     }
 
     public void complete() throws MPIException {
-        completing(epochs::complete);
+        run(epochs::complete);
     }
 
     public void post(Group origins, int assertion) throws MPIException {
@@ -153,7 +153,7 @@ public final class Win extends WinTransfers implements Freeable {
     }
 
     public void unlock(int rank) throws MPIException {
-        completing(() -> epochs.unlock(checked(rank)));
+        run(() -> epochs.unlock(checked(rank)));
     }
 
     public void lockAll(int assertion) throws MPIException {
@@ -164,7 +164,7 @@ public final class Win extends WinTransfers implements Freeable {
     }
 
     public void unlockAll() throws MPIException {
-        completing(epochs::unlockAll);
+        run(epochs::unlockAll);
     }
 
     private void requireLocking(int assertion) throws MPIException {
@@ -176,11 +176,11 @@ public final class Win extends WinTransfers implements Freeable {
     }
 
     public void flush(int targetRank) throws MPIException {
-        completing(() -> epochs.flush(checked(targetRank)));
+        run(() -> epochs.flush(checked(targetRank)));
     }
 
     public void flushAll() throws MPIException {
-        completing(epochs::flushAll);
+        run(epochs::flushAll);
     }
 
     /** The same as {@link #flush}. */

@@ -55,7 +55,11 @@ abstract class WinBase {
     final <T> T call(Errhandler.Call<T> call) throws MPIException {
         return errhandler.call(() -> {
             MPIException.require(!freed, MPI.ERR_WIN, "the window has been freed");
-            return call.make();
+            try {
+                return call.make();
+            } catch (IndexOutOfBoundsException e) {
+                throw new MPIException(MPI.ERR_RMA_RANGE, e);
+            }
         });
     }
 
@@ -63,17 +67,6 @@ abstract class WinBase {
         call(() -> {
             action.run();
             return this;
-        });
-    }
-
-    /** For a call that completes transfers. A dynamic window's target refuses those that miss its buffers, and only now is that known. */
-    final void completing(Errhandler.Action action) throws MPIException {
-        run(() -> {
-            try {
-                action.run();
-            } catch (IllegalArgumentException e) {
-                throw new MPIException(MPI.ERR_RMA_RANGE, e);
-            }
         });
     }
 

@@ -54,22 +54,17 @@ abstract class WinTransfers extends WinBase {
         return Memory.view(buffer, bytes == 0 ? 0 : bytes / itemBytes, type);
     }
 
-    /** Makes the library's call. What it may still refuse is the place at the target, and an argument whose class is {@code otherwise}. */
-    private <T> T transfer(Target target, int otherwise, Supplier<T> transfer) throws MPIException {
+    /** Makes the library's call. An argument that it refuses is of this class. */
+    private static <T> T transfer(int errorClass, Supplier<T> transfer) throws MPIException {
         try {
             return transfer.get();
-        } catch (IndexOutOfBoundsException e) {
-            throw new MPIException(MPI.ERR_RMA_RANGE, e);
         } catch (IllegalArgumentException e) {
-            // A rank searches its own attached buffers at once.
-            boolean searched =
-                    attachments != null && target.rank == group.rank().orElseThrow();
-            throw new MPIException(searched ? MPI.ERR_RMA_RANGE : otherwise, e);
+            throw new MPIException(errorClass, e);
         }
     }
 
     private Request request(org.mpj.Request started) {
-        return new Request(new Request.Run(started, errhandler).refusedAs(MPI.ERR_RMA_RANGE));
+        return new Request(new Request.Run(started, errhandler));
     }
 
     public void put(
@@ -96,7 +91,7 @@ abstract class WinTransfers extends WinBase {
         return request(call(() -> {
             Target to = target(targetRank, targetDisp, targetCount, targetType);
             Buf<Object> data = data(origin, orgCount, orgType, to);
-            return transfer(to, MPI.ERR_TYPE, () -> window.iput(data, to.rank, to.offsetBytes, to.layout));
+            return transfer(MPI.ERR_TYPE, () -> window.iput(data, to.rank, to.offsetBytes, to.layout));
         }));
     }
 
@@ -124,7 +119,7 @@ abstract class WinTransfers extends WinBase {
         return request(call(() -> {
             Target from = target(targetRank, targetDisp, targetCount, targetType);
             Buf<Object> into = room(origin, orgCount, orgType, from.sizeBytes);
-            return transfer(from, MPI.ERR_TYPE, () -> window.iget(into, from.rank, from.offsetBytes, from.layout));
+            return transfer(MPI.ERR_TYPE, () -> window.iget(into, from.rank, from.offsetBytes, from.layout));
         }));
     }
 
@@ -156,7 +151,7 @@ abstract class WinTransfers extends WinBase {
             org.mpj.Op<Object> how = op.inWindow(targetType);
             Target to = target(targetRank, targetDisp, targetCount, targetType);
             Buf<Object> data = data(origin, orgCount, orgType, to);
-            return transfer(to, MPI.ERR_OP, () -> window.iaccumulate(data, to.rank, to.offsetBytes, how, to.layout));
+            return transfer(MPI.ERR_OP, () -> window.iaccumulate(data, to.rank, to.offsetBytes, how, to.layout));
         }));
     }
 
@@ -207,7 +202,7 @@ abstract class WinTransfers extends WinBase {
             Buf<Object> old = room(result, resultCount, resultType, at.sizeBytes);
             Buf<Object> data = op == MPI.NO_OP ? old : data(origin, orgCount, orgType, at);
             return transfer(
-                    at, MPI.ERR_OP, () -> window.igetAndAccumulate(data, old, at.rank, at.offsetBytes, how, at.layout));
+                    MPI.ERR_OP, () -> window.igetAndAccumulate(data, old, at.rank, at.offsetBytes, how, at.layout));
         }));
     }
 
@@ -226,7 +221,7 @@ abstract class WinTransfers extends WinBase {
             Buf<Object> value = Memory.view(origin, 1, type);
             Buf<Object> expected = Memory.view(compare, 1, type);
             Buf<Object> old = Memory.view(result, 1, type);
-            transfer(at, MPI.ERR_TYPE, () -> {
+            transfer(MPI.ERR_TYPE, () -> {
                 window.compareAndExchange(expected, value, old, at.rank, at.offsetBytes);
                 return old;
             });

@@ -24,6 +24,7 @@ public class MpjException extends RuntimeException {
             case TRUNCATION -> new TruncationException(fault.text());
             case TYPE_MISMATCH -> new TypeMismatchException(fault.text());
             case BAD_ARGUMENT -> new IllegalArgumentException(fault.text());
+            case OUT_OF_BOUNDS -> new IndexOutOfBoundsException(fault.text());
             case OTHER -> cause == null ? new MpjException(fault.text()) : new MpjException(fault.text(), cause);
         };
     }

@@ -45,7 +45,7 @@ import org.mpj.internal.rma.WindowState;
  *
  * <p><b>What is seen when.</b> Treat all threads of all ranks as the threads of one JVM, and the elements as its variables. A put or
  * a get is a plain write or read, which happens between the start of the call and its completion. So is the program's own use of {@link #local()}
- * memory. The single-value forms such as {@link #getLong} and {@link #putLong} have acquire and release semantics, and the atomic calls
+ * memory. A put of a single value has release semantics, and a get of one acquire semantics, except that {@link #getDouble} is plain; the atomic calls
  * have volatile semantics. Each of these <i>happens-before</i> the other:
  *
  * <ul>
@@ -91,7 +91,7 @@ public final class Window<A> implements AutoCloseable {
 
     /**
      * Opens a window whose ranks {@link #attach} their memory later ({@code MPI_Win_create_dynamic}). It is collective. Only the target
-     * knows what is attached, so a call that does not lie within one buffer fails there, with an {@link IllegalArgumentException} at the origin.
+     * knows what is attached, so a call that does not lie within one buffer fails there. For a nonblocking call, the {@link IndexOutOfBoundsException} then comes from its request.
      */
     public static <A> Window<A> dynamic(Communicator comm, Datatype<A> element) {
         return new Window<>(WindowFactory.dynamic(comm, element));
@@ -99,12 +99,12 @@ public final class Window<A> implements AutoCloseable {
 
     /** Makes a buffer this rank's elements from an offset on, in a {@link #dynamic} window ({@code MPI_Win_attach}). It must overlap no other there. */
     public void attach(Buf<A> memory, long offset) {
-        state.attach(requireNonNull(memory, "memory"), offset);
+        state.attached("attach").attach(requireNonNull(memory, "memory"), offset);
     }
 
     /** Takes back the buffer that was attached at an offset ({@code MPI_Win_detach}). Other ranks must have completed their calls on it. */
     public void detach(long offset) {
-        state.detach(offset);
+        state.attached("detach").detach(offset);
     }
 
     /** The number of elements in a rank's part. In a dynamic window, it is the end of the offsets that may be attached. */
@@ -304,9 +304,9 @@ public final class Window<A> implements AutoCloseable {
                 offset);
     }
 
-    /** Reads one element of a window of doubles. In shared memory it is a load, and otherwise a {@code get}. */
+    /** Reads one element of a window of doubles. In shared memory it is a plain load, as from an array, so no loop may wait on it for a value. Otherwise it is a {@code get}. */
     public double getDouble(int rank, long offset) {
-        return Double.longBitsToDouble(state.load("getDouble", Primitive.DOUBLE, 3, rank, offset));
+        return state.loadDouble(rank, offset);
     }
 
     /** Writes one element of a window of doubles. In shared memory it is a store, and otherwise a {@code put}. */
@@ -314,7 +314,7 @@ public final class Window<A> implements AutoCloseable {
         state.store("putDouble", Primitive.DOUBLE, 3, Double.doubleToRawLongBits(value), rank, offset);
     }
 
-    /** As {@link #getDouble}, in a window of floats. */
+    /** As {@link #getLong}, in a window of floats. */
     public float getFloat(int rank, long offset) {
         return Float.intBitsToFloat((int) state.load("getFloat", Primitive.FLOAT, 2, rank, offset));
     }
@@ -324,7 +324,7 @@ public final class Window<A> implements AutoCloseable {
         state.store("putFloat", Primitive.FLOAT, 2, Float.floatToRawIntBits(value), rank, offset);
     }
 
-    /** As {@link #getDouble}, in a window of longs. */
+    /** As {@link #getDouble}, in a window of longs. The load has acquire semantics, so a loop may wait on it for a value. */
     public long getLong(int rank, long offset) {
         return state.load("getLong", Primitive.LONG, 3, rank, offset);
     }
@@ -334,7 +334,7 @@ public final class Window<A> implements AutoCloseable {
         state.store("putLong", Primitive.LONG, 3, value, rank, offset);
     }
 
-    /** As {@link #getDouble}, in a window of ints. */
+    /** As {@link #getLong}, in a window of ints. */
     public int getInt(int rank, long offset) {
         return (int) state.load("getInt", Primitive.INT, 2, rank, offset);
     }
@@ -344,7 +344,7 @@ public final class Window<A> implements AutoCloseable {
         state.store("putInt", Primitive.INT, 2, value, rank, offset);
     }
 
-    /** As {@link #getDouble}, in a window of shorts. */
+    /** As {@link #getLong}, in a window of shorts. */
     public short getShort(int rank, long offset) {
         return (short) state.load("getShort", Primitive.SHORT, 1, rank, offset);
     }
@@ -354,7 +354,7 @@ public final class Window<A> implements AutoCloseable {
         state.store("putShort", Primitive.SHORT, 1, value, rank, offset);
     }
 
-    /** As {@link #getDouble}, in a window of chars. */
+    /** As {@link #getLong}, in a window of chars. */
     public char getChar(int rank, long offset) {
         return (char) state.load("getChar", Primitive.CHAR, 1, rank, offset);
     }
@@ -364,7 +364,7 @@ public final class Window<A> implements AutoCloseable {
         state.store("putChar", Primitive.CHAR, 1, value, rank, offset);
     }
 
-    /** As {@link #getDouble}, in a window of bytes. */
+    /** As {@link #getLong}, in a window of bytes. */
     public byte getByte(int rank, long offset) {
         return (byte) state.load("getByte", Primitive.BYTE, 0, rank, offset);
     }
@@ -374,7 +374,7 @@ public final class Window<A> implements AutoCloseable {
         state.store("putByte", Primitive.BYTE, 0, value, rank, offset);
     }
 
-    /** As {@link #getDouble}, in a window of booleans. */
+    /** As {@link #getLong}, in a window of booleans. */
     public boolean getBoolean(int rank, long offset) {
         return state.load("getBoolean", Primitive.BOOLEAN, 0, rank, offset) != 0;
     }

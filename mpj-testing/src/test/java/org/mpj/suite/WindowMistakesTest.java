@@ -232,7 +232,7 @@ class WindowMistakesTest {
     void aCallOutsideTheAttachedBuffersFailsAtTheOrigin(Route route) {
         route.run(2, comm -> {
             try (Window<int[]> window = Opening.DYNAMIC.open(comm, Datatype.INT, 4)) {
-                Class<IllegalArgumentException> bad = IllegalArgumentException.class;
+                Class<IndexOutOfBoundsException> bad = IndexOutOfBoundsException.class;
                 int peer = 1 - comm.rank();
                 for (int target : new int[] {comm.rank(), peer}) {
                     assertRefused(
@@ -263,7 +263,7 @@ class WindowMistakesTest {
             try (Window<int[]> window = Opening.DYNAMIC.open(comm, Datatype.INT, count)) {
                 int peer = 1 - comm.rank();
                 assertRefused(
-                        IllegalArgumentException.class,
+                        IndexOutOfBoundsException.class,
                         () -> window.put(Buf.of(Samples.ints(count + 1, 1)), peer, 0),
                         "no attached buffer");
                 Samples.assertSame(read(window, peer, count), new int[count]);

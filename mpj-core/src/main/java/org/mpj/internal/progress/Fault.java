@@ -17,6 +17,8 @@ public record Fault(
         TYPE_MISMATCH,
         /** Some rank of a collective has a bad argument, and all are to throw for it. */
         BAD_ARGUMENT,
+        /** A call on a window reaches memory that its target does not have. */
+        OUT_OF_BOUNDS,
         OTHER
     }
 

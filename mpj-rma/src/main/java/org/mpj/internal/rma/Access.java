@@ -63,8 +63,8 @@ record Access(
         if (thrown instanceof ReadOnlyBufferException) {
             return Fault.of(Fault.Kind.OTHER, "the window's memory is read-only");
         }
-        return thrown instanceof IllegalArgumentException
-                ? Fault.of(Fault.Kind.BAD_ARGUMENT, String.valueOf(thrown.getMessage()))
+        return thrown instanceof IndexOutOfBoundsException
+                ? Fault.of(Fault.Kind.OUT_OF_BOUNDS, String.valueOf(thrown.getMessage()))
                 : Fault.causedBy("cannot access the memory", thrown);
     }
 }

@@ -3,33 +3,55 @@ package org.mpj.internal.rma;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import org.mpj.Buf;
+import org.mpj.internal.comm.CommState;
 import org.mpj.internal.datatype.Layout;
 import org.mpj.internal.datatype.UserData;
 
 /** This rank's memory in a dynamic window: blocks at the addresses that the program has chosen. Safe from any thread. */
-final class AttachedMemory implements Part.Memory {
+public final class AttachedMemory implements Part.Memory {
     private record Block(Part.Memory memory, long end) {}
 
     private final NavigableMap<Long, Block> blocks = new ConcurrentSkipListMap<>();
-    private final long extentBytes;
+    private final CommState comm;
+    private final Element element;
 
-    AttachedMemory(long extentBytes) {
-        this.extentBytes = extentBytes;
+    AttachedMemory(CommState comm, Element element) {
+        this.comm = comm;
+        this.element = element;
     }
 
-    /** Returns false if it would overlap a block that is attached. */
-    synchronized boolean attach(long address, long bytes, Part.Memory memory) {
-        Map.Entry<Long, Block> last = blocks.floorEntry(address + Math.max(1, bytes) - 1);
-        boolean free = last == null || (last.getKey() < address && last.getValue().end <= address);
-        if (free) {
-            blocks.put(address, new Block(memory, address + bytes));
+    public synchronized void attach(Buf<?> buf, long offset) {
+        try {
+            add(buf, offset);
+        } catch (IllegalArgumentException e) {
+            throw comm.badArgument("attach", String.valueOf(e.getMessage()));
         }
-        return free;
     }
 
-    /** Returns false if no block starts there. */
-    boolean detach(long address) {
-        return blocks.remove(address) != null;
+    private void add(Buf<?> buf, long offset) {
+        if (Element.of(buf.type()).fingerprint() != element.fingerprint()) {
+            throw new IllegalArgumentException(
+                    "the buffer's items are " + buf.type() + ", but the window's " + element.type());
+        }
+        long lastOffset = element.maxCount() - buf.count();
+        if (offset < 0 || offset > lastOffset) {
+            throw new IllegalArgumentException("the offset is " + offset + ", but must be from 0 to " + lastOffset);
+        }
+        long address = offset * element.extent();
+        long end = address + element.span(buf.count());
+        Map.Entry<Long, Block> before = blocks.floorEntry(Math.max(address, end - 1));
+        if (before != null && (before.getKey() >= address || before.getValue().end > address)) {
+            throw new IllegalArgumentException(
+                    buf.count() + " elements at " + offset + " overlap a buffer that is attached");
+        }
+        blocks.put(address, new Block(Element.memoryOf(buf), end));
+    }
+
+    public void detach(long offset) {
+        if (offset < 0 || offset > element.maxCount() || blocks.remove(offset * element.extent()) == null) {
+            throw comm.badArgument("detach", "no buffer is attached at " + offset);
+        }
     }
 
     @Override
@@ -38,8 +60,8 @@ final class AttachedMemory implements Part.Memory {
         long high = address + layout.high();
         Map.Entry<Long, Block> block = blocks.floorEntry(low);
         if (block == null || high > block.getValue().end) {
-            throw new IllegalArgumentException("no attached buffer holds the elements from " + low / extentBytes
-                    + " to " + (high - 1) / extentBytes);
+            throw new IndexOutOfBoundsException("no attached buffer holds the elements from " + low / element.extent()
+                    + " to " + (high - 1) / element.extent());
         }
         return block.getValue().memory.view(address - block.getKey(), layout);
     }

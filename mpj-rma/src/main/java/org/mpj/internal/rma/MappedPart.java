@@ -15,15 +15,19 @@ final class MappedPart {
     private static final VarHandle INT = MethodHandles.byteBufferViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle LONG = MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+    final DoubleChunks doubles;
+
     private final long count;
     private final ByteBuffer[] chunks;
+
     private final ChunkedStorage storage;
     private final AtomicityLock atomicity;
 
-    MappedPart(long count, ByteBuffer[] chunks, ChunkedStorage storage, AtomicityLock atomicity) {
+    MappedPart(long count, Allocation allocation, AtomicityLock atomicity) {
         this.count = count;
-        this.chunks = chunks;
-        this.storage = storage;
+        this.chunks = allocation.chunks;
+        this.doubles = new DoubleChunks(chunks);
+        this.storage = allocation.storage;
         this.atomicity = atomicity;
     }
 
@@ -36,13 +40,9 @@ final class MappedPart {
         return chunks[(int) (address >> ChunkedStorage.CHUNK_SHIFT)];
     }
 
-    /** The bits of a value of {@code 1 << shift} bytes. The fence makes a loop that waits for a value read it again each time. */
+    /** The bits of a value of {@code 1 << shift} bytes. */
     long load(int shift, long address) {
-        ByteBuffer chunk = chunkAt(address);
-        int index = ChunkedStorage.indexOf(address);
-        long bits = Bits.get(chunk, index, shift);
-        VarHandle.acquireFence();
-        return bits;
+        return Bits.get(chunkAt(address), ChunkedStorage.indexOf(address), shift);
     }
 
     void store(int shift, long address, long bits) {
@@ -109,7 +109,7 @@ final class MappedPart {
         long bytes = data.bytes();
         for (long done = 0, step; done < bytes; done += step) {
             int index = ChunkedStorage.indexOf(address + done);
-            step = Math.min(bytes - done, Math.min(Access.ATOMIC_PIECE_BYTES, ChunkedStorage.CHUNK_BYTES - index));
+            step = Math.min(bytes - done, Math.min(SumLoops.MOST_BYTES, ChunkedStorage.CHUNK_BYTES - index));
             ByteBuffer sums = chunkAt(address + done).slice(index, (int) step).order(ByteOrder.LITTLE_ENDIAN);
             atomicity.lock();
             try {

@@ -19,7 +19,7 @@ import org.mpj.internal.reduce.Reduction;
 final class Part {
     /** The bytes of a part. */
     interface Memory {
-        /** Throws {@link IllegalArgumentException} if there is no memory there. */
+        /** Throws {@link IndexOutOfBoundsException} if there is no memory there. */
         UserData view(long address, Layout layout);
 
         static Memory of(Storage storage, long origin) {

@@ -1,5 +1,6 @@
 package org.mpj.internal.rma;
 
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
@@ -10,13 +11,15 @@ import org.mpj.internal.datatype.Primitive;
 /**
  * Adds an array onto native memory, with no copy of either.
  *
- * <p>The compiler of JDK 17 vectorises a loop over both only if the constant parts of their addresses differ by whole vectors (see
- * {@code SuperWord::find_adjacent_refs}). An array's values start 16 bytes into it. So the first 48 bytes have a loop of their own, and the main
- * loop then has the constant 64 on the array and 0 on the buffer. That is three times as fast.
+ * <p>The compiler of JDK 17 vectorises a loop over both, which makes it three times as fast, on two conditions. The count must have a constant
+ * bound, so that no index can overflow. And the constant parts of the two addresses must differ by whole vectors (see
+ * {@code SuperWord::find_adjacent_refs}). An array's values start 16 bytes into it, so its index has a constant <em>skew</em> of 48 bytes more.
  */
 final class SumLoops {
-    private static final int WIDE_HEAD = 48 / Long.BYTES;
-    private static final int NARROW_HEAD = 48 / Integer.BYTES;
+    static final int MOST_BYTES = Access.ATOMIC_PIECE_BYTES;
+
+    private static final int WIDE_SKEW = 48 / Long.BYTES;
+    private static final int NARROW_SKEW = 48 / Integer.BYTES;
 
     private SumLoops() {}
 
@@ -24,7 +27,7 @@ final class SumLoops {
         return type.shift >= Primitive.INT.shift;
     }
 
-    /** Adds as many terms as the memory holds. It is little-endian. */
+    /** Adds as many terms as the memory holds. It is little-endian, and has at most {@link #MOST_BYTES}. */
     static void add(ByteBuffer sums, Object terms, int first) {
         if (terms instanceof double[] values) {
             add(sums.asDoubleBuffer(), values, first);
@@ -38,50 +41,44 @@ final class SumLoops {
     }
 
     private static void add(DoubleBuffer sums, double[] terms, int first) {
-        int head = Math.min(WIDE_HEAD, sums.limit());
-        for (int i = 0; i < head; i++) {
-            sums.put(i, sums.get(i) + terms[first + i]);
-        }
-        DoubleBuffer rest = sums.position(head).slice();
-        int count = rest.limit();
+        int count = count(sums);
+        int start = before(first, WIDE_SKEW);
         for (int i = 0; i < count; i++) {
-            rest.put(i, rest.get(i) + terms[i + WIDE_HEAD + first]);
+            sums.put(i, sums.get(i) + terms[i + WIDE_SKEW + start]);
         }
     }
 
     private static void add(LongBuffer sums, long[] terms, int first) {
-        int head = Math.min(WIDE_HEAD, sums.limit());
-        for (int i = 0; i < head; i++) {
-            sums.put(i, sums.get(i) + terms[first + i]);
-        }
-        LongBuffer rest = sums.position(head).slice();
-        int count = rest.limit();
+        int count = count(sums);
+        int start = before(first, WIDE_SKEW);
         for (int i = 0; i < count; i++) {
-            rest.put(i, rest.get(i) + terms[i + WIDE_HEAD + first]);
+            sums.put(i, sums.get(i) + terms[i + WIDE_SKEW + start]);
         }
     }
 
     private static void add(IntBuffer sums, int[] terms, int first) {
-        int head = Math.min(NARROW_HEAD, sums.limit());
-        for (int i = 0; i < head; i++) {
-            sums.put(i, sums.get(i) + terms[first + i]);
-        }
-        IntBuffer rest = sums.position(head).slice();
-        int count = rest.limit();
+        int count = count(sums);
+        int start = before(first, NARROW_SKEW);
         for (int i = 0; i < count; i++) {
-            rest.put(i, rest.get(i) + terms[i + NARROW_HEAD + first]);
+            sums.put(i, sums.get(i) + terms[i + NARROW_SKEW + start]);
         }
     }
 
     private static void add(FloatBuffer sums, float[] terms, int first) {
-        int head = Math.min(NARROW_HEAD, sums.limit());
-        for (int i = 0; i < head; i++) {
-            sums.put(i, sums.get(i) + terms[first + i]);
-        }
-        FloatBuffer rest = sums.position(head).slice();
-        int count = rest.limit();
+        int count = count(sums);
+        int start = before(first, NARROW_SKEW);
         for (int i = 0; i < count; i++) {
-            rest.put(i, rest.get(i) + terms[i + NARROW_HEAD + first]);
+            sums.put(i, sums.get(i) + terms[i + NARROW_SKEW + start]);
         }
+    }
+
+    /** The buffer's limit, with a bound that the compiler can see. */
+    private static int count(Buffer sums) {
+        return Math.min(sums.limit(), MOST_BYTES);
+    }
+
+    /** {@code first - skew}, in a form that the compiler does not fold into the loop's constant. */
+    private static int before(int first, int skew) {
+        return Math.max(-skew, first - skew);
     }
 }

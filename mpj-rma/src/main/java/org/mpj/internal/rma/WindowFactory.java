@@ -81,7 +81,7 @@ public final class WindowFactory<A> {
     public static <A> WindowState<A> dynamic(Communicator parent, Datatype<A> type) {
         return open(parent, "dynamic", (WindowFactory<A> factory) -> {
             Element element = factory.checked(() -> Element.of(requireNonNull(type, "element")));
-            AttachedMemory attached = new AttachedMemory(element.extent());
+            AttachedMemory attached = new AttachedMemory(factory.comm, element);
             factory.memory.addUnshared(parent.rank(), attached);
             return factory.finish(element, factory.shareCounts(element, element.maxCount()), null, attached);
         });

@@ -3,7 +3,6 @@ package org.mpj.internal.rma;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.invoke.VarHandle;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Buf;
 import org.mpj.Comm;
@@ -41,6 +40,7 @@ public final class WindowState<A> {
     private final WindowMemory memory;
     private final Arguments arguments;
     private final PendingAccesses pending;
+    private final MappedParts mapped;
 
     /** Null in a dynamic window. */
     private final @Nullable Buf<A> local;
@@ -54,17 +54,6 @@ public final class WindowState<A> {
     /** Whether even the calls on memory that this rank reaches take the progress lock, so that observers see them. */
     private final boolean observed;
 
-    /**
-     * By rank: whether this rank has a link to it, and so would hear of its end, and has not. Like {@link #mapped}, it is written under the
-     * progress lock and read without.
-     */
-    private final boolean[] watched;
-
-    /** By rank: null unless a call may go straight there. */
-    private final @Nullable MappedPart[] mapped;
-
-    private final @Nullable Primitive basic;
-
     /** Called under the progress lock. */
     WindowState(
             Communicator own,
@@ -76,7 +65,6 @@ public final class WindowState<A> {
             @Nullable AttachedMemory attached) {
         this.comm = Handles.state(own);
         this.element = element;
-        this.basic = element.basic();
         this.counts = counts;
         this.memory = memory;
         this.local = local;
@@ -88,8 +76,21 @@ public final class WindowState<A> {
         this.handshakes = new Handshakes(this, own);
         this.putLog = comm.config.strict() ? new PutLog(own, windows.calls(), element.extent()) : null;
         this.observed = putLog != null || comm.owner.isTraced();
-        this.watched = new boolean[counts.length];
-        this.mapped = new MappedPart[counts.length];
+        this.mapped = new MappedParts(element.basic(), counts.length, observed);
+        for (int rank = 0; rank < counts.length; rank++) {
+            watchIfShared(rank);
+        }
+    }
+
+    /** No call on shared memory would notice its owner's death, so this rank needs a link to it. */
+    private void watchIfShared(int rank) {
+        Allocation allocation = memory.allocation(rank);
+        if (allocation != null && counts[rank] > 0) {
+            boolean alive = Windows.watch(comm.owner.messenger, comm.context.peer(rank)) == null;
+            if (alive && putLog == null) {
+                mapped.set(rank, new MappedPart(counts[rank], allocation, requireNonNull(memory.part(rank)).atomicity));
+            }
+        }
     }
 
     /** As in {@code put(target 1)}. */
@@ -118,37 +119,7 @@ public final class WindowState<A> {
         return memory.allocation(rank);
     }
 
-    public void attach(Buf<A> buf, long offset) {
-        AttachedMemory blocks = attachedMemory("attach");
-        Part.Memory block;
-        try {
-            if (Element.of(buf.type()).fingerprint() != element.fingerprint()) {
-                throw new IllegalArgumentException(
-                        "the buffer's items are " + buf.type() + ", but the window's " + element.type());
-            }
-            block = Element.memoryOf(buf);
-        } catch (IllegalArgumentException e) {
-            throw comm.badArgument("attach", String.valueOf(e.getMessage()));
-        }
-        if (offset < 0 || offset > element.maxCount() - buf.count()) {
-            throw comm.badArgument(
-                    "attach",
-                    "the offset is " + offset + ", but must be from 0 to " + (element.maxCount() - buf.count()));
-        }
-        if (!blocks.attach(offset * element.extent(), element.span(buf.count()), block)) {
-            throw comm.badArgument(
-                    "attach", buf.count() + " elements at " + offset + " overlap a buffer that is attached");
-        }
-    }
-
-    public void detach(long offset) {
-        AttachedMemory blocks = attachedMemory("detach");
-        if (offset < 0 || offset > element.maxCount() || !blocks.detach(offset * element.extent())) {
-            throw comm.badArgument("detach", "no buffer is attached at " + offset);
-        }
-    }
-
-    private AttachedMemory attachedMemory(String call) {
+    public AttachedMemory attached(String call) {
         checkOpen(call);
         if (attached == null) {
             throw new IllegalStateException(comm.message(call, "the window is not dynamic"));
@@ -165,7 +136,7 @@ public final class WindowState<A> {
             long offset,
             @Nullable Datatype<?> layout,
             @Nullable RequestState request) {
-        if (layout != null || !tryCopy(data, rank, offset, true)) {
+        if (layout != null || !mapped.tryCopy(data, rank, offset, true)) {
             perform(call, rank, arguments.check(call, Opcode.PUT, data, null, rank, offset, null, layout), request);
         }
     }
@@ -177,20 +148,9 @@ public final class WindowState<A> {
             long offset,
             @Nullable Datatype<?> layout,
             @Nullable RequestState request) {
-        if (layout != null || !tryCopy(into, rank, offset, false)) {
+        if (layout != null || !mapped.tryCopy(into, rank, offset, false)) {
             perform(call, rank, arguments.check(call, Opcode.GET, null, into, rank, offset, null, layout), request);
         }
-    }
-
-    private boolean tryCopy(Buf<?> buf, int rank, long offset, boolean writes) {
-        if (observed || !(Handles.data(buf) instanceof ArrayData array)) {
-            return false;
-        }
-        MappedPart part = mappedPart(array.type, rank, offset, array.count);
-        if (part != null) {
-            part.copy(offset << array.type.shift, array, writes);
-        }
-        return part != null;
     }
 
     /** {@code old} is null unless the old values are wanted. */
@@ -203,7 +163,7 @@ public final class WindowState<A> {
             Op<?> op,
             @Nullable Datatype<?> layout,
             @Nullable RequestState request) {
-        if (op == Op.SUM && old == null && layout == null && tryAdd(data, rank, offset)) {
+        if (op == Op.SUM && old == null && layout == null && mapped.tryAdd(data, rank, offset)) {
             return;
         }
         Opcode opcode = old == null ? Opcode.ACCUMULATE : Opcode.GET_AND_ACCUMULATE;
@@ -214,30 +174,30 @@ public final class WindowState<A> {
                 request);
     }
 
-    private boolean tryAdd(Buf<?> buf, int rank, long offset) {
-        if (observed || !(Handles.data(buf) instanceof ArrayData array) || !SumLoops.hasLoopFor(array.type)) {
-            return false;
-        }
-        MappedPart part = mappedPart(array.type, rank, offset, array.count);
-        if (part != null) {
-            part.add(offset << array.type.shift, array);
-        }
-        return part != null;
-    }
-
     public void compareAndExchange(Buf<?> expected, Buf<?> value, Buf<?> old, int rank, long offset) {
         String call = "compareAndExchange";
         perform(call, rank, arguments.checkCompareAndExchange(call, expected, value, old, rank, offset), null);
     }
 
-    /** The {@link Bits} of one element. {@code shift} is the type's, as a constant that the compiler can use. */
+    /** A plain load, which the compiler may move as it does that of an array. */
+    public double loadDouble(int rank, long offset) {
+        MappedPart part = mapped.forValue(Primitive.DOUBLE, rank, offset);
+        return part != null
+                ? part.doubles.get(offset)
+                : Double.longBitsToDouble(performOnValue("getDouble", Opcode.GET, Primitive.DOUBLE, rank, offset));
+    }
+
+    /** The {@link Bits} of one element, with acquire semantics. {@code shift} is the type's, as a constant that the compiler can use. */
     public long load(String call, Primitive type, int shift, int rank, long offset) {
-        MappedPart part = mappedPart(type, rank, offset, 1);
-        return part != null ? part.load(shift, offset << shift) : performOnValue(call, Opcode.GET, type, rank, offset);
+        MappedPart part = mapped.forValue(type, rank, offset);
+        long bits =
+                part != null ? part.load(shift, offset << shift) : performOnValue(call, Opcode.GET, type, rank, offset);
+        VarHandle.acquireFence();
+        return bits;
     }
 
     public void store(String call, Primitive type, int shift, long bits, int rank, long offset) {
-        MappedPart part = mappedPart(type, rank, offset, 1);
+        MappedPart part = mapped.forValue(type, rank, offset);
         if (part != null) {
             part.store(shift, offset << shift, bits);
         } else {
@@ -247,7 +207,7 @@ public final class WindowState<A> {
 
     public long getAndAdd(long delta, int rank, long offset) {
         Primitive type = integerType("getAndAdd", delta, delta);
-        MappedPart part = observed ? null : mappedPart(type, rank, offset, 1);
+        MappedPart part = mapped.forInstruction(type, rank, offset);
         return part != null
                 ? part.getAndAdd(type == Primitive.LONG, offset << type.shift, delta)
                 : performOnValue("getAndAdd", Opcode.GET_AND_ACCUMULATE, type, rank, offset, delta);
@@ -255,7 +215,7 @@ public final class WindowState<A> {
 
     public long compareAndExchange(long expected, long value, int rank, long offset) {
         Primitive type = integerType("compareAndExchange", expected, value);
-        MappedPart part = observed ? null : mappedPart(type, rank, offset, 1);
+        MappedPart part = mapped.forInstruction(type, rank, offset);
         return part != null
                 ? part.compareAndExchange(type == Primitive.LONG, offset << type.shift, expected, value)
                 : performOnValue(
@@ -264,17 +224,12 @@ public final class WindowState<A> {
 
     /** The type of an atomic call on integers, which must hold these operands. */
     private Primitive integerType(String call, long one, long other) {
-        if (basic != Primitive.INT) {
+        if (element.basic() != Primitive.INT) {
             return Primitive.LONG;
         } else if (one != (int) one || other != (int) other) {
             throw comm.badArgument(call, "the window holds ints, but " + (one != (int) one ? one : other) + " is none");
         }
         return Primitive.INT;
-    }
-
-    private @Nullable MappedPart mappedPart(Primitive type, int rank, long offset, long count) {
-        MappedPart part = type == basic && rank >= 0 && rank < mapped.length ? mapped[rank] : null;
-        return part != null && part.holds(offset, count) ? part : null;
     }
 
     private long performOnValue(String call, Opcode opcode, Primitive type, int rank, long offset, long... operands) {
@@ -302,7 +257,7 @@ public final class WindowState<A> {
                     access.ofEnds(Handles.element(element.type())),
                     null); // the target checks only a piece at a time
         }
-        if (part != null && watched[rank] && !observed) {
+        if (part != null && !observed) {
             apply(call, rank, part, access);
         } else {
             locked(call, () -> performLocked(call, rank, access, request));
@@ -319,7 +274,6 @@ public final class WindowState<A> {
             putLog.add(rank, access, !CallCounter.isPutOfBuffer(call));
         }
         if (part != null) {
-            watch(call, rank, part);
             apply(call, rank, part, access);
             return;
         }
@@ -333,19 +287,11 @@ public final class WindowState<A> {
         }
     }
 
-    private void watch(String call, int rank, Part part) {
-        Fault gone = Windows.watch(comm.owner.messenger, comm.context.peer(rank));
+    private void apply(String call, int rank, Part part, Access access) {
+        Fault gone = comm.context.peer(rank).gone();
         if (gone != null) {
             throw comm.failure(label(call, rank), gone);
         }
-        Allocation allocation = memory.allocation(rank);
-        if (!watched[rank] && allocation != null && putLog == null) {
-            mapped[rank] = new MappedPart(counts[rank], allocation.chunks, allocation.storage, part.atomicity);
-        }
-        watched[rank] = true;
-    }
-
-    private void apply(String call, int rank, Part part, Access access) {
         VarHandle.releaseFence();
         try {
             part.apply(access);
@@ -477,15 +423,13 @@ public final class WindowState<A> {
     }
 
     void forgetMappedParts() {
-        Arrays.fill(mapped, null);
-        Arrays.fill(watched, false);
+        mapped.clear();
     }
 
     void peerGone(Peer peer) {
         for (int rank = 0; rank < counts.length; rank++) {
             if (comm.context.peer(rank) == peer) {
-                mapped[rank] = null;
-                watched[rank] = false;
+                mapped.set(rank, null);
                 locks.peerGone(peer);
             }
         }
