@@ -89,7 +89,7 @@ public final class Job implements AutoCloseable {
     /**
      * Leaves the job ({@code MPI_Finalize}). Every message that this rank has sent is delivered first. A receiver keeps
      * those that it has not asked for yet in up to an eighth of its heap; for any beyond that, this call waits for the receive. If the link breaks first, this call still succeeds, and the receive fails.
-     * This rank's unmatched receives fail. It is not a barrier, and a second call does nothing.
+     * This rank's unmatched receives fail. It waits until the other ranks have closed the windows that this one has. Otherwise it is not a barrier, and a second call does nothing.
      *
      * @throws TypeMismatchException if the ranks disagreed on a collective, and no call has thrown for that
      * @throws MpjException in strict mode, if a request was never completed or a message never received

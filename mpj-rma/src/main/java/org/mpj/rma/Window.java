@@ -46,7 +46,7 @@ import org.mpj.internal.rma.WindowState;
  * <p><b>What is seen when.</b> Treat all threads of all ranks as the threads of one JVM, and the elements as its variables. A put or
  * a get is a plain write or read, which happens between the start of the call and its completion. So is the program's own use of {@link #local()}
  * memory. A put of a single value has release semantics, and a get of one acquire semantics, except that {@link #getDouble} is plain; the atomic calls
- * have volatile semantics. Each of these <i>happens-before</i> the other:
+ * have volatile semantics. In each of these pairs, the first <i>happens-before</i> the second:
  *
  * <ul>
  *   <li>the start of a {@link #fence()} on any rank, and its return on every rank;
@@ -91,7 +91,7 @@ public final class Window<A> implements AutoCloseable {
 
     /**
      * Opens a window whose ranks {@link #attach} their memory later ({@code MPI_Win_create_dynamic}). It is collective. Only the target
-     * knows what is attached, so a call that does not lie within one buffer fails there. For a nonblocking call, the {@link IndexOutOfBoundsException} then comes from its request.
+     * knows what is attached, so a call that does not lie within one buffer fails there. For a nonblocking call, the {@link IndexOutOfBoundsException} then comes from its request, unless the target is this rank.
      */
     public static <A> Window<A> dynamic(Communicator comm, Datatype<A> element) {
         return new Window<>(WindowFactory.dynamic(comm, element));
@@ -403,7 +403,7 @@ public final class Window<A> implements AutoCloseable {
      * @throws MpjException in strict mode, if two ranks have put to one element since the last fence, and nothing can have ordered the two
      */
     public void fence() {
-        state.fence();
+        state.fences.fence();
     }
 
     /**
@@ -448,7 +448,7 @@ public final class Window<A> implements AutoCloseable {
      * call does nothing. Other ranks may use this rank's part until they have closed the window too.
      *
      * <p>For an allocated window it does not wait for them, but leaving the job does. For the program's own memory it waits, so that the
-     * memory holds all their writes and is the program's alone again. {@link Mpj#run} closes the windows that its body has left open.
+     * memory holds all their writes and is the program's alone again. Once a rank has died or has left with the window open, the others no longer wait for each other, and a call on one that has closed it throws a {@link PeerFailedException}. {@link Mpj#run} closes the windows that its body has left open.
      */
     @Override
     public void close() {

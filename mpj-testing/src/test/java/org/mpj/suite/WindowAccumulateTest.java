@@ -341,4 +341,19 @@ class WindowAccumulateTest {
             }
         });
     }
+
+    @Test
+    void itemsOfBytesMayEndWithinTheValuesOfTheLayout() {
+        int item = 32_767;
+        Datatype<byte[]> doubles = Datatype.struct(new long[] {item}, new long[] {0}, Datatype.DOUBLE);
+        Wire.MEMORY.world().run(2, comm -> {
+            Buf<byte[]> data = WindowSamples.random(Datatype.BYTE, 8 * (item + 1), 1)
+                    .as(Datatype.BYTE.contiguous(item).resized(0, item + 1), 8);
+            try (Window<byte[]> window = Window.allocate(comm, Datatype.BYTE, 8 * item)) {
+                window.accumulate(data, 1, 0, Op.REPLACE, doubles);
+                window.fence();
+                assertThat(window.local().pack()).isEqualTo(comm.rank() == 1 ? data.pack() : new byte[8 * item]);
+            }
+        });
+    }
 }

@@ -1,6 +1,7 @@
 package org.mpj.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -280,6 +281,19 @@ class WindowClosingTest {
                 assertThatThrownBy(() -> window.lock(1)).isInstanceOf(PeerFailedException.class);
                 assertThatThrownBy(() -> window.getInt(0, 0)).isInstanceOf(PeerFailedException.class);
             }
+        });
+    }
+
+    @Test
+    void aLockOrAnAccessMayOutliveItsWindow() {
+        Wire.MEMORY.world().run(1, comm -> {
+            Window<int[]> window = Window.over(comm, Samples.of(0));
+            Window.Exposure unused = window.expose(0);
+            Window.Access access = window.access(0);
+            Window.Lock lock = window.lock(0);
+            window.close();
+            assertThatCode(lock::close).doesNotThrowAnyException();
+            assertThatCode(access::close).doesNotThrowAnyException();
         });
     }
 }

@@ -13,6 +13,7 @@ import org.mpj.Buf;
 import org.mpj.Comm;
 import org.mpj.Datatype;
 import org.mpj.Op;
+import org.mpj.Request;
 import org.mpj.TypeMismatchException;
 import org.mpj.rma.Window;
 
@@ -267,6 +268,25 @@ class WindowMistakesTest {
                         () -> window.put(Buf.of(Samples.ints(count + 1, 1)), peer, 0),
                         "no attached buffer");
                 Samples.assertSame(read(window, peer, count), new int[count]);
+            }
+        });
+    }
+
+    @Test
+    void aFlushThrowsForJustTheFailuresThatTheProgramHasNotSeen() {
+        Wire.MEMORY.world().run(2, comm -> {
+            try (Window<int[]> window = Window.dynamic(comm, Datatype.INT)) {
+                int peer = 1 - comm.rank();
+                Class<IndexOutOfBoundsException> bad = IndexOutOfBoundsException.class;
+                Request seen = window.iput(Buf.of(new int[100_000]), peer, 0);
+                window.iput(Samples.of(1), peer, 50);
+                assertRefused(bad, () -> window.getInt(peer, 0), "from 0 to 0"); // by now both have failed
+                assertRefused(bad, seen::await, "from 0 to 99999");
+                assertRefused(bad, window::flush, "from 50 to 50");
+
+                assertThatThrownBy(window.iput(Samples.of(1), peer, 0).toFuture()::join)
+                        .hasCauseInstanceOf(bad);
+                window.flush();
             }
         });
     }

@@ -165,6 +165,14 @@ public final class CommState implements AutoCloseable {
         }
     }
 
+    /** As {@link #locked}, with no result. */
+    public void runLocked(Runnable body) {
+        locked(() -> {
+            body.run();
+            return body;
+        });
+    }
+
     private IllegalStateException closedError(String call) {
         return new IllegalStateException(message(
                 call, owner.exit.hasBegun() ? "this rank has left the job" : "the communicator has been closed"));

@@ -292,9 +292,9 @@ public class RequestState extends WaitCondition implements Operation.Listener, E
         }
     }
 
-    /** Whether a wait or a test has told the program of its completion. */
-    public final boolean isReported() {
-        return reported;
+    /** Whether a wait, a test or a future has told the program of its completion. Called under the lock. */
+    public final boolean isSeen() {
+        return reported || promise != null;
     }
 
     /** Names its call in errors. */

@@ -20,7 +20,7 @@ import org.mpj.internal.progress.Fault;
 import org.mpj.internal.reduce.Operator;
 import org.mpj.internal.reduce.ReduceOp;
 
-/** Checks the arguments of the calls on one window, and makes {@link Access}es of them. Safe from any thread. */
+/** Checks the arguments of the calls on one window, and makes {@link MemoryAccess}es of them. Safe from any thread. */
 final class Arguments {
     private final CommState comm;
     private final Element element;
@@ -38,7 +38,7 @@ final class Arguments {
     }
 
     /** A put, a get or an accumulate. An argument that the call lacks is null. */
-    Access check(
+    MemoryAccess check(
             String call,
             Opcode opcode,
             @Nullable Buf<?> data,
@@ -57,18 +57,18 @@ final class Arguments {
         if (op != null) {
             ReduceOp meant = Handles.op(op, measure.type(), type != null ? type : element.type());
             operator = builtIn(call, meant);
-            itemBytes = operator.combines() ? itemBytes(call, meant, values, layout) : uncutBytes(values, type);
+            itemBytes = operator.combines() ? itemBytes(call, meant, values, layout) : atomicUnitBytes(values, type);
         }
         Data operand =
                 data == null || (op != null && operator == Operator.NO_OP) ? ArrayData.EMPTY : Handles.data(data);
         if (result != null && operand != ArrayData.EMPTY) {
             requireAlike(call, "the data", operand, "the buffer for the old values", values);
-            operand = operand.mayOverlap(values) ? Access.copyOf(operand) : operand;
+            operand = operand.mayOverlap(values) ? MemoryAccess.copyOf(operand) : operand;
         }
         if (type != null && operand.bytes() > 0) {
             requireDisjoint(call, type, layout);
         }
-        return new Access(
+        return new MemoryAccess(
                 opcode,
                 operator,
                 offset * element.extent(),
@@ -78,7 +78,8 @@ final class Arguments {
                 result == null ? ArrayData.EMPTY : values.writable());
     }
 
-    Access checkCompareAndExchange(String call, Buf<?> expected, Buf<?> value, Buf<?> old, int rank, long offset) {
+    MemoryAccess checkCompareAndExchange(
+            String call, Buf<?> expected, Buf<?> value, Buf<?> old, int rank, long offset) {
         UserData result = Handles.data(old);
         Primitive type = result.item().uniformType();
         if (type == null || result.bytes() != type.bytes()) {
@@ -100,7 +101,7 @@ final class Arguments {
         }
         Layout layout = layoutFor(call, result, null);
         checkBounds(call, rank, offset, layout);
-        return new Access(
+        return new MemoryAccess(
                 Opcode.COMPARE_AND_EXCHANGE,
                 Operator.NO_OP,
                 offset * element.extent(),
@@ -111,7 +112,7 @@ final class Arguments {
     }
 
     /** For a call on one element of a basic type. */
-    Access checkValue(
+    MemoryAccess checkValue(
             String call,
             Opcode opcode,
             Operator operator,
@@ -124,7 +125,7 @@ final class Arguments {
             throw mismatch(call, "the window's element is " + element.type());
         }
         checkBounds(call, rank, offset, Layout.of(type));
-        return new Access(opcode, operator, offset * element.extent(), Layout.of(type), 1, operand, result);
+        return new MemoryAccess(opcode, operator, offset * element.extent(), Layout.of(type), 1, operand, result);
     }
 
     /** Where the data lies at the target, from the offset on. */
@@ -132,7 +133,7 @@ final class Arguments {
         long bytes = data.bytes();
         Primitive uniform = data.item().uniformType();
         if (bytes == 0) {
-            return Access.NO_LAYOUT;
+            return MemoryAccess.NO_LAYOUT;
         } else if (given == null && element.basic() == Primitive.BYTE && uniform != null) {
             return Layout.of(uniform, bytes >> uniform.shift);
         }
@@ -213,14 +214,14 @@ final class Arguments {
         }
     }
 
-    /** With no operation to tell what the pairs are, a piece is an even number of the first kind of item that is short enough. */
-    private long uncutBytes(UserData data, @Nullable Datatype<?> layout) {
+    /** A read or a replacement must cut no pair, but has no operation that names the pairs. Two whole items hold whole pairs, so it takes the first kind of item that is short enough. */
+    private long atomicUnitBytes(UserData data, @Nullable Datatype<?> layout) {
         for (long item : new long[] {
             layout == null ? 0 : layout.sizeBytes(),
             data.item().size(),
             element.type().sizeBytes()
         }) {
-            if (item > 0 && item <= Access.ATOMIC_PIECE_BYTES / 2) {
+            if (item > 0 && item <= MemoryAccess.ATOMIC_PIECE_BYTES / 2) {
                 return 2 * item;
             }
         }

@@ -56,13 +56,21 @@ public final class AttachedMemory implements Part.Memory {
 
     @Override
     public UserData view(long address, Layout layout) {
-        long low = address + layout.low();
-        long high = address + layout.high();
+        Map.Entry<Long, Block> block = blockFor(address + layout.low(), address + layout.high());
+        return block.getValue().memory.view(address - block.getKey(), layout);
+    }
+
+    @Override
+    public void require(long low, long high) {
+        blockFor(low, high);
+    }
+
+    private Map.Entry<Long, Block> blockFor(long low, long high) {
         Map.Entry<Long, Block> block = blocks.floorEntry(low);
         if (block == null || high > block.getValue().end) {
             throw new IndexOutOfBoundsException("no attached buffer holds the elements from " + low / element.extent()
                     + " to " + (high - 1) / element.extent());
         }
-        return block.getValue().memory.view(address - block.getKey(), layout);
+        return block;
     }
 }

@@ -45,7 +45,7 @@ public final class Handshakes {
         }
         AtomicBoolean ended = new AtomicBoolean();
         return () -> {
-            if (ended.getAndSet(true)) {
+            if (ended.getAndSet(true) || window.lifetime.isClosed()) {
                 return;
             }
             try {

@@ -1,5 +1,6 @@
 package org.mpj.internal.rma;
 
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -12,12 +13,17 @@ import org.mpj.TypeMismatchException;
 import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.RequestState;
 import org.mpj.internal.progress.Progress;
+import org.mpj.internal.progress.WaitCondition;
+import org.mpj.rma.Window;
+import org.slf4j.LoggerFactory;
 
 /**
  * How a window ends on one rank. Once the program has <em>closed</em> it, it takes no more calls, but other ranks may still use this rank's
  * part. When all ranks have closed it, it is <em>released</em>.
  */
 final class Lifetime {
+    private static final long WARNING_NANOS = 10_000_000_000L;
+
     private final WindowState<?> window;
     private final Communicator own;
     private final CommState comm;
@@ -42,9 +48,9 @@ final class Lifetime {
 
     /** Keeps the progress thread waiting for requests while the program does not poll. */
     void serveMessages() {
-        comm.locked(() -> {
+        comm.runLocked(() -> {
             servesMessages = true;
-            return comm.progress.pendingOperations++;
+            comm.progress.pendingOperations++;
         });
     }
 
@@ -75,14 +81,15 @@ final class Lifetime {
         try {
             Request request = own.async().allreduce(Buf.of(new int[1]), Op.SUM);
             if (waits) {
-                comm.owner.exit.awaitInClose(() -> ((RequestState) request).awaitAndReport(false));
+                comm.owner.exit.awaitInClose(() -> awaitOthers((RequestState) request, true));
+                request.status();
             } else {
                 closing = request;
                 CompletableFuture<?> unused = request.toFuture().whenComplete((status, failure) -> release());
                 releasesLater = true;
             }
         } catch (TypeMismatchException e) {
-            throw window.otherCall("close", "is in a fence", e);
+            throw Fences.mismatch(comm, "close", "is in a fence", e);
         } finally {
             if (!releasesLater) {
                 release();
@@ -91,13 +98,26 @@ final class Lifetime {
     }
 
     /** Waits until the other ranks no longer need this one for a window that is closed. A failure is theirs to report. */
-    void awaitRelease() {
+    void awaitRelease(boolean mayBeFailing) {
         Request request = closing;
         if (request != null) {
-            RequestState state = (RequestState) request;
-            state.settle("close", Progress.FOREVER, false);
-            state.markReported();
+            awaitOthers((RequestState) request, mayBeFailing);
         }
+    }
+
+    private void awaitOthers(RequestState request, boolean mayBeFailing) {
+        if (!request.isMet()) {
+            comm.progress.enter("close", comm::name);
+            try {
+                comm.progress.await(new OthersClosed(request, mayBeFailing), Progress.FOREVER, false);
+            } catch (Error e) {
+                comm.progress.fatalError = e;
+                throw e;
+            } finally {
+                comm.progress.exit();
+            }
+        }
+        request.markReported();
     }
 
     void release() {
@@ -128,6 +148,42 @@ final class Lifetime {
             window.forgetMappedParts();
             memory.drop();
             windows.remove(window, memory.sharedBytes);
+        }
+    }
+
+    /** The others may be waiting for this rank in a loop, which is no deadlock. So a long wait says what it may hide. */
+    private final class OthersClosed extends WaitCondition {
+        private final RequestState request;
+        private final boolean mayBeFailing;
+        private final long start = System.nanoTime();
+
+        OthersClosed(RequestState request, boolean mayBeFailing) {
+            this.request = request;
+            this.mayBeFailing = mayBeFailing;
+        }
+
+        @Override
+        public boolean isMet() {
+            return request.isMet();
+        }
+
+        @Override
+        public List<? extends WaitCondition> pending() {
+            return request.pending();
+        }
+
+        @Override
+        protected List<? extends WaitCondition> signals() {
+            return List.of(request);
+        }
+
+        @Override
+        public void review() {
+            if (mayBeFailing && System.nanoTime() - start > WARNING_NANOS && !windows.warnedOfClose.getAndSet(true)) {
+                String problem =
+                        "other ranks have yet to close the window, which holds back any exception or exit code";
+                LoggerFactory.getLogger(Window.class).warn("{}", comm.message("close", problem));
+            }
         }
     }
 }

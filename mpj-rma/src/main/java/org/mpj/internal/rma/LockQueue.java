@@ -77,7 +77,7 @@ final class LockQueue {
         }
     }
 
-    /** Removes an entry, unless it is to go only if it waits and it has taken the lock. Returns those that now hold the lock and did not before. */
+    /** Removes an entry. With {@code onlyIfWaiting}, it keeps one that holds the lock and is marked as taken. Returns those that now hold the lock and did not before. */
     long[] remove(long entry, boolean onlyIfWaiting) {
         guard.lock();
         try {

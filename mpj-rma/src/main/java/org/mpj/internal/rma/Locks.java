@@ -1,7 +1,5 @@
 package org.mpj.internal.rma;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -18,20 +16,18 @@ import org.mpj.internal.p2p.Context;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.progress.Operation;
 import org.mpj.internal.progress.Progress;
-import org.mpj.internal.progress.Task;
 import org.mpj.internal.report.ReportLine;
 
 /**
- * This rank's share in the locks of one window. Whoever reaches a part changes its {@link LockQueue}: the rank that asks, or else the
- * part's owner on its behalf. Whoever removes an entry tells those that then hold the lock. So a lock that is free in shared memory
- * takes no message. Called under the progress lock, unless a method says otherwise.
+ * This rank's requests for the locks of one window. It enters them in the queues that it reaches, and asks the owner for any other.
+ * Called under the progress lock, unless a method says otherwise.
  */
 final class Locks {
+    final LockQueues queues;
+
     private final WindowState<?> window;
     private final CommState comm;
     private final Context context;
-    private final Windows windows;
-    private final WindowMemory memory;
     private final PendingAccesses pending;
 
     /** This rank's requests that wait or hold, by entry. */
@@ -41,7 +37,7 @@ final class Locks {
     private final Map<Integer, Semaphore> permits = new ConcurrentHashMap<>();
 
     /** The ids of the threads that have a request, each times the number of ranks, plus the target. */
-    private final Set<Long> askers = ConcurrentHashMap.newKeySet();
+    private final Set<Long> requestingThreads = ConcurrentHashMap.newKeySet();
 
     private int serial;
 
@@ -49,16 +45,15 @@ final class Locks {
         this.window = window;
         this.comm = window.comm;
         this.context = comm.context;
-        this.windows = windows;
-        this.memory = memory;
+        this.queues = new LockQueues(this, context, windows, memory);
         this.pending = pending;
     }
 
     /** Waits for a lock, and returns what lets go of it. Called without the progress lock. */
     @SuppressWarnings("deprecation") // the successor of getId came with Java 19
     Runnable acquire(String call, int target, boolean exclusive) {
-        long asker = Thread.currentThread().getId() * comm.size() + target;
-        if (!askers.add(asker)) {
+        long requestingThread = Thread.currentThread().getId() * comm.size() + target;
+        if (!requestingThreads.add(requestingThread)) {
             throw new IllegalStateException(
                     comm.message(call, "this thread holds a lock on rank " + target + " already"));
         }
@@ -66,11 +61,11 @@ final class Locks {
         try {
             permit.acquire();
         } catch (InterruptedException e) {
-            askers.remove(asker);
+            requestingThreads.remove(requestingThread);
             Thread.currentThread().interrupt();
             throw comm.interruption(WindowState.label(call, target));
         }
-        LockRequest request = new LockRequest(target, asker, permit);
+        LockRequest request = new LockRequest(target, requestingThread, permit);
         boolean held = false;
         try {
             window.locked(call, () -> await(call, request, exclusive));
@@ -78,7 +73,7 @@ final class Locks {
             return () -> unlock(request);
         } finally {
             if (!held) {
-                request.letOthersAsk();
+                request.releasePermit();
             }
         }
     }
@@ -95,8 +90,8 @@ final class Locks {
             String label = WindowState.label(call, request.target);
             throw fault != null ? comm.failure(label, fault) : comm.interruption(label);
         }
-        if (waited && memory.part(request.target) != null) {
-            queue(request.target).markTaken(request.entry);
+        if (waited && queues.reaches(request.target)) {
+            queues.of(request.target).markTaken(request.entry);
         }
     }
 
@@ -116,12 +111,12 @@ final class Locks {
             return;
         }
         request.end(Fault.of(Fault.Kind.OTHER, "the window has been closed"));
-        if (memory.part(request.target) != null) {
-            dequeue(request.target, request.entry, false);
+        if (queues.reaches(request.target)) {
+            queues.remove(request.target, request.entry);
         } else {
-            pending.start(request.target, Access.ofLockEntry(Opcode.UNLOCK, request.entry), null);
+            pending.start(request.target, MemoryAccess.ofLockEntry(Opcode.UNLOCK, request.entry), null);
         }
-        request.letOthersAsk();
+        request.releasePermit();
     }
 
     /** For a window that is being closed. */
@@ -129,88 +124,12 @@ final class Locks {
         List.copyOf(requests.values()).forEach(this::withdraw);
     }
 
-    /** Serves another rank's request for this rank's lock. That rank cannot say here when it learns of the grant. */
-    void enqueueHere(long entry) {
-        enqueue(comm.rank(), entry);
-        queue(comm.rank()).markTaken(entry);
-    }
-
-    void dequeueHere(long entry) {
-        dequeue(comm.rank(), entry, false);
-    }
-
-    private LockQueue queue(int target) {
-        return requireNonNull(memory.part(target)).lockQueue;
-    }
-
-    private void enqueue(int target, long entry) {
-        if (queue(target).add(entry)) {
-            tell(Opcode.GRANTED, entry, 0);
-        } else {
-            comm.progress.defer(Task.of(() -> lookForDeadRanks(target, false)));
-        }
-    }
-
-    private void dequeue(int target, long entry, boolean onlyIfWaiting) {
-        for (long holder : queue(target).remove(entry, onlyIfWaiting)) {
-            tell(Opcode.GRANTED, holder, 0);
-        }
-    }
-
-    /**
-     * Connects to the ranks in a queue, so that this rank hears of their end. It removes dead ranks that wait, and if a holder is dead,
-     * tells the entries that wait. After a death it repeats the grants, since the dead rank may have owed one.
-     */
-    private void lookForDeadRanks(int target, boolean afterDeath) {
-        if (memory.part(target) == null) {
-            return;
-        }
-        Set<Integer> dead = new HashSet<>();
-        for (long entry : queue(target).contents().entries()) {
-            if (gone(LockQueue.rank(entry)) != null) {
-                dead.add(LockQueue.rank(entry));
-                dequeue(target, entry, true);
-            }
-        }
-        LockQueue.Contents queue = queue(target).contents();
-        int deadHolder = -1;
-        for (int i = 0; i < queue.entries().length; i++) {
-            long entry = queue.entries()[i];
-            int rank = LockQueue.rank(entry);
-            boolean holds = i < queue.holders();
-            boolean answersForIt = target == comm.rank() || rank == comm.rank();
-            if (holds && dead.contains(rank)) {
-                deadHolder = rank;
-            } else if (answersForIt && holds && afterDeath) {
-                tell(Opcode.GRANTED, entry, 0);
-            } else if (answersForIt && !holds && deadHolder >= 0) {
-                tell(Opcode.HOLDER_FAILED, entry, deadHolder);
-            }
-        }
-    }
-
-    private @Nullable Fault gone(int rank) {
-        Peer peer = context.peer(rank);
-        Windows.watch(context.messenger, peer);
-        return peer.gone();
-    }
-
-    private void tell(Opcode news, long entry, int deadHolder) {
-        int rank = LockQueue.rank(entry);
-        if (rank == comm.rank()) {
-            takeNews(news, entry, deadHolder);
-        } else {
-            windows.responder(context.peer(rank))
-                    .send(new WindowFrame(comm.progress, news, context.remoteId(rank), entry).withHolder(deadHolder));
-        }
-    }
-
-    /** News may come twice, or after its request has been withdrawn. */
-    void takeNews(Opcode news, long entry, int deadHolder) {
+    /** A notification may come twice, or after its request has been withdrawn. */
+    void onNotification(Opcode notification, long entry, int deadHolder) {
         LockRequest request = requests.get(entry);
         if (request != null) {
             request.end(
-                    news == Opcode.GRANTED
+                    notification == Opcode.GRANTED
                             ? null
                             : context.peer(deadHolder)
                                     .fault(Fault.Kind.PEER_FAILED, "holds the lock, and has died or left the job"));
@@ -226,11 +145,14 @@ final class Locks {
                 targets.add(request.target);
             }
         }
-        comm.progress.defer(Task.of(() -> targets.forEach(target -> lookForDeadRanks(target, true))));
+        queues.reviewAfterDeath(targets);
     }
 
     void failAll(Fault why) {
-        requests.values().forEach(request -> request.end(why));
+        for (LockRequest request : requests.values()) {
+            request.end(why);
+            request.releasePermit();
+        }
     }
 
     List<ReportLine> describeHeld() {
@@ -250,14 +172,14 @@ final class Locks {
         final int target;
         long entry;
 
-        private final long asker;
+        private final long requestingThread;
         private final Semaphore permit;
         private boolean hasPermit = true;
 
-        LockRequest(int target, long asker, Semaphore permit) {
+        LockRequest(int target, long requestingThread, Semaphore permit) {
             super(comm.progress);
             this.target = target;
-            this.asker = asker;
+            this.requestingThread = requestingThread;
             this.permit = permit;
         }
 
@@ -270,10 +192,10 @@ final class Locks {
                 return;
             }
             requests.put(entry, this);
-            if (memory.part(target) != null) {
-                enqueue(target, entry);
+            if (queues.reaches(target)) {
+                queues.add(target, entry);
             } else {
-                pending.start(target, Access.ofLockEntry(Opcode.LOCK, entry), null)
+                pending.start(target, MemoryAccess.ofLockEntry(Opcode.LOCK, entry), null)
                         .setListener(sent -> {
                             if (sent.fault() != null) {
                                 end(sent.fault());
@@ -292,10 +214,10 @@ final class Locks {
             return hasPermit && !window.lifetime.isClosed();
         }
 
-        synchronized void letOthersAsk() {
+        synchronized void releasePermit() {
             if (hasPermit) {
                 hasPermit = false;
-                askers.remove(asker);
+                requestingThreads.remove(requestingThread);
                 permit.release();
             }
         }
@@ -313,10 +235,10 @@ final class Locks {
         /** Only a rank that reaches the queue knows the holders. */
         @Override
         public List<Integer> awaitedRanks() {
-            if (memory.part(target) == null) {
+            if (!queues.reaches(target)) {
                 return List.of();
             }
-            LockQueue.Contents queue = queue(target).contents();
+            LockQueue.Contents queue = queues.of(target).contents();
             return Arrays.stream(queue.entries(), 0, queue.holders())
                     .mapToObj(LockQueue::rank)
                     .toList();

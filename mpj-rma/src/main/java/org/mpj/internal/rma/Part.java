@@ -22,6 +22,9 @@ final class Part {
         /** Throws {@link IndexOutOfBoundsException} if there is no memory there. */
         UserData view(long address, Layout layout);
 
+        /** Throws as {@link #view} would for a layout from one address up to another. Only the owner of a dynamic part needs to look. */
+        default void require(long low, long high) {}
+
         static Memory of(Storage storage, long origin) {
             return (address, layout) -> Data.of(storage, origin + address, layout, 0, 1);
         }
@@ -53,15 +56,19 @@ final class Part {
         return AtomicityLock.bytes(processes) + LockQueue.bytes(ranks);
     }
 
+    void requireMemory(long low, long high) {
+        memory.require(low, high);
+    }
+
     UserData view(long address, Layout layout) {
         return memory.view(address, layout);
     }
 
     /** The access's own memory may lie in this part too. */
-    void apply(Access access) {
+    void apply(MemoryAccess access) {
         UserData target = view(access.address(), access.layout());
         long bytes = access.bytes();
-        Data operand = access.operand().mayOverlap(target) ? Access.copyOf(access.operand()) : access.operand();
+        Data operand = access.operand().mayOverlap(target) ? MemoryAccess.copyOf(access.operand()) : access.operand();
         Data result = access.result().mayOverlap(target) ? new Scratch(bytes) : access.result();
         if (access.opcode().operandBytes(access.operator(), bytes) > 0) {
             target.writable();
@@ -77,11 +84,11 @@ final class Part {
         }
     }
 
-    private void accumulate(Access access, Data operand, UserData target, Data old) {
+    private void accumulate(MemoryAccess access, Data operand, UserData target, Data old) {
         Operator operator = access.operator();
         Reduction reduction = operator.combines() ? ReduceOp.of(operator).bind(target, 0, access.bytes()) : null;
         for (long at = 0, piece; at < access.bytes(); at += piece) {
-            piece = access.pieceBytes(at, Access.ATOMIC_PIECE_BYTES);
+            piece = access.pieceBytes(at, MemoryAccess.ATOMIC_PIECE_BYTES);
             atomicity.lock();
             try {
                 if (access.opcode().hasResult()) {

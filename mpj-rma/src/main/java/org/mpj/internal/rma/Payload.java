@@ -65,7 +65,7 @@ abstract class Payload implements IncomingTransfer {
             try {
                 into.unpack(at + received, in, index, length);
             } catch (RuntimeException e) {
-                drop(Access.faultOf(e));
+                drop(MemoryAccess.faultOf(e));
             }
         }
         received += length;

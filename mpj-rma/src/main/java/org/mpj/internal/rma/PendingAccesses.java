@@ -1,5 +1,6 @@
 package org.mpj.internal.rma;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -11,14 +12,17 @@ import org.mpj.internal.progress.Progress;
 
 /** The accesses to one window that this rank has sent and that are not complete. Called under the progress lock, but for {@link #mayHaveAny()}. */
 final class PendingAccesses {
+    /** Of more failed requests to one target, a flush assumes that the program has not seen them all. */
+    private static final int MOST_FAILED = 1024;
+
     private final CommState comm;
     private final Windows windows;
 
     /** By target. Accesses to one target complete in order, so the last stands for all. */
     private final Map<Integer, RemoteAccess> last = new HashMap<>();
 
-    /** By target: the first request that has failed since the last flush. The program may have dropped it. */
-    private final Map<Integer, RequestState> failed = new HashMap<>();
+    /** By target: the requests that have failed since the last flush. The program may have dropped them. */
+    private final Map<Integer, List<RequestState>> failed = new HashMap<>();
 
     private volatile boolean mayHaveAny;
 
@@ -33,7 +37,7 @@ final class PendingAccesses {
     }
 
     /** Sends an access. The request is that of a nonblocking call, and follows it. */
-    RemoteAccess start(int target, Access access, @Nullable RequestState request) {
+    RemoteAccess start(int target, MemoryAccess access, @Nullable RequestState request) {
         RemoteAccess remote = new RemoteAccess(this, comm.context, target, access);
         remote.start();
         last.put(target, remote);
@@ -57,8 +61,10 @@ final class PendingAccesses {
     void finished(RemoteAccess access, @Nullable RequestState failedRequest) {
         last.remove(access.target(), access);
         if (failedRequest != null) {
-            RequestState earlier = failed.get(access.target());
-            failed.put(access.target(), earlier == null || earlier.isReported() ? failedRequest : earlier);
+            List<RequestState> requests = failed.computeIfAbsent(access.target(), absent -> new ArrayList<>());
+            if (requests.size() <= MOST_FAILED) {
+                requests.add(failedRequest);
+            }
         }
         mayHaveAny = !last.isEmpty() || !failed.isEmpty();
     }
@@ -73,8 +79,12 @@ final class PendingAccesses {
             comm.progress.await(access, Progress.FOREVER, false);
         }
         RequestState unseen = null;
-        for (RequestState request : of(failed, target)) {
-            unseen = request.isReported() ? unseen : request;
+        for (List<RequestState> requests : of(failed, target)) {
+            for (RequestState request : requests) {
+                if (unseen == null && (!request.isSeen() || requests.size() > MOST_FAILED)) {
+                    unseen = request;
+                }
+            }
         }
         if (target == WindowState.ALL) {
             failed.clear();

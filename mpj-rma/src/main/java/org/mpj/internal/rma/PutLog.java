@@ -58,14 +58,13 @@ final class PutLog {
         this.extentBytes = extentBytes;
     }
 
-    /** Called under the progress lock. A request that is open may bring news with no further call. */
-    long beginPhase() {
-        learningAtFence = comm.owner.mayHaveOpenRequests() ? -1 : calls.learning;
-        return learningAtFence;
+    /** A request that is open may complete with no further call, and so order any later put. */
+    void beginPhase() {
+        comm.runLocked(() -> learningAtFence = comm.owner.mayHaveOpenRequests() ? -1 : calls.learning);
     }
 
     /** Called under the progress lock. A put that {@code releases} may itself be the flag that another rank waits for. */
-    void add(int target, Access access, boolean releases) {
+    void add(int target, MemoryAccess access, boolean releases) {
         if (puts.size() < MOST_RANGES) {
             puts.add(new Put(
                     target,
@@ -77,15 +76,24 @@ final class PutLog {
         }
     }
 
-    /** Called under the progress lock. */
     Phase endPhase() {
-        Phase phase = new Phase(puts, calls.signalling);
-        puts = new ArrayList<>();
-        return phase;
+        return comm.locked(() -> {
+            Phase phase = new Phase(puts, calls.signalling);
+            puts = new ArrayList<>();
+            return phase;
+        });
     }
 
-    /** Collective. Throws on all ranks if there is a conflict. */
+    /** Collective. Throws on all ranks if there is a conflict, and begins the next phase either way. */
     void check(Phase phase) {
+        try {
+            requireNoConflict(phase);
+        } finally {
+            beginPhase();
+        }
+    }
+
+    private void requireNoConflict(Phase phase) {
         Blocks<long[]> received = own.alltoallv(rangesByTarget(phase));
         List<Range> ranges = new ArrayList<>();
         long[] all = received.array();

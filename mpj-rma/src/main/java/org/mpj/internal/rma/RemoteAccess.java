@@ -10,7 +10,7 @@ import org.mpj.internal.progress.Operation;
 
 /** An access that goes by messages, in pieces. It is complete when the target has answered all of them. */
 final class RemoteAccess extends Operation implements TargetedOperation {
-    final Access access;
+    final MemoryAccess access;
 
     /** How much of it has been sent. */
     long sentBytes;
@@ -21,7 +21,7 @@ final class RemoteAccess extends Operation implements TargetedOperation {
     private @Nullable RequestState request;
     private @Nullable Fault firstFault;
 
-    RemoteAccess(PendingAccesses owner, Context context, int target, Access access) {
+    RemoteAccess(PendingAccesses owner, Context context, int target, MemoryAccess access) {
         super(context.progress);
         this.owner = owner;
         this.context = context;

@@ -50,14 +50,14 @@ final class Requester extends Task {
         this.peer = peer;
     }
 
-    /** Sends what the budget allows of an access, and the rest later. With {@code mayShareWrite}, no caller waits for it yet. */
-    void add(RemoteAccess access, boolean mayShareWrite) {
+    /** Sends what the budget allows of an access, and the rest later. With {@code mayBatch}, no caller waits for it yet. */
+    void add(RemoteAccess access, boolean mayBatch) {
         unsent.add(access);
         Fault ended = Windows.watch(messenger, peer);
         if (ended != null) {
             failAll(ended);
         } else {
-            send(mayShareWrite);
+            send(mayBatch);
         }
     }
 
@@ -71,31 +71,31 @@ final class Requester extends Task {
         return send(true);
     }
 
-    private int send(boolean mayShareWrite) {
+    private int send(boolean mayBatch) {
         int pieces = 0;
         for (;
                 !unsent.isEmpty()
                         && (unanswered.isEmpty()
                                 || charged < peer.connect().credit.budgetBytes());
                 pieces++) {
-            sendPiece(peer.connect(), unsent.element(), mayShareWrite);
+            sendPiece(peer.connect(), unsent.element(), mayBatch);
         }
         return pieces;
     }
 
-    private void sendPiece(Connection connection, RemoteAccess remote, boolean mayShareWrite) {
-        Access access = remote.access;
+    private void sendPiece(Connection connection, RemoteAccess remote, boolean mayBatch) {
+        MemoryAccess access = remote.access;
         Opcode opcode = access.opcode();
         long at = remote.sentBytes;
         boolean isCopy = !opcode.isAtomic() && access.layout().isContiguous();
-        long bytes = access.pieceBytes(at, isCopy ? COPY_PIECE_BYTES : Access.ATOMIC_PIECE_BYTES);
+        long bytes = access.pieceBytes(at, isCopy ? COPY_PIECE_BYTES : MemoryAccess.ATOMIC_PIECE_BYTES);
         Layout layout = access.layout().slice(at, bytes);
         boolean contiguous = layout.isContiguous();
         Data encodedLayout = contiguous ? ArrayData.EMPTY : Data.of(LayoutEncoding.encode(layout));
 
         WindowFrame frame = new WindowFrame(
                 progress, opcode, remote.windowId(), access.address() + (contiguous ? layout.low() : 0));
-        frame.setAccess(access.operator(), contiguous ? layout.uniformType() : null, bytes);
+        frame.setAccess(access, contiguous ? layout.uniformType() : null, bytes);
         frame.withPayload(access.operand(), at, opcode.operandBytes(access.operator(), bytes));
         Piece piece = new Piece(remote, frame, at, Credit.charge(bytes + encodedLayout.bytes()));
         unanswered.add(piece);
@@ -111,7 +111,7 @@ final class Requester extends Task {
             connection.send(first, true);
         }
         frame.start();
-        connection.send(frame, mayShareWrite && connection.continuesBurst(frame.payloadBytes()));
+        connection.send(frame, mayBatch && connection.continuesBurst(frame.payloadBytes()));
     }
 
     void takeDone(long count) throws ProtocolException {

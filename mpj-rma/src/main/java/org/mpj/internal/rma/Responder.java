@@ -1,5 +1,6 @@
 package org.mpj.internal.rma;
 
+import java.lang.invoke.VarHandle;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ import org.mpj.internal.progress.Progress;
 import org.mpj.internal.progress.Task;
 import org.mpj.internal.reduce.Operator;
 
-/** Serves one peer's requests, for all windows, and sends it the replies and the news of its locks. Requests come one after the other. */
+/** Serves one peer's requests, for all windows, and sends it the replies and the notifications about its locks. Requests come one after the other. */
 final class Responder extends Task {
     private final Windows windows;
     private final Messenger messenger;
@@ -25,7 +26,7 @@ final class Responder extends Task {
     /** A handler must not write to a link, so frames wait here until it has returned. */
     private final ArrayDeque<WindowFrame> outgoing = new ArrayDeque<>();
 
-    private Layout nextLayout = Access.NO_LAYOUT;
+    private Layout nextLayout = MemoryAccess.NO_LAYOUT;
 
     /** Holds the operand of one accumulate. */
     private byte[] operand = {};
@@ -43,20 +44,26 @@ final class Responder extends Task {
         return new Payload(Data.of(numbers), 0, bytes) {
             @Override
             void ended(@Nullable Fault outcome) {
-                nextLayout = outcome == null ? LayoutEncoding.decode(numbers) : Access.NO_LAYOUT;
+                nextLayout = outcome == null ? LayoutEncoding.decode(numbers) : MemoryAccess.NO_LAYOUT;
             }
         };
     }
 
-    /** Serves an access, or begins to. Returns where its operand goes. */
-    Payload takeAccess(Opcode opcode, long word, long window, long address, long bytes) {
+    /** Serves an access, or begins to. Returns where its operand goes. The fields are those of a {@link WindowFrame}. */
+    Payload takeAccess(Opcode opcode, long word, long window, long address, long bytes, long low, long high) {
         Primitive type = WindowFrame.type(word);
         Layout layout = type == null ? nextLayout : Layout.of(type, bytes >> type.shift);
-        nextLayout = Access.NO_LAYOUT;
+        nextLayout = MemoryAccess.NO_LAYOUT;
         Operator operator = WindowFrame.operator(word);
         long operandBytes = opcode.operandBytes(operator, bytes);
+        WindowState<?> state = windows.find(window);
+        if (state == null) {
+            return refused(operandBytes, closedEarly());
+        }
         try {
-            Part part = windows.require(window).ownPart();
+            Part part = state.ownPart();
+            part.requireMemory(low, high);
+            VarHandle.releaseFence(); // for the put of a single value
             if (opcode == Opcode.PUT) {
                 return new Operand(part.view(address, layout).writable(), operandBytes, () -> null);
             } else if (opcode == Opcode.GET) {
@@ -67,28 +74,38 @@ final class Responder extends Task {
             Data given = new ArrayData(operand, Primitive.BYTE, 0, (int) operandBytes);
             return new Operand(given, operandBytes, () -> {
                 Data old = opcode.hasResult() ? ArrayData.allocate(Primitive.BYTE, bytes) : ArrayData.EMPTY;
-                part.apply(new Access(opcode, operator, address, layout, 1, given, old));
+                part.apply(new MemoryAccess(opcode, operator, address, layout, 1, given, old));
                 return opcode.hasResult() ? old : null;
             });
         } catch (RuntimeException e) {
-            Payload refused = new Operand(ArrayData.EMPTY, operandBytes, () -> null);
-            refused.drop(Access.faultOf(e));
-            return refused;
+            return refused(operandBytes, MemoryAccess.faultOf(e));
         }
     }
 
+    private Payload refused(long operandBytes, Fault why) {
+        Payload refused = new Operand(ArrayData.EMPTY, operandBytes, () -> null);
+        refused.drop(why);
+        return refused;
+    }
+
+    /** The origin has the window open, so the ranks' close has failed. */
+    private static Fault closedEarly() {
+        return Fault.of(
+                Fault.Kind.PEER_FAILED, "the window was closed early, since some rank has died, left or thrown");
+    }
+
     void takeLockRequest(Opcode opcode, long window, long entry) {
-        try {
-            Locks locks = windows.require(window).locks;
-            if (opcode == Opcode.LOCK) {
-                locks.enqueueHere(entry);
-            } else {
-                locks.dequeueHere(entry);
-            }
-            replyDone();
-        } catch (IllegalStateException e) {
-            replyFailed(Access.faultOf(e));
+        WindowState<?> state = windows.find(window);
+        if (state == null) {
+            replyFailed(closedEarly());
+            return;
         }
+        if (opcode == Opcode.LOCK) {
+            state.locks.queues.addRemote(entry);
+        } else {
+            state.locks.queues.remove(state.comm.rank(), entry);
+        }
+        replyDone();
     }
 
     private void replyDone() {
@@ -124,17 +141,17 @@ final class Responder extends Task {
     }
 
     /** What is left of an access once its operand has come. It returns the result, if there is one. */
-    private interface Rest {
+    private interface Completion {
         @Nullable
         Data run();
     }
 
     private final class Operand extends Payload {
-        private final Rest rest;
+        private final Completion completion;
 
-        Operand(Data into, long bytes, Rest rest) {
+        Operand(Data into, long bytes, Completion completion) {
             super(into, 0, bytes);
-            this.rest = rest;
+            this.completion = completion;
         }
 
         @Override
@@ -144,7 +161,7 @@ final class Responder extends Task {
                 return;
             }
             try {
-                Data result = rest.run();
+                Data result = completion.run();
                 if (result == null) {
                     replyDone();
                 } else {
@@ -153,7 +170,7 @@ final class Responder extends Task {
                     send(reply);
                 }
             } catch (RuntimeException e) {
-                replyFailed(Access.faultOf(e));
+                replyFailed(MemoryAccess.faultOf(e));
             }
         }
     }

@@ -16,7 +16,7 @@ import org.mpj.internal.datatype.Primitive;
  * {@code SuperWord::find_adjacent_refs}). An array's values start 16 bytes into it, so its index has a constant <em>skew</em> of 48 bytes more.
  */
 final class SumLoops {
-    static final int MOST_BYTES = Access.ATOMIC_PIECE_BYTES;
+    static final int MOST_BYTES = MemoryAccess.ATOMIC_PIECE_BYTES;
 
     private static final int WIDE_SKEW = 48 / Long.BYTES;
     private static final int NARROW_SKEW = 48 / Integer.BYTES;

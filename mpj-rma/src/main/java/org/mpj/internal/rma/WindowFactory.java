@@ -176,7 +176,8 @@ public final class WindowFactory<A> {
 
         byte[][] addresses = AllocatingCollectives.allgatherBytes(comm, Data.of(address));
         for (int rank : host) {
-            // A rank that has no region could not be told from a dead one, so it takes no lock in the others'.
+            // Others learn of a lock holder's death from its region. So a rank without one maps none, and uses
+            // messages.
             if (regions != null && address.length > 0 && rank != self && addresses[rank].length > 0) {
                 map(regions, rank, addresses[rank], counts[rank] * element.extent(), host);
             }
@@ -196,7 +197,7 @@ public final class WindowFactory<A> {
     }
 
     private void warnOnce(@Nullable String shortage) {
-        if (shortage != null && !windows.warned.getAndSet(true) && comm.rank() == 0) {
+        if (shortage != null && !windows.warnedOfMessages.getAndSet(true) && comm.rank() == 0) {
             LoggerFactory.getLogger(Window.class).warn("using messages instead of shared memory, since {}", shortage);
         }
     }
@@ -219,7 +220,7 @@ public final class WindowFactory<A> {
                 memory.addShared(rank, region.get(), bytes, host, comm.rank());
             }
         } catch (IOException e) {
-            if (region.get().isOwnerAlive() && !windows.warned.getAndSet(true)) {
+            if (region.get().isOwnerAlive() && !windows.warnedOfMessages.getAndSet(true)) {
                 LoggerFactory.getLogger(Window.class)
                         .warn("using messages instead of the shared memory of rank {}: {}", rank, e.getMessage());
             }
@@ -239,7 +240,7 @@ public final class WindowFactory<A> {
             if (!own.allreduce(reachesAll, Op.LAND)) {
                 window.lifetime.serveMessages();
             }
-            window.beginPhase();
+            window.fences.opened();
             return window;
         } catch (RuntimeException e) {
             window.lifetime.release();

@@ -16,20 +16,22 @@ import org.mpj.internal.reduce.Operator;
  * A frame of the windows' protocol on its way out. A payload that does not fit in it follows as a transfer.
  *
  * <pre>
- * byte 0     1         2     4       8       16        24     32             40
- *      kind  operator  type  holder  window  argument  bytes  payload bytes  payload...
+ * byte 0     1         2     4       8       16        24     32   40    48             56
+ *      kind  operator  type  holder  window  argument  bytes  low  high  payload bytes  payload...
  * </pre>
  *
  * The window is the id of the receiver's context. In an access, the argument is the address, and the target's memory is so many bytes
- * of values of that type; or if there is no type, the {@link Opcode#LAYOUT} that came before. In other frames the argument is a lock's
+ * of values of that type; or if there is no type, the {@link Opcode#LAYOUT} that came before. Low and high are the addresses that the whole call lies between, so that a target refuses all its pieces or none. In other frames the argument is a lock's
  * entry, the count of a {@link Opcode#DONE}, or the notice of a fault. The holder is the dead rank of a {@link Opcode#HOLDER_FAILED}.
  */
-class WindowFrame extends OutgoingTransfer {
+final class WindowFrame extends OutgoingTransfer {
     static final int WINDOW_AT = 8;
     static final int ARGUMENT_AT = 16;
     static final int BYTES_AT = 24;
-    static final int PAYLOAD_BYTES_AT = 32;
-    static final int HEADER_BYTES = 40;
+    static final int LOW_AT = 32;
+    static final int HIGH_AT = 40;
+    static final int PAYLOAD_BYTES_AT = 48;
+    static final int HEADER_BYTES = 56;
 
     private static final int OPERATOR_SHIFT = 8;
     private static final int TYPE_SHIFT = 16;
@@ -44,6 +46,8 @@ class WindowFrame extends OutgoingTransfer {
 
     private final long window;
     private long word;
+    private long low;
+    private long high;
 
     WindowFrame(Progress progress, Opcode opcode, long window, long argument) {
         super(progress);
@@ -66,39 +70,42 @@ class WindowFrame extends OutgoingTransfer {
         return (int) (word >> HOLDER_SHIFT);
     }
 
-    final WindowFrame withHolder(int rank) {
+    WindowFrame withHolder(int rank) {
         word |= (long) rank << HOLDER_SHIFT;
         return this;
     }
 
-    final void setAccess(Operator operator, @Nullable Primitive type, long bytes) {
-        word |= (long) operator.ordinal() << OPERATOR_SHIFT | (type == null ? 0 : type.ordinal() + 1L) << TYPE_SHIFT;
+    void setAccess(MemoryAccess whole, @Nullable Primitive type, long bytes) {
+        low = whole.address() + whole.layout().low();
+        high = whole.address() + whole.layout().high();
+        word |= (long) whole.operator().ordinal() << OPERATOR_SHIFT
+                | (type == null ? 0 : type.ordinal() + 1L) << TYPE_SHIFT;
         accessBytes = bytes;
     }
 
-    final WindowFrame withPayload(Data payload, long from, long length) {
+    WindowFrame withPayload(Data payload, long from, long length) {
         data = payload;
         at = from;
         bytes = length;
         return this;
     }
 
-    final WindowFrame withPayload(Data payload) {
+    WindowFrame withPayload(Data payload) {
         return withPayload(payload, 0, payload.bytes());
     }
 
-    final long payloadBytes() {
+    long payloadBytes() {
         return bytes;
     }
 
     /** Counts it as pending. The caller then gives it to the connection. */
     @Override
-    public final void start() {
+    public void start() {
         begin();
     }
 
     @Override
-    protected final @Nullable Body writeHeader(Connection connection) {
+    protected @Nullable Body writeHeader(Connection connection) {
         boolean included = unreadable == null && bytes <= connection.maxFrameBytes() - HEADER_BYTES;
         WireBuffer out = connection.claim(HEADER_BYTES + (included ? (int) bytes : 0));
         if (out == null) {
@@ -110,6 +117,8 @@ class WindowFrame extends OutgoingTransfer {
                 .putLong(index + WINDOW_AT, window)
                 .putLong(index + ARGUMENT_AT, argument)
                 .putLong(index + BYTES_AT, accessBytes)
+                .putLong(index + LOW_AT, low)
+                .putLong(index + HIGH_AT, high)
                 .putLong(index + PAYLOAD_BYTES_AT, bytes);
         if (included && bytes > 0 && !packNext(out, index + HEADER_BYTES, (int) bytes)) {
             connection.abortClaim();
@@ -124,7 +133,7 @@ class WindowFrame extends OutgoingTransfer {
     }
 
     @Override
-    protected final void finish(@Nullable Fault outcome) {
+    protected void finish(@Nullable Fault outcome) {
         data = ArrayData.EMPTY;
         complete(unreadable);
     }

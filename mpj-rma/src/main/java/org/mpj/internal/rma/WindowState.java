@@ -9,7 +9,6 @@ import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.Datatype;
 import org.mpj.Op;
-import org.mpj.TypeMismatchException;
 import org.mpj.internal.access.Handles;
 import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.RequestState;
@@ -20,7 +19,6 @@ import org.mpj.internal.messaging.Peer;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.progress.Progress;
 import org.mpj.internal.reduce.Operator;
-import org.mpj.internal.schedule.Collective;
 
 /** One rank's end of a window. It sends each call to the memory or the messages that serve it. Safe from any thread. */
 public final class WindowState<A> {
@@ -30,6 +28,7 @@ public final class WindowState<A> {
     static final String FLUSH = "flush";
 
     public final CommState comm;
+    public final Fences fences;
     public final Handshakes handshakes;
 
     final Lifetime lifetime;
@@ -75,6 +74,7 @@ public final class WindowState<A> {
         this.locks = new Locks(this, windows, memory, pending);
         this.handshakes = new Handshakes(this, own);
         this.putLog = comm.config.strict() ? new PutLog(own, windows.calls(), element.extent()) : null;
+        this.fences = new Fences(this, putLog);
         this.observed = putLog != null || comm.owner.isTraced();
         this.mapped = new MappedParts(element.basic(), counts.length, observed);
         for (int rank = 0; rank < counts.length; rank++) {
@@ -244,19 +244,12 @@ public final class WindowState<A> {
         return opcode.hasResult() ? Bits.of(type, result) : 0;
     }
 
-    private void perform(String call, int rank, Access access, @Nullable RequestState request) {
+    private void perform(String call, int rank, MemoryAccess access, @Nullable RequestState request) {
         checkOpen(call);
         if (rank == Comm.PROC_NULL || access.bytes() == 0) {
             return;
         }
         Part part = memory.part(rank);
-        if (part == null && attached != null && access.bytes() > Access.ATOMIC_PIECE_BYTES) {
-            perform(
-                    call,
-                    rank,
-                    access.ofEnds(Handles.element(element.type())),
-                    null); // the target checks only a piece at a time
-        }
         if (part != null && !observed) {
             apply(call, rank, part, access);
         } else {
@@ -264,7 +257,7 @@ public final class WindowState<A> {
         }
     }
 
-    private void performLocked(String call, int rank, Access access, @Nullable RequestState request) {
+    private void performLocked(String call, int rank, MemoryAccess access, @Nullable RequestState request) {
         Part part = memory.part(rank);
         if (part == null && request != null) {
             pending.awaitRoom(rank);
@@ -287,7 +280,7 @@ public final class WindowState<A> {
         }
     }
 
-    private void apply(String call, int rank, Part part, Access access) {
+    private void apply(String call, int rank, Part part, MemoryAccess access) {
         Fault gone = comm.context.peer(rank).gone();
         if (gone != null) {
             throw comm.failure(label(call, rank), gone);
@@ -296,7 +289,7 @@ public final class WindowState<A> {
         try {
             part.apply(access);
         } catch (RuntimeException e) {
-            throw comm.failure(label(call, rank), Access.faultOf(e));
+            throw comm.failure(label(call, rank), MemoryAccess.faultOf(e));
         }
         VarHandle.fullFence();
     }
@@ -324,52 +317,6 @@ public final class WindowState<A> {
             });
         }
         VarHandle.fullFence();
-    }
-
-    /** A rank whose calls have failed still takes part, since the others wait for it. */
-    public void fence() {
-        checkOpen("fence");
-        PutLog.Phase phase = putLog == null ? null : comm.locked(putLog::endPhase);
-        try {
-            completeCalls();
-        } finally {
-            barrier();
-            if (phase != null) {
-                checkPuts(phase);
-            }
-        }
-    }
-
-    private void checkPuts(PutLog.Phase phase) {
-        try {
-            requireNonNull(putLog).check(phase);
-        } finally {
-            beginPhase();
-        }
-    }
-
-    private void barrier() {
-        try {
-            comm.collectives.run("fence", Collective.BARRIER, null, null, null, 0);
-        } catch (TypeMismatchException e) {
-            throw otherCall("fence", "closes the window", e);
-        }
-    }
-
-    RuntimeException otherCall(String call, String doing, TypeMismatchException cause) {
-        RuntimeException failure = comm.failure(
-                call,
-                Fault.of(
-                        Fault.Kind.TYPE_MISMATCH,
-                        "another rank " + doing + " in place of this call, perhaps because one of the two has thrown"));
-        failure.addSuppressed(cause);
-        return failure;
-    }
-
-    void beginPhase() {
-        if (putLog != null) {
-            comm.locked(putLog::beginPhase);
-        }
     }
 
     public Runnable lock(String call, int rank, boolean exclusive) {

@@ -29,7 +29,10 @@ final class Windows implements Feature, FrameHandler, PeerListener {
     static final long RELEASE_NANOS = 2_000_000_000;
 
     /** Whether some rank has said that shared memory is too small. Safe from any thread. */
-    final AtomicBoolean warned = new AtomicBoolean();
+    final AtomicBoolean warnedOfMessages = new AtomicBoolean();
+
+    /** Whether this rank has said that a close takes long. */
+    final AtomicBoolean warnedOfClose = new AtomicBoolean();
 
     private final Messenger messenger;
     private final Progress progress;
@@ -82,20 +85,24 @@ final class Windows implements Feature, FrameHandler, PeerListener {
         return System.nanoTime() - lastRelease < RELEASE_NANOS ? releasedBytes : 0;
     }
 
-    WindowState<?> require(long id) {
-        WindowState<?> window = open.get(id);
-        if (window == null) {
-            throw new IllegalStateException("the window has been closed");
-        }
-        return window;
+    /** Null if it has been released. */
+    @Nullable
+    WindowState<?> find(long id) {
+        return open.get(id);
     }
 
+    /** One for a peer that has gone is not kept. */
     Requester requester(Peer peer) {
-        return requesters.computeIfAbsent(peer, absent -> new Requester(messenger, peer));
+        return peer.gone() != null
+                ? new Requester(messenger, peer)
+                : requesters.computeIfAbsent(peer, absent -> new Requester(messenger, peer));
     }
 
+    /** As {@link #requester}. */
     Responder responder(Peer peer) {
-        return responders.computeIfAbsent(peer, absent -> new Responder(this, messenger, peer));
+        return peer.gone() != null
+                ? new Responder(this, messenger, peer)
+                : responders.computeIfAbsent(peer, absent -> new Responder(this, messenger, peer));
     }
 
     /** For strict mode. */
@@ -126,7 +133,14 @@ final class Windows implements Feature, FrameHandler, PeerListener {
             case PUT, GET, ACCUMULATE, GET_AND_ACCUMULATE, COMPARE_AND_EXCHANGE -> {
                 progress.noteRequest();
                 responder(peer)
-                        .takeAccess(opcode, word, window, argument, accessBytes)
+                        .takeAccess(
+                                opcode,
+                                word,
+                                window,
+                                argument,
+                                accessBytes,
+                                buffer.bytes.getLong(index + WindowFrame.LOW_AT),
+                                buffer.bytes.getLong(index + WindowFrame.HIGH_AT))
                         .receive(from, buffer, index, bytes);
             }
             case LOCK, UNLOCK -> {
@@ -140,7 +154,7 @@ final class Windows implements Feature, FrameHandler, PeerListener {
             case GRANTED, HOLDER_FAILED -> {
                 WindowState<?> state = open.get(window);
                 if (state != null) {
-                    state.locks.takeNews(opcode, argument, WindowFrame.holder(word));
+                    state.locks.onNotification(opcode, argument, WindowFrame.holder(word));
                 }
             }
         }
@@ -170,10 +184,18 @@ final class Windows implements Feature, FrameHandler, PeerListener {
     @Override
     public void beforeLeaving(boolean urgently) {
         List<WindowState<?>> all = List.copyOf(open.values());
-        if (!urgently) {
-            all.forEach(window -> window.lifetime.close(false));
+        RuntimeException first = null;
+        for (WindowState<?> window : urgently ? List.<WindowState<?>>of() : all) {
+            try {
+                window.lifetime.close(false);
+            } catch (RuntimeException e) {
+                first = first != null ? first : e;
+            }
         }
-        all.forEach(window -> window.lifetime.awaitRelease());
+        all.forEach(window -> window.lifetime.awaitRelease(urgently));
+        if (first != null) {
+            throw first;
+        }
     }
 
     @Override

@@ -1,7 +1,6 @@
 package org.mpj.internal.rma;
 
 import java.nio.ReadOnlyBufferException;
-import java.util.List;
 import org.mpj.internal.datatype.ArrayData;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Layout;
@@ -14,12 +13,12 @@ import org.mpj.internal.reduce.Operator;
  * One call on a target's memory, with its arguments checked.
  *
  * @param operator that of an accumulate
- * @param address the origin of the layout, in bytes from the start of the target's part
+ * @param address the origin of the layout, in bytes from the start of the target's part; or a lock's entry
  * @param itemBytes the length of what must not be cut, at most a piece; 1 if that is single values
  * @param operand what is written or combined; else empty
  * @param result where the values go that are read; else empty
  */
-record Access(
+record MemoryAccess(
         Opcode opcode, Operator operator, long address, Layout layout, long itemBytes, Data operand, Data result) {
     /** The most that an accumulate handles at once. It bounds how long a target is locked, and the memory that it needs. */
     static final int ATOMIC_PIECE_BYTES = 64 << 10;
@@ -27,8 +26,8 @@ record Access(
     static final Layout NO_LAYOUT = Layout.of(Primitive.BYTE, 0);
 
     /** For {@link Opcode#LOCK} and {@link Opcode#UNLOCK}. */
-    static Access ofLockEntry(Opcode opcode, long entry) {
-        return new Access(opcode, Operator.NO_OP, entry, NO_LAYOUT, 1, ArrayData.EMPTY, ArrayData.EMPTY);
+    static MemoryAccess ofLockEntry(Opcode opcode, long entry) {
+        return new MemoryAccess(opcode, Operator.NO_OP, entry, NO_LAYOUT, 1, ArrayData.EMPTY, ArrayData.EMPTY);
     }
 
     long bytes() {
@@ -41,14 +40,8 @@ record Access(
             return bytes() - at;
         }
         long end = at + mostBytes;
-        return layout.startOfValue(end - end % itemBytes) - at;
-    }
-
-    /** A get of the first and the last value that it reaches, in memory of this type. It fails where the whole would lie outside that. */
-    Access ofEnds(Primitive type) {
-        Layout value = Layout.of(type);
-        Layout ends = Layout.sequence(List.of(value.shift(layout.low()), value.shift(layout.high() - type.bytes())));
-        return new Access(Opcode.GET, Operator.NO_OP, address, ends, 1, ArrayData.EMPTY, ArrayData.allocate(type, 2));
+        long cut = layout.startOfValue(end - end % itemBytes);
+        return (cut > at ? cut : layout.startOfValue(end)) - at;
     }
 
     /** A copy that shares no memory with the original. */
