@@ -219,7 +219,7 @@ public final class File {
                 + switch (whence) {
                     case MPI.SEEK_SET -> 0;
                     case MPI.SEEK_CUR -> currentBytes;
-                    case MPI.SEEK_END -> file.end();
+                    case MPI.SEEK_END -> (file.end() + unit - 1) / unit * unit; // the file may end within an item
                     default -> throw new MPIException(MPI.ERR_ARG, "there is no such way to seek: " + whence);
                 };
         MPIException.require(position >= 0, MPI.ERR_ARG, "the position is negative: " + position / unit);

@@ -233,7 +233,7 @@ final class Disk implements Closeable {
     }
 
     /**
-     * Does work while no other atomic work, in any process, writes to some bytes of the file; or, if this work writes, reads them.
+     * Does work under one lock on a range of the file. A writer excludes all other atomic work there, and a reader excludes writers.
      * The work calls this disk's other methods.
      */
     long atomically(long offset, long bytes, boolean writing, Access work) throws IOException {
@@ -259,8 +259,7 @@ final class Disk implements Closeable {
         turn.lock();
         try {
             if (inAtomicWork) {
-                // On this thread, an interrupt would close the channel, and so release the lock with the work half
-                // done.
+                // An interrupt of this thread would close the channel, and so release the lock too early.
                 return onAnotherThread(work);
             }
             return use(takesLocks() ? () -> locks.holding(channel, offset, bytes, shared, work) : work);

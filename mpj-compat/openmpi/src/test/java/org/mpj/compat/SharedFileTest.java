@@ -44,6 +44,7 @@ class SharedFileTest {
             orderedCallsGoByRank(world, world.getRank());
             aSequentialFileTakesViewsAtThePointer(world, world.getRank());
             mistakesLeaveThePointer(world, world.getRank());
+            theEndIsAWholeItemAfterTheLastByte(world);
             atomicWritesNeverMix(world, world.getRank());
             MPI.Finalize();
         }
@@ -126,6 +127,19 @@ class SharedFileTest {
             assertFails(MPI.ERR_NOT_SAME, () -> file.setAtomicity(rank == 0));
             assertFails(MPI.ERR_ARG, () -> file.setView(MPI.DISPLACEMENT_CURRENT, MPI.INT, MPI.INT, "native"));
             assertThat(file.getPositionShared()).isEqualTo(2);
+            file.close();
+        }
+
+        private static void theEndIsAWholeItemAfterTheLastByte(Intracomm world) throws MPIException {
+            File file = new File(world, "ragged", NEW);
+            file.setSize(6);
+            file.setView(0, MPI.INT, MPI.INT, "native");
+            file.seek(0, MPI.SEEK_END);
+            file.seekShared(0, MPI.SEEK_END);
+            assertThat(file.getPosition()).isEqualTo(2);
+            assertThat(file.getPositionShared()).isEqualTo(2);
+            file.writeOrdered(new int[1], 1, MPI.INT);
+            assertThat(file.getSize()).isEqualTo(4L * (2 + RANKS));
             file.close();
         }
 
