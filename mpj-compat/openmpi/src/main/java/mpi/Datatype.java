@@ -91,6 +91,13 @@ public final class Datatype implements Freeable, Cloneable {
         return made;
     }
 
+    /** One item of the result covers the first {@code bytes} of this type's packed items. It is only for moving data. */
+    Datatype prefix(long bytes) throws MPIException {
+        org.mpj.Datatype<?> prefix = Prefix.of(layout(), complex, bytes);
+        MPIException.require(prefix.sizeBytes() == bytes, MPI.ERR_TYPE, "the data ends within a complex number");
+        return derive(prefix, bounds);
+    }
+
     private Datatype vector(int count, int blockLength, long strideBytes) {
         return derive(
                 layout().hvector(count, blockLength, strideBytes),
@@ -162,7 +169,7 @@ public final class Datatype implements Freeable, Cloneable {
         long[] blockBytes = IntStream.range(0, lengths.length)
                 .mapToLong(i -> lengths[i] * parts.get(i).layout().sizeBytes())
                 .toArray();
-        return new Datatype(
+        Datatype made = new Datatype(
                 layout,
                 org.mpj.Datatype.BYTE,
                 bytes -> {
@@ -171,6 +178,8 @@ public final class Datatype implements Freeable, Cloneable {
                 },
                 all,
                 true);
+        made.complex = size > 0 && parts.stream().allMatch(part -> part.complex);
+        return made;
     }
 
     private static long valuesInOne(long bytes, long[] blockBytes, List<Datatype> parts) {

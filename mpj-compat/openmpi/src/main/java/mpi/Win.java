@@ -156,6 +156,7 @@ public final class Win extends WinTransfers implements Freeable {
         run(() -> epochs.unlock(checked(rank)));
     }
 
+    /** Takes a shared lock on each rank in ascending order, and waits for each. */
     public void lockAll(int assertion) throws MPIException {
         run(() -> {
             requireLocking(assertion);

@@ -114,8 +114,13 @@ final class WinEpochs {
 
     void lockAll(boolean uncontended) throws MPIException {
         requireNoAccess();
-        for (int rank = 0; rank < ranks; rank++) {
-            lock(rank, false, uncontended);
+        try {
+            for (int rank = 0; rank < ranks; rank++) {
+                lock(rank, false, uncontended);
+            }
+        } catch (RuntimeException e) {
+            releaseLocks();
+            throw e;
         }
         lockedAll = true;
     }
@@ -126,9 +131,13 @@ final class WinEpochs {
         try {
             window.flush();
         } finally {
-            for (int rank = 0; rank < ranks; rank++) {
-                unlock(rank);
-            }
+            releaseLocks();
+        }
+    }
+
+    private void releaseLocks() throws MPIException {
+        for (int rank : unlocks.keySet()) {
+            unlock(rank);
         }
     }
 

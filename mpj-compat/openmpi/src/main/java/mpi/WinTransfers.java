@@ -1,22 +1,30 @@
 package mpi;
 
 import java.nio.Buffer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Buf;
 
 /** The calls of a {@link Win} that move data. Each starts the library's nonblocking form, which the end of the epoch completes. */
 abstract class WinTransfers extends WinBase {
     /** Where data lies at its target. */
-    private record Target(int rank, long offsetBytes, org.mpj.Datatype<Object> layout, long sizeBytes) {}
+    private record Target(int rank, long offsetBytes, Datatype type, long sizeBytes) {
+        /** For a call that moves so many bytes. One that moves none reaches no memory, so its displacement may be any. */
+        long offsetFor(long bytes) {
+            return bytes == 0 ? 0 : offsetBytes;
+        }
+
+        @SuppressWarnings("unchecked")
+        org.mpj.Datatype<Object> layoutFor(long bytes) throws MPIException {
+            return (org.mpj.Datatype<Object>) (endsWithinItem(bytes, type) ? type.prefix(bytes) : type).layout();
+        }
+    }
 
     WinTransfers(Comm comm, long sizeBytes, long unitBytes, Opener opener) throws MPIException {
         super(comm, sizeBytes, unitBytes, opener);
     }
 
-    @SuppressWarnings("unchecked")
     private Target target(int rank, int disp, int count, Datatype type) throws MPIException {
-        org.mpj.Datatype<Object> layout = (org.mpj.Datatype<Object>) Memory.layout(type);
+        long itemBytes = Memory.layout(type).sizeBytes();
         MPIException.require(count >= 0, MPI.ERR_COUNT, "the target's count is negative");
         MPIException.require(disp >= 0, MPI.ERR_DISP, "the displacement is negative");
         long unitBytes = 0;
@@ -24,8 +32,11 @@ abstract class WinTransfers extends WinBase {
             epochs.requireAccessTo(checked(rank));
             unitBytes = unitsBytes[rank];
         }
-        return new Target(
-                rank, Math.multiplyExact(disp, unitBytes), layout, Math.multiplyExact(count, layout.sizeBytes()));
+        return new Target(rank, Math.multiplyExact(disp, unitBytes), type, Math.multiplyExact(count, itemBytes));
+    }
+
+    private static boolean endsWithinItem(long bytes, Datatype type) {
+        return bytes > 0 && bytes % type.layout().sizeBytes() != 0;
     }
 
     private static void requireRoom(long dataBytes, long roomBytes) throws MPIException {
@@ -35,29 +46,42 @@ abstract class WinTransfers extends WinBase {
         }
     }
 
+    /** A buffer that is too short must not be reported as a call beyond the window. */
+    private static Buf<Object> view(@Nullable Buffer buffer, long count, Datatype type) throws MPIException {
+        try {
+            return Memory.view(buffer, count, type);
+        } catch (IndexOutOfBoundsException e) {
+            throw new MPIException(MPI.ERR_BUFFER, e);
+        }
+    }
+
     /** What goes to a target. As in a receive, the target may name more room than it needs. */
     private static Buf<Object> data(@Nullable Buffer buffer, int count, Datatype type, Target to) throws MPIException {
-        Buf<Object> data = Memory.view(buffer, count, type);
+        Buf<Object> data = view(buffer, count, type);
         requireRoom(data.sizeBytes(), to.sizeBytes);
         return data;
     }
 
-    /** As many items of a buffer as so many bytes from a target fill. */
+    /** The part of a buffer that so many bytes from a target fill. */
     private static Buf<Object> room(Buffer buffer, int count, Datatype type, long bytes) throws MPIException {
         long itemBytes = Memory.layout(type).sizeBytes();
         MPIException.require(count >= 0, MPI.ERR_COUNT, "the count is negative");
         requireRoom(bytes, count * itemBytes);
-        MPIException.require(
-                bytes == 0 || bytes % itemBytes == 0,
-                MPI.ERR_TYPE,
-                "the target's data ends within an item of the origin's datatype");
-        return Memory.view(buffer, bytes == 0 ? 0 : bytes / itemBytes, type);
+        return endsWithinItem(bytes, type)
+                ? view(buffer, 1, type.prefix(bytes))
+                : view(buffer, bytes == 0 ? 0 : bytes / itemBytes, type);
     }
 
-    /** Makes the library's call. An argument that it refuses is of this class. */
-    private static <T> T transfer(int errorClass, Supplier<T> transfer) throws MPIException {
+    /** A call of the library's, given where the data lies at its target. */
+    private interface Transfer<T> {
+        T start(long offsetBytes, org.mpj.Datatype<Object> layout);
+    }
+
+    /** Moves as many bytes as {@code local} has. An argument that the library refuses is an error of the given class. */
+    private static <T> T transfer(int errorClass, Buf<?> local, Target target, Transfer<T> transfer)
+            throws MPIException {
         try {
-            return transfer.get();
+            return transfer.start(target.offsetFor(local.sizeBytes()), target.layoutFor(local.sizeBytes()));
         } catch (IllegalArgumentException e) {
             throw new MPIException(errorClass, e);
         }
@@ -91,7 +115,7 @@ abstract class WinTransfers extends WinBase {
         return request(call(() -> {
             Target to = target(targetRank, targetDisp, targetCount, targetType);
             Buf<Object> data = data(origin, orgCount, orgType, to);
-            return transfer(MPI.ERR_TYPE, () -> window.iput(data, to.rank, to.offsetBytes, to.layout));
+            return transfer(MPI.ERR_TYPE, data, to, (offset, layout) -> window.iput(data, to.rank, offset, layout));
         }));
     }
 
@@ -119,7 +143,7 @@ abstract class WinTransfers extends WinBase {
         return request(call(() -> {
             Target from = target(targetRank, targetDisp, targetCount, targetType);
             Buf<Object> into = room(origin, orgCount, orgType, from.sizeBytes);
-            return transfer(MPI.ERR_TYPE, () -> window.iget(into, from.rank, from.offsetBytes, from.layout));
+            return transfer(MPI.ERR_TYPE, into, from, (offset, layout) -> window.iget(into, from.rank, offset, layout));
         }));
     }
 
@@ -151,7 +175,8 @@ abstract class WinTransfers extends WinBase {
             org.mpj.Op<Object> how = op.inWindow(targetType);
             Target to = target(targetRank, targetDisp, targetCount, targetType);
             Buf<Object> data = data(origin, orgCount, orgType, to);
-            return transfer(MPI.ERR_OP, () -> window.iaccumulate(data, to.rank, to.offsetBytes, how, to.layout));
+            return transfer(
+                    MPI.ERR_OP, data, to, (offset, layout) -> window.iaccumulate(data, to.rank, offset, how, layout));
         }));
     }
 
@@ -201,9 +226,23 @@ abstract class WinTransfers extends WinBase {
             Target at = target(targetRank, targetDisp, targetCount, targetType);
             Buf<Object> old = room(result, resultCount, resultType, at.sizeBytes);
             Buf<Object> data = op == MPI.NO_OP ? old : data(origin, orgCount, orgType, at);
-            return transfer(
-                    MPI.ERR_OP, () -> window.igetAndAccumulate(data, old, at.rank, at.offsetBytes, how, at.layout));
+            if (data.sizeBytes() == old.sizeBytes()) {
+                return startGetAccumulate(data, old, at, how);
+            }
+            // The library fetches only the values that it combines. So this reads all, and then fetches those again.
+            Buf<Object> oldOfCombined = room(result, resultCount, resultType, data.sizeBytes());
+            startGetAccumulate(old, old, at, org.mpj.Op.NO_OP).await();
+            return startGetAccumulate(data, oldOfCombined, at, how);
         }));
+    }
+
+    private org.mpj.Request startGetAccumulate(Buf<Object> data, Buf<Object> old, Target at, org.mpj.Op<Object> op)
+            throws MPIException {
+        return transfer(
+                MPI.ERR_OP,
+                old,
+                at,
+                (offset, layout) -> window.igetAndAccumulate(data, old, at.rank, offset, op, layout));
     }
 
     public void fetchAndOp(@Nullable Buffer origin, Buffer result, Datatype type, int targetRank, int targetDisp, Op op)
@@ -218,11 +257,11 @@ abstract class WinTransfers extends WinBase {
         run(() -> {
             Target at = target(targetRank, targetDisp, 1, type);
             MPIException.require(type.layout() == type.element, MPI.ERR_TYPE, "compareAndSwap needs a basic datatype");
-            Buf<Object> value = Memory.view(origin, 1, type);
-            Buf<Object> expected = Memory.view(compare, 1, type);
-            Buf<Object> old = Memory.view(result, 1, type);
-            transfer(MPI.ERR_TYPE, () -> {
-                window.compareAndExchange(expected, value, old, at.rank, at.offsetBytes);
+            Buf<Object> value = view(origin, 1, type);
+            Buf<Object> expected = view(compare, 1, type);
+            Buf<Object> old = view(result, 1, type);
+            transfer(MPI.ERR_TYPE, old, at, (offset, layout) -> {
+                window.compareAndExchange(expected, value, old, at.rank, offset);
                 return old;
             });
         });

@@ -1,6 +1,8 @@
 package org.mpj.compat;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.mpj.compat.OpenMpiTest.assertFails;
 
 import java.nio.ByteBuffer;
@@ -8,6 +10,7 @@ import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import mpi.Datatype;
 import mpi.DoubleInt;
@@ -69,6 +72,11 @@ class WinTest {
             Program program = new Program(MPI.COMM_WORLD.getRank());
             program.displacementsCountTheTargetsUnit();
             program.datatypesAtBothEnds();
+            program.dataMayEndWithinAnItem();
+            program.structsAndComplexNumbersMayEndWithinAnItem();
+            program.aFetchMayCombineFewerValuesThanItReads();
+            program.anEmptyCallReachesNoMemory();
+            program.anInterruptedLockAllHoldsNoLock();
             program.postAndStart();
             for (int flavor : new int[] {Win.FLAVOR_PRIVATE, Win.FLAVOR_SHARED}) {
                 program.locksAndAtomics(new Win(3, 1, MPI.INFO_NULL, MPI.COMM_WORLD, MPI.newLongBuffer(0), flavor));
@@ -142,6 +150,103 @@ class WinTest {
             }
             pairs.free();
             complex.free();
+        }
+
+        private void dataMayEndWithinAnItem() throws MPIException {
+            IntBuffer memory = MPI.newIntBuffer(8);
+            Datatype spread = Datatype.createVector(3, 1, 2, MPI.INT);
+            Win win = open(memory);
+            win.fence(0);
+            win.put(ints(1, 2, 3, 4, 5), 5, MPI.INT, next, 0, 2, spread);
+            win.fence(0);
+            win.accumulate(ints(10, 20), 2, MPI.INT, next, 0, 1, spread, MPI.SUM);
+            win.fence(0);
+            assertThat(contents(memory)).containsExactly(11, 0, 22, 0, 3, 4, 0, 5);
+            IntBuffer into = ints(-1, -1, -1, -1, -1);
+            win.get(into, 1, spread, next, 4, 2, MPI.INT);
+            win.free();
+            assertThat(contents(into)).containsExactly(3, -1, 4, -1, -1);
+        }
+
+        private void structsAndComplexNumbersMayEndWithinAnItem() throws MPIException {
+            Datatype triple = Datatype.createStruct(
+                    new int[] {1, 1, 1}, new int[] {8, 0, 4}, new Datatype[] {MPI.LONG, MPI.INT, MPI.FLOAT});
+            Datatype pair =
+                    Datatype.createStruct(new int[] {1, 1}, new int[] {0, 8}, new Datatype[] {MPI.LONG, MPI.INT});
+            ByteBuffer record = MPI.newByteBuffer(16).putFloat(4, 0.5f);
+            DoubleBuffer numbers = MPI.newDoubleBuffer(6).put(1, 1).put(4, 3);
+            Win records = new Win(record, 16, 1, MPI.INFO_NULL, world);
+            Win complex = new Win(numbers, 6, 1, MPI.INFO_NULL, world);
+            records.fence(0);
+            complex.fence(0);
+            records.put(MPI.newByteBuffer(12).putLong(7).putInt(9), 1, pair, next, 0, 1, triple);
+            Datatype spread = Datatype.createVector(3, 1, 2, MPI.DOUBLE_COMPLEX);
+            DoubleBuffer twiceI = MPI.newDoubleBuffer(4).put(1, 2).put(3, 2);
+            complex.accumulate(twiceI, 2, MPI.DOUBLE_COMPLEX, next, 0, 1, spread, MPI.PROD);
+            records.fence(0);
+            complex.fence(0);
+            assertThat(new double[] {record.getLong(8), record.getInt(0), record.getFloat(4)})
+                    .containsExactly(7, 9, 0.5);
+            assertThat(new double[] {numbers.get(0), numbers.get(5)}).containsExactly(-2, 6);
+            world.barrier();
+
+            Datatype two = Datatype.createStruct(new int[] {2}, new int[] {0}, new Datatype[] {MPI.DOUBLE_COMPLEX});
+            DoubleBuffer old = MPI.newDoubleBuffer(4);
+            complex.getAccumulate(twiceI, 1, MPI.DOUBLE_COMPLEX, old, 1, two, next, 0, 1, two, MPI.PROD);
+            complex.fence(0);
+            assertThat(new double[] {old.get(0), numbers.get(1)}).containsExactly(-2, -4);
+            records.free();
+            complex.free();
+        }
+
+        private void aFetchMayCombineFewerValuesThanItReads() throws MPIException {
+            IntBuffer memory = ints(1, 2, 3);
+            IntBuffer old = ints(0, 0, 0);
+            Win win = open(memory);
+            win.lock(MPI.LOCK_SHARED, next, 0);
+            win.rGetAccumulate(ints(10), 1, MPI.INT, old, 3, MPI.INT, next, 0, 3, MPI.INT, MPI.SUM)
+                    .waitFor();
+            assertThat(contents(old)).containsExactly(1, 2, 3);
+            win.getAccumulate(ints(), 0, MPI.INT, old, 3, MPI.INT, next, 0, 3, MPI.INT, MPI.SUM);
+            win.unlock(next);
+            assertThat(contents(old)).containsExactly(11, 2, 3);
+            win.free();
+            assertThat(contents(memory)).containsExactly(11, 2, 3);
+        }
+
+        private void anEmptyCallReachesNoMemory() throws MPIException {
+            Win win = open(ints());
+            win.post(MPI.GROUP_EMPTY, 0);
+            win.start(MPI.GROUP_EMPTY, 0);
+            win.complete();
+            assertThat(win.test()).isTrue();
+            win.fence(0);
+            win.put(ints(), 0, MPI.INT, next, 5, 0, MPI.INT);
+            win.put(ints(), 0, MPI.INT, next, 5, 1, MPI.INT);
+            win.get(ints(), 0, MPI.INT, next, 5, 0, MPI.INT);
+            win.accumulate(ints(), 0, MPI.INT, next, 5, 0, MPI.INT, MPI.SUM);
+            win.getAccumulate(ints(), 0, MPI.INT, ints(), 0, MPI.INT, next, 5, 0, MPI.INT, MPI.SUM);
+            win.free();
+        }
+
+        private void anInterruptedLockAllHoldsNoLock() throws MPIException {
+            Win win = open(ints(0));
+            if (rank == 1) {
+                win.lock(MPI.LOCK_EXCLUSIVE, 1, 0);
+            }
+            world.barrier();
+            if (rank == 0) {
+                CompletableFuture.delayedExecutor(200, MILLISECONDS).execute(Thread.currentThread()::interrupt);
+                assertThatThrownBy(() -> win.lockAll(0)).isInstanceOf(MPIException.class);
+                assertThat(Thread.interrupted()).isTrue();
+            }
+            world.barrier();
+            if (rank == 1) {
+                win.unlock(1);
+            }
+            win.lock(MPI.LOCK_EXCLUSIVE, 0, 0);
+            win.unlock(0);
+            win.free();
         }
 
         /** The window's ranks are the reverse of those of the world, whose groups name the peers. */
@@ -293,6 +398,8 @@ class WinTest {
             win.fence(0);
             assertFails(MPI.ERR_RMA_RANGE, () -> win.put(two, 2, MPI.INT, next, 1, 2, MPI.INT));
             assertFails(MPI.ERR_BUFFER, () -> win.put(ints(1), 2, MPI.INT, next, 0, 2, MPI.INT));
+            assertFails(MPI.ERR_BUFFER, () -> win.get(ints(1), 2, MPI.INT, next, 0, 2, MPI.INT));
+            assertFails(MPI.ERR_TYPE, () -> win.put(two, 1, MPI.INT, next, 0, 1, MPI.LONG));
             assertFails(MPI.ERR_RANK, () -> win.put(two, 1, MPI.INT, RANKS, 0, 1, MPI.INT));
             assertFails(MPI.ERR_DISP, () -> win.put(two, 1, MPI.INT, next, -1, 1, MPI.INT));
             assertFails(MPI.ERR_COUNT, () -> win.get(two, 1, MPI.INT, next, 0, -1, MPI.INT));
