@@ -33,11 +33,12 @@ import org.mpj.internal.rma.WindowState;
  *
  * <p><b>Calls.</b> Any thread may make any call at any time until the window is closed; there are no epochs. A blocking call has taken
  * effect at its target when it returns. A nonblocking call's buffers belong to the library until it is complete. It may wait if thousands
- * of earlier ones are not complete. A call on buffers whose target is {@link Comm#PROC_NULL} does nothing.
+ * of earlier ones are not complete. A call whose target is {@link Comm#PROC_NULL} does nothing, and
+ * {@link #expose} and {@link #access} skip it; but a lock and the calls that return a value refuse it.
  *
  * <p><b>Offsets</b> count the window's elements. A call that reaches outside the target's part throws an {@link IndexOutOfBoundsException}
  * and changes nothing. One whose types do not match throws a {@link TypeMismatchException}. A window of bytes holds values of any type,
- * through a layout that is a {@linkplain Datatype#struct struct}.
+ * in buffers and layouts that are {@linkplain Datatype#struct structs}.
  *
  * <p><b>Atomicity.</b> The accumulates, {@link #getAndAdd} and {@code compareAndExchange} are atomic with respect to each other, for each
  * basic value, complex number or pair of {@link Op#MINLOC}. Those of one thread to one target take effect in order. A put or a get is not
@@ -438,7 +439,7 @@ public final class Window<A> implements AutoCloseable {
         };
     }
 
-    /** Waits until each of some ranks has called {@link #expose} for this one ({@code MPI_Win_start}). */
+    /** Waits until each of some ranks has called {@link #expose} for this one ({@code MPI_Win_start}). So a rank that does both exposes first. */
     public Access access(int... targets) {
         return state.handshakes.access(targets)::run;
     }

@@ -230,6 +230,9 @@ class WindowTransfersTest {
                 assertThat(Request.testAll(window.iput(buf, Comm.PROC_NULL, 0), window.iget(buf, Comm.PROC_NULL, 0)))
                         .isTrue();
                 window.flush(Comm.PROC_NULL);
+                window.putInt(7, Comm.PROC_NULL, 0);
+                window.expose(Comm.PROC_NULL).close();
+                window.access(Comm.PROC_NULL).close();
                 window.fence();
                 assertThat(seven).containsExactly(7);
                 assertThat(window.getInt(comm.rank(), 0)).isZero();

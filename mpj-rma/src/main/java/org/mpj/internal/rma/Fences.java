@@ -45,7 +45,7 @@ public final class Fences {
         try {
             comm.collectives.run(CALL, Collective.BARRIER, null, null, null, 0);
         } catch (TypeMismatchException e) {
-            throw mismatch(comm, CALL, "closes the window", e);
+            throw mismatch(comm, CALL, "closes the window");
         }
         if (phase != null) {
             requireNonNull(putLog).check(phase);
@@ -60,10 +60,9 @@ public final class Fences {
     }
 
     /** For a fence that meets another rank's close, or the reverse. */
-    static RuntimeException mismatch(CommState comm, String call, String doing, TypeMismatchException cause) {
-        String problem = "another rank " + doing + " in place of this call, perhaps because one of the two has thrown";
-        RuntimeException failure = comm.failure(call, Fault.of(Fault.Kind.TYPE_MISMATCH, problem));
-        failure.addSuppressed(cause);
-        return failure;
+    static RuntimeException mismatch(CommState comm, String call, String doing) {
+        String problem =
+                "another rank " + doing + " in place of this call; one of the two has left out a fence, or has thrown";
+        return comm.failure(call, Fault.of(Fault.Kind.TYPE_MISMATCH, problem));
     }
 }

@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.mpj.Buf;
+import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.Request;
 import org.mpj.SendMode;
@@ -25,8 +26,8 @@ public final class Handshakes {
     }
 
     /** Tells the origins that this rank's part is ready. The requests complete when they have ended their access. */
-    public List<Request> expose(int... origins) {
-        check("expose", "origin", origins);
+    public List<Request> expose(int... given) {
+        int[] origins = checked("expose", "origin", given);
         VarHandle.fullFence();
         List<Request> requests = new ArrayList<>();
         for (int origin : origins) {
@@ -38,8 +39,7 @@ public final class Handshakes {
 
     /** Waits until the targets have exposed their parts. Returns what ends the access. */
     public Runnable access(int... given) {
-        int[] targets = given.clone();
-        check("access", "target", targets);
+        int[] targets = checked("access", "target", given);
         for (int target : targets) {
             own.recv(NOTHING, target, EXPOSED_TAG);
         }
@@ -63,15 +63,20 @@ public final class Handshakes {
         own.send(NOTHING, rank, tag, SendMode.BUFFERED);
     }
 
-    private void check(String call, String role, int[] ranks) {
+    /** The ranks but for {@link Comm#PROC_NULL}. */
+    private int[] checked(String call, String role, int[] ranks) {
         window.checkOpen(call);
         BitSet seen = new BitSet();
         for (int rank : ranks) {
+            if (rank == Comm.PROC_NULL) {
+                continue;
+            }
             window.comm.checkRank(call, role, rank);
             if (seen.get(rank)) {
                 throw window.comm.badArgument(call, "the " + role + " " + rank + " is named twice");
             }
             seen.set(rank);
         }
+        return seen.stream().toArray();
     }
 }

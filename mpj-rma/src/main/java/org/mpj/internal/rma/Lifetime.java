@@ -89,7 +89,7 @@ final class Lifetime {
                 releasesLater = true;
             }
         } catch (TypeMismatchException e) {
-            throw Fences.mismatch(comm, "close", "is in a fence", e);
+            throw Fences.mismatch(comm, "close", "is in a fence");
         } finally {
             if (!releasesLater) {
                 release();

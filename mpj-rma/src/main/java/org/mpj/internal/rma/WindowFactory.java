@@ -209,7 +209,7 @@ public final class WindowFactory<A> {
             return null;
         } catch (OutOfMemoryError e) {
             return "rank " + comm.rank() + " has no shared memory for its " + bytes
-                    + " bytes, and they do not fit in its direct buffers, whose limit is -XX:MaxDirectMemorySize or else -Xmx";
+                    + " bytes (there is too little, or its transport has none), and they do not fit in its direct buffers, whose limit is -XX:MaxDirectMemorySize or else -Xmx";
         }
     }
 

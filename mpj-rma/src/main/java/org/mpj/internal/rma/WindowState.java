@@ -227,13 +227,16 @@ public final class WindowState<A> {
         if (element.basic() != Primitive.INT) {
             return Primitive.LONG;
         } else if (one != (int) one || other != (int) other) {
-            throw comm.badArgument(call, "the window holds ints, but " + (one != (int) one ? one : other) + " is none");
+            throw comm.badArgument(
+                    call, "the window holds ints, but " + (one != (int) one ? one : other) + " does not fit in one");
         }
         return Primitive.INT;
     }
 
     private long performOnValue(String call, Opcode opcode, Primitive type, int rank, long offset, long... operands) {
-        comm.checkRank(call, "target", rank);
+        if (opcode.hasResult()) { // PROC_NULL has no value to give
+            comm.checkRank(call, "target", rank);
+        }
         Data result = opcode.hasResult() ? Bits.toData(type, 0) : ArrayData.EMPTY;
         perform(
                 call,
