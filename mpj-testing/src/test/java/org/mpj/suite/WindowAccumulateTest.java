@@ -349,7 +349,7 @@ class WindowAccumulateTest {
         Wire.MEMORY.world().run(2, comm -> {
             Buf<byte[]> data = WindowSamples.random(Datatype.BYTE, 8 * (item + 1), 1)
                     .as(Datatype.BYTE.contiguous(item).resized(0, item + 1), 8);
-            try (Window<byte[]> window = Window.allocate(comm, Datatype.BYTE, 8 * item)) {
+            try (Window<byte[]> window = Window.allocate(comm, Datatype.BYTE, 8L * item)) {
                 window.accumulate(data, 1, 0, Op.REPLACE, doubles);
                 window.fence();
                 assertThat(window.local().pack()).isEqualTo(comm.rank() == 1 ? data.pack() : new byte[8 * item]);
