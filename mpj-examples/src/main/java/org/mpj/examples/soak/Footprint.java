@@ -76,8 +76,11 @@ public record Footprint(double heap, double direct, double shared, long mappings
         ReferenceQueue<Object> processed = new ReferenceQueue<>();
         Reference<Object> marker = new PhantomReference<>(new Object(), processed);
         System.gc();
-        processed.remove();
-        Reference.reachabilityFence(marker);
+        try {
+            processed.remove();
+        } finally {
+            Reference.reachabilityFence(marker);
+        }
         return ManagementFactory.getMemoryPoolMXBeans().stream()
                 .filter(pool -> pool.getType() == MemoryType.HEAP)
                 .mapToLong(pool -> pool.getCollectionUsage().getUsed())
