@@ -25,6 +25,7 @@
     <module>mpj-collectives</module>
     <module>mpj-topology</module>
     <module>mpj-rma</module>
+    <module>mpj-resilience</module>
     <module>mpj-runtime</module>
     <module>mpj-testing</module>
     <module>mpj-compat</module>
@@ -73,6 +74,11 @@
       <dependency>
         <groupId>org.mpj</groupId>
         <artifactId>mpj-rma</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mpj</groupId>
+        <artifactId>mpj-resilience</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

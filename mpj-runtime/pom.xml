@@ -38,6 +38,10 @@
     </dependency>
     <dependency>
       <groupId>org.mpj</groupId>
+      <artifactId>mpj-resilience</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mpj</groupId>
       <artifactId>mpj-relocated</artifactId>
     </dependency>
     <!-- For the examples, which bin/mpjrun runs with target/lib. -->
@@ -65,6 +69,13 @@
       </resource>
     </resources>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- These tests spend much of their time waiting for other processes. -->
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>

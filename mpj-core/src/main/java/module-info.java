@@ -12,12 +12,14 @@ module org.mpj.core {
     exports org.mpj.io;
     exports org.mpj.spi;
     exports org.mpj.internal.access to
+            org.mpj.resilience,
             org.mpj.rma,
             org.mpj.foreign,
             mpj.compat.mpijava,
             mpj.compat.openmpi,
             org.mpj.topology;
     exports org.mpj.internal.comm to
+            org.mpj.resilience,
             org.mpj.foreign,
             org.mpj.rma,
             mpj.compat.mpijava,
@@ -48,14 +50,18 @@ module org.mpj.core {
     exports org.mpj.internal.inmemory to
             org.mpj.testing;
     exports org.mpj.internal.job to
+            org.mpj.resilience,
             org.mpj.runtime,
             org.mpj.testing;
     exports org.mpj.internal.datatype to
+            org.mpj.resilience,
             org.mpj.rma,
             org.mpj.foreign,
             mpj.compat.mpijava,
             mpj.compat.openmpi,
             org.mpj.topology;
+    exports org.mpj.internal.supervision to
+            org.mpj.runtime;
     exports org.mpj.internal.trace to
             org.mpj.runtime;
     exports org.mpj.internal.schedule to

@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module org.mpj.runtime {
     requires transitive org.mpj.core;
+    requires transitive org.mpj.resilience;
     requires transitive org.mpj.rma;
     requires transitive org.mpj.topology;
     requires org.mpj.collectives;

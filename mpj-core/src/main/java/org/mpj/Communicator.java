@@ -13,9 +13,12 @@ import org.mpj.internal.comm.AllocatingCollectives;
 import org.mpj.internal.comm.BufferExchange;
 import org.mpj.internal.comm.CommFactory;
 import org.mpj.internal.comm.CommState;
+import org.mpj.internal.comm.Deaths;
 import org.mpj.internal.comm.DynamicProcesses;
 import org.mpj.internal.comm.GroupCreation;
+import org.mpj.internal.comm.Revocations;
 import org.mpj.internal.comm.ScalarMessages;
+import org.mpj.internal.comm.Voting;
 import org.mpj.internal.datatype.BlockList;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.reduce.Operator;
@@ -138,6 +141,72 @@ public final class Communicator implements Comm {
      */
     public InterCommunicator connect(@Nullable String portName, int root, Duration limit) {
         return connected("connect", () -> DynamicProcesses.connect(state, portName, root, limit, "connected"));
+    }
+
+    /**
+     * Makes the calls on this communicator throw a {@link RevokedException} on all ranks, so that none waits for a rank that has given up
+     * ({@code MPIX_Comm_revoke}). One rank calls it, and does not wait for the others. It cannot be undone.
+     *
+     * <p>Pending operations fail, unless their message has matched already. Whatever was derived from this communicator is revoked too:
+     * communicators, topologies, windows and files, but not the result of {@link #shrink()}. These still work: {@link #agree(int)}, {@link
+     * #shrink()}, {@link #failed()}, {@link #acknowledgeFailures()}, {@link #close()} and the methods that do not communicate.
+     *
+     * @throws UnsupportedOperationException where {@link Job#tolerateFailures()} does, or if another launcher has started some of the
+     *     ranks, as after {@link #connect}. The launchers of a rendezvous count as one, except for spawned ranks
+     */
+    public void revoke() {
+        Revocations.revoke(state);
+    }
+
+    /** Whether this rank knows it to be {@linkplain #revoke() revoked} ({@code MPIX_Comm_is_revoked}). */
+    public boolean isRevoked() {
+        return Revocations.isRevoked(state);
+    }
+
+    /**
+     * The members that this rank knows to have failed, in rank order ({@code MPIX_Comm_get_failed}). It is not collective, and another rank
+     * may know of more. If this rank has just found a member missing, it waits up to 3 s for the launcher to say whether that one has died
+     * or only left.
+     */
+    public Group failed() {
+        return Group.of(state, Deaths.failed(state));
+    }
+
+    /**
+     * Accepts the loss of the members that have {@linkplain #failed() failed} so far ({@code MPIX_Comm_ack_failed}). A receive from {@link
+     * #ANY_SOURCE} may then wait again, until another member fails; one that has failed has taken no message, and must be made again. It is
+     * not collective.
+     */
+    public void acknowledgeFailures() {
+        Deaths.acknowledge(state);
+    }
+
+    /** Whether all survivors have passed true. See {@link #agree(int)}. */
+    public boolean agree(boolean flag) {
+        return agree(flag ? 1 : 0) != 0;
+    }
+
+    /**
+     * The bitwise "and" of the survivors' values ({@code MPIX_Comm_agree}). Collective among the survivors. Whoever dies meanwhile, they all
+     * get the same result or all throw. It works on a revoked communicator, and takes a round trip to the launcher.
+     *
+     * @throws PeerFailedException on all survivors, if a member has died or left before the decision, unless all had {@linkplain
+     *     #acknowledgeFailures() acknowledged} that. {@link #failed()} then has that member
+     * @throws UnsupportedOperationException as {@link #revoke()} does
+     */
+    public int agree(int flags) {
+        return (int) Voting.agree(state, flags);
+    }
+
+    /**
+     * A new communicator of the members that have neither died nor left, in the same order ({@code MPIX_Comm_shrink}). Collective among
+     * those. They all get the same members, and no death makes it throw; a rank that dies meanwhile may be a failed member of the result. It
+     * works on a revoked communicator.
+     *
+     * @throws UnsupportedOperationException as {@link #revoke()} does
+     */
+    public Communicator shrink() {
+        return child(Voting.shrink(state));
     }
 
     /** How alike two communicators are ({@code MPI_Comm_compare}). */

@@ -26,6 +26,10 @@ abstract class ForwardingRequest {
         return Status.ofRequest(state());
     }
 
+    public boolean failed() {
+        return state().failed();
+    }
+
     public boolean cancel() {
         return state().cancel();
     }

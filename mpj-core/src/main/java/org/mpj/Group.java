@@ -34,7 +34,12 @@ public final class Group {
 
     /** The ranks that a communicator's messages can name. */
     static Group of(CommState comm) {
-        return new Group(comm.members(), comm.owner.messenger.self().id());
+        return of(comm, comm.members());
+    }
+
+    /** Some of the processes of a communicator. */
+    static Group of(CommState comm, List<UUID> members) {
+        return new Group(members, comm.owner.messenger.self().id());
     }
 
     /** The number of members ({@code MPI_Group_size}). */

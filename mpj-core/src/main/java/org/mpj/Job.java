@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.RankState;
+import org.mpj.internal.comm.Recovery;
 
 /** One rank's membership of a job, from {@link Mpj#init()} to {@link #close()}. */
 public final class Job implements AutoCloseable {
@@ -64,6 +65,23 @@ public final class Job implements AutoCloseable {
     /** The communicator of this rank alone ({@code MPI_COMM_SELF}). */
     public Communicator self() {
         return self;
+    }
+
+    /**
+     * From now on, a rank that is killed or a host that is lost does not end the job. One rank's call is enough, and counts for all. The
+     * launcher names each lost rank on standard error, and exits with 0 if the survivors do. An exception, an abort and {@code
+     * System.exit} with another code than 0 still end the job, and so does the loss of the launcher.
+     *
+     * <p>Every survivor hears of a death. From then on these throw a {@link PeerFailedException}: calls that name the dead rank,
+     * collectives on a communicator that has it, and receives from {@link Comm#ANY_SOURCE} until {@link
+     * Communicator#acknowledgeFailures()}. A collective may succeed on some ranks and throw on others; where it throws, its output is
+     * undefined. The last messages of the dead rank may be lost. To recover, see {@link Communicator#revoke()}, {@link
+     * Communicator#agree(boolean)} and {@link Communicator#shrink()}.
+     *
+     * @throws UnsupportedOperationException under {@code srun} or {@code mpiexec} alone, which end the job when a rank dies
+     */
+    public void tolerateFailures() {
+        Recovery.of(state.world).tolerateFailures("tolerateFailures", "");
     }
 
     /** The name of this rank's host ({@code MPI_Get_processor_name}). */

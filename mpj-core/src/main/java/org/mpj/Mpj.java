@@ -7,6 +7,7 @@ import java.util.List;
 import org.mpj.internal.comm.RankState;
 import org.mpj.internal.inmemory.InMemoryNetwork;
 import org.mpj.internal.job.InProcessJob;
+import org.mpj.internal.job.Membership;
 import org.mpj.internal.job.Memberships;
 import org.mpj.spi.Machine;
 import org.mpj.spi.Settings;
@@ -42,7 +43,11 @@ public final class Mpj {
      */
     public static void run(Body body) {
         requireNonNull(body, "body");
-        Job job = init();
+        run(Memberships.find(), body);
+    }
+
+    static void run(Membership membership, Body body) {
+        Job job = join(membership);
         try {
             body.run(job.world());
         } catch (Throwable failure) {
@@ -101,7 +106,11 @@ public final class Mpj {
      * and later {@link Job#close()}. A JVM that was not started as a rank gets a world of one.
      */
     public static Job init() {
-        return new Job(RankState.join(Memberships.find(), MpjException::of));
+        return join(Memberships.find());
+    }
+
+    private static Job join(Membership membership) {
+        return new Job(RankState.join(membership, MpjException::of));
     }
 
     /** Seconds since some fixed moment in this JVM ({@code MPI_Wtime}). The clocks of different ranks are unrelated. */

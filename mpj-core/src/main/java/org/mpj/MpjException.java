@@ -21,6 +21,7 @@ public class MpjException extends RuntimeException {
         Throwable cause = fault.cause();
         return switch (fault.kind()) {
             case PEER_FAILED -> new PeerFailedException(fault.text(), fault.worldRank());
+            case REVOKED -> new RevokedException(fault.text());
             case TRUNCATION -> new TruncationException(fault.text());
             case TYPE_MISMATCH -> new TypeMismatchException(fault.text());
             case BAD_ARGUMENT -> new IllegalArgumentException(fault.text());

@@ -33,6 +33,12 @@ public sealed interface Request permits PlainRequest, PersistentRequest, ObjectR
     Status status();
 
     /**
+     * Whether it is complete and has failed, so that {@link #status()} throws. After a wait for several requests has thrown, this tells
+     * which of them have failed. It neither waits nor reports the request.
+     */
+    boolean failed();
+
+    /**
      * Withdraws a receive that no message has matched yet ({@code MPI_Cancel}), even if its source has left meanwhile.
      * Sends and collectives cannot be cancelled.
      *

@@ -30,6 +30,7 @@ class LayersTest {
             ".internal.schedule",
             ".internal.progress",
             ".internal.trace",
+            ".internal.supervision",
             ".internal.job",
             ".internal.messaging",
             ".internal.p2p",

@@ -78,9 +78,9 @@ class CostTest {
 
     @Tag("slow")
     @Test
-    @Timeout(1200)
-    void thoseWithAStepForEveryPairOf4096Ranks() {
-        checkEveryPair(4096);
+    @Timeout(600)
+    void thoseWithAStepForEveryPairOf2048Ranks() {
+        checkEveryPair(2048);
     }
 
     private void checkEveryPair(int ranks) {

@@ -9,8 +9,10 @@ import org.mpj.Buf;
 import org.mpj.Communicator;
 import org.mpj.MpjException;
 import org.mpj.Op;
+import org.mpj.PeerFailedException;
+import org.mpj.RevokedException;
 import org.mpj.internal.access.Handles;
-import org.mpj.internal.comm.Agreement;
+import org.mpj.internal.comm.Problems;
 
 /**
  * Keeps the ranks in step through one file's collective calls. A call is a series of <em>steps</em>: local work, and then an
@@ -65,7 +67,10 @@ final class Lockstep {
             return steps.get();
         } catch (Throwable e) {
             if (!failedTogether && outOfStep == null) {
-                outOfStep = "an earlier " + call + " was cut short on this rank";
+                // After a death or a revocation, later steps fail by themselves, and say why.
+                if (!(e instanceof PeerFailedException || e instanceof RevokedException)) {
+                    outOfStep = "an earlier " + call + " was cut short on this rank";
+                }
                 Handles.state(comm).collectives.refuse(call, e); // the others would wait for its next step
             }
             throw e;
@@ -102,7 +107,7 @@ final class Lockstep {
         }
         String problem = mismatch(-all[NEGATED_LOWEST_CALLER], all[HIGHEST_CALLER]);
         if (problem == null && all[FAILED] != 0) {
-            problem = Agreement.firstProblem(
+            problem = Problems.firstProblem(
                     Handles.state(comm), failure == null ? null : "it failed on rank " + comm.rank() + ": " + failure);
         }
         if (problem == null) {

@@ -27,7 +27,7 @@ import org.mpj.Datatype;
 import org.mpj.MpjException;
 import org.mpj.Status;
 import org.mpj.internal.access.Handles;
-import org.mpj.internal.comm.Agreement;
+import org.mpj.internal.comm.Problems;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.datatype.Signature;
@@ -113,7 +113,7 @@ public final class ParallelFile implements AutoCloseable {
             requireNonNull(path, "path");
             given.addAll(List.of(options));
         });
-        String problem = Agreement.disagreement(
+        String problem = Problems.disagreement(
                 Handles.state(comm),
                 path + " " + given.stream().map(String::valueOf).sorted().toList());
         if (problem != null) {
@@ -286,7 +286,7 @@ public final class ParallelFile implements AutoCloseable {
                 }
                 require("setSize", WRITE);
             });
-            String problem = Agreement.disagreement(Handles.state(comm), Long.toString(bytes));
+            String problem = Problems.disagreement(Handles.state(comm), Long.toString(bytes));
             lockstep.step("setSize", () -> {
                 if (problem != null) {
                     throw badArgument(comm, "setSize", problem);
@@ -322,7 +322,7 @@ public final class ParallelFile implements AutoCloseable {
                     disk.atomically(0, View.LONGEST_FILE, false, () -> 0); // the mount may refuse the lock
                 }
             });
-            String problem = Agreement.disagreement(Handles.state(comm), Boolean.toString(on));
+            String problem = Problems.disagreement(Handles.state(comm), Boolean.toString(on));
             lockstep.step("setAtomic", () -> {
                 if (problem != null) {
                     throw badArgument(comm, "setAtomic", problem);

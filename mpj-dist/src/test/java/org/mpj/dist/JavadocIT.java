@@ -30,7 +30,7 @@ class JavadocIT {
     @Test
     void nothingPromisedIsLeftBare() throws IOException {
         List<Path> sources = new ArrayList<>();
-        for (String module : List.of("core", "rma", "topology", "testing")) {
+        for (String module : List.of("core", "resilience", "rma", "topology", "testing")) {
             sources.addAll(Shell.files("mpj-" + module + "/src/main/java/org", ".java"));
         }
         if (Shell.HAS_FOREIGN) {

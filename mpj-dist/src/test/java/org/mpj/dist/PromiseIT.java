@@ -21,12 +21,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compares today's surface with the record in {@code promised/}, where a line may change only if no program can tell. */
 class PromiseIT {
-    static final Set<String> PACKAGES =
-            Set.of("org.mpj", "org.mpj.io", "org.mpj.rma", "org.mpj.topology", "org.mpj.testing", "org.mpj.foreign");
+    static final Set<String> PACKAGES = Set.of(
+            "org.mpj",
+            "org.mpj.io",
+            "org.mpj.resilience",
+            "org.mpj.rma",
+            "org.mpj.topology",
+            "org.mpj.testing",
+            "org.mpj.foreign");
 
     @Test
     void theApi() throws Exception {
-        List<Path> jars = Stream.of("core", "rma", "topology", "testing")
+        List<Path> jars = Stream.of("core", "resilience", "rma", "topology", "testing")
                 .map(module ->
                         Shell.ROOT.resolve("mpj-" + module + "/target/mpj-" + module + "-" + Shell.RELEASE + ".jar"))
                 .toList();
@@ -74,7 +80,15 @@ class PromiseIT {
                 "\"(mpj\\.[\\w.]*\\w)\"|(?:Choice|threshold)\\(settings, \"([\\w.]+)\"|PREFIX \\+ \"(\\w+)\"");
         Set<String> found = new TreeSet<>();
         for (String module : List.of(
-                "core", "transport-tcp", "transport-shm", "collectives", "rma", "topology", "runtime", "testing")) {
+                "core",
+                "transport-tcp",
+                "transport-shm",
+                "collectives",
+                "resilience",
+                "rma",
+                "topology",
+                "runtime",
+                "testing")) {
             for (Path source : Shell.files("mpj-" + module + "/src/main", ".java")) {
                 name.matcher(Files.readString(source))
                         .results()

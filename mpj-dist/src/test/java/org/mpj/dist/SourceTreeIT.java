@@ -31,7 +31,7 @@ class SourceTreeIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"core", "rma", "topology", "runtime", "testing"})
+    @ValueSource(strings = {"core", "resilience", "rma", "topology", "runtime", "testing"})
     void aModuleHasItsSourcesAndJavadoc(String module) throws Exception {
         assertThat(Shell.files("mpj-" + module + "/target", "-sources.jar")).hasSize(1);
         assertThat(Shell.files("mpj-" + module + "/target", "-javadoc.jar")).hasSize(1);

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.mpj.internal.job.CannotStartException;
 import org.mpj.internal.job.MainMethod;
+import org.mpj.internal.job.Memberships;
 import org.mpj.runtime.agent.Encoding;
 import org.mpj.runtime.pmi.ForeignLauncher;
 
@@ -45,6 +46,7 @@ public final class Mpjava {
             System.exit(1);
             return;
         }
+        Memberships.setCommand(Arrays.copyOfRange(args, jar ? 1 : 0, args.length));
         main.invoke(Arrays.copyOfRange(args, jar ? 2 : 1, args.length));
     }
 

@@ -1,7 +1,12 @@
 package org.mpj.testing;
 
+import java.io.Closeable;
+import java.io.IOException;
 import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,6 +30,7 @@ import org.junit.platform.commons.support.ReflectionSupport;
 import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.Job;
+import org.mpj.resilience.Checkpoint;
 
 /** Turns an {@link MpjTest} into its tests. */
 final class MpjExtension implements TestTemplateInvocationContextProvider {
@@ -52,13 +58,17 @@ final class MpjExtension implements TestTemplateInvocationContextProvider {
         TestJob job = TestJob.of(ranks)
                 .transport(transport)
                 .hosts(test.hosts())
+                .kill(test.kill())
                 .timeout(Duration.ofSeconds(test.timeoutSeconds()));
+        job = test.killWithin() == TestJob.WHOLE_RUN ? job : job.killWithin(test.killWithin());
         job = test.strict() ? job.strict() : job;
         return test.detectDeadlocks() ? job : job.detectDeadlocks(false);
     }
 
     private static Stream<TestJob> shaken(TestJob job, MpjTest test) {
-        if (!job.isInMemory() && List.of(test.transport()).contains(TestJob.MEMORY)) {
+        if (!job.isInMemory()
+                && test.kill().length == 0
+                && List.of(test.transport()).contains(TestJob.MEMORY)) {
             return Stream.of(job);
         }
         return test.seeds().length == 0 && test.shakes() == 0
@@ -72,7 +82,7 @@ final class MpjExtension implements TestTemplateInvocationContextProvider {
     /** One test. JUnit resolves the arguments, with null for those that each rank has its own of. */
     private record OnEveryRank(TestJob job)
             implements TestTemplateInvocationContext, ParameterResolver, InvocationInterceptor {
-        private static final Set<Class<?>> OWN = Set.of(Communicator.class, Comm.class, Job.class);
+        private static final Set<Class<?>> OWN = Set.of(Communicator.class, Comm.class, Job.class, Checkpoint.class);
 
         @Override
         public String getDisplayName(int invocationIndex) {
@@ -101,19 +111,40 @@ final class MpjExtension implements TestTemplateInvocationContextProvider {
 
         @Override
         public void interceptTestTemplateMethod(
-                Invocation<Void> invocation, ReflectiveInvocationContext<Method> call, ExtensionContext context) {
+                Invocation<Void> invocation, ReflectiveInvocationContext<Method> call, ExtensionContext context)
+                throws IOException {
             invocation.skip();
+            if (!List.of(call.getExecutable().getParameterTypes()).contains(Checkpoint.class)) {
+                job.run(world -> invoke(call, world, null));
+                return;
+            }
+            Path directory = Files.createTempDirectory("mpj-checkpoints");
+            try (Closeable unused = () -> deleteTree(directory)) {
+                job.run(directory, (world, checkpoint) -> invoke(call, world, checkpoint));
+            }
+        }
+
+        private static void invoke(
+                ReflectiveInvocationContext<Method> call, Communicator world, @Nullable Checkpoint checkpoint) {
             Class<?>[] types = call.getExecutable().getParameterTypes();
-            job.run(world -> {
-                Object[] arguments = call.getArguments().toArray();
-                for (int i = 0; i < types.length; i++) {
-                    if (OWN.contains(types[i])) {
-                        arguments[i] = types[i] == Job.class ? world.job() : world;
-                    }
+            @Nullable Object[] arguments = call.getArguments().toArray();
+            for (int i = 0; i < types.length; i++) {
+                if (types[i] == Checkpoint.class) {
+                    arguments[i] = checkpoint;
+                } else if (OWN.contains(types[i])) {
+                    arguments[i] = types[i] == Job.class ? world.job() : world;
                 }
-                ReflectionSupport.invokeMethod(
-                        call.getExecutable(), call.getTarget().orElse(null), arguments);
-            });
+            }
+            ReflectionSupport.invokeMethod(
+                    call.getExecutable(), call.getTarget().orElse(null), arguments);
+        }
+
+        private static void deleteTree(Path directory) throws IOException {
+            try (Stream<Path> tree = Files.walk(directory)) {
+                for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(path);
+                }
+            }
         }
     }
 }

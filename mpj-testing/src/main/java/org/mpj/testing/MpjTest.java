@@ -10,10 +10,13 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.Job;
+import org.mpj.resilience.Checkpoint;
+import org.mpj.resilience.Resilient;
 
 /**
  * Runs a test method on several ranks, each a thread, in place of {@code @Test}. A parameter of the type {@link
- * Communicator}, {@link Comm} or {@link Job} gets the rank's own world or job. There is one test for each combination of
+ * Communicator}, {@link Comm} or {@link Job} gets the rank's own world or job. With a {@link Checkpoint} parameter, the method runs as the body of {@link Resilient#run}, in a temporary directory.
+ * There is one test for each combination of
  * ranks, transport and seed.
  *
  * <p>The ranks share the test instance, static fields and all other arguments. Lifecycle methods run once for each test,
@@ -45,6 +48,12 @@ public @interface MpjTest {
 
     /** Runs the test with this many fresh seeds as well. A failure names its seed, for {@link #seeds()}. */
     int shakes() default 0;
+
+    /** See {@link TestJob#kill}. */
+    int[] kill() default {};
+
+    /** See {@link TestJob#killWithin}. With 0, an undisturbed first run of the method counts the steps. */
+    int killWithin() default TestJob.WHOLE_RUN;
 
     /** See {@link TestJob#detectDeadlocks}. */
     boolean detectDeadlocks() default true;

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
+import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -18,8 +20,10 @@ import org.mpj.Mpj;
 import org.mpj.internal.inmemory.InMemoryNetwork;
 import org.mpj.internal.job.CannotStartException;
 import org.mpj.internal.job.InProcessJob;
+import org.mpj.internal.job.KillPlan;
 import org.mpj.internal.job.Membership;
 import org.mpj.internal.job.Memberships;
+import org.mpj.resilience.Resilient;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
 
@@ -32,6 +36,12 @@ import org.mpj.spi.TransportProvider;
  * }</pre>
  */
 public final class TestJob {
+    /** For {@link #kill}: a rank that the seed chooses. It is none that is named too, and not rank 0 of a task pool. */
+    public static final int ANY_RANK = KillPlan.ANY_RANK;
+
+    /** In place of a number of steps: as many as an undisturbed run takes. */
+    static final int WHOLE_RUN = 0;
+
     static final String MEMORY = "memory";
     static final long DEFAULT_TIMEOUT_SECONDS = 60;
 
@@ -49,12 +59,16 @@ public final class TestJob {
     /** Each run gets providers of its own, since that of the in-memory transport is the network. */
     private record Wire(String name, Supplier<List<TransportProvider>> providers) {}
 
+    private record Kills(List<Integer> victims, int within) {}
+
     private final List<String> hosts;
     private final Wire wire;
     private final Duration timeout;
     private final Settings settings;
+    private final Kills kills;
 
-    private TestJob(List<String> hosts, Wire wire, Duration timeout, Settings settings) {
+    private TestJob(List<String> hosts, Wire wire, Duration timeout, Settings settings, Kills kills) {
+        this.kills = kills;
         this.hosts = hosts;
         this.wire = wire;
         this.timeout = timeout;
@@ -70,19 +84,20 @@ public final class TestJob {
                 Collections.nCopies(ranks, "host0"),
                 wire(MEMORY),
                 Duration.ofSeconds(DEFAULT_TIMEOUT_SECONDS),
-                Settings.fromSystemProperties());
+                Settings.fromSystemProperties(),
+                new Kills(List.of(), WHOLE_RUN));
     }
 
     /** Over {@code memory}, or over what {@code mpjrun --transport} takes: {@code tcp}, {@code shm}, {@code auto} or your own. */
     public TestJob transport(String name) {
-        return new TestJob(hosts, wire(name), timeout, settings);
+        return new TestJob(hosts, wire(name), timeout, settings, kills);
     }
 
     /** Over these transports, the preferred one first. For testing a transport, and so as provisional as {@code org.mpj.spi}. */
     public TestJob transport(List<TransportProvider> providers) {
         List<TransportProvider> copy = List.copyOf(providers);
         String name = copy.stream().map(TransportProvider::name).collect(Collectors.joining(" and "));
-        return new TestJob(hosts, new Wire(name, () -> copy), timeout, settings);
+        return new TestJob(hosts, new Wire(name, () -> copy), timeout, settings, kills);
     }
 
     private static Wire wire(String name) {
@@ -117,7 +132,7 @@ public final class TestJob {
             throw new IllegalArgumentException(
                     "there are " + hostOfRank.size() + " hosts for " + hosts.size() + " ranks");
         }
-        return new TestJob(List.copyOf(hostOfRank), wire, timeout, settings);
+        return new TestJob(List.copyOf(hostOfRank), wire, timeout, settings, kills);
     }
 
     /** Fails after this long, and says what each rank was doing. There is no limit while the JVM has a debugger's agent. */
@@ -125,7 +140,7 @@ public final class TestJob {
         if (limit.isNegative() || limit.isZero()) {
             throw new IllegalArgumentException("the timeout must be more than 0, but it is " + limit);
         }
-        return new TestJob(hosts, wire, limit, settings);
+        return new TestJob(hosts, wire, limit, settings, kills);
     }
 
     /** In strict mode, as {@code mpjrun --strict}: no send is buffered, and collectives, buffers and requests are checked. */
@@ -133,9 +148,54 @@ public final class TestJob {
         return property(Membership.STRICT, true);
     }
 
-    /** Delays and interleaves the deliveries of the in-memory transport, as this seed says. */
+    /** Delays and interleaves the deliveries of the in-memory transport, as this seed says. It also chooses when ranks are {@linkplain #kill killed}. */
     public TestJob seed(long seed) {
         return property(InMemoryNetwork.SHAKE, seed);
+    }
+
+    /**
+     * Kills these ranks, each at a point that the {@linkplain #seed seed} chooses; with no seed, as for the seed 0. A rank that is named
+     * twice dies again once it has been replaced. {@link #killThisRank()} says what a death is.
+     *
+     * <p>So that the points are spread over the whole run, <b>the body first runs once with no deaths</b>, and its steps are counted. A step
+     * is the beginning of a call or a wait, or the sending or receiving of a message, the library's own included. A rank counts from when it
+     * tolerates failures. If it ends before its step, it dies as it leaves the job.
+     *
+     * @param ranks each a rank, or {@link #ANY_RANK}
+     */
+    public TestJob kill(int... ranks) {
+        List<Integer> victims = IntStream.of(ranks).boxed().toList();
+        for (int rank : ranks) {
+            if (rank != ANY_RANK && (rank < 0 || rank >= hosts.size())) {
+                throw new IllegalArgumentException("cannot kill rank " + rank + " of " + hosts.size());
+            }
+        }
+        long different = Collections.frequency(victims, ANY_RANK)
+                + victims.stream().filter(rank -> rank != ANY_RANK).distinct().count();
+        if (different > hosts.size()) {
+            throw new IllegalArgumentException("cannot kill " + different + " different ranks of " + hosts.size());
+        }
+        return new TestJob(hosts, wire, timeout, settings, new Kills(victims, kills.within));
+    }
+
+    /** Makes each rank that is {@linkplain #kill killed} die within its first so many steps. The body then does not run undisturbed first. */
+    public TestJob killWithin(int steps) {
+        if (steps < 1) {
+            throw new IllegalArgumentException("a rank needs at least 1 step to be killed in, not " + steps);
+        }
+        return new TestJob(hosts, wire, timeout, settings, new Kills(kills.victims, steps));
+    }
+
+    /**
+     * Kills the rank that calls it, from its own thread or one that it has started. To the other ranks it is as if its JVM had been killed.
+     * Its threads cannot be stopped, so this call and their later calls of the library throw an {@link Error}, and its main thread is
+     * interrupted. Nothing that they throw fails the test. The death itself does, unless the job survives it.
+     *
+     * @throws IllegalStateException if the thread belongs to no rank of an in-process job
+     */
+    @SuppressWarnings("DoNotCallSuggester") // to throw is its purpose
+    public static void killThisRank() {
+        throw InProcessJob.killCallingRank();
     }
 
     /** Whether to fail as soon as no rank can go on. Switch it off where a thread pool from outside works for a rank. */
@@ -148,7 +208,7 @@ public final class TestJob {
         if (!name.startsWith("mpj.")) {
             throw new IllegalArgumentException("a job's properties start with mpj., but this is " + name);
         }
-        return new TestJob(hosts, wire, timeout, settings.with(name, value));
+        return new TestJob(hosts, wire, timeout, settings.with(name, value), kills);
     }
 
     /**
@@ -160,13 +220,41 @@ public final class TestJob {
      */
     public void run(Mpj.Body body) {
         requireNonNull(body, "body");
-        if (!isInMemory() && seed().isPresent() && System.getProperty(InMemoryNetwork.SHAKE) == null) {
+        runOnEachRank(() -> Mpj.run(body));
+    }
+
+    /** As {@link #run(Mpj.Body)}, with {@link Resilient#run} on every rank. A rank that is killed is replaced by a new thread. */
+    public void run(Path directory, Resilient.Body body) {
+        requireNonNull(directory, "directory");
+        requireNonNull(body, "body");
+        runOnEachRank(() -> Resilient.run(directory, body));
+    }
+
+    private void runOnEachRank(InProcessJob.Program program) {
+        if (!isInMemory()
+                && kills.victims.isEmpty()
+                && seed().isPresent()
+                && System.getProperty(InMemoryNetwork.SHAKE) == null) {
             throw new IllegalArgumentException(
                     "a seed shakes the transport \"memory\" only, not \"" + wire.name + "\"");
         }
-        new InProcessJob(hosts, settings, wire.providers.get())
-                .run(() -> Mpj.run(body), DEBUGGING ? ChronoUnit.FOREVER.getDuration() : timeout)
-                .ifPresent(failure -> TestJob.<RuntimeException>rethrow(Blame.assign(failure, toString())));
+        IntToLongFunction within = rank -> kills.within;
+        if (!kills.victims.isEmpty() && kills.within == WHOLE_RUN) {
+            KillPlan counting = new KillPlan(hosts.size(), List.of(), within, 0);
+            runWith(counting, program, this + ", in the undisturbed first run");
+            within = counting::stepsTaken;
+        }
+        long seed = settings.number(InMemoryNetwork.SHAKE, 0, Long.MIN_VALUE, Long.MAX_VALUE);
+        runWith(
+                kills.victims.isEmpty() ? KillPlan.NONE : new KillPlan(hosts.size(), kills.victims, within, seed),
+                program,
+                toString());
+    }
+
+    private void runWith(KillPlan plan, InProcessJob.Program program, String description) {
+        new InProcessJob(hosts, settings, wire.providers.get(), plan)
+                .run(program, DEBUGGING ? ChronoUnit.FOREVER.getDuration() : timeout)
+                .ifPresent(failure -> TestJob.<RuntimeException>rethrow(Blame.assign(failure, description)));
     }
 
     @SuppressWarnings("unchecked")
@@ -189,7 +277,13 @@ public final class TestJob {
         return hosts.size()
                 + (hosts.size() == 1 ? " rank" : " ranks")
                 + (hostCount == 1 ? "" : " on " + hostCount + " hosts")
-                + (isInMemory() ? seed().map(seed -> ", seed " + seed).orElse("") : ", " + wire.name)
+                + (isInMemory() ? "" : ", " + wire.name)
+                + (kills.victims.isEmpty()
+                        ? ""
+                        : ", " + kills.victims.size() + (kills.victims.size() == 1 ? " death" : " deaths"))
+                + (isInMemory() || !kills.victims.isEmpty()
+                        ? seed().map(seed -> ", seed " + seed).orElse("")
+                        : "")
                 + (settings.flag(Membership.STRICT, false) ? ", strict" : "");
     }
 }

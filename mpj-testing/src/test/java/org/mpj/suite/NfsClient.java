@@ -8,32 +8,21 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Proxy;
-import java.net.URI;
 import java.nio.ByteBuffer;
-import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
-import java.nio.channels.ReadableByteChannel;
-import java.nio.channels.SeekableByteChannel;
-import java.nio.channels.WritableByteChannel;
 import java.nio.file.AccessMode;
-import java.nio.file.CopyOption;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileStore;
-import java.nio.file.FileSystem;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
-import java.nio.file.WatchService;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.FileAttributeView;
 import java.nio.file.attribute.FileStoreAttributeView;
-import java.nio.file.attribute.UserPrincipalLookupService;
-import java.nio.file.spi.FileSystemProvider;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -52,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>A name that was missing stays so until its folder is opened.
  * </ul>
  */
-final class NfsClient extends FileSystemProvider {
+final class NfsClient extends StubProvider {
     private static final int PAGE = 4096;
 
     /** Reads and writes that no lock covered. */
@@ -73,7 +62,6 @@ final class NfsClient extends FileSystemProvider {
     volatile Hook beforeAccess = lock -> {};
 
     private final String type;
-    private final FileSystem mounted = new Mounted();
     private final Map<Path, byte[]> cache = new HashMap<>();
     private final Set<Path> missing = new HashSet<>();
 
@@ -127,7 +115,7 @@ final class NfsClient extends FileSystemProvider {
         return new Channel(real, server, options.contains(DSYNC));
     }
 
-    private final class Channel extends FileChannel {
+    private final class Channel extends StubChannel {
         private final Path real;
         private final FileChannel server;
         private final boolean synchronous;
@@ -234,56 +222,6 @@ final class NfsClient extends FileSystemProvider {
             openChannels.decrementAndGet();
             server.close();
         }
-
-        @Override
-        public int read(ByteBuffer into) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public long read(ByteBuffer[] into, int offset, int length) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public int write(ByteBuffer from) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public long write(ByteBuffer[] from, int offset, int length) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public long position() {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public FileChannel position(long position) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public long transferTo(long position, long count, WritableByteChannel target) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public long transferFrom(ReadableByteChannel source, long position, long count) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public MappedByteBuffer map(MapMode mode, long position, long size) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public FileLock lock(long position, long size, boolean shared) {
-            throw new UnsupportedOperationException();
-        }
     }
 
     @Override
@@ -310,129 +248,6 @@ final class NfsClient extends FileSystemProvider {
     @Override
     public FileStore getFileStore(Path path) {
         return new Store();
-    }
-
-    @Override
-    public String getScheme() {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public FileSystem newFileSystem(URI uri, Map<String, ?> env) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public FileSystem getFileSystem(URI uri) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public Path getPath(URI uri) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public SeekableByteChannel newByteChannel(
-            Path path, Set<? extends OpenOption> options, FileAttribute<?>... attributes) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void createDirectory(Path folder, FileAttribute<?>... attributes) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void copy(Path source, Path target, CopyOption... options) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void move(Path source, Path target, CopyOption... options) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public boolean isSameFile(Path one, Path other) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public boolean isHidden(Path path) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public <V extends FileAttributeView> V getFileAttributeView(Path path, Class<V> kind, LinkOption... options) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void setAttribute(Path path, String name, Object value, LinkOption... options) {
-        throw new UnsupportedOperationException();
-    }
-
-    private final class Mounted extends FileSystem {
-        @Override
-        public FileSystemProvider provider() {
-            return NfsClient.this;
-        }
-
-        @Override
-        public Set<String> supportedFileAttributeViews() {
-            return Path.of("").getFileSystem().supportedFileAttributeViews();
-        }
-
-        @Override
-        public void close() {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public boolean isOpen() {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public boolean isReadOnly() {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public String getSeparator() {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public Iterable<Path> getRootDirectories() {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public Iterable<FileStore> getFileStores() {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public Path getPath(String first, String... more) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public PathMatcher getPathMatcher(String pattern) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public UserPrincipalLookupService getUserPrincipalLookupService() {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public WatchService newWatchService() {
-            throw new UnsupportedOperationException();
-        }
     }
 
     private final class Store extends FileStore {

@@ -11,7 +11,7 @@ import org.mpj.Communicator;
 import org.mpj.ObjectRequest;
 import org.mpj.PersistentRequest;
 import org.mpj.internal.access.Handles;
-import org.mpj.internal.comm.Agreement;
+import org.mpj.internal.comm.Problems;
 
 /**
  * Ranks arranged as a grid, in row-major order ({@code MPI_Cart_create}). A rank's sources and destinations are the same:
@@ -135,7 +135,7 @@ public final class Cartesian extends Topology {
 
     /** The grid of the ranks that differ from this one only along the kept axes ({@code MPI_Cart_sub}). Collective. It is closed by itself. */
     public Cartesian sub(boolean... keep) {
-        refuse(comm(), "sub", Agreement.disagreement(Handles.state(comm()), Arrays.toString(keep)));
+        refuse(comm(), "sub", Problems.disagreement(Handles.state(comm()), Arrays.toString(keep)));
         checkAxes(keep.length);
         int[] kept = IntStream.range(0, keep.length).filter(axis -> keep[axis]).toArray();
         int[] corner = coords();
@@ -210,7 +210,7 @@ public final class Cartesian extends Topology {
             boolean[] wraps = periodic != null ? periodic : new boolean[dims.length];
             String arguments =
                     Arrays.toString(dims) + ", periodic " + Arrays.toString(wraps) + (reorder ? ", reorder" : "");
-            refuse(parent, "Cartesian.create", Agreement.disagreement(Handles.state(parent), arguments));
+            refuse(parent, "Cartesian.create", Problems.disagreement(Handles.state(parent), arguments));
             if (wraps.length != dims.length) {
                 throw new IllegalArgumentException(
                         "periodic has " + wraps.length + " values for " + dims.length + " axes");

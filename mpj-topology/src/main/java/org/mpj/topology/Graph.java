@@ -16,7 +16,7 @@ import org.mpj.Communicator;
 import org.mpj.ObjectRequest;
 import org.mpj.Op;
 import org.mpj.internal.access.Handles;
-import org.mpj.internal.comm.Agreement;
+import org.mpj.internal.comm.Problems;
 
 /**
  * Ranks joined by directed, weighted edges ({@code MPI_Dist_graph_create} and its kin). An edge may lead from a rank to
@@ -160,10 +160,10 @@ public final class Graph extends Topology {
         public Graph create() {
             Edges listedIn = new Edges(sources, inWeights != null ? inWeights : ones(sources));
             Edges listedOut = new Edges(destinations, outWeights != null ? outWeights : ones(destinations));
-            refuse(parent, CALL, Agreement.firstProblem(Handles.state(parent), problem(listedIn, listedOut)));
+            refuse(parent, CALL, Problems.firstProblem(Handles.state(parent), problem(listedIn, listedOut)));
             Edges in = listedIn.plus(deliver(Named::to, Named::from));
             Edges out = listedOut.plus(deliver(Named::from, Named::to));
-            refuse(parent, CALL, Agreement.firstProblem(Handles.state(parent), disagreement(in, out)));
+            refuse(parent, CALL, Problems.firstProblem(Handles.state(parent), disagreement(in, out)));
 
             Graph graph = parent.allreduce(reorder, Op.LOR) ? reordered(in, out) : new Graph(parent.dup(), in, out);
             graph.comm().setName(parent.name() + ".graph");

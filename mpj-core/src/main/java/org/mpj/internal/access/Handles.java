@@ -12,6 +12,7 @@ import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.Datatype;
 import org.mpj.InterCommunicator;
+import org.mpj.Mpj;
 import org.mpj.ObjectRequest;
 import org.mpj.Op;
 import org.mpj.Request;
@@ -26,6 +27,7 @@ import org.mpj.internal.datatype.Shape;
 import org.mpj.internal.datatype.Storage;
 import org.mpj.internal.datatype.TypeMap;
 import org.mpj.internal.datatype.UserData;
+import org.mpj.internal.job.Membership;
 import org.mpj.internal.p2p.Envelope;
 import org.mpj.internal.reduce.Domain;
 import org.mpj.internal.reduce.ReduceOp;
@@ -48,6 +50,9 @@ public final class Handles {
     private static final MethodHandle SHAPE = method(Buf.class, "shape");
     private static final MethodHandle BUF_OF_STORAGE =
             method(Buf.class, "ofStorage", Storage.class, long.class, Datatype.class);
+
+    private static final MethodHandle RUN = method(Mpj.class, "run", Membership.class, Mpj.Body.class);
+    private static final MethodHandle CHILD = method(Communicator.class, "child", CommState.class);
 
     private Handles() {}
 
@@ -92,6 +97,24 @@ public final class Handles {
         return comm instanceof Communicator plain
                 ? (CommState) COMMUNICATOR.get(plain)
                 : (CommState) INTERCOMMUNICATOR.get((InterCommunicator) comm);
+    }
+
+    /** As {@link Mpj#run}, for a place that the caller has found. */
+    public static void run(Membership membership, Mpj.Body body) {
+        try {
+            RUN.invokeExact(membership, body);
+        } catch (Throwable e) {
+            throw unchecked(e);
+        }
+    }
+
+    /** A communicator that was made from another. */
+    public static Communicator child(Communicator parent, CommState made) {
+        try {
+            return (Communicator) CHILD.invokeExact(parent, made);
+        } catch (Throwable e) {
+            throw unchecked(e);
+        }
     }
 
     public static UserData data(Buf<?> buf) {

@@ -3,6 +3,7 @@ package org.mpj.internal.coll;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import org.mpj.internal.progress.Fault;
 
 /**
  * The control message with which one rank tells another of one of its collective calls.
@@ -33,6 +34,16 @@ record CallSummary(Kind kind, long number, int tag, long callSignature, int send
 
     static CallSummary of(Kind kind, long number, String text) {
         return new CallSummary(kind, number, 0, 0, UNKNOWN, UNKNOWN, text);
+    }
+
+    /** The fault's kind travels in place of a call signature. */
+    static CallSummary outOfStep(long number, Fault fault) {
+        return new CallSummary(Kind.OUT_OF_STEP, number, 0, fault.asNotice(), UNKNOWN, UNKNOWN, fault.text());
+    }
+
+    /** The fault of {@link #outOfStep}. */
+    Fault fault() {
+        return Fault.ofNotice(callSignature, text);
     }
 
     static CallSummary waiting(CollectiveCall own, int peer) {

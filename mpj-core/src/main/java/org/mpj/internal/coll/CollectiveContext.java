@@ -152,6 +152,16 @@ public final class CollectiveContext {
         }
     }
 
+    /** Notes a failure that is not of one of its collectives. After a death or a revocation, a refusal tells the others of that. */
+    public void noteFailure(Fault fault) {
+        check.noteFailure(fault);
+    }
+
+    /** Fails the calls that are under way and all later ones, for a cause that every rank hears of by itself. */
+    public void failAll(Fault why) {
+        check.fallOutOfStep(why);
+    }
+
     /** Those of all calls so far. A communicator with ranks of another world counts for nothing, since those report elsewhere. */
     public CollectiveTotals totals() {
         CollectiveCall last = history.last();

@@ -46,6 +46,9 @@ final class ConsistencyCheck implements CollectiveMonitor {
     /** A disagreement over a call that had ended well, until a later call throws for it. */
     private @Nullable String unreported;
 
+    /** The fault of a call that has missed a member, or has found the communicator revoked. It explains any later trouble. */
+    private @Nullable Fault deathOrRevocation;
+
     private boolean anyCallFailed;
     private boolean closed;
 
@@ -78,7 +81,9 @@ final class ConsistencyCheck implements CollectiveMonitor {
     Fault ended(CollectiveCall call, @Nullable Fault outcome) {
         call.executor = null;
         call.failed |= outcome != null;
-        anyCallFailed |= outcome != null;
+        if (outcome != null) {
+            noteFailure(outcome);
+        }
         if (!early.isEmpty()) {
             answerEarly();
         }
@@ -96,6 +101,13 @@ final class ConsistencyCheck implements CollectiveMonitor {
         }
         boolean foundInThisCall = wasClean && call.failed;
         return outcome != null ? outcome : takeUnreported(!foundInThisCall);
+    }
+
+    void noteFailure(Fault fault) {
+        anyCallFailed = true;
+        if (refusals.isEmpty() && fault.isDeathOrRevocation()) {
+            deathOrRevocation = fault;
+        }
     }
 
     /** Returns a disagreement that no call has thrown for. Any that is found later goes to {@link CollectiveContext.LateFaults}. */
@@ -184,6 +196,10 @@ final class ConsistencyCheck implements CollectiveMonitor {
             return;
         }
         long number = history.nextNumber();
+        if (deathOrRevocation != null) {
+            giveUp(reason, number);
+            return;
+        }
         history.skip();
         lastRefusal = reason;
         refusals.put(number, context.size() - 1);
@@ -194,9 +210,9 @@ final class ConsistencyCheck implements CollectiveMonitor {
     /** Makes the collectives from this number on fail, on all ranks. */
     void giveUp(String reason, long number) {
         if (outOfStep == null) {
-            String text = outOfStepText(reason);
-            fallOutOfStep(text);
-            tellAll(CallSummary.of(Kind.OUT_OF_STEP, number, text));
+            Fault fault = deathOrRevocation != null ? deathOrRevocation : outOfStepFault(reason);
+            fallOutOfStep(fault);
+            tellAll(CallSummary.outOfStep(number, fault));
         }
     }
 
@@ -209,9 +225,11 @@ final class ConsistencyCheck implements CollectiveMonitor {
         }
     }
 
-    private static String outOfStepText(String reason) {
-        return "the ranks are out of step, since one has not made a collective call that others have (" + reason
-                + "); no collective on this communicator can succeed any more";
+    private static Fault outOfStepFault(String reason) {
+        return Fault.of(
+                Fault.Kind.OTHER,
+                "the ranks are out of step, since one has not made a collective call that others have (" + reason
+                        + "); no collective on this communicator can succeed any more");
     }
 
     @Override
@@ -250,12 +268,15 @@ final class ConsistencyCheck implements CollectiveMonitor {
                     if (theirs.number() >= history.nextNumber()) {
                         return false; // the calls before that one may yet succeed
                     }
-                    fallOutOfStep(theirs.text());
+                    Fault told = theirs.fault();
+                    fallOutOfStep(context.peer(pending.source).isForeign() ? Fault.of(told.kind(), told.text()) : told);
                 }
             }
         }
         if (outOfStep != null && asks) {
-            answer(pending.source, Kind.OUT_OF_STEP, theirs, outOfStep.text());
+            context.sendControl(
+                    pending.source,
+                    CallSummary.outOfStep(theirs.number(), outOfStep).encode());
         }
         return true;
     }
@@ -299,12 +320,12 @@ final class ConsistencyCheck implements CollectiveMonitor {
         if (refusals.containsKey(theirs.number())) {
             refusals.computeIfPresent(theirs.number(), (number, missing) -> missing == 1 ? null : missing - 1);
         } else {
-            fallOutOfStep(outOfStepText(theirs.text()));
+            fallOutOfStep(outOfStepFault(theirs.text()));
         }
     }
 
-    private void fallOutOfStep(String text) {
-        Fault fault = Fault.of(Fault.Kind.OTHER, text);
+    /** Fails the collectives that are under way, and all later ones. */
+    void fallOutOfStep(Fault fault) {
         outOfStep = fault;
         for (CollectiveCall call : history.allActive()) {
             if (call.executor != null) {

@@ -117,6 +117,7 @@ public final class Nbx extends CollectiveOperation {
         Fault broken = unmatched.fault() != null ? unmatched.fault() : barrierStarted ? barrier.fault() : null;
         broken = broken != null ? broken : owner.check.outOfStep();
         if (broken != null) {
+            owner.check.noteFailure(broken);
             owner.check.giveUp(broken.text(), call.number); // or a rank would wait for this one to take its message
         }
         if (!barrierStarted && (unsent == 0 || broken != null)) {

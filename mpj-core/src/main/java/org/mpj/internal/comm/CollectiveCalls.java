@@ -212,7 +212,11 @@ public final class CollectiveCalls {
     }
 
     private void refuseLocked(String call, Throwable why) {
-        if (!comm.isClosed()) {
+        if (!comm.isClosed() && !comm.isRevoked()) {
+            Fault cause = comm.deathOrRevocation();
+            if (cause != null) {
+                context.noteFailure(cause);
+            }
             String text = String.valueOf(why.getMessage());
             context.refuse(text.startsWith("rank ") ? text : comm.message(call, why.toString()));
         }

@@ -95,7 +95,7 @@ public final class CommFactory {
         parent.progress.lock();
         try {
             context.bind(peers, ids, Arrays.asList(peers).indexOf(parent.owner.messenger.self()));
-            return new CommState(parent.owner, context, parent.config, childName(parent.name(), how));
+            return new CommState(parent.owner, parent, context, parent.config, childName(parent.name(), how));
         } finally {
             parent.progress.unlock();
         }

@@ -9,10 +9,13 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.messaging.Peer;
 import org.mpj.internal.p2p.Context;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.progress.Progress;
+import org.mpj.internal.progress.Task;
 import org.mpj.internal.schedule.Sides;
+import org.mpj.internal.supervision.MemberContext;
 
 /** What every call on one communicator needs: its context, the lock, the checks of ranks and tags, and its errors. */
 public final class CommState implements AutoCloseable {
@@ -36,6 +39,10 @@ public final class CommState implements AutoCloseable {
     /** By rank: how many calls of {@code createGroup} this rank has refused that the other may have been a member of. */
     final Map<Integer, Long> groupRefusals = new ConcurrentHashMap<>();
 
+    /** By the name of the call: how many agreements this rank has begun. Guarded by the progress lock. */
+    final Map<String, Long> agreementCounts = new HashMap<>();
+
+    final Lineage lineage;
     final Supplier<String> nameSupplier = this::name;
 
     private boolean negativeTags;
@@ -43,18 +50,28 @@ public final class CommState implements AutoCloseable {
     /** Written under the progress lock. */
     private volatile boolean closed;
 
-    /** Called under the lock. */
-    CommState(RankState owner, Context context, CommConfig config, String name) {
-        this(owner, null, context, context, config, null, name);
+    /** Why it has been revoked, or null. */
+    private volatile @Nullable Fault revoked;
+
+    /** Whether it is closed or revoked, so that a call tests one field. */
+    private volatile boolean unusable;
+
+    /** See {@link #deathOrRevocation()}. Only that of {@link #everyone} is used. */
+    private volatile @Nullable Fault deathOrRevocation;
+
+    /** It is revoked along with {@code parent}, if it has one. Called under the lock. */
+    CommState(RankState owner, @Nullable CommState parent, Context context, CommConfig config, String name) {
+        this(owner, parent, null, context, context, config, null, name);
     }
 
     /** For an intercommunicator. Its messages name the remote ranks, and its collectives the members of both groups. */
     CommState(CommState everyone, Context messages, Context collectives, Sides sides, String name) {
-        this(everyone.owner, everyone, messages, collectives, everyone.config, sides, name);
+        this(everyone.owner, everyone, everyone, messages, collectives, everyone.config, sides, name);
     }
 
     private CommState(
             RankState owner,
+            @Nullable CommState parent,
             @Nullable CommState everyone,
             Context messages,
             Context collectiveMessages,
@@ -66,12 +83,14 @@ public final class CommState implements AutoCloseable {
         this.context = messages;
         this.config = config;
         this.sides = sides;
+        this.lineage =
+                parent == null ? new Lineage(messages.id()) : parent.lineage.child(messages.id(), owner.contexts);
         this.progress = owner.progress;
         this.pointToPoint = new PointToPoint(this);
         this.probes = new Probes(this);
         this.collectives = new CollectiveCalls(this, collectiveMessages);
         setName(name);
-        owner.openComms.add(this);
+        owner.added(this, parent);
     }
 
     public int rank() {
@@ -97,9 +116,20 @@ public final class CommState implements AutoCloseable {
 
     /** The identities of the ranks that {@link #size()} counts. */
     public List<UUID> members() {
-        return IntStream.range(0, size())
-                .mapToObj(rank -> context.peer(rank).id())
-                .toList();
+        return peers().map(Peer::id).toList();
+    }
+
+    Stream<Peer> peers() {
+        return IntStream.range(0, size()).mapToObj(context::peer);
+    }
+
+    /** The members' ends, as the supervisor knows them. */
+    List<MemberContext> ends() {
+        return IntStream.range(0, size()).mapToObj(this::end).toList();
+    }
+
+    MemberContext end(int member) {
+        return new MemberContext(context.peer(member).id(), context.remoteId(member));
     }
 
     /** The rank of each of these processes; -1 for one that is no member. */
@@ -135,18 +165,68 @@ public final class CommState implements AutoCloseable {
         }
     }
 
-    /** Takes the progress lock for a call that needs the communicator open. {@link Progress#exit()} ends the call. */
+    /** Takes the progress lock for a call that needs the communicator open and not revoked. {@link Progress#exit()} ends the call. */
     public void enter(String call) {
         progress.enter(call, nameSupplier);
-        if (closed) {
+        if (unusable) {
             progress.exit();
+            checkUsable(call);
+        }
+    }
+
+    /** Safe from any thread. */
+    public void checkUsable(String call) {
+        if (closed) {
             throw closedError(call);
         }
+        Fault why = revoked;
+        if (why != null) {
+            throw failure(call, why);
+        }
+    }
+
+    /** Runs a call of the program's under the lock, whatever the state of the communicator. */
+    <T> T call(String call, Supplier<T> body) {
+        progress.enter(call, nameSupplier);
+        try {
+            return body.get();
+        } catch (Error e) {
+            progress.fatalError = e;
+            throw e;
+        } finally {
+            progress.exit();
+        }
+    }
+
+    /** As {@link #call}, for a call that needs the communicator open. */
+    <T> T callEvenIfRevoked(String call, Supplier<T> body) {
+        return call(call, () -> {
+            if (closed) {
+                throw closedError(call);
+            }
+            return body.get();
+        });
+    }
+
+    /** See {@link Progress#setComputing}. Called without the lock. It never throws. */
+    public void setComputing(boolean begins) {
+        progress.post(Task.of(() -> progress.setComputing(begins)));
+    }
+
+    /** Makes later calls throw, since it has been revoked. Safe from any thread. */
+    void refuseCalls(Fault why) {
+        revoked = why;
+        unusable = true;
+    }
+
+    /** Safe from any thread. */
+    public boolean isRevoked() {
+        return revoked != null;
     }
 
     /** As {@link #enter}, for a call that has nothing to do, and so needs no lock. */
     public void checkOpen(String call) {
-        if (closed || progress.fatalError != null) {
+        if (unusable || progress.fatalError != null) {
             enter(call);
             progress.exit();
         }
@@ -215,6 +295,7 @@ public final class CommState implements AutoCloseable {
     @Nullable
     Fault endCalls() {
         closed = true;
+        unusable = true;
         Fault disagreement = collectives.context.close();
         owner.exit.addTotals(collectives.context.totals(), collectives.context.lastCallAt());
         return disagreement;
@@ -262,11 +343,26 @@ public final class CommState implements AutoCloseable {
 
     /** The exception for a call that has failed. */
     public RuntimeException failure(String call, Fault fault) {
+        if (fault.isDeathOrRevocation()) {
+            everyone.deathOrRevocation = fault;
+            owner.contexts.lastDeathOrRevocation = fault;
+        }
+        if (fault.kind() == Fault.Kind.REVOKED && revoked == null) {
+            // A member has heard of it sooner than this rank. Whoever revoked it may have died before the supervisor
+            // heard.
+            refuseCalls(fault);
+            progress.post(Task.of(() -> owner.recovery().revocations.revokeEverywhere(everyone, fault.text())));
+        }
         return owner.exception(inCall(call, fault));
     }
 
     public RuntimeException failure(String call, String problem) {
         return failure(call, Fault.of(Fault.Kind.OTHER, problem));
+    }
+
+    /** The last such fault that a call has thrown for, or null. It can be known before the supervisor's news has come. */
+    public @Nullable Fault deathOrRevocation() {
+        return everyone.deathOrRevocation;
     }
 
     /** The same fault, with the whole {@link #message} as its text. */

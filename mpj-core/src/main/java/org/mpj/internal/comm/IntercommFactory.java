@@ -146,7 +146,7 @@ final class IntercommFactory {
         } catch (IOException | IllegalArgumentException e) {
             problem = "rank " + local.rank() + " cannot listen: " + e.getMessage();
         }
-        String agreed = Agreement.firstProblem(local, problem);
+        String agreed = Problems.firstProblem(local, problem);
         byte[] ours = (byte[]) AllocatingCollectives.gatherv(local, Data.of(own), Primitive.BYTE, leader)
                 .array();
         byte[] all = lead(() -> {
@@ -177,7 +177,7 @@ final class IntercommFactory {
                     peers,
                     members.stream().mapToLong(Member::contextId).toArray(),
                     Arrays.asList(peers).indexOf(messenger.self()));
-            return new CommState(local.owner, context, config, name);
+            return new CommState(local.owner, local, context, config, name);
         });
     }
 

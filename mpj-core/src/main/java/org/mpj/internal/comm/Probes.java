@@ -56,6 +56,7 @@ public final class Probes {
                 found = complete ? result.apply(probe) : null;
             } else if (wait
                     || fault.kind() != Fault.Kind.PEER_FAILED
+                    || comm.context.hasFailed(source)
                     || futileProbes.isEndlessLoop(comm, source, eventsBefore)) {
                 throw comm.failure(CommState.describe(call, "source", source, tag), fault);
             }

@@ -90,10 +90,13 @@ public final class RankExit {
             }
             rank.openComms.clear();
             left = rank.messenger.leave(urgently, limitNanos);
-            Fault fault = left && rank.tracker != null ? rank.tracker.balance() : rank.messenger.breakdown();
+            // After a failure, a program has good reason to give up messages, requests and collectives.
+            boolean undisturbed = rank.recovery == null || !rank.recovery.hasSeenFailure();
+            Fault fault =
+                    left && undisturbed && rank.tracker != null ? rank.tracker.balance() : rank.messenger.breakdown();
             if (first) {
                 problem = fault != null ? rank.world.inCall("close", fault) : disagreement;
-                missed = missedCall;
+                missed = undisturbed ? missedCall : null;
             }
         } catch (Error e) {
             progress.fatalError = e;
@@ -119,6 +122,19 @@ public final class RankExit {
     public void fail(Throwable failure) {
         rank.membership.failed(failure);
         stop("this rank has failed: " + failure);
+    }
+
+    /** Drops out of the job with no goodbye, so as to join again. */
+    public void abandon() {
+        rank.progress.lock();
+        try {
+            begun = true;
+            rank.messenger.stop(Fault.of(Fault.Kind.REVOKED, "all ranks have begun again, with a new world"));
+        } finally {
+            rank.progress.unlock();
+        }
+        release();
+        rank.membership.abandoned();
     }
 
     /** A rank whose reduction operation never returns holds the lock for ever, and must not hold up the caller. */

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.inspect.RankInspector;
@@ -21,9 +22,14 @@ import org.mpj.internal.messaging.Peer;
 import org.mpj.internal.p2p.Context;
 import org.mpj.internal.p2p.Contexts;
 import org.mpj.internal.progress.Fault;
+import org.mpj.internal.progress.Killed;
+import org.mpj.internal.progress.Observer;
 import org.mpj.internal.progress.Progress;
+import org.mpj.internal.progress.Task;
 import org.mpj.internal.report.RankSnapshot;
 import org.mpj.internal.report.ReportLine;
+import org.mpj.internal.supervision.FromSupervisor;
+import org.mpj.internal.supervision.SupervisorLink;
 import org.mpj.internal.trace.TraceRecorder;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
@@ -61,6 +67,16 @@ public final class RankState {
     /** Whether this rank listens for other machines. Once true, it stays so. */
     volatile boolean multiHost;
 
+    /** Null if the launcher has no supervisor. */
+    final @Nullable SupervisorLink supervisor;
+
+    /** The world rank that the last exception about a missing peer has named. */
+    volatile int lastMissingPeer = Fault.NOBODY;
+
+    /** Null until {@link #recovery()} makes it. Guarded by the progress lock. */
+    @Nullable
+    Recovery recovery;
+
     private final Function<Fault, RuntimeException> exceptions;
     private final boolean detectsDeadlocks;
     private final Map<Class<?>, Feature> features = new ConcurrentHashMap<>();
@@ -92,28 +108,34 @@ public final class RankState {
         Context selfContext = contexts.create();
         messenger.open(membership.transports());
         Peer[] members = messenger.join(membership.meet(messenger.contact(multiHost)), membership.rank());
+        supervisor = membership.supervisor();
         worldContext.bind(members, new long[members.length], membership.rank());
         selfContext.bind(new Peer[] {messenger.self()}, new long[] {selfContext.id()}, 0);
         world = new CommState(
-                this, worldContext, CommConfig.of(members[0].contact().settings()), "world");
-        self = new CommState(this, selfContext, own, "self");
+                this, null, worldContext, CommConfig.of(members[0].contact().settings()), "world");
+        self = new CommState(this, null, selfContext, own, "self");
         progress.setReviewer(new WaitReviewer(this));
+        Observer launchers = membership.observer();
+        if (launchers != null) {
+            progress.observe(launchers);
+        }
     }
 
     /** {@code exceptions} makes what a call throws for a fault, whose text is the whole message. */
     public static RankState join(Membership membership, Function<Fault, RuntimeException> exceptions) {
         Settings settings = membership.settings();
-        Messenger messenger = new Messenger(
-                membership.host(),
-                settings,
-                membership.ranksOnHost(),
-                membership.crowded(),
-                error -> exceptions.apply(new Fault(
-                        Fault.Kind.OTHER,
-                        "rank " + membership.rank() + " can communicate no more, since a call was cut short by "
-                                + error,
-                        Fault.NOBODY,
-                        error)));
+        Messenger messenger =
+                new Messenger(membership.host(), settings, membership.ranksOnHost(), membership.crowded(), error -> {
+                    if (error instanceof Killed) {
+                        throw error;
+                    }
+                    return exceptions.apply(new Fault(
+                            Fault.Kind.OTHER,
+                            "rank " + membership.rank() + " can communicate no more, since a call was cut short by "
+                                    + error,
+                            Fault.NOBODY,
+                            error));
+                });
         RankState rank = null;
         messenger.progress.lock();
         try {
@@ -130,7 +152,11 @@ public final class RankState {
             }
             messenger.progress.unlock();
         }
-        membership.joined(rank.new Member());
+        Member member = rank.new Member();
+        membership.joined(member);
+        if (rank.supervisor != null) {
+            rank.supervisor.listen(member);
+        }
         rank.getReady();
         return rank;
     }
@@ -170,6 +196,22 @@ public final class RankState {
         return type.cast(features.computeIfAbsent(type, absent -> maker.apply(this)));
     }
 
+    /** Called under the lock. */
+    Recovery recovery() {
+        if (recovery == null) {
+            recovery = new Recovery(this);
+        }
+        return recovery;
+    }
+
+    /** Takes a new communicator. Called under the lock. */
+    void added(CommState comm, @Nullable CommState derivedFrom) {
+        openComms.add(comm);
+        if (recovery != null) {
+            recovery.added(comm, derivedFrom);
+        }
+    }
+
     Collection<Feature> features() {
         return features.values();
     }
@@ -190,6 +232,9 @@ public final class RankState {
     }
 
     RuntimeException exception(Fault fault) {
+        if (fault.kind() == Fault.Kind.PEER_FAILED && fault.worldRank() < world.size()) {
+            lastMissingPeer = fault.worldRank();
+        }
         return exceptions.apply(fault);
     }
 
@@ -228,7 +273,7 @@ public final class RankState {
     }
 
     /** How whoever started the job looks at this rank, and ends it. */
-    final class Member implements Membership.Member {
+    final class Member implements Membership.Member, Consumer<FromSupervisor> {
         private volatile long eventsSeen;
 
         @Override
@@ -239,6 +284,18 @@ public final class RankState {
         @Override
         public void stop(String reason) {
             exit.stop(reason);
+        }
+
+        @Override
+        public void accept(FromSupervisor message) {
+            progress.post(Task.of(() -> recovery().take(message)));
+        }
+
+        @Override
+        public void kill(Killed killed) {
+            progress.fatalError = killed;
+            progress.sleeper.wakeUp();
+            progress.wakeProgressThread();
         }
 
         @Override

@@ -159,6 +159,11 @@ public class RequestState extends WaitCondition implements Operation.Listener, E
         }
     }
 
+    /** Safe from any thread. */
+    public final boolean failed() {
+        return isMet() && fault != null;
+    }
+
     public final void checkComplete() {
         if (!isMet()) {
             throw new IllegalStateException(comm.message(label(), "the request is still running"));

@@ -37,6 +37,9 @@ final class WaitReviewer implements Progress.Reviewer {
                 failIfNobodyCanSend(waiters.get(0));
             }
         }
+        if (rank.recovery != null) {
+            rank.recovery.review();
+        }
         long now = System.nanoTime();
         if (now - lastSurvey >= SURVEY_NANOS) {
             lastSurvey = now;

@@ -1,6 +1,8 @@
 package org.mpj.internal.datatype;
 
 import java.util.BitSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,6 +82,15 @@ public final class NestedArray {
         if (row instanceof boolean[] values) return values.length;
         if (row instanceof short[] values) return values.length;
         return row instanceof char[] values ? values.length : -1;
+    }
+
+    /** The number of planes, the number of rows in each, and the number of values in each row. */
+    IntStream lengths() {
+        return Stream.of(
+                        IntStream.of(planes.count),
+                        IntStream.range(0, planes.count).map(planes::length),
+                        IntStream.range(0, rows.count).map(rows::length))
+                .flatMapToInt(part -> part);
     }
 
     /** The number of values in all rows. */

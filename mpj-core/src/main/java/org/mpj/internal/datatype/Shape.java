@@ -3,6 +3,7 @@ package org.mpj.internal.datatype;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,6 +78,12 @@ public final class Shape {
 
     public long size(int axis) {
         return sizes[axis];
+    }
+
+    /** For a shape with no axes: the {@link NestedArray#lengths()} of its array. */
+    public IntStream raggedLengths() {
+        NestedArray array = base.storage.nested();
+        return array == null ? IntStream.empty() : array.lengths();
     }
 
     /** The number of items. */

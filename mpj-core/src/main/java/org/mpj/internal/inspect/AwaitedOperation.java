@@ -13,7 +13,7 @@ import org.mpj.internal.report.ReportLine;
 import org.mpj.internal.schedule.Call;
 
 /**
- * A send, a receive, a collective or a {@link TargetedOperation} that a thread waits for, as a report shows it.
+ * A send, a receive, a collective, an agreement or a {@link TargetedOperation} that a thread waits for, as a report shows it.
  *
  * @param collective its name; empty for a message
  * @param role what {@code peer} is: the source, the dest, the root or the target; empty if there is none
@@ -34,6 +34,8 @@ record AwaitedOperation(Context context, String collective, String role, int pee
             } else if (part instanceof TargetedOperation targeted) {
                 awaited.add(new AwaitedOperation(
                         targeted.context(), "", TARGET, targeted.target(), 0, targeted.awaitedRanks()));
+            } else if (part instanceof AgreementOperation agreement) {
+                awaited.add(new AwaitedOperation(agreement.context(), agreement.call(), "", 0, 0, List.of()));
             } else if (part instanceof CollectiveOperation running) {
                 Call call = running.call();
                 String role = call.collective.hasRoot && call.root >= 0 ? "root" : "";

@@ -51,6 +51,8 @@ public final class InProcessJob {
     final boolean detectsDeadlocks;
     final DeadlockDetector detector = new DeadlockDetector();
     final Directory directory = new Directory();
+    final InProcessSupervision supervision = new InProcessSupervision(this);
+    final KillPlan kills;
 
     private final List<String> hosts;
 
@@ -66,6 +68,12 @@ public final class InProcessJob {
 
     /** @param hosts the name of each rank's host, which may be made up */
     public InProcessJob(List<String> hosts, Settings settings, List<TransportProvider> transports) {
+        this(hosts, settings, transports, KillPlan.NONE);
+    }
+
+    /** A job in which some ranks are killed. */
+    public InProcessJob(List<String> hosts, Settings settings, List<TransportProvider> transports, KillPlan kills) {
+        this.kills = kills;
         this.hosts = List.copyOf(hosts);
         this.settings = settings;
         this.detectsDeadlocks = settings.flag(Membership.DETECT_DEADLOCKS, true);
@@ -152,20 +160,32 @@ public final class InProcessJob {
     /** @param parentPort empty for the first world */
     synchronized ThreadWorld start(List<String> hostOfRank, List<Program> programs, String parentPort) {
         ThreadWorld world = new ThreadWorld(this, worlds++, hostOfRank, programs, parentPort);
-        running.addAll(world.ranks);
         List<InProcessRank> over = unjoined.stream()
                 .filter(rank -> rank.threads().noneMatch(Thread::isAlive))
                 .toList();
         unjoined.removeAll(over);
         over.forEach(rank -> RankGroup.giveBack(rank.group));
+        running.addAll(world.ranks);
         for (InProcessRank rank : world.ranks) {
-            unjoined.add(rank);
-            rank.thread.start();
-            if (failure != null) {
-                rank.stop(failure.reason());
-            }
+            start(rank);
         }
         return world;
+    }
+
+    synchronized void start(InProcessRank rank) {
+        running.add(rank);
+        unjoined.add(rank);
+        rank.thread.start();
+        if (failure != null) {
+            rank.stop(failure.reason());
+        }
+    }
+
+    /** Kills the rank that the calling thread belongs to, and returns what that thread is to throw. */
+    public static Error killCallingRank() {
+        return RankGroup.rankOfCallingThread()
+                .orElseThrow(() -> new IllegalStateException("this thread belongs to no rank of an in-process job"))
+                .kill("was killed by the test");
     }
 
     private synchronized boolean awaitFailureOrEnd(Duration limit) throws InterruptedException {
@@ -233,12 +253,12 @@ public final class InProcessJob {
         }
     }
 
-    /** What a rank fails with when it aborts the job. */
+    /** What a job fails with when a rank aborts it, or has died and cannot be done without. */
     public static final class Aborted extends Exception {
         private static final long serialVersionUID = 1;
 
-        Aborted(String who, int exitCode) {
-            super(who + " aborted the job with exit code " + exitCode);
+        Aborted(String what) {
+            super(what);
         }
     }
 }

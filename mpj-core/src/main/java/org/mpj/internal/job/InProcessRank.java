@@ -5,11 +5,17 @@ import java.lang.reflect.Member;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.progress.Killed;
+import org.mpj.internal.progress.Observer;
 import org.mpj.internal.report.CollectiveTotals;
 import org.mpj.internal.report.RankId;
 import org.mpj.internal.report.RankSnapshot;
+import org.mpj.internal.supervision.SupervisorLink;
+import org.mpj.internal.supervision.ToSupervisor;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
@@ -23,6 +29,18 @@ final class InProcessRank implements Membership {
     private final ThreadWorld world;
     private final int rank;
     private final String host;
+    private final InProcessJob.Program program;
+
+    /** Null unless a test has planned deaths. */
+    private final @Nullable StepCounter steps;
+
+    private final AtomicBoolean killed = new AtomicBoolean();
+
+    /** Completes when the job has acted on this rank's death. */
+    private final CompletableFuture<Void> deathHandled = new CompletableFuture<>();
+
+    private volatile boolean toBeReplaced;
+    private volatile @Nullable SupervisorLink supervisor;
     private boolean taken;
     private volatile @Nullable Member member;
     private volatile boolean joined;
@@ -32,8 +50,10 @@ final class InProcessRank implements Membership {
         this.world = world;
         this.rank = rank;
         this.host = host;
-        group = RankGroup.take(world.job.threads, cause -> world.failed(this, cause));
-        thread = new Thread(group, () -> runProgram(program), "mpj-rank-" + who().label());
+        this.program = program;
+        this.steps = world.number == 0 && world.job.kills.countsSteps() ? new StepCounter(this, world.job.kills) : null;
+        group = RankGroup.take(world.job.threads, this);
+        thread = new Thread(group, this::runProgram, "mpj-rank-" + who().label());
         thread.setDaemon(true);
     }
 
@@ -50,7 +70,7 @@ final class InProcessRank implements Membership {
         return Optional.ofNullable(current);
     }
 
-    private void runProgram(InProcessJob.Program program) {
+    private void runProgram() {
         CURRENT.set(this);
         try {
             program.run();
@@ -63,8 +83,83 @@ final class InProcessRank implements Membership {
         } finally {
             group.disown();
             stop("its thread has ended");
+            if (killed.get()) {
+                deathHandled.join();
+            }
+            if (toBeReplaced) {
+                world.replace(new InProcessRank(world, rank, host, program));
+            }
+            world.job.supervision.left(this);
             world.ended(this);
         }
+    }
+
+    /** Makes it act as a process that is killed, as far as a thread can. Returns what its calls throw. Safe from any thread. */
+    Killed kill(String predicate) {
+        Killed error = new Killed();
+        if (!killed.getAndSet(true)) {
+            try {
+                Member present = member;
+                if (present != null) {
+                    present.kill(error);
+                }
+                if (Thread.currentThread() != thread) {
+                    thread.interrupt();
+                }
+                world.job.supervision.lose(this, predicate);
+            } finally {
+                deathHandled.complete(null);
+            }
+        }
+        return error;
+    }
+
+    boolean isKilled() {
+        return killed.get();
+    }
+
+    /** The replacement starts when this rank's thread has ended, so that the two never run at once. */
+    void replaceOnceEnded() {
+        toBeReplaced = true;
+    }
+
+    void newSupervisorLink() {
+        supervisor = new SupervisorLink(this::tellSupervisor);
+    }
+
+    private void tellSupervisor(ToSupervisor message) {
+        world.job.supervision.take(this, message);
+        if (steps != null) {
+            steps.told(message);
+        }
+    }
+
+    @Override
+    public @Nullable SupervisorLink supervisor() {
+        return supervisor;
+    }
+
+    @Override
+    public Optional<String> enableRestarts() {
+        tellSupervisor(new ToSupervisor.EnableRestarts());
+        return Optional.empty();
+    }
+
+    @Override
+    public void abandoned() {
+        joined = false;
+        member = null;
+    }
+
+    /** The JVM's own command is that of the test runner, which may differ from run to run. */
+    @Override
+    public List<String> command() {
+        return List.of("(in-process job)");
+    }
+
+    @Override
+    public @Nullable Observer observer() {
+        return steps;
     }
 
     void stop(String reason) {
@@ -186,22 +281,28 @@ final class InProcessRank implements Membership {
 
     @Override
     public Optional<String> leftWith(CollectiveTotals totals, boolean mayBeFailing) {
+        if (steps != null) {
+            steps.leaving();
+        }
         return mayBeFailing ? Optional.empty() : world.leftWith(rank, totals);
     }
 
     @Override
     public void left() {
         member = null;
+        world.job.supervision.left(this);
     }
 
     @Override
     public void failed(Throwable cause) {
-        world.failed(this, cause);
+        if (!killed.get()) {
+            world.failed(this, cause);
+        }
     }
 
     @Override
     public void abort(int exitCode) {
-        failed(new InProcessJob.Aborted(toString(), exitCode));
+        failed(new InProcessJob.Aborted(this + " aborted the job with exit code " + exitCode));
     }
 
     @Override

@@ -5,8 +5,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.progress.Killed;
+import org.mpj.internal.progress.Observer;
 import org.mpj.internal.report.CollectiveTotals;
 import org.mpj.internal.report.RankSnapshot;
+import org.mpj.internal.report.StandardError;
+import org.mpj.internal.supervision.FromSupervisor;
+import org.mpj.internal.supervision.SupervisorLink;
 import org.mpj.internal.trace.TraceChunk;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
@@ -50,6 +55,42 @@ public interface Membership {
 
     /** Hands over the means to end this rank's part from outside the program. Called once, after {@link #meet}. */
     default void joined(Member member) {}
+
+    /** The line to the job's supervisor, after {@link #meet}. Null if the launcher has none. */
+    default @Nullable SupervisorLink supervisor() {
+        return null;
+    }
+
+    /**
+     * Asks, before {@link #meet}, that a rank that dies be replaced. The others then hear of a {@link FromSupervisor.Restart}. Returns why
+     * that cannot be, if it cannot.
+     */
+    default Optional<String> enableRestarts() {
+        return Optional.of("this job's launcher starts no replacement; start it with mpjrun");
+    }
+
+    /** Notes that this rank has dropped out of the job for a restart, and is going to {@link #meet} the others again. */
+    default void abandoned() {}
+
+    /** How many jobs this process has been in before the one that it joins next. A restart is no new job. */
+    default int earlierJobs() {
+        return 0;
+    }
+
+    /** The program's main class, and then its arguments. */
+    default List<String> command() {
+        return Memberships.command();
+    }
+
+    /** Whether what this rank writes to standard error ends up on a terminal. */
+    default boolean errorIsTerminal() {
+        return StandardError.isTerminal();
+    }
+
+    /** What watches the rank's engine on the launcher's behalf, if anything does. */
+    default @Nullable Observer observer() {
+        return null;
+    }
 
     /** The port at which the ranks that spawned this world wait for it; empty if there are none. */
     default String parentPort() {
@@ -127,6 +168,9 @@ public interface Membership {
 
         /** Drops every connection, and makes every pending and later operation fail with {@code reason}. */
         void stop(String reason);
+
+        /** Makes every call throw this, and drops the links soon. It never waits. */
+        void kill(Killed killed);
 
         /** Whether it waits for other ranks in a close or an exit, and so may be holding back an exception or an exit code. */
         boolean isClosing();

@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import org.mpj.internal.codec.RecordClass;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Secret;
@@ -125,6 +126,9 @@ public final class Records {
             out.write(bytes);
         } else if (value instanceof String || value instanceof Path) {
             put(byte[].class, value.toString().getBytes(StandardCharsets.UTF_8), out);
+        } else if (value instanceof UUID id) {
+            out.writeLong(id.getMostSignificantBits());
+            out.writeLong(id.getLeastSignificantBits());
         } else if (value instanceof Enum<?> constant) {
             out.writeByte(constant.ordinal());
         } else if (value instanceof Contact contact) {
@@ -172,6 +176,8 @@ public final class Records {
             return new String((byte[]) take(byte[].class, in), StandardCharsets.UTF_8);
         } else if (type == Path.class) {
             return Path.of((String) take(String.class, in));
+        } else if (type == UUID.class) {
+            return new UUID(in.readLong(), in.readLong());
         } else if (type == Contact.class) {
             return Contact.readFrom(in, seal);
         }

@@ -3,13 +3,13 @@ package org.mpj.internal.job;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.report.CollectiveTotals;
 import org.mpj.spi.Contact;
@@ -20,12 +20,14 @@ final class ThreadWorld {
     final int number;
     final String parentPort;
     private final SortedMap<Integer, CollectiveTotals> totals = new TreeMap<>();
-    final List<InProcessRank> ranks = new ArrayList<>();
+    final List<InProcessRank> ranks = new CopyOnWriteArrayList<>();
 
     private final CompletableFuture<String> outcome = new CompletableFuture<>();
 
     // Guarded by this.
     private final Map<Integer, Contact> contacts = new TreeMap<>();
+    private List<Contact> lastMeeting = List.of();
+    private int meetings;
     private boolean established;
     private int ended;
 
@@ -66,19 +68,30 @@ final class ThreadWorld {
 
     /** An interrupt is how a rank learns that the others will not come. */
     synchronized List<Contact> meet(int rank, Contact contact) throws IOException {
+        int meeting = meetings;
         contacts.put(rank, contact);
         if (contacts.size() == ranks.size()) {
+            lastMeeting = List.copyOf(contacts.values());
+            contacts.clear();
+            meetings++;
+            job.supervision.met(number, ranks, lastMeeting);
             notifyAll();
         }
         try {
-            while (contacts.size() < ranks.size()) {
+            while (meetings == meeting) {
                 wait();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IOException("the job ended before all ranks had joined", e);
         }
-        return List.copyOf(contacts.values());
+        return lastMeeting;
+    }
+
+    /** Starts a rank in place of the dead one with its number. */
+    void replace(InProcessRank replacement) {
+        ranks.set(replacement.rank(), replacement);
+        job.start(replacement);
     }
 
     synchronized void metParents() {

@@ -240,7 +240,7 @@ public final class Connection implements Link.Receiver {
         switch (kind) {
             case Frames.DATA -> incoming.handleData(word, buffer, index, bytes);
             case Frames.ABORT -> incoming.handleAbort(word, buffer, index, bytes);
-            case Frames.CTS, Frames.SKIP, Frames.DECLINE -> {
+            case Frames.CTS, Frames.SKIP, Frames.DECLINE, Frames.REVOKED, Frames.GAVE_UP -> {
                 outgoing.answered(kind, Frames.value(word));
                 replies++;
                 progress.defer(deferredWrite);

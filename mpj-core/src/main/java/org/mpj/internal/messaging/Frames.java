@@ -11,6 +11,8 @@ package org.mpj.internal.messaging;
  * CTS      kind  transfer id
  * SKIP     kind  transfer id
  * DECLINE  kind  transfer id
+ * REVOKED  kind  transfer id
+ * GAVE_UP  kind  transfer id
  * CREDIT   kind  bytes
  * BYE      kind  1 if urgent
  * </pre>
@@ -42,8 +44,14 @@ public final class Frames {
      */
     static final int ABORT = 7;
 
+    /** As {@link #DECLINE}, since the communicator has been revoked. */
+    static final int REVOKED = 8;
+
+    /** As {@link #DECLINE}, from a receiver that closed the communicator after a call had thrown for a death or a revocation. */
+    static final int GAVE_UP = 9;
+
     /** The kinds from this one on are for {@link Messenger#setHandler}. */
-    public static final int FIRST_FREE_KIND = 8;
+    public static final int FIRST_FREE_KIND = 10;
 
     public static final int KIND_BITS = 8;
 

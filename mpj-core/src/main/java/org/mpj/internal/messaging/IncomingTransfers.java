@@ -36,10 +36,15 @@ public final class IncomingTransfers {
         connection.sendControl(Frames.SKIP, id);
     }
 
-    /** Fails a transfer that waits for an answer. */
-    public void decline(long id) {
+    /** Fails a transfer that waits for an answer, with a fault of this kind. */
+    public void decline(long id, Fault.Kind why) {
         if (connection.messenger.ended() == null) { // else the goodbye says it
-            connection.sendControl(Frames.DECLINE, id);
+            int answer = switch (why) {
+                case REVOKED -> Frames.REVOKED;
+                case PEER_FAILED -> Frames.GAVE_UP;
+                default -> Frames.DECLINE;
+            };
+            connection.sendControl(answer, id);
         }
     }
 

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.progress.Fault;
+import org.mpj.internal.progress.Killed;
 import org.mpj.internal.progress.Progress;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
@@ -30,7 +31,7 @@ public final class Messenger {
     /** The longest frame that every rank of this world allows. */
     int maxFrameBytes;
 
-    boolean anySevered;
+    int severedPeers;
     boolean leavesUrgently;
 
     private @Nullable Limits limits;
@@ -118,9 +119,9 @@ public final class Messenger {
         return limits().eagerBytes();
     }
 
-    /** Whether any peer {@linkplain Peer#isSevered() is severed}. */
-    public boolean anySevered() {
-        return anySevered;
+    /** How many peers {@linkplain Peer#isSevered() are severed}. */
+    public int severedPeers() {
+        return severedPeers;
     }
 
     /** Why no operation starts any more, once this rank is leaving or has been stopped. Else null. */
@@ -142,7 +143,10 @@ public final class Messenger {
         if (!stopped) {
             breakdown = Fault.causedBy("communication broke down", cause);
             stop(breakdown);
-            LoggerFactory.getLogger(Messenger.class).error("{} can communicate no more", self, cause);
+            // A transport may have wrapped the error.
+            if (!(cause instanceof Killed || progress.fatalError instanceof Killed)) {
+                LoggerFactory.getLogger(Messenger.class).error("{} can communicate no more", self, cause);
+            }
         }
         transports.close(); // a full heap may have cut an earlier attempt short
     }

@@ -104,7 +104,7 @@ final class OutgoingTransfers {
         return true;
     }
 
-    /** Takes a CTS, a SKIP or a DECLINE. */
+    /** Takes a CTS, a SKIP, a DECLINE, a REVOKED or a GAVE_UP. */
     void answered(int kind, long id) throws ProtocolException {
         OutgoingTransfer transfer = unanswered.remove(id);
         if (transfer == null) {
@@ -115,6 +115,14 @@ final class OutgoingTransfers {
             cleared.add(transfer);
         } else if (kind == Frames.SKIP) {
             transfer.finish(null);
+        } else if (kind == Frames.REVOKED) {
+            transfer.finish(connection.peer.fault(Fault.Kind.REVOKED, "has found the communicator revoked"));
+        } else if (kind == Frames.GAVE_UP) {
+            // The fault names no missing rank, since this peer is alive.
+            transfer.finish(Fault.of(
+                    Fault.Kind.PEER_FAILED,
+                    connection.peer
+                            + " closed the communicator without receiving the message, after a death or a revocation"));
         } else {
             transfer.finish(
                     connection.peer.fault(Fault.Kind.OTHER, "closed the communicator without receiving the message"));

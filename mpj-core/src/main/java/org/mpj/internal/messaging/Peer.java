@@ -26,6 +26,7 @@ public final class Peer {
     /** How many communicators it is a member of. */
     int users;
 
+    private boolean saidGoodbye;
     private @Nullable Connection connection;
     private @Nullable String label;
 
@@ -70,9 +71,13 @@ public final class Peer {
         return gone;
     }
 
-    /** Whether its link has ended without a goodbye, so that messages of its may have been lost. */
+    /** Whether it has been declared dead, or its link has ended without a goodbye. Messages of its may have been lost. */
     public boolean isSevered() {
         return severed;
+    }
+
+    public boolean hasSaidGoodbye() {
+        return saidGoodbye;
     }
 
     /** Null until either side wants to talk, and always for this process itself. */
@@ -115,6 +120,7 @@ public final class Peer {
 
     /** It has said goodbye. Its transfers that wait for an answer can still be taken. */
     void left(boolean urgently) {
+        saidGoodbye = true;
         markGone(fault(Fault.Kind.PEER_FAILED, "has left the job"));
         if (urgently) {
             messenger.listeners.forEach(listener -> listener.peerLeavesUrgently(this));
@@ -128,10 +134,22 @@ public final class Peer {
     /** A link that it had sent frames on has ended. */
     void hungUp(String how) {
         if (gone == null) {
-            severed = true;
-            messenger.anySevered = true;
+            markSevered();
         }
         lost("is gone: " + how);
+    }
+
+    /** Takes it for dead. Should it still run, nothing that it sends is read, on this link or a later one. */
+    public void sever(Fault why) {
+        markSevered();
+        end(why);
+        connect(); // which has ended from the start
+        messenger.wireBuffers.clear();
+    }
+
+    private void markSevered() {
+        messenger.severedPeers += severed ? 0 : 1;
+        severed = true;
     }
 
     private void lost(String how) {

@@ -73,8 +73,7 @@ public final class Peers {
         }
     }
 
-    @Nullable
-    Peer find(UUID id) {
+    public @Nullable Peer find(UUID id) {
         return byId.get(id);
     }
 

@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Collection;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.comm.AllocatingCollectives;
 import org.mpj.internal.comm.ByteMessages;
@@ -23,7 +25,8 @@ import org.mpj.internal.progress.Fault;
  * One reduction of objects, up a binomial tree to rank 0. It cannot be a schedule, since the operator and the codec are the
  * user's and must not run under the progress lock; so it uses plain messages, on a duplicate of the communicator.
  *
- * <p>A rank that fails still passes a message up, and all ranks agree on the outcome before any returns.
+ * <p>A rank that fails still passes a message up, and all ranks agree on the outcome before any returns. After a death or a
+ * revocation it leaves at once. So every receive is from any source, which makes it fail for the death of any member.
  */
 final class ObjectReduction<T> {
     private static final int VALUE = 0;
@@ -56,39 +59,54 @@ final class ObjectReduction<T> {
     /** The encoded result, at the root. Called within {@link CollectiveCalls#exclusive}. */
     byte[] toRank(T value, int root) {
         try (CommState own = comm.collectives.checked(call, () -> CommFactory.dup(comm))) {
-            byte[] result = comm.collectives.checked(call, () -> climb(own, value, root));
-            if (root != 0 && own.rank() == 0) {
-                own.pointToPoint.send(Data.of(result), root, VALUE, PointToPoint.Mode.STANDARD);
-            }
-            return root != 0 && own.rank() == root ? receive(own, 0).value() : result;
+            byte[] result = comm.collectives.checked(call, () -> onDuplicate(own, () -> climb(own, value, root)));
+            return root == 0 ? result : onDuplicate(own, () -> passToRoot(own, result, root));
         }
     }
 
+    /** Runs steps on the duplicate. A death or a revocation that they meet is thrown as one on the caller's communicator. */
+    private byte[] onDuplicate(CommState own, Supplier<byte[]> steps) {
+        try {
+            return steps.get();
+        } catch (RuntimeException e) {
+            Fault cause = own.deathOrRevocation();
+            throw cause == null ? e : comm.failure(call, cause);
+        }
+    }
+
+    private static byte[] passToRoot(CommState own, byte[] result, int root) {
+        if (own.rank() == 0) {
+            own.pointToPoint.send(Data.of(result), root, VALUE, PointToPoint.Mode.STANDARD);
+        }
+        return own.rank() == root ? receive(own).value() : result;
+    }
+
     /** A collective finishes in spite of an interrupt. */
-    private static ValueRequest<byte[]> receive(CommState own, int source) {
-        ValueRequest<byte[]> request = ByteMessages.irecv(own, "irecv", source, Context.ANY_TAG);
+    private static ValueRequest<byte[]> receive(CommState own) {
+        ValueRequest<byte[]> request = ByteMessages.irecv(own, "irecv", Context.ANY_SOURCE, Context.ANY_TAG);
         request.awaitAndReport(false);
         return request;
     }
 
     private byte[] climb(CommState own, T value, int root) {
         int rank = own.rank();
-        List<byte[]> children = new ArrayList<>();
+        SortedMap<Integer, byte[]> children = new TreeMap<>();
         for (int bit = 1; (rank & bit) == 0 && rank + bit < own.size(); bit <<= 1) {
-            int source = rank + bit;
-            attempt(() -> {
-                ValueRequest<byte[]> child = receive(own, source);
+            attempt(own, () -> {
+                ValueRequest<byte[]> child = receive(own);
                 allSucceeded &= child.tag() == VALUE;
-                children.add(child.value());
+                children.put(child.source(), child.value());
             });
         }
         if (allSucceeded) {
-            attempt(() -> partialResult = combine(value, children));
+            attempt(own, () -> partialResult = combine(value, children.values()));
         }
         if (rank > 0) {
             int parent = rank - Integer.lowestOneBit(rank);
-            attempt(() -> own.pointToPoint.send(
-                    Data.of(partialResult), parent, allSucceeded ? VALUE : FAILED, PointToPoint.Mode.STANDARD));
+            attempt(
+                    own,
+                    () -> own.pointToPoint.send(
+                            Data.of(partialResult), parent, allSucceeded ? VALUE : FAILED, PointToPoint.Mode.STANDARD));
         }
         int culprit = ObjectAgreement.firstFailure(own, comm, call, root, failure != null);
         if (culprit < own.size()) {
@@ -109,16 +127,19 @@ final class ObjectReduction<T> {
     }
 
     /** Runs a step. If it fails, the rank goes on, since others wait for its later steps. */
-    private void attempt(Runnable step) {
+    private void attempt(CommState own, Runnable step) {
         try {
             step.run();
         } catch (RuntimeException e) {
+            if (own.deathOrRevocation() != null) {
+                throw e;
+            }
             failure = failure != null ? failure : e;
             allSucceeded = false;
         }
     }
 
-    private byte[] combine(T value, List<byte[]> children) {
+    private byte[] combine(T value, Collection<byte[]> children) {
         // The operator may change its operands, so it gets a copy of the caller's object.
         T combined = children.isEmpty() ? value : encoding.decode(call, encoding.encode(call, value));
         for (byte[] child : children) {

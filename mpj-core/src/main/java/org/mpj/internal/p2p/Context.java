@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.Data;
@@ -37,6 +38,9 @@ public final class Context {
     /** How many sends, and how many receives, are kept for later calls. */
     private static final int MOST_SPARES = 1024;
 
+    private static final Fault GIVEN_UP =
+            Fault.of(Fault.Kind.PEER_FAILED, "this rank closed the communicator after a death or a revocation");
+
     public final Contexts contexts;
     public final Messenger messenger;
     public final Progress progress;
@@ -67,11 +71,27 @@ public final class Context {
     /** The members before this one are known to be gone. */
     private int firstLive;
 
+    /** The severed members that no longer fail a wait for any source. */
+    private List<Integer> acknowledged = List.of();
+
+    /** The fault of a severed member that is not acknowledged, as found when the rank had so many severed peers. */
+    private @Nullable Fault unacknowledged;
+
+    private int severedPeersSeen;
+    private @Nullable Fault revoked;
+
+    /** {@link Contexts#lastDeathOrRevocation} when it was made. */
+    private final @Nullable Fault lastFaultBefore;
+
+    /** Whether a call of this rank threw for a death or a revocation between its making and its closing. */
+    private boolean givenUp;
+
     Context(Contexts contexts, long id) {
         this.contexts = contexts;
         this.messenger = contexts.messenger;
         this.progress = messenger.progress;
         this.id = id;
+        this.lastFaultBefore = contexts.lastDeathOrRevocation;
     }
 
     /** Names the members, and the ids of their ends. Messages may have arrived already, but none can go out before. */
@@ -79,6 +99,7 @@ public final class Context {
         this.peers = peers;
         this.remoteIds = remoteIds;
         this.rank = rank;
+        severedPeersSeen = 0;
         for (Peer peer : peers) {
             messenger.peers.retain(peer);
         }
@@ -182,7 +203,9 @@ public final class Context {
         }
     }
 
+    @SuppressWarnings("ReferenceEquality") // an equal fault may be a later one
     private void close() {
+        givenUp = contexts.lastDeathOrRevocation != lastFaultBefore;
         if (contexts.remove(this)) {
             for (Peer peer : peers) {
                 messenger.peers.release(peer);
@@ -197,7 +220,11 @@ public final class Context {
 
     void addUnexpected(UnexpectedMessage message) {
         progress.events++;
-        matcher(message.tag()).addUnexpected(message);
+        if (revoked == null) {
+            matcher(message.tag()).addUnexpected(message);
+        } else {
+            message.discard(revoked);
+        }
     }
 
     void reserve(UnexpectedMessage message) {
@@ -214,8 +241,10 @@ public final class Context {
     /** Connects to a source, so that its end will be noticed. Returns why a wait for it may never end, or null. */
     @Nullable
     Fault watch(int source) {
-        if (source == ANY_SOURCE) {
-            return messenger.anySevered() ? severedMember() : null;
+        if (revoked != null) {
+            return revoked;
+        } else if (source == ANY_SOURCE) {
+            return messenger.severedPeers() > 0 ? severedMember() : null;
         }
         Peer peer = peers[source];
         if (peer.connection() == null && peer != messenger.self()) {
@@ -224,13 +253,61 @@ public final class Context {
         return peer.gone();
     }
 
+    /** Whether a source is severed, and has not merely left. {@link #ANY_SOURCE} is if such a member has not been acknowledged. */
+    public boolean hasFailed(int source) {
+        return source == ANY_SOURCE ? severedMember() != null : peers[source].isSevered();
+    }
+
     /** The message that a receive from any source waits for may have been lost with this member's link. */
     private @Nullable Fault severedMember() {
-        return Stream.of(peers)
-                .filter(Peer::isSevered)
-                .findFirst()
-                .map(Peer::gone)
-                .orElse(null);
+        if (severedPeersSeen != messenger.severedPeers()) {
+            severedPeersSeen = messenger.severedPeers();
+            unacknowledged = severedMembers()
+                    .filter(member -> !acknowledged.contains(member))
+                    .findFirst()
+                    .map(member -> peers[member].gone())
+                    .orElse(null);
+        }
+        return unacknowledged;
+    }
+
+    private Stream<Integer> severedMembers() {
+        return IntStream.range(0, peers.length)
+                .filter(member -> peers[member].isSevered())
+                .boxed();
+    }
+
+    /** Lets receives from any source wait again, although the members that are severed now will never send. */
+    public void acknowledgeSevered() {
+        acknowledged = severedMembers().toList();
+        unacknowledged = null;
+    }
+
+    public List<Integer> acknowledged() {
+        return acknowledged;
+    }
+
+    /** Fails the unmatched receives and probes, and refuses the messages that are here or still to come. What has matched goes on. */
+    public void revoke(Fault why) {
+        if (revoked == null) {
+            revoked = why;
+            failPosted(null, why);
+            discardQueued();
+        }
+    }
+
+    /** Why it has been revoked, or null. */
+    public @Nullable Fault revoked() {
+        return revoked;
+    }
+
+    /**
+     * Why its messages are discarded, or null if it has only been closed. Their senders may not have heard of a death or a revocation yet,
+     * and must throw what a program that recovers will catch.
+     */
+    @Nullable
+    Fault discardCause() {
+        return revoked == null && givenUp ? GIVEN_UP : revoked;
     }
 
     /** Whether there were other members, and all are gone. Watching one at a time is enough to find out. */
@@ -292,16 +369,20 @@ public final class Context {
     }
 
     void discardUnexpected() {
+        discardQueued();
+        for (UnexpectedMessage message : reserved) {
+            discard(message);
+        }
+        reserved.clear();
+    }
+
+    private void discardQueued() {
         for (Matcher matcher : List.of(user, collective)) {
             for (UnexpectedMessage message : matcher.unexpected.values()) {
                 matcher.unexpected.remove(message.entry);
                 discard(message);
             }
         }
-        for (UnexpectedMessage message : reserved) {
-            discard(message);
-        }
-        reserved.clear();
     }
 
     private void discard(UnexpectedMessage message) {
@@ -309,7 +390,7 @@ public final class Context {
             progress.observer.lost(() -> message.describe(this, "").absolute());
         }
         reportDiscarded(message);
-        message.discard();
+        message.discard(discardCause());
     }
 
     void reportDiscarded(UnexpectedMessage message) {

@@ -25,6 +25,9 @@ public final class Contexts implements PeerListener {
     public final SendBacklog sendBacklog;
     public final ScratchPool scratchPool = new ScratchPool();
 
+    /** The last such fault that a call of this rank has thrown for. */
+    public volatile @Nullable Fault lastDeathOrRevocation;
+
     /** The memory that the messages of ranks that are leaving take up here. See {@link UnexpectedMessage#fetchFrom}. */
     long fetchedBytes;
 
@@ -57,8 +60,7 @@ public final class Contexts implements PeerListener {
     }
 
     /** Null if the context has been closed. */
-    @Nullable
-    Context find(long id) {
+    public @Nullable Context find(long id) {
         int index = (int) id;
         Context context = index >= 0 && index < table.length ? table[index] : null;
         return context != null && context.id() == id ? context : null;
@@ -82,7 +84,7 @@ public final class Contexts implements PeerListener {
             return false;
         }
         table[(int) context.id()] = null;
-        if (context.monitor != null) {
+        if (context.monitor != null || context.discardCause() != null) {
             closed.addFirst(context);
             if (closed.size() > CLOSED_KEPT) {
                 closed.removeLast();

@@ -192,6 +192,6 @@ final class MessageFrames implements FrameHandler {
         if (closed != null) {
             closed.reportDiscarded(message);
         }
-        message.discard();
+        message.discard(closed == null ? null : closed.discardCause());
     }
 }

@@ -104,14 +104,18 @@ public final class UnexpectedMessage implements IncomingTransfer {
         }
     }
 
-    /** Nobody will ever receive it. */
-    void discard() {
+    /** Nobody will ever receive it, since its communicator has been closed or revoked. See {@link Context#discardCause()}. */
+    void discard(@Nullable Fault cause) {
         if (state == State.LOCAL) {
             requireNonNull(local)
-                    .finish(Fault.of(
-                            Fault.Kind.OTHER, "this rank closed the communicator without receiving the message"));
+                    .finish(
+                            cause != null
+                                    ? cause
+                                    : Fault.of(
+                                            Fault.Kind.OTHER,
+                                            "this rank closed the communicator without receiving the message"));
         } else if (state == State.RTS) {
-            requireNonNull(from).incoming.decline(id);
+            requireNonNull(from).incoming.decline(id, cause != null ? cause.kind() : Fault.Kind.OTHER);
         } else {
             returnBudget();
         }

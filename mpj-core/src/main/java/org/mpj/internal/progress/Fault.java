@@ -19,6 +19,7 @@ public record Fault(
         BAD_ARGUMENT,
         /** A call on a window reaches memory that its target does not have. */
         OUT_OF_BOUNDS,
+        REVOKED,
         OTHER
     }
 
@@ -28,6 +29,11 @@ public record Fault(
 
     public static Fault causedBy(String text, Throwable cause) {
         return new Fault(Kind.OTHER, text + ": " + cause, NOBODY, cause);
+    }
+
+    /** Whether a peer is gone, or the communicator has been revoked. All members hear of that by themselves. */
+    public boolean isDeathOrRevocation() {
+        return kind == Kind.PEER_FAILED || kind == Kind.REVOKED;
     }
 
     /** The same fault, with more text at its end. */

@@ -33,6 +33,9 @@ final class IdleStrategy {
     private long slowYieldNanos;
     private boolean sharesCore;
 
+    /** How many callers have said that other threads need every core. Guarded by the progress lock. */
+    int computing;
+
     IdleStrategy(boolean crowded) {
         this.crowded = crowded;
 
@@ -42,6 +45,9 @@ final class IdleStrategy {
 
     /** May yield. Returns false if it is time to sleep instead. */
     boolean staysAwake(long now, long idleNanos) {
+        if (computing > 0) {
+            return false;
+        }
         if (now - yieldAgainAt < 0) {
             if (idleNanos >= spinWithoutYieldsNanos) {
                 spinFailedAt = now;

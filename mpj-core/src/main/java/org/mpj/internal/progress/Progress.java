@@ -1,6 +1,8 @@
 package org.mpj.internal.progress;
 
 import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -75,6 +77,7 @@ public final class Progress {
     private final Function<Error, RuntimeException> brokenRankException;
     private final TaskQueue deferred = new TaskQueue();
     private final TaskQueue atNextPoll = new TaskQueue();
+    private final Queue<Task> posted = new ConcurrentLinkedQueue<>();
     private final ProgressThread thread = new ProgressThread(this);
     private Reviewer reviewer = idle -> {};
     private long lastReview = System.nanoTime();
@@ -209,6 +212,11 @@ public final class Progress {
         return idleStrategy.crowded;
     }
 
+    /** Begins or ends a time in which the program's threads compute on every core, so that a thread that waits sleeps at once. */
+    public void setComputing(boolean begins) {
+        idleStrategy.computing += begins ? 1 : -1;
+    }
+
     /** Lets the progress thread take over at once, since no caller is going to wait. Safe from any thread. */
     public void wakeProgressThread() {
         thread.wakeUp();
@@ -224,6 +232,22 @@ public final class Progress {
     /** Runs a task where it may write to a link: after the present frame or call, and before the lock is released. */
     public void defer(Task task) {
         deferred.add(task);
+    }
+
+    /** Runs a task soon, after those that were posted before it. Safe from any thread, and it never waits for the lock. */
+    public void post(Task task) {
+        posted.add(task);
+        fullPollIsDue = true;
+        sleeper.wakeUp();
+        thread.wakeUp();
+    }
+
+    private int deferPosted() {
+        int count = 0;
+        for (Task task; (task = posted.poll()) != null; count++) {
+            deferred.add(task);
+        }
+        return count;
     }
 
     public void deferToNextPoll(Task task) {
@@ -280,7 +304,7 @@ public final class Progress {
                         lastReview = now;
                         reviewer.review(false);
                     }
-                    done += source.pollAll();
+                    done += source.pollAll() + deferPosted();
                 }
             } catch (RuntimeException e) {
                 source.breakDown(e);
@@ -368,7 +392,7 @@ public final class Progress {
                 reviewer.review(true);
             }
             sleeper.announce();
-            int done = atNextPoll.run() + runDeferred();
+            int done = atNextPoll.run() + deferPosted() + runDeferred();
             if (done == 0
                     && events == eventsBefore
                     && !lock.isContended()

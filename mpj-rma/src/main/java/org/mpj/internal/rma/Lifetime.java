@@ -68,6 +68,10 @@ final class Lifetime {
         if (closed.getAndSet(true)) {
             return;
         }
+        if (comm.isRevoked()) { // the others' calls fail, so none needs this rank
+            release();
+            return;
+        }
         try {
             window.endCalls();
         } finally {

@@ -12,8 +12,8 @@ import org.mpj.Buf;
 import org.mpj.Communicator;
 import org.mpj.Op;
 import org.mpj.internal.access.Handles;
-import org.mpj.internal.comm.Agreement;
 import org.mpj.internal.comm.CommState;
+import org.mpj.internal.comm.Problems;
 import org.mpj.internal.datatype.Layout;
 import org.mpj.internal.report.CallLocation;
 
@@ -176,7 +176,7 @@ final class PutLog {
     }
 
     private String describePut(Phase phase, int origin, int put) {
-        return requireNonNull(Agreement.firstProblem(
+        return requireNonNull(Problems.firstProblem(
                 comm,
                 origin == own.rank()
                         ? "rank " + origin + phase.puts.get(put).site.at()

@@ -14,10 +14,10 @@ import org.mpj.Communicator;
 import org.mpj.Datatype;
 import org.mpj.Op;
 import org.mpj.internal.access.Handles;
-import org.mpj.internal.comm.Agreement;
 import org.mpj.internal.comm.AllocatingCollectives;
 import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.InternalCollectives;
+import org.mpj.internal.comm.Problems;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Storage;
 import org.mpj.internal.progress.Fault;
@@ -113,7 +113,7 @@ public final class WindowFactory<A> {
             problem = "at rank " + comm.rank() + ", " + e.getMessage()
                     + (e instanceof NullPointerException ? " is null" : "");
         }
-        problem = Agreement.firstProblem(comm, problem);
+        problem = Problems.firstProblem(comm, problem);
         if (problem != null) {
             throw comm.badArgument(call, problem);
         }
@@ -168,8 +168,8 @@ public final class WindowFactory<A> {
                         + e.getMessage();
             }
         }
-        warnOnce(Agreement.firstProblem(comm, shortage));
-        String problem = Agreement.firstProblem(comm, address.length == 0 ? allocateUnshared(bytes) : null);
+        warnOnce(Problems.firstProblem(comm, shortage));
+        String problem = Problems.firstProblem(comm, address.length == 0 ? allocateUnshared(bytes) : null);
         if (problem != null) {
             throw comm.failure(call, problem);
         }

@@ -351,6 +351,7 @@ public final class WindowState<A> {
             throw new IllegalStateException(comm.message(
                     call, comm.owner.exit.hasBegun() ? "this rank has left the job" : "the window has been closed"));
         }
+        comm.checkUsable(call);
     }
 
     /** Runs a call of the program's under the progress lock. */
@@ -385,7 +386,8 @@ public final class WindowState<A> {
         }
     }
 
-    void selfEnded(Fault why) {
+    /** For a rank that has ended, or a window that has been revoked. */
+    void failCalls(Fault why) {
         locks.failAll(why);
         forgetMappedParts();
     }

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.Feature;
 import org.mpj.internal.comm.RankState;
 import org.mpj.internal.datatype.WireBuffer;
@@ -178,7 +179,15 @@ final class Windows implements Feature, FrameHandler, PeerListener {
     @Override
     public void selfEnded(Fault why) {
         requesters.values().forEach(requester -> requester.failAll(why));
-        open.values().forEach(window -> window.selfEnded(why));
+        open.values().forEach(window -> window.failCalls(why));
+    }
+
+    @Override
+    public void revoked(CommState comm, Fault why) {
+        WindowState<?> window = open.get(comm.context.id());
+        if (window != null) {
+            window.failCalls(why);
+        }
     }
 
     @Override

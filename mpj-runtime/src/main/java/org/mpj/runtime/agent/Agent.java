@@ -11,12 +11,15 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
@@ -47,8 +50,11 @@ public final class Agent {
     private final TemporaryFiles files =
             new TemporaryFiles(Path.of(System.getProperty("java.io.tmpdir")), Path.of("/proc/self/fd"));
 
-    // All guarded by this, which is held while a rank starts: no rank can call, or be missed, before it is listed.
-    private final Map<Integer, RankProcess> ranks = new HashMap<>();
+    /** The threads that carry out a {@link AgentCommand.Kill}. */
+    private final Queue<Thread> killers = new ConcurrentLinkedQueue<>();
+
+    // All changed under this, which is held while a rank starts: no rank can call, or be missed, before it is listed.
+    private final Map<Integer, RankProcess> ranks = new ConcurrentHashMap<>();
     private final Set<Integer> cancelled = new HashSet<>();
     private final List<ProcessHandle> leftovers = new ArrayList<>();
     private boolean stopping;
@@ -67,19 +73,21 @@ public final class Agent {
         Daemons.start("mpj-output-timer", this::flushOverdueOutput);
     }
 
-    /** Takes a command, and returns at once. Each runs on its own thread, so a stuck rank cannot delay a stop. */
+    /** Takes a command, and returns at once, so a stuck rank cannot delay a stop. */
     public void execute(AgentCommand order) {
-        Daemons.start("mpj-order", () -> {
-            if (order instanceof AgentCommand.Start start) {
-                start(start);
-            } else if (order instanceof AgentCommand.Forward tell) {
-                started(tell.processes()::contains).forEach(rank -> rank.send(tell.message()));
-            } else if (order instanceof AgentCommand.Kill kill) {
-                kill(kill.processes());
-            } else if (order instanceof AgentCommand.Stop stop) {
-                stop(stop.kill());
-            }
-        });
+        if (order instanceof AgentCommand.Forward forward) {
+            forward.processes().stream()
+                    .map(ranks::get)
+                    .filter(Objects::nonNull)
+                    .forEach(rank -> rank.send(forward.message()));
+        } else if (order instanceof AgentCommand.Start start) {
+            Daemons.start("mpj-order", () -> start(start));
+        } else if (order instanceof AgentCommand.Kill kill) {
+            killers.removeIf(killer -> !killer.isAlive());
+            killers.add(Daemons.start("mpj-order", () -> kill(kill.processes())));
+        } else if (order instanceof AgentCommand.Stop stop) {
+            Daemons.start("mpj-order", () -> stop(stop.kill()));
+        }
     }
 
     private void start(AgentCommand.Start order) {
@@ -181,6 +189,9 @@ public final class Agent {
         }
         if (kill) {
             Termination.end(() -> Stream.concat(allProcesses(), descendants.ofAll()), TIME_TO_EXIT);
+        }
+        for (Thread killer : killers) {
+            killer.join();
         }
         files.close();
         for (RankProcess rank : started(any -> true)) {

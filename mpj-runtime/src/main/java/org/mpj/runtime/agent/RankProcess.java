@@ -5,6 +5,10 @@ import java.net.ProtocolException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -25,6 +29,20 @@ final class RankProcess {
     private final Thread watcher;
     private final AtomicReference<@Nullable ControlConnection> connection = new AtomicReference<>();
     private final CountDownLatch hungUp = new CountDownLatch(1);
+    /** Its thread ends when it is idle. A rank that does not read holds up only that thread. */
+    private final ExecutorService sender = new ThreadPoolExecutor(
+            0,
+            1,
+            1,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            work -> {
+                Thread thread = new Thread(work, "mpj-order");
+                thread.setDaemon(true);
+                return thread;
+            },
+            new ThreadPoolExecutor.DiscardPolicy());
+
     private final List<ProcessHandle> orphans = new CopyOnWriteArrayList<>();
 
     RankProcess(
@@ -59,9 +77,8 @@ final class RankProcess {
                 if (message instanceof ControlMessage.Exiting exiting) {
                     exiting.descendantPids()
                             .forEach(pid -> ProcessHandle.of(pid).ifPresent(orphans::add));
-                } else {
-                    events.accept(new AgentEvent.FromRank(number, message));
                 }
+                events.accept(new AgentEvent.FromRank(number, message));
             }
         } catch (ProtocolException e) {
             throw e;
@@ -82,7 +99,12 @@ final class RankProcess {
                 number, new ControlMessage.CannotStart("cannot start the ranks on " + info.host() + ": " + cause)));
     }
 
+    /** Returns at once. The messages arrive in the order of the calls. */
     void send(ControlMessage message) {
+        sender.execute(() -> write(message));
+    }
+
+    private void write(ControlMessage message) {
         ControlConnection control = connection.get();
         try {
             if (control != null) {
@@ -113,6 +135,7 @@ final class RankProcess {
     private void watch() throws InterruptedException {
         int exitCode = process.waitFor();
         long exitedNanos = System.nanoTime();
+        sender.shutdown();
         // A rank says nothing before it has its place, so one that is not connected by now has said nothing.
         if (hasConnected()) {
             hungUp.await();

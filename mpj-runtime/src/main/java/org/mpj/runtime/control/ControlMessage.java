@@ -5,6 +5,8 @@ import org.mpj.internal.job.SpawnCommand;
 import org.mpj.internal.report.CollectiveTotals;
 import org.mpj.internal.report.RankId;
 import org.mpj.internal.report.RankSnapshot;
+import org.mpj.internal.supervision.FromSupervisor;
+import org.mpj.internal.supervision.ToSupervisor;
 import org.mpj.internal.trace.TraceChunk;
 import org.mpj.spi.Contact;
 
@@ -69,6 +71,12 @@ public sealed interface ControlMessage {
     /** No rank can go on. One that is waiting to leave gives up, so that its exception or exit code shows. */
     record Deadlocked() implements ControlMessage {}
 
+    /** For the job's supervisor. */
+    record ForSupervisor(ToSupervisor message) implements ControlMessage {}
+
+    /** From the job's supervisor. It belongs to the job that the last {@link AllJoined} began. */
+    record OfSupervisor(FromSupervisor message) implements ControlMessage {}
+
     /** The rank has left in good order. */
     record Left() implements ControlMessage {}
 
@@ -91,6 +99,11 @@ public sealed interface ControlMessage {
     /** The program asks to end the job. */
     record Abort(int exitCode) implements ControlMessage {}
 
-    /** The rank's JVM shuts down, and these processes descend from it. Once it is gone, nobody else could tell. */
-    record Exiting(List<Long> descendantPids) implements ControlMessage {}
+    /**
+     * The rank's JVM shuts down.
+     *
+     * @param descendantPids the processes that descend from it. Once it is gone, nobody else could tell
+     * @param signal the number of the SIGTERM or SIGHUP that is the cause; else 0
+     */
+    record Exiting(List<Long> descendantPids, int signal) implements ControlMessage {}
 }

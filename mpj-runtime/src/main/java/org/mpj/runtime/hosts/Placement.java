@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Deals ranks out to hosts. With more ranks than slots, every host gets its slots again, as often as it takes. */
@@ -38,6 +39,14 @@ public final class Placement {
 
     public Stream<Host> hosts() {
         return hosts.stream().map(Slots::host);
+    }
+
+    /** Leaves out the hosts with these {@link Host#key()}s, unless none would be left. */
+    public Placement without(Set<String> keys) {
+        List<Slots> rest = hosts.stream()
+                .filter(entry -> !keys.contains(entry.host().key()))
+                .toList();
+        return rest.isEmpty() ? this : new Placement(rest, OptionalInt.empty(), mapping);
     }
 
     /** How many ranks fill every slot once. */

@@ -1,7 +1,10 @@
 package org.mpj.runtime.launch;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -11,8 +14,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.mpj.internal.report.DebugLog;
+import org.mpj.internal.report.StandardError;
 import org.mpj.runtime.agent.Agent;
 import org.mpj.runtime.agent.AgentCommand;
 import org.mpj.runtime.agent.AgentEvent;
@@ -31,6 +36,11 @@ final class AgentPool {
     private final Consumer<CoordinatorEvent> events;
     private final Console console;
     private final Map<String, Consumer<AgentCommand>> agents = new HashMap<>();
+    private final Set<String> lostHosts = new HashSet<>();
+
+    /** Those on which a rank was ended because another could not reach it. */
+    private final Set<String> cutOffHosts = new HashSet<>();
+
     private int running;
 
     AgentPool(AgentStarter agentStarter, Placement pool, Consumer<CoordinatorEvent> events, Console console) {
@@ -53,7 +63,9 @@ final class AgentPool {
                 world.names.size(),
                 shared || areSeveral(hosts.stream()),
                 areSeveral(Stream.concat(hosts.stream(), pool.hosts())),
-                parentPort);
+                parentPort,
+                StandardError.isTerminal());
+        world.info = worldInfo;
         Optional<String> limitProblem = limitProblem(hosts, load, worldInfo.size());
         int rank = world.firstOwn;
         for (AppContext part : world.parts) {
@@ -76,6 +88,44 @@ final class AgentPool {
                     new AgentCommand.Start(
                             part.program(), own, host.name(), load.getOrDefault(host.key(), 1), worldInfo)));
         }
+    }
+
+    /**
+     * The rank's own host unless that is lost; else the host with the fewest ranks. A host that has been cut off is the last choice. The
+     * ranks of a world on one host listen for no other, so they stay together.
+     */
+    Optional<Host> hostForReplacement(World world, int rank, Map<String, Integer> load) {
+        Predicate<Host> survives = host -> !lostHosts.contains(host.key());
+        Optional<Host> required = requireNonNull(world.info).multiHost()
+                ? world.ownHost(rank).filter(survives).filter(host -> !isCutOff(host))
+                : world.ownHosts().stream().filter(survives).findAny();
+        return required.or(() -> Stream.concat(world.ownHosts().stream(), pool.hosts())
+                .filter(survives)
+                .min(Comparator.comparing(this::isCutOff).thenComparing(host -> load.getOrDefault(host.key(), 0))));
+    }
+
+    void cutOff(Host host) {
+        cutOffHosts.add(host.key());
+    }
+
+    private boolean isCutOff(Host host) {
+        return cutOffHosts.contains(host.key());
+    }
+
+    /** Starts the process that {@link Worlds#addReplacement} has given a rank. */
+    void startReplacement(World world, int rank, Map<String, Integer> load) {
+        WorldInfo info = requireNonNull(world.info);
+        int process = world.process(rank);
+        Host host = world.ownHost(rank).orElseThrow();
+        console.label(process, info.label(rank));
+        start(
+                host,
+                new AgentCommand.Start(
+                        world.program(process),
+                        List.of(new AgentCommand.Assignment(process, rank)),
+                        host.name(),
+                        load.getOrDefault(host.key(), 1),
+                        info));
     }
 
     /** Why this JVM cannot have ranks on these hosts too, if its limit of open files is too low. */
@@ -124,6 +174,12 @@ final class AgentPool {
 
     void lost(Host host) {
         agents.remove(host.key());
+        lostHosts.add(host.key());
+    }
+
+    /** Their {@link Host#key()}s. */
+    Set<String> lostHosts() {
+        return Set.copyOf(lostHosts);
     }
 
     /** Takes an agent's {@link AgentEvent.Stopped}. */

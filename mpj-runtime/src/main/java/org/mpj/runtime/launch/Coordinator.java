@@ -46,6 +46,7 @@ public final class Coordinator {
     private final AgentPool agents;
     private final SpawnManager spawns;
     private final DeadlockPoller deadlocks;
+    private final Supervision supervision;
     private final @Nullable TraceWriter traceWriter;
     private final long originNanos = System.nanoTime();
     private @Nullable RendezvousClient client;
@@ -75,6 +76,7 @@ public final class Coordinator {
         this.agents = new AgentPool(agentStarter, pool, this::post, console);
         this.spawns = new SpawnManager(agentStarter, pool, worlds, agents);
         this.deadlocks = new DeadlockPoller(worlds, agents, monitoring.detectDeadlocks());
+        this.supervision = new Supervision(worlds, agents, deadlocks, console, this::report);
     }
 
     /** Like output, a trace passes the inbox by, so that a slow disk holds up its ranks instead of filling the memory. */
@@ -109,6 +111,7 @@ public final class Coordinator {
             begin(new JobMessage.Begin(0, worlds.places(parts)));
         } else {
             deadlocks.stop(); // it would see only some of the ranks
+            supervision.shareFirstWorld();
             client.join(AppContext.hosts(parts), inbox::add, console::note);
         }
         Outcome outcome = runToEnd();
@@ -285,17 +288,13 @@ public final class Coordinator {
 
     private void lose(CoordinatorEvent.AgentLost lost) {
         agents.lost(lost.host());
-        boolean blamed = false;
         for (World world : worlds.all()) {
             List<Integer> ranks = world.removeRanksOn(lost.host());
             if (!ranks.isEmpty()) {
-                blamed = true;
                 report(world, new JobMessage.HostLost(ranks, lost.what()));
             }
         }
-        if (!blamed) {
-            noteMissingOutput(lost);
-        }
+        noteMissingOutput(lost);
     }
 
     private void noteMissingOutput(CoordinatorEvent.AgentLost lost) {
@@ -331,8 +330,12 @@ public final class Coordinator {
     }
 
     private void apply(World world, JobMessage message) {
-        world.take(message)
-                .ifPresent(answer -> agents.order(world.running, own -> new AgentCommand.Forward(own, answer)));
+        if (!supervision.consume(world, message)) {
+            world.take(message).ifPresent(meeting -> {
+                agents.order(world.running, own -> new AgentCommand.Forward(own, meeting));
+                supervision.met(world, meeting.contacts());
+            });
+        }
         spawns.onWorldEvent(world, message);
         worlds.removeIfEnded(world);
     }

@@ -12,7 +12,7 @@ sealed interface CoordinatorEvent {
     /**
      * A host's agent could not be started, or is gone.
      *
-     * @param withOutput whether it had yet to hand over the output of a rank that has exited
+     * @param withOutput whether it had yet to hand over the output of a rank that has exited with 0
      */
     record AgentLost(Host host, String what, boolean withOutput) implements CoordinatorEvent {}
 

@@ -3,6 +3,7 @@ package org.mpj.runtime.launch;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -11,6 +12,7 @@ import org.mpj.internal.report.DeadlockDetector;
 import org.mpj.internal.report.RankId;
 import org.mpj.internal.report.RankSnapshot;
 import org.mpj.internal.report.Report;
+import org.mpj.internal.report.ReportLine;
 import org.mpj.runtime.agent.AgentCommand;
 import org.mpj.runtime.agent.AgentEvent;
 import org.mpj.runtime.control.ControlMessage;
@@ -32,6 +34,9 @@ final class DeadlockPoller {
     private static final int SLOW_SURVEYS = 4;
     private static final RankSnapshot SILENT =
             RankSnapshot.busy("does not answer; it may be computing or collecting garbage");
+
+    private static final RankSnapshot DEAD =
+            RankSnapshot.of(RankSnapshot.State.LEFT, List.of(ReportLine.of("has died")));
 
     private final Worlds worlds;
     private final AgentPool agents;
@@ -140,15 +145,14 @@ final class DeadlockPoller {
     private Map<RankId, RankSnapshot> survey() {
         Map<RankId, RankSnapshot> survey = new HashMap<>();
         for (World world : worlds.all()) {
-            int end = world.firstOwn + AppContext.hosts(world.parts).size();
-            for (int rank = world.firstOwn; rank < end; rank++) {
+            for (int rank : world.ownRanks()) {
                 int process = world.process(rank);
                 survey.put(
                         new RankId(world.names.world(), rank),
                         world.running.containsKey(process)
                                 ? answers.getOrDefault(
                                         process, unanswered.contains(process) ? SILENT : RankSnapshot.NOT_JOINED)
-                                : RankSnapshot.LEFT);
+                                : world.failures.isLost(rank) ? DEAD : RankSnapshot.LEFT);
             }
         }
         return survey;

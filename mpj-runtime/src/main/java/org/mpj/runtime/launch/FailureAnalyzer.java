@@ -22,8 +22,9 @@ import org.mpj.runtime.control.ControlMessage.Threw;
  * names the missing peer. The <em>culprit</em> is the rank at the end of the chain of complaints.
  */
 final class FailureAnalyzer {
-    private static final int SIGNALLED = 128;
+    static final int SIGNALLED = 128;
     private static final int MAX_SIGNAL = 64;
+    private static final int SIGINT = 2;
     private static final int SIGKILL = 9;
     private static final int SIGTERM = 15;
     private static final int MAX_OTHERS_SHOWN = 3;
@@ -51,6 +52,15 @@ final class FailureAnalyzer {
     private final Set<Integer> inJob = new HashSet<>();
     private final Set<Integer> waitingToJoin = new HashSet<>();
 
+    /** The ranks whose JVMs have begun to shut down. */
+    private final Set<Integer> exiting = new HashSet<>();
+
+    /** The dead that the job has survived, until they are replaced. */
+    private final Set<Integer> lost = new HashSet<>();
+
+    /** Why the job could not survive a death. */
+    private String remark = "";
+
     FailureAnalyzer(RankNames names) {
         this.names = names;
     }
@@ -70,6 +80,8 @@ final class FailureAnalyzer {
             lateFaults.putIfAbsent(rank, late.fault());
         } else if (message instanceof ControlMessage.Left) {
             inJob.remove(rank);
+        } else if (message instanceof ControlMessage.Exiting) {
+            exiting.add(rank);
         } else if (message instanceof ControlMessage.CannotStart cannotStart) {
             faults.putIfAbsent(rank, new Fault("", cannotStart.reason(), 1, Threw.NO_PEER));
         } else if (message instanceof Threw threw) {
@@ -88,7 +100,7 @@ final class FailureAnalyzer {
             blame(rank, "exited with code 0 without leaving the job", 1);
         }
         blameRanksThatNeverJoined();
-        if (allExited() && !failed()) {
+        if (allExited() && !failed() && lost.isEmpty()) {
             lateFaults.forEach((finder, fault) -> blame(finder, "left the job with " + fault, 1));
             if (!failed() && totals.size() == names.size()) {
                 CollectiveTotals.disagreement(totals)
@@ -108,10 +120,54 @@ final class FailureAnalyzer {
         }
     }
 
+    /**
+     * Whether an exit is a death, and not the program's own doing. A JVM that has begun to shut down has chosen its code, unless it is killed
+     * meanwhile. Any other has died if a signal has ended it, or if it was in the job. An interrupt is the user's wish to end the job, since
+     * a terminal sends it to every process.
+     */
+    boolean isDeath(int rank, int exitCode) {
+        if (faults.containsKey(rank) || exitCode == SIGNALLED + SIGINT) {
+            return false;
+        }
+        return exiting.contains(rank) ? exitCode == SIGNALLED + SIGKILL : isSignal(exitCode) || inJob.contains(rank);
+    }
+
+    /** Takes a death that the job survives. */
+    void survive(int rank, boolean toBeReplaced) {
+        lost.add(rank);
+        List.of(inJob, waitingToJoin, exiting, totals.keySet(), lateFaults.keySet())
+                .forEach(ranks -> ranks.remove(rank));
+        if (!toBeReplaced) {
+            exitCodes.put(rank, 0);
+            blameRanksThatNeverJoined();
+        }
+    }
+
+    void replaced(int rank) {
+        lost.remove(rank);
+    }
+
+    /** Adds to the outcome why the job could not survive a death, unless that is empty. */
+    void remark(String why) {
+        remark = remark.isEmpty() && !why.isEmpty() ? "\n" + why : remark;
+    }
+
+    boolean isLost(int rank) {
+        return lost.contains(rank);
+    }
+
+    boolean isRunning(int rank) {
+        return !lost.contains(rank) && !exitCodes.containsKey(rank);
+    }
+
+    /** Puts the ranks into a text such as {@code lost host b: no answer}. */
+    String describeLoss(List<Integer> ranks, String what) {
+        return what.replaceFirst(": ", Matcher.quoteReplacement(" (" + names.names(ranks) + "): "));
+    }
+
     /** Takes the loss of a host, with the ranks that were running there. It overrules what they have said of others. */
-    void lost(List<Integer> ranks, String what) {
-        String text = what.replaceFirst(": ", Matcher.quoteReplacement(" (" + names.names(ranks) + "): "));
-        Fault loss = new Fault("", text, 1, Threw.NO_PEER);
+    void failForLoss(List<Integer> ranks, String what) {
+        Fault loss = new Fault("", describeLoss(ranks, what), 1, Threw.NO_PEER);
         for (int rank : ranks) {
             faults.merge(rank, loss, (earlier, same) -> earlier.isComplaint() ? loss : earlier);
             exitCodes.put(rank, 1);
@@ -147,13 +203,14 @@ final class FailureAnalyzer {
         int culprit = culprit();
         Fault fault = faults.get(culprit);
         if (fault != null) {
-            return new Outcome(fault.exitCode(), fault.subject() + fault.text() + describeOtherFaults(fault));
+            return new Outcome(fault.exitCode(), fault.subject() + fault.text() + remark + describeOtherFaults(fault));
         }
         Fault complaint = faults.values().stream()
                 .filter(other -> other.missingPeer() == culprit)
                 .findFirst()
                 .orElseThrow();
-        String what = inJob.contains(culprit) ? "could not be reached" : "left the job";
+        String what =
+                lost.contains(culprit) ? "was lost" : inJob.contains(culprit) ? "could not be reached" : "left the job";
         String last = totals.getOrDefault(culprit, CollectiveTotals.NONE).lastCall();
         boolean showsCall = complaint.firstLine().contains("; this rank called ");
         String lastCall = showsCall && !last.isEmpty() ? "; its last collective was " + last : "";
@@ -215,9 +272,13 @@ final class FailureAnalyzer {
     }
 
     /** Java reports a death by signal as a shell does, as 128 plus the signal's number. */
-    private static String describeExit(int exitCode) {
+    static boolean isSignal(int exitCode) {
+        return exitCode > SIGNALLED && exitCode <= SIGNALLED + MAX_SIGNAL;
+    }
+
+    static String describeExit(int exitCode) {
         int signal = exitCode - SIGNALLED;
-        if (signal < 1 || signal > MAX_SIGNAL) {
+        if (!isSignal(exitCode)) {
             return "exited with code " + exitCode;
         }
         return "was killed by signal " + signal + " (exit code " + exitCode + ")"

@@ -35,6 +35,12 @@ sealed interface JobMessage {
     /** A host is lost, with these ranks. */
     record HostLost(List<Integer> ranks, String what) implements JobMessage {}
 
+    /** A new process has taken the place of a lost rank. What comes of that rank from now on is of the new one. */
+    record Replaced(int rank, String place) implements JobMessage {}
+
+    /** To one client: it is to start any replacements of these ranks, since their own client is lost. */
+    record Adopt(List<Integer> ranks) implements JobMessage {}
+
     /** From a client, its last message. From the server, why the client must end. */
     record End(Outcome outcome) implements JobMessage {}
 }

@@ -81,7 +81,7 @@ final class RemoteAgent {
     /** Completes once an agent of this version has greeted. */
     private final CompletableFuture<Encoding> encoding = new CompletableFuture<>();
 
-    /** The processes that have exited, and whose last output is yet to come. */
+    /** The processes that have exited with 0, and whose last output is yet to come. */
     private final Set<Integer> undrained = ConcurrentHashMap.newKeySet();
 
     RemoteAgent(
@@ -249,7 +249,7 @@ final class RemoteAgent {
         } else if (event instanceof AgentEvent.OutputEnded drained) {
             undrained.remove(drained.process());
         } else {
-            if (event instanceof AgentEvent.Exited exited) {
+            if (event instanceof AgentEvent.Exited exited && exited.exitCode() == 0) {
                 undrained.add(exited.process());
             }
             events.accept(new CoordinatorEvent.FromAgent(event));

@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -21,6 +24,7 @@ import org.mpj.internal.report.Durations;
 import org.mpj.internal.report.Ranks;
 import org.mpj.net.Network;
 import org.mpj.runtime.control.ControlConnection;
+import org.mpj.runtime.control.ControlMessage;
 import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.HeartbeatChannel;
 import org.mpj.runtime.control.PortListener;
@@ -34,6 +38,9 @@ public final class RendezvousServer {
         final HeartbeatChannel<JobMessage, JobMessage> channel;
         int number = -1;
         List<String> hosts = List.of();
+
+        /** Its own ranks, and those that it has adopted. */
+        final List<Integer> ranks = new ArrayList<>();
 
         Client(ControlConnection connection) {
             channel = new HeartbeatChannel<>(JobMessage.class, JobMessage.class, connection.secret());
@@ -64,6 +71,10 @@ public final class RendezvousServer {
 
     private long joinDeadlineNanos;
     private boolean begun;
+
+    /** Whether a rank has asked for the job to survive deaths. */
+    private boolean maySurvive;
+
     private Outcome outcome = Outcome.SUCCESS;
 
     /** @param forNodes whether the clients are those of {@code --nodes} */
@@ -137,14 +148,32 @@ public final class RendezvousServer {
             clients.remove(client.number, client);
             refused.remove(client);
             if (registered && message == null) {
-                fail(1, "lost " + noun + " " + client.number + ": " + received.why);
+                lose(client, "lost " + noun + " " + client.number + ": " + received.why);
             } else if (registered
                     && message instanceof JobMessage.End end
                     && end.outcome().failed()) {
                 fail(end.outcome().exitCode(), end.outcome().message());
             }
         } else if (registered) {
-            clients.values().forEach(each -> each.channel.send(requireNonNull(message)));
+            maySurvive |= message instanceof JobMessage.FromRank fromRank
+                    && fromRank.message() instanceof ControlMessage.ForSupervisor;
+            repeat(requireNonNull(message));
+        }
+    }
+
+    private void repeat(JobMessage message) {
+        clients.values().forEach(each -> each.channel.send(message));
+    }
+
+    /** In a job that may survive, a client counts as a host. The others then decide, as they do for any lost host. */
+    private void lose(Client client, String what) {
+        Optional<Client> adopter = clients.values().stream().min(Comparator.comparing(each -> each.ranks.size()));
+        if (maySurvive && adopter.isPresent()) {
+            adopter.get().ranks.addAll(client.ranks);
+            adopter.get().channel.send(new JobMessage.Adopt(client.ranks));
+            repeat(new JobMessage.HostLost(client.ranks.stream().sorted().toList(), what));
+        } else {
+            fail(1, what);
         }
     }
 
@@ -186,8 +215,7 @@ public final class RendezvousServer {
         if (clients.size() == expected) {
             begin();
         } else {
-            JobMessage waiting = new JobMessage.Waiting(missing());
-            clients.values().forEach(each -> each.channel.send(waiting));
+            repeat(new JobMessage.Waiting(missing()));
         }
     }
 
@@ -199,6 +227,7 @@ public final class RendezvousServer {
         int first = 0;
         for (Client client : clients.values()) {
             client.channel.send(new JobMessage.Begin(first, places));
+            IntStream.range(first, first + client.hosts.size()).forEach(client.ranks::add);
             first += client.hosts.size();
         }
     }
@@ -206,7 +235,7 @@ public final class RendezvousServer {
     private void fail(int exitCode, String message) {
         if (!outcome.failed()) {
             outcome = new Outcome(exitCode, message);
-            clients.values().forEach(client -> client.channel.send(new JobMessage.End(outcome)));
+            repeat(new JobMessage.End(outcome));
         }
     }
 }

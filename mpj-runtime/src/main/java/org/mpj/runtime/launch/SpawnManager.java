@@ -107,7 +107,7 @@ final class SpawnManager {
         List<AppContext> parts = new ArrayList<>();
         for (SpawnCommand command : commands) {
             List<Host> hosts = command.hosts().isEmpty()
-                    ? pool.place(command.ranks(), load)
+                    ? pool.without(agents.lostHosts()).place(command.ranks(), load)
                     : new Placement(agentStarter.resolve(Hostfile.parse(command.hosts()))).place(command.ranks());
             hosts.forEach(host -> load.merge(host.key(), 1, Integer::sum));
             parts.add(new AppContext(parent.child(command), hosts));

@@ -28,11 +28,12 @@ final class Worlds {
     /** Adds the world that the job starts with. */
     World addFirst(List<AppContext> parts, int firstOwn, List<String> places) {
         nextProcess = 0;
-        return add(new World(new RankNames(0, places), nextProcess, firstOwn, parts));
+        return add(new World(new RankNames(0, new ArrayList<>(places)), nextProcess, firstOwn, parts));
     }
 
     World addSpawned(List<AppContext> parts) {
-        return add(new World(new RankNames(SPAWNED.incrementAndGet(), places(parts)), nextProcess, 0, parts));
+        return add(new World(
+                new RankNames(SPAWNED.incrementAndGet(), new ArrayList<>(places(parts))), nextProcess, 0, parts));
     }
 
     private World add(World world) {
@@ -46,6 +47,19 @@ final class Worlds {
         List<Host> hosts = AppContext.hosts(parts);
         boolean home = hosts.stream().allMatch(host -> host.key().equals(local.key()));
         return hosts.stream().map(host -> home ? "" : host.name()).toList();
+    }
+
+    void addReplacement(World world, int rank, Host host) {
+        world.addReplacement(rank, nextProcess++, host);
+    }
+
+    /** As {@link #places}, for a replacement. */
+    String place(World world, Host host) {
+        return host.key().equals(local.key()) && world.names.places().contains("") ? "" : host.name();
+    }
+
+    Optional<World> numbered(int number) {
+        return all.stream().filter(world -> world.names.world() == number).findFirst();
     }
 
     Optional<World> of(int process) {

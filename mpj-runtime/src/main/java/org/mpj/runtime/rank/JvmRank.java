@@ -28,7 +28,7 @@ public abstract class JvmRank implements Membership {
 
     private final AtomicBoolean inJob = new AtomicBoolean();
     private volatile @Nullable Member member;
-    private volatile boolean hasLeft;
+    private volatile int jobsLeft;
     private final OutOfMemoryGuard memoryGuard;
 
     /** @param label this rank, as messages name it */
@@ -70,9 +70,19 @@ public abstract class JvmRank implements Membership {
 
     @Override
     public void left() {
-        hasLeft = true;
+        jobsLeft = earlierJobs() + 1;
+        abandoned();
+    }
+
+    @Override
+    public final void abandoned() {
         member = null;
         inJob.set(false);
+    }
+
+    @Override
+    public final int earlierJobs() {
+        return jobsLeft;
     }
 
     @Override
@@ -94,7 +104,7 @@ public abstract class JvmRank implements Membership {
         Member present = member;
         return present != null
                 ? present.snapshot(thorough)
-                : hasLeft && !isInJob() ? RankSnapshot.LEFT : RankSnapshot.NOT_JOINED;
+                : jobsLeft > 0 && !isInJob() ? RankSnapshot.LEFT : RankSnapshot.NOT_JOINED;
     }
 
     protected final void stopIfClosing(String reason) {

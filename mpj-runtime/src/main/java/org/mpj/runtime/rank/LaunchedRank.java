@@ -21,6 +21,8 @@ import org.mpj.internal.job.PendingSpawn;
 import org.mpj.internal.job.SpawnCommand;
 import org.mpj.internal.report.CollectiveTotals;
 import org.mpj.internal.report.RankId;
+import org.mpj.internal.supervision.SupervisorLink;
+import org.mpj.internal.supervision.ToSupervisor;
 import org.mpj.internal.trace.TraceChunk;
 import org.mpj.runtime.control.ControlConnection;
 import org.mpj.runtime.control.ControlMessage;
@@ -33,6 +35,8 @@ import org.mpj.spi.TransportProvider;
 final class LaunchedRank extends JvmRank {
     private static final String SHUTTING_DOWN = "this JVM is shutting down";
 
+    private static final int SIGHUP = 1;
+    private static final int SIGTERM = 15;
     private static final int FULL_HEAP_PAUSE_MILLIS = 100;
 
     private final RankEnvironment environment;
@@ -41,6 +45,7 @@ final class LaunchedRank extends JvmRank {
     private final BlockingQueue<Optional<ControlMessage.AllJoined>> meetings = new LinkedBlockingQueue<>();
     private final AtomicInteger requestIds = new AtomicInteger();
     private final Map<Integer, CompletableFuture<String>> replies = new ConcurrentHashMap<>();
+    private volatile @Nullable SupervisorLink supervisor;
     private volatile boolean metParents;
     /** Set once nothing more will come from the launcher. */
     private volatile boolean disconnected;
@@ -102,6 +107,30 @@ final class LaunchedRank extends JvmRank {
     @Override
     public boolean multiHost() {
         return info.worldInfo().multiHost();
+    }
+
+    @Override
+    public @Nullable SupervisorLink supervisor() {
+        return supervisor;
+    }
+
+    @Override
+    public Optional<String> enableRestarts() {
+        if (earlierJobs() > 0 || !parentPort().isEmpty()) {
+            return Optional.of(
+                    "a replacement would begin with what this JVM did first: an earlier job, or meeting its parents");
+        }
+        tellSupervisor(new ToSupervisor.EnableRestarts());
+        return Optional.empty();
+    }
+
+    private void tellSupervisor(ToSupervisor message) {
+        tell(new ControlMessage.ForSupervisor(message));
+    }
+
+    @Override
+    public boolean errorIsTerminal() {
+        return info.worldInfo().errorIsTerminal();
     }
 
     @Override
@@ -281,7 +310,10 @@ final class LaunchedRank extends JvmRank {
             stopIfClosing("no rank can go on, so this one has left without delivering its messages");
         } else if (message instanceof ControlMessage.SnapshotRequest ask) {
             tell(new ControlMessage.SnapshotReply(ask.round(), snapshot(ask.thorough())));
+        } else if (message instanceof ControlMessage.OfSupervisor news) {
+            requireNonNull(supervisor).deliver(news.message());
         } else {
+            supervisor = new SupervisorLink(this::tellSupervisor);
             meetings.add(Optional.of((ControlMessage.AllJoined) message));
         }
     }
@@ -289,14 +321,30 @@ final class LaunchedRank extends JvmRank {
     private void shutDown() {
         shuttingDown = true;
         try {
-            tell(new ControlMessage.Exiting(ProcessHandle.current()
-                    .descendants()
-                    .map(ProcessHandle::pid)
-                    .toList()));
+            tell(new ControlMessage.Exiting(
+                    ProcessHandle.current()
+                            .descendants()
+                            .map(ProcessHandle::pid)
+                            .toList(),
+                    terminatingSignal()));
             leaveAtShutdown();
         } finally {
             stopListening();
         }
+    }
+
+    /** Java has no call that tells why it shuts down. But {@code jdk.internal.misc.Signal.dispatch} names a thread for the signal. */
+    private static int terminatingSignal() {
+        ThreadGroup system = Thread.currentThread().getThreadGroup();
+        while (system.getParent() != null) {
+            system = system.getParent();
+        }
+        Thread[] own = new Thread[system.activeCount()];
+        List<String> threads = Stream.of(own)
+                .limit(system.enumerate(own, false))
+                .map(Thread::getName)
+                .toList();
+        return threads.contains("SIGTERM handler") ? SIGTERM : threads.contains("SIGHUP handler") ? SIGHUP : 0;
     }
 
     /** HotSpot delays its exit by 300 ms for a thread that is blocked in a read. So the listening thread watches the launcher's process instead. */

@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.job.CannotStartException;
 import org.mpj.internal.job.MainMethod;
+import org.mpj.internal.job.Memberships;
 import org.mpj.runtime.control.ControlMessage;
 import org.mpj.runtime.control.RankEnvironment;
 
@@ -51,6 +52,7 @@ public final class RankMain {
         }
 
         thisJvm = rank;
+        Memberships.setCommand(args);
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> fail(rank, failure));
         try {
             rank.checkTransport();

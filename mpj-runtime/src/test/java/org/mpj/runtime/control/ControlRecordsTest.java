@@ -47,7 +47,11 @@ class ControlRecordsTest {
             Path.of("/"),
             "tcp");
     private static final AgentCommand START = new AgentCommand.Start(
-            PROGRAM, List.of(new AgentCommand.Assignment(4, 0)), "b", 2, new WorldInfo(1, 3, true, false, "port"));
+            PROGRAM,
+            List.of(new AgentCommand.Assignment(4, 0)),
+            "b",
+            2,
+            new WorldInfo(1, 3, true, false, "port", true));
     private static final AgentCommand TELL =
             new AgentCommand.Forward(List.of(1, -1), new ControlMessage.AllJoined(List.of(CONTACT, CONTACT)));
 

@@ -28,7 +28,7 @@ class FailureAnalyzerTest {
         allJoin();
         threw(0, "lost 2", 2);
         threw(2, "lost 0", 0);
-        failures.lost(List.of(1, 2), "lost host b: silence");
+        failures.failForLoss(List.of(1, 2), "lost host b: silence");
         assertThat(failures.settled()).isTrue();
         assertThat(failures.outcome()).isEqualTo(new Outcome(1, "lost host b (ranks 1-2): silence"));
     }

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.internal.reduce.Operator;
 
 /** Makes one rank's problem every rank's, so that none goes on to wait for a rank that has given up. */
-public final class Agreement {
-    private Agreement() {}
+public final class Problems {
+    private Problems() {}
 
     /** Collective. Returns a problem on every rank, if any rank's arguments are not those of rank 0. */
     public static @Nullable String disagreement(CommState comm, String arguments) {

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.mpj</groupId>
+    <artifactId>mpj-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>mpj-resilience</artifactId>
+  <description>A task pool and restarts from checkpoints, for jobs that survive dead ranks</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.mpj</groupId>
+      <artifactId>mpj-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,212 @@
+package org.mpj.resilience;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The checkpoints in a directory. Each is a directory of its own, with a {@link RankFile} for each rank. Only one rank changes the
+ * directories.
+ *
+ * <p>A checkpoint is written under a name that ends in {@code .partial}, and one rename makes it count. It is renamed again before its files
+ * are deleted. So a checkpoint that has its plain name is whole, whenever the job is killed. No name is used twice, so a host's NFS cache
+ * has nothing stale under it. Discarding a partial checkpoint begins with a rename too, which stops a rank that was declared dead and still runs
+ * from completing it.
+ */
+final class CheckpointDirectory {
+    private static final String PARTIAL = ".partial";
+    private static final String DISCARDED = ".discarded";
+    private static final Pattern ENTRY =
+            Pattern.compile("(mpj-checkpoint-(\\d{1,18})-[0-9a-f]{16})(|\\.partial|\\.discarded)");
+    private static final Pattern RANK_FILE = Pattern.compile("rank-\\d+");
+
+    private record Entry(String name, long number, String suffix) {}
+
+    final Path path;
+
+    CheckpointDirectory(Path path) {
+        this.path = path;
+    }
+
+    void create() throws IOException {
+        create(path.toAbsolutePath());
+    }
+
+    private static void create(Path directory) throws IOException {
+        Path parent = directory.getParent();
+        if (parent != null && !Files.isDirectory(directory)) {
+            create(parent);
+            Files.createDirectories(directory); // unlike createDirectory, it lets another job make it meanwhile
+            sync(parent);
+        }
+    }
+
+    /**
+     * Makes this host see the directory, which another may just have made. An NFS client remembers for up to a minute that a name was
+     * missing, but checks that when the parent is opened. See "Directory entry caching" in nfs(5).
+     */
+    void refresh() {
+        refresh(path.toAbsolutePath());
+    }
+
+    @SuppressWarnings("StreamResourceLeak") // closed at once
+    private static void refresh(Path directory) {
+        Path parent = directory.getParent();
+        if (parent != null && !Files.isDirectory(directory)) {
+            refresh(parent);
+            try {
+                Files.newDirectoryStream(parent).close();
+            } catch (IOException e) {
+                // A parent need not be readable. If it is missing, the next use of the directory says so.
+            }
+        }
+    }
+
+    Path file(String checkpoint, int rank) {
+        return path.resolve(checkpoint).resolve("rank-" + rank);
+    }
+
+    Path partialFile(String checkpoint, int rank) {
+        return file(checkpoint + PARTIAL, rank);
+    }
+
+    /** The name of the last whole checkpoint; empty if there is none. */
+    String latest() throws IOException {
+        return lastWhole().map(Entry::name).orElse("");
+    }
+
+    private Optional<Entry> lastWhole() throws IOException {
+        return entries().stream().filter(entry -> entry.suffix.isEmpty()).max(Comparator.comparingLong(Entry::number));
+    }
+
+    /** Makes a partial checkpoint with no files, and returns its name. */
+    String begin() throws IOException {
+        long number = 1 + lastWhole().map(Entry::number).orElse(0L);
+        String name = "mpj-checkpoint-" + number + "-"
+                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+        Files.createDirectory(path.resolve(name + PARTIAL));
+        return name;
+    }
+
+    /** Makes a checkpoint count, whose files are all on the disk. */
+    void commit(String checkpoint) throws IOException {
+        sync(path.resolve(checkpoint + PARTIAL));
+        rename(checkpoint + PARTIAL, checkpoint);
+        sync(path);
+    }
+
+    /** Makes the renames so far durable. */
+    void sync() throws IOException {
+        sync(path);
+    }
+
+    /** Removes the checkpoints that came before one, whole or not. It leaves later ones, in case this rank has been taken for dead. */
+    void removeBefore(String checkpoint) throws IOException {
+        long number = parse(checkpoint).orElseThrow().number;
+        remove(entry -> entry.number <= number && !entry.name.equals(checkpoint));
+    }
+
+    /** Removes a checkpoint whose save has failed, which may have happened after the rename. */
+    void discard(String checkpoint) throws IOException {
+        remove(entry -> entry.name.equals(checkpoint));
+    }
+
+    /** The names of the checkpoints that a killed save has left partial or half removed. */
+    List<String> leftovers() throws IOException {
+        return entries().stream()
+                .filter(entry -> !entry.suffix.isEmpty())
+                .map(Entry::name)
+                .toList();
+    }
+
+    /** It spares one that has been committed since it was listed. */
+    void removeLeftovers(List<String> names) throws IOException {
+        remove(entry -> names.contains(entry.name) && !entry.suffix.isEmpty());
+    }
+
+    /** It removes the oldest first, so that a kill leaves the last. */
+    void removeAll() throws IOException {
+        remove(entry -> true);
+        sync(path);
+    }
+
+    private void remove(Predicate<Entry> chosen) throws IOException {
+        for (Entry entry : entries().stream()
+                .filter(chosen)
+                .sorted(Comparator.comparingLong(Entry::number))
+                .toList()) {
+            try {
+                if (!entry.suffix.equals(DISCARDED)) {
+                    rename(entry.name + entry.suffix, entry.name + DISCARDED);
+                }
+                delete(path.resolve(entry.name + DISCARDED));
+            } catch (NoSuchFileException | DirectoryNotEmptyException e) {
+                // A rank that was taken for dead has moved it, or it holds a file that is not MPJ's. Neither makes it a
+                // checkpoint.
+            }
+        }
+    }
+
+    private static void delete(Path checkpoint) throws IOException {
+        for (String name : list(checkpoint)) {
+            if (RANK_FILE.matcher(name).matches()) {
+                Files.deleteIfExists(checkpoint.resolve(name));
+            }
+        }
+        Files.delete(checkpoint);
+    }
+
+    /** An NFS server that gets the request twice reports a failure for the second: see BUGS in rename(2). Only a listing is sure to show the new name. */
+    private void rename(String from, String to) throws IOException {
+        try {
+            Files.move(path.resolve(from), path.resolve(to), StandardCopyOption.ATOMIC_MOVE);
+        } catch (NoSuchFileException e) {
+            if (!list(path).contains(to)) {
+                throw e;
+            }
+        }
+    }
+
+    /** Windows cannot open a directory. */
+    private static void sync(Path directory) throws IOException {
+        if (File.separatorChar == '/') {
+            try (FileChannel channel = FileChannel.open(directory)) {
+                channel.force(true);
+            }
+        }
+    }
+
+    private List<Entry> entries() throws IOException {
+        return list(path).stream().flatMap(name -> parse(name).stream()).toList();
+    }
+
+    private static Optional<Entry> parse(String name) {
+        Matcher entry = ENTRY.matcher(name);
+        return entry.matches()
+                ? Optional.of(new Entry(entry.group(1), Long.parseLong(entry.group(2)), entry.group(3)))
+                : Optional.empty();
+    }
+
+    static List<String> list(Path directory) throws IOException {
+        try (Stream<Path> entries = Files.list(directory)) {
+            return entries.map(entry -> String.valueOf(entry.getFileName())).toList();
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+}

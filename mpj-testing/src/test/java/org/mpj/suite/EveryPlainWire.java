@@ -1,0 +1,12 @@
+package org.mpj.suite;
+
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Runs a test over every transport, but not with TLS, whose handshakes are slow. */
+@Retention(RetentionPolicy.RUNTIME)
+@ParameterizedTest(name = "{0}")
+@EnumSource(value = Wire.class, names = "TLS", mode = EnumSource.Mode.EXCLUDE)
+@interface EveryPlainWire {}
