@@ -48,6 +48,7 @@ record_classes() {
     launch() { "$java" "$listed" -cp "$classpath" org.mpj.runtime.Mpjrun --interface 127.0.0.0/8 "$@" || :; }
     launch --timeout 60 "$listed" -np 2 org.mpj.examples.SampleSort 100000
     launch --timeout 60 "$listed" -np 2 --transport tcp org.mpj.examples.SampleSort 100000
+    launch --timeout 60 "$listed" -np 2 org.mpj.examples.TaskFarm 100000
     cat "$lists"/jvm-* >"$lists/one-host" || :
     # A link through a relay is like one between hosts, and so loads Netty and TLS. Those get an archive of their own,
     # since a larger one starts more slowly.

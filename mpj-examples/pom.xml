@@ -39,6 +39,10 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- Each class makes a cluster of its own, and mostly waits. -->
+          <forkCount>2</forkCount>
+        </configuration>
         <executions>
           <execution>
             <goals>

@@ -1,19 +1,23 @@
 package org.mpj.examples;
 
+import java.nio.file.Path;
 import java.util.SplittableRandom;
 import org.mpj.Buf;
 import org.mpj.Communicator;
 import org.mpj.ExactSum;
-import org.mpj.Mpj;
+import org.mpj.resilience.Checkpoint;
+import org.mpj.resilience.Resilient;
 import org.mpj.topology.Cartesian;
 import org.mpj.topology.Tile;
 
 /**
  * Solves Poisson's equation on a square grid by conjugate gradients. Each rank holds a tile of every vector, inside a halo that
- * stays 0 at the boundary. The dot products are exact sums, so any number of ranks takes the same steps, to the last bit.
+ * stays 0 at the boundary. The dot products are exact sums, so any number of ranks takes the same steps, to the last bit. So does a job in
+ * which ranks are killed: it goes on from its last checkpoint.
  */
 public final class ConjugateGradient {
     private static final double TOLERANCE = 1e-10;
+    private static final int ITERATIONS_PER_CHECKPOINT = 50;
 
     private final Cartesian grid;
     private final int width;
@@ -31,11 +35,11 @@ public final class ConjugateGradient {
         this.columns = tile.size()[1];
     }
 
-    /** Takes the number of points along one side; 256 by default. */
+    /** Takes the number of points along one side; 256 by default. The checkpoints go to the directory {@code cg-checkpoints}. */
     public static void main(String[] args) {
         int width = args.length > 0 ? Integer.parseInt(args[0]) : 256;
-        Mpj.run(world -> {
-            Outcome outcome = new ConjugateGradient(world, width).solveAndCheck();
+        Resilient.run(Path.of("cg-checkpoints"), (world, checkpoint) -> {
+            Outcome outcome = new ConjugateGradient(world, width).solveAndCheck(checkpoint);
             if (world.rank() == 0) {
                 System.out.println("solved " + width + " x " + width + " in " + outcome.iterations()
                         + " iterations; relative error " + outcome.error());
@@ -44,7 +48,7 @@ public final class ConjugateGradient {
     }
 
     /** Makes up a solution, and sees whether it can be found again from its right-hand side. */
-    Outcome solveAndCheck() {
+    Outcome solveAndCheck(Checkpoint checkpoint) {
         double[][] expected = newVector();
         int[] start = tile.start();
         for (int i = 1; i <= rows; i++) {
@@ -56,7 +60,7 @@ public final class ConjugateGradient {
         multiply(expected, rightSide);
 
         double[][] solution = newVector();
-        int iterations = solve(rightSide, solution);
+        int iterations = solve(rightSide, solution, checkpoint);
 
         combine(solution, solution, -1, expected);
         double error = Math.sqrt(dot(solution, solution) / dot(expected, expected));
@@ -67,14 +71,16 @@ public final class ConjugateGradient {
     }
 
     /** Returns the number of iterations. The right-hand side becomes the residual. */
-    private int solve(double[][] residual, double[][] solution) {
+    private int solve(double[][] residual, double[][] solution, Checkpoint checkpoint) {
         double[][] direction = newVector();
         double[][] product = newVector();
         combine(direction, residual, 0, direction);
+        double goal = dot(residual, residual) * TOLERANCE * TOLERANCE;
+        int[] iterations = {0};
+        Buf<?>[] state = {Buf.of(solution), Buf.of(residual), Buf.of(direction), Buf.of(iterations)};
+        checkpoint.restore(state);
         double norm = dot(residual, residual);
-        double goal = norm * TOLERANCE * TOLERANCE;
-        int iterations = 0;
-        for (; norm > goal; iterations++) {
+        while (norm > goal) {
             multiply(direction, product);
             double step = norm / dot(direction, product);
             combine(solution, solution, step, direction);
@@ -82,8 +88,11 @@ public final class ConjugateGradient {
             double previousNorm = norm;
             norm = dot(residual, residual);
             combine(direction, residual, norm / previousNorm, direction);
+            if (++iterations[0] % ITERATIONS_PER_CHECKPOINT == 0) {
+                checkpoint.save(state);
+            }
         }
-        return iterations;
+        return iterations[0];
     }
 
     /** Applies the five-point stencil. */

@@ -1,27 +1,18 @@
 package org.mpj.examples;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Queue;
 import java.util.stream.IntStream;
 import org.mpj.Codec;
-import org.mpj.Comm;
-import org.mpj.Communicator;
 import org.mpj.Mpj;
-import org.mpj.ObjectCommunicator;
-import org.mpj.Received;
+import org.mpj.resilience.TaskPool;
 
 /**
- * Rank 0 hands out ranges of numbers to whichever worker is free, and the workers send back the primes in them. A task is the
- * first number of its range, and a result is a record.
+ * A pool of all ranks finds the primes in ranges of numbers. A task is the first number of its range, and a result is a record. The answer
+ * is the same if any rank but rank 0 is killed meanwhile.
  */
 public final class TaskFarm {
-    private static final int MANAGER = 0;
-    private static final int TAG = 0;
     private static final int RANGE = 20_000;
-    private static final int STOP = -1;
 
     private record Result(List<Integer> primes) {}
 
@@ -30,37 +21,16 @@ public final class TaskFarm {
     /** Takes the number below which to find primes; 2 million by default. */
     public static void main(String[] args) {
         int limit = args.length > 0 ? Integer.parseInt(args[0]) : 2_000_000;
+        List<Integer> tasks = IntStream.range(0, (limit - 1) / RANGE + 1)
+                .mapToObj(task -> task * RANGE)
+                .toList();
         Mpj.run(world -> {
-            ObjectCommunicator<Result> replies = world.objects(Codec.of(Result.class));
-            if (world.rank() == MANAGER) {
-                report(manage(world, replies, limit), limit);
-            } else {
-                for (int task = world.recvInt(MANAGER, TAG); task != STOP; task = world.recvInt(MANAGER, TAG)) {
-                    replies.send(solve(task, limit), MANAGER, TAG);
-                }
+            TaskPool<Integer, Result> pool = TaskPool.of(world, Codec.of(Integer.class), Codec.of(Result.class));
+            List<Result> results = pool.map(tasks, from -> solve(from, limit));
+            if (world.rank() == 0) {
+                report(results, limit);
             }
         });
-    }
-
-    private static List<Result> manage(Communicator world, ObjectCommunicator<Result> replies, int limit) {
-        Queue<Integer> waiting = new ArrayDeque<>();
-        for (long from = 0; from < limit; from += RANGE) {
-            waiting.add((int) from);
-        }
-        if (world.size() == 1) {
-            return waiting.stream().map(task -> solve(task, limit)).toList();
-        }
-        int tasks = waiting.size();
-        for (int worker = 1; worker < world.size(); worker++) {
-            world.send(waiting.isEmpty() ? STOP : waiting.remove(), worker, TAG);
-        }
-        List<Result> results = new ArrayList<>();
-        while (results.size() < tasks) {
-            Received<Result> reply = replies.recv(Comm.ANY_SOURCE, TAG);
-            results.add(reply.value());
-            world.send(waiting.isEmpty() ? STOP : waiting.remove(), reply.source(), TAG);
-        }
-        return results;
     }
 
     private static Result solve(int from, int limit) {

@@ -9,12 +9,16 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.mpj.runtime.Mpjrun;
 
 /** The examples check their own results; this runs them, as real jobs and as a world of one. */
 class ExamplesTest {
+    @TempDir
+    Path directory;
+
     @ParameterizedTest
     @CsvSource({
         "Pi, '', pi is about 3.14159265",
@@ -47,14 +51,17 @@ class ExamplesTest {
         assertThat(rows).matches("column 8192 \\d+\\.\\d{3}\\Rbarrier 0 \\d+\\.\\d{3}\\R");
     }
 
-    private static String java(List<String> launcher, List<String> program) throws Exception {
+    private String java(List<String> launcher, List<String> program) throws Exception {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-cp",
                 System.getProperty("java.class.path")));
         command.addAll(launcher);
         command.addAll(program);
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        Process process = new ProcessBuilder(command)
+                .directory(directory.toFile())
+                .redirectErrorStream(true)
+                .start();
         try {
             assertThat(process.waitFor(100, TimeUnit.SECONDS))
                     .as("it ends in time")

@@ -186,10 +186,14 @@ final class Cluster implements AutoCloseable {
 
     void awaitNoJava() throws Exception {
         for (String host : HOSTS) {
-            await(
-                    "the end of every JVM on " + host,
-                    () -> run(host, "pgrep -x -r R,S,D,T java || true").isEmpty());
+            awaitNoJava(host);
         }
+    }
+
+    void awaitNoJava(String host) throws Exception {
+        await(
+                "the end of every JVM on " + host,
+                () -> run(host, "pgrep -x -r R,S,D,T java || true").isEmpty());
     }
 
     /** Runs a script that must succeed, and returns its output. */
@@ -276,6 +280,11 @@ final class Cluster implements AutoCloseable {
                     .findFirst()
                     .orElseThrow()
                     .substring(prefix.length());
+        }
+
+        void awaitError(String text) throws Exception {
+            await(text, () -> err().contains(text) || !process.isAlive());
+            assertThat(err()).contains(text);
         }
 
         int exitCode() throws Exception {
