@@ -1,4 +1,5 @@
-"""What bench/run and bench/apps share: how jobs start, on loopback only, and how their figures are printed."""
+"""What the commands in bench share: how jobs start, on loopback only, and how their figures are printed."""
+import os
 import statistics
 import subprocess
 from pathlib import Path
@@ -44,6 +45,19 @@ def on_jdk(home, command):
 def limited(command):
     """Ends a job that hangs."""
     return ["timeout", "--kill-after", "5", "400", *command]
+
+
+def processes_in(session):
+    """The live processes of a session, as process id to rank, or to None for one that is no rank."""
+    found = {}
+    for name in filter(str.isdigit, os.listdir("/proc")):
+        try:
+            if os.getsid(int(name)) == session and (environment := Path("/proc", name, "environ").read_bytes()):
+                ranks = [variable for variable in environment.split(b"\0") if variable.startswith(b"MPJ_RANK=")]
+                found[int(name)] = int(ranks[0].removeprefix(b"MPJ_RANK=")) if ranks else None
+        except OSError:
+            pass  # it has just ended
+    return found
 
 
 def print_header(title, columns):
