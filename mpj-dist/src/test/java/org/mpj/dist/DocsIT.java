@@ -39,8 +39,10 @@ class DocsIT {
       import java.nio.file.*;
       import java.time.*;
       import java.util.*;
+      import java.util.stream.*;
       import org.mpj.*;
       import org.mpj.io.*;
+      import org.mpj.resilience.*;
       import org.mpj.rma.*;
       import org.mpj.topology.*;
       class Fragments {
@@ -88,15 +90,14 @@ class DocsIT {
                 .map(block -> "try (Communicator world = everyone.dup()) {\n" + block + "}\n")
                 .toList();
         assertThat(bodies).isNotEmpty();
-        new Shell(folder)
-                .mpjrun(
-                        "-np",
-                        4,
-                        "--strict",
-                        "--interface",
-                        "127.0.0.0/8",
-                        Files.writeString(
-                                folder.resolve("Fragments.java"), FRAGMENTS.formatted(String.join("", bodies))));
+        Path file = Files.writeString(folder.resolve("Fragments.java"), FRAGMENTS.formatted(String.join("", bodies)));
+        Shell.Result result = new Shell(folder)
+                .run(Shell.ROOT.resolve("bin/mpjrun"), "-np", 4, "--strict", "--interface", "127.0.0.0/8", file);
+        assertThat(result.err().lines())
+                .as("only the pool's progress")
+                .isNotEmpty()
+                .allMatch(line -> line.startsWith("tasks: "));
+        assertThat(result.exitCode()).isZero();
     }
 
     @Test
