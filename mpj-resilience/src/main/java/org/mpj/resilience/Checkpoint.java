@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -18,6 +19,7 @@ import org.mpj.Op;
 import org.mpj.internal.access.Handles;
 import org.mpj.internal.comm.Recovery;
 import org.mpj.internal.datatype.Data;
+import org.mpj.resilience.CheckpointDirectory.Entry;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -36,6 +38,9 @@ public final class Checkpoint {
 
     /** The name of the last checkpoint; empty if there is none. */
     private String latest = "";
+
+    /** On rank 0, the whole checkpoints before the last: a kill may cut a save short after its rename. They go once the last is restored. */
+    private List<Entry> superseded = List.of();
 
     /** That of this rank's data in the last checkpoint, if this run of the body has restored or saved it. */
     private OptionalInt checksum = OptionalInt.empty();
@@ -63,17 +68,24 @@ public final class Checkpoint {
         }
     }
 
-    /**
-     * Collective. Finds the checkpoint to go on from. Rank 0 removes only what it had listed before the others last answered it. So if it has
-     * been taken for dead, it removes nothing of a later attempt's.
-     */
+    /** Collective. Finds the checkpoint to go on from, and removes those that a killed save has left partial or half removed. */
     void open(String call) {
-        String leftovers = steps.askFirst(call, () -> String.join(" ", directory.leftovers()));
-        steps.comm.barrier();
+        List<Entry> entries = listOnFirst(call);
         latest = steps.askFirst(call, () -> {
-            directory.removeLeftovers(List.of(leftovers.split(" ", -1)));
+            directory.remove(entries.stream().filter(entry -> !entry.isWhole()).toList());
             return directory.latest();
         });
+        superseded = entries.stream()
+                .filter(entry -> entry.isWhole() && !entry.name().equals(latest))
+                .toList();
+    }
+
+    /** Collective. Rank 0 gets a listing of the directory, once all ranks have answered it since. The others get an empty one. */
+    List<Entry> listOnFirst(String call) {
+        List<Entry> entries = new ArrayList<>();
+        steps.onFirst(call, () -> entries.addAll(directory.entries()));
+        steps.comm.barrier();
+        return entries;
     }
 
     /**
@@ -103,7 +115,7 @@ public final class Checkpoint {
             checksum = OptionalInt.of(files.read(file, data(state)));
             if (rank == 0) {
                 directory.sync();
-                removeOlder(latest); // a kill may have cut the save short after its rename
+                removeOlder(latest, superseded);
                 System.err.println("mpj: resuming from " + file.getParent() + ", saved at "
                         + Files.getLastModifiedTime(file).toInstant().truncatedTo(ChronoUnit.SECONDS));
             }
@@ -130,10 +142,14 @@ public final class Checkpoint {
                     "save would replace a checkpoint that was not restored: call restore first, or remove "
                             + directory.path.resolve(latest) + " to start again");
         }
-        String name = steps.askFirst(SAVE, directory::begin);
+        List<Entry> older = new ArrayList<>();
+        String name = steps.askFirst(SAVE, () -> {
+            older.addAll(directory.entries());
+            return directory.begin(older);
+        });
         int[] written = {0};
         Optional<MpjException> failure = steps.tryOnAll(SAVE, () -> written[0] = write(name, state));
-        failure = failure.or(() -> steps.tryOnAll(SAVE, () -> commit(name)));
+        failure = failure.or(() -> steps.tryOnAll(SAVE, () -> commit(name, older)));
         if (failure.isPresent()) {
             steps.tryOnAll(SAVE, () -> discard(name)).ifPresent(failure.get()::addSuppressed);
             throw failure.get();
@@ -151,11 +167,11 @@ public final class Checkpoint {
         }
     }
 
-    private void commit(String name) throws IOException {
+    private void commit(String name, List<Entry> older) throws IOException {
         if (rank == 0) {
             directory.commit(name);
             removal = CompletableFuture.runAsync(
-                    () -> removeOlder(name), task -> new Thread(task, "mpj-checkpoint").start());
+                    () -> removeOlder(name, older), task -> new Thread(task, "mpj-checkpoint").start());
         }
     }
 
@@ -163,9 +179,9 @@ public final class Checkpoint {
         removal.join();
     }
 
-    private void removeOlder(String name) {
+    private void removeOlder(String name, List<Entry> older) {
         try {
-            directory.removeBefore(name);
+            directory.remove(older);
         } catch (IOException e) {
             LoggerFactory.getLogger(Checkpoint.class)
                     .warn("cannot remove the checkpoint before {}: {}", name, e.toString());

@@ -9,12 +9,12 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -27,6 +27,9 @@ import java.util.stream.Stream;
  * are deleted. So a checkpoint that has its plain name is whole, whenever the job is killed. No name is used twice, so a host's NFS cache
  * has nothing stale under it. Discarding a partial checkpoint begins with a rename too, which stops a rank that was declared dead and still runs
  * from completing it.
+ *
+ * <p>Such a rank may also wake when the directory belongs to a later attempt, or to a later job. So a rank removes only the entries of a
+ * listing, and only after another rank has answered it since that listing.
  */
 final class CheckpointDirectory {
     private static final String PARTIAL = ".partial";
@@ -35,7 +38,12 @@ final class CheckpointDirectory {
             Pattern.compile("(mpj-checkpoint-(\\d{1,18})-[0-9a-f]{16})(|\\.partial|\\.discarded)");
     private static final Pattern RANK_FILE = Pattern.compile("rank-\\d+");
 
-    private record Entry(String name, long number, String suffix) {}
+    /** A checkpoint as it was listed. The suffix is empty if it was whole. */
+    record Entry(String name, long number, String suffix) {
+        boolean isWhole() {
+            return suffix.isEmpty();
+        }
+    }
 
     final Path path;
 
@@ -85,18 +93,31 @@ final class CheckpointDirectory {
         return file(checkpoint + PARTIAL, rank);
     }
 
+    /** The checkpoints, whole or not, oldest first. */
+    List<Entry> entries() throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        for (String name : list(path)) {
+            Matcher entry = ENTRY.matcher(name);
+            if (entry.matches()) {
+                entries.add(new Entry(entry.group(1), Long.parseLong(entry.group(2)), entry.group(3)));
+            }
+        }
+        entries.sort(Comparator.comparingLong(Entry::number));
+        return entries;
+    }
+
     /** The name of the last whole checkpoint; empty if there is none. */
     String latest() throws IOException {
-        return lastWhole().map(Entry::name).orElse("");
+        return lastWhole(entries()).map(Entry::name).orElse("");
     }
 
-    private Optional<Entry> lastWhole() throws IOException {
-        return entries().stream().filter(entry -> entry.suffix.isEmpty()).max(Comparator.comparingLong(Entry::number));
+    private static Optional<Entry> lastWhole(List<Entry> entries) {
+        return entries.stream().filter(Entry::isWhole).reduce((older, newer) -> newer);
     }
 
-    /** Makes a partial checkpoint with no files, and returns its name. */
-    String begin() throws IOException {
-        long number = 1 + lastWhole().map(Entry::number).orElse(0L);
+    /** Makes a partial checkpoint with no files, which follows those of a listing, and returns its name. */
+    String begin(List<Entry> before) throws IOException {
+        long number = 1 + lastWhole(before).map(Entry::number).orElse(0L);
         String name = "mpj-checkpoint-" + number + "-"
                 + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
         Files.createDirectory(path.resolve(name + PARTIAL));
@@ -115,50 +136,27 @@ final class CheckpointDirectory {
         sync(path);
     }
 
-    /** Removes the checkpoints that came before one, whole or not. It leaves later ones, in case this rank has been taken for dead. */
-    void removeBefore(String checkpoint) throws IOException {
-        long number = parse(checkpoint).orElseThrow().number;
-        remove(entry -> entry.number <= number && !entry.name.equals(checkpoint));
+    /** It removes the oldest first, so that a kill leaves the last. It spares a partial one that has been committed since it was listed. */
+    void remove(List<Entry> listed) throws IOException {
+        for (Entry entry : listed) {
+            remove(entry.name, entry.suffix);
+        }
     }
 
     /** Removes a checkpoint whose save has failed, which may have happened after the rename. */
     void discard(String checkpoint) throws IOException {
-        remove(entry -> entry.name.equals(checkpoint));
+        remove(checkpoint, PARTIAL);
+        remove(checkpoint, "");
     }
 
-    /** The names of the checkpoints that a killed save has left partial or half removed. */
-    List<String> leftovers() throws IOException {
-        return entries().stream()
-                .filter(entry -> !entry.suffix.isEmpty())
-                .map(Entry::name)
-                .toList();
-    }
-
-    /** It spares one that has been committed since it was listed. */
-    void removeLeftovers(List<String> names) throws IOException {
-        remove(entry -> names.contains(entry.name) && !entry.suffix.isEmpty());
-    }
-
-    /** It removes the oldest first, so that a kill leaves the last. */
-    void removeAll() throws IOException {
-        remove(entry -> true);
-        sync(path);
-    }
-
-    private void remove(Predicate<Entry> chosen) throws IOException {
-        for (Entry entry : entries().stream()
-                .filter(chosen)
-                .sorted(Comparator.comparingLong(Entry::number))
-                .toList()) {
-            try {
-                if (!entry.suffix.equals(DISCARDED)) {
-                    rename(entry.name + entry.suffix, entry.name + DISCARDED);
-                }
-                delete(path.resolve(entry.name + DISCARDED));
-            } catch (NoSuchFileException | DirectoryNotEmptyException e) {
-                // A rank that was taken for dead has moved it, or it holds a file that is not MPJ's. Neither makes it a
-                // checkpoint.
+    private void remove(String checkpoint, String suffix) throws IOException {
+        try {
+            if (!suffix.equals(DISCARDED)) {
+                rename(checkpoint + suffix, checkpoint + DISCARDED);
             }
+            delete(path.resolve(checkpoint + DISCARDED));
+        } catch (NoSuchFileException | DirectoryNotEmptyException e) {
+            // It has been moved, or it holds a file that is not MPJ's. Neither makes it a checkpoint.
         }
     }
 
@@ -189,17 +187,6 @@ final class CheckpointDirectory {
                 channel.force(true);
             }
         }
-    }
-
-    private List<Entry> entries() throws IOException {
-        return list(path).stream().flatMap(name -> parse(name).stream()).toList();
-    }
-
-    private static Optional<Entry> parse(String name) {
-        Matcher entry = ENTRY.matcher(name);
-        return entry.matches()
-                ? Optional.of(new Entry(entry.group(1), Long.parseLong(entry.group(2)), entry.group(3)))
-                : Optional.empty();
     }
 
     static List<String> list(Path directory) throws IOException {

@@ -7,6 +7,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.Recovery;
 import org.mpj.internal.job.Membership;
 import org.mpj.internal.job.Memberships;
+import org.mpj.resilience.CheckpointDirectory.Entry;
 import org.slf4j.LoggerFactory;
 
 /** One process's part in {@link Resilient#run}: it joins the job once for each run of the body. */
@@ -121,8 +123,8 @@ final class ResilientRank {
             checkpoint.awaitRemoval();
         }
         if (noRestarts.isPresent()) {
-            own.barrier();
-            steps.onFirst(CALL, () -> cleanUp(checkpoint));
+            List<Entry> entries = checkpoint.listOnFirst(CALL); // which also waits until all bodies have ended
+            steps.onFirst(CALL, () -> cleanUp(checkpoint, entries));
         } else {
             own.agree(true); // that all bodies have ended, so whoever dies from now on takes no work along
             recovery.disableRestarts(CALL);
@@ -174,10 +176,12 @@ final class ResilientRank {
     /** The lowest survivor cleans up. If any rank dies meanwhile, the lowest that is left then makes sure of it. */
     private void cleanUpDespiteDeaths(Communicator own, Checkpoint checkpoint) throws IOException {
         for (Communicator survivors = own; ; survivors = survivors.shrink()) {
-            if (survivors.rank() == 0) {
-                cleanUp(checkpoint);
-            }
+            List<Entry> entries = survivors.rank() == 0 ? directory.entries() : List.of();
             try {
+                survivors.agree(true); // a rank that was taken for dead before its listing gets no further
+                if (survivors.rank() == 0) {
+                    cleanUp(checkpoint, entries);
+                }
                 survivors.agree(true);
                 return;
             } catch (PeerFailedException e) {
@@ -186,9 +190,10 @@ final class ResilientRank {
         }
     }
 
-    private void cleanUp(Checkpoint checkpoint) throws IOException {
+    private void cleanUp(Checkpoint checkpoint, List<Entry> entries) throws IOException {
         if (!checkpoint.isRefused()) {
-            directory.removeAll();
+            directory.remove(entries);
+            directory.sync();
         }
         requireNonNull(lock).remove();
     }

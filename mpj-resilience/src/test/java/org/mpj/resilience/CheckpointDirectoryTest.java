@@ -11,6 +11,7 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.mpj.resilience.CheckpointDirectory.Entry;
 
 /** Two attempts in one directory: the rank 0 of the earlier was taken for dead, and goes on. */
 class CheckpointDirectoryTest {
@@ -29,20 +30,25 @@ class CheckpointDirectoryTest {
     }
 
     private static String write(CheckpointDirectory directory) throws IOException {
-        String name = directory.begin();
+        String name = directory.begin(directory.entries());
         Files.writeString(directory.partialFile(name, 0), name);
         return name;
     }
 
     private static String save(CheckpointDirectory directory) throws IOException {
+        List<Entry> older = directory.entries();
         String name = write(directory);
         directory.commit(name);
-        directory.removeBefore(name);
+        directory.remove(older);
         return name;
     }
 
     private void beginAgain() throws IOException {
-        current.removeLeftovers(current.leftovers());
+        current.remove(leftovers());
+    }
+
+    private List<Entry> leftovers() throws IOException {
+        return current.entries().stream().filter(entry -> !entry.isWhole()).toList();
     }
 
     private void assertLatest(String name) throws IOException {
@@ -60,23 +66,25 @@ class CheckpointDirectoryTest {
 
     @Test
     void aSaveThatIsCommittedJustAfterItWasListedAsALeftoverStays() throws IOException {
+        List<Entry> older = late.entries();
         String second = write(late);
-        List<String> leftovers = current.leftovers();
+        List<Entry> leftovers = leftovers();
         late.commit(second);
-        late.removeBefore(second);
-        current.removeLeftovers(leftovers);
+        late.remove(older);
+        current.remove(leftovers);
         assertLatest(second);
     }
 
     @Test
     void aLateRemovalSparesWhatTheNewAttemptHasSavedOrIsSaving() throws IOException {
+        List<Entry> older = late.entries();
         String second = write(late);
         late.commit(second);
         beginAgain();
         assertLatest(second);
         String third = save(current);
         String fourth = write(current);
-        late.removeBefore(second);
+        late.remove(older);
         assertLatest(third);
         current.commit(fourth);
         assertLatest(fourth);

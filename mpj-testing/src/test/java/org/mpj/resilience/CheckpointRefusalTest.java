@@ -93,7 +93,7 @@ class CheckpointRefusalTest {
     @Test
     void allDifferencesAreNamedAndEvenAPartialSaveStays() throws IOException {
         rewrite(Checkpoints.leave(directory, 1), 0, 0, "Other", "x");
-        new CheckpointDirectory(directory).begin();
+        new CheckpointDirectory(directory).begin(List.of());
         assertRefused(3, CheckpointRefusalTest::mustNotRun, "its main class", "its arguments", "its number of ranks");
     }
 

@@ -8,7 +8,9 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
@@ -17,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.api.parallel.Resources;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.mpj.testing.TestJob;
 
@@ -36,6 +39,7 @@ class PresumedDeadTest {
     @ValueSource(ints = {1, 2, 3, 4, 5})
     void aLateCommitLeavesTheNewAttemptOneCheckpointOrTheOther(int when) throws IOException {
         Checkpoints.leave(directory, 1);
+        List<CheckpointDirectory.Entry> older = new CheckpointDirectory(directory).entries();
         AtomicReference<String> uncommitted = new AtomicReference<>();
         AtomicInteger calls = new AtomicInteger();
         AtomicInteger expected = new AtomicInteger(1);
@@ -53,7 +57,7 @@ class PresumedDeadTest {
                 } catch (NoSuchFileException e) {
                     return; // the new attempt has discarded it
                 }
-                late.removeBefore(uncommitted.get());
+                late.remove(older);
                 expected.set(2);
             }
         };
@@ -100,7 +104,8 @@ class PresumedDeadTest {
                     event.call() == WatchedFiles.Call.LIST && event.path().equals(directory) && event.rank() == 0;
             if (lists && listings.incrementAndGet() == when) {
                 lost.set(Thread.currentThread());
-                new CheckpointDirectory(directory).begin();
+                CheckpointDirectory next = new CheckpointDirectory(directory);
+                next.begin(next.entries());
                 assertThatThrownBy(TestJob::killThisRank).isInstanceOf(Error.class); // and it goes on
             } else if (event.call() == WatchedFiles.Call.RENAME
                     && Thread.currentThread().equals(lost.get())) {
@@ -110,5 +115,39 @@ class PresumedDeadTest {
         Checkpoints.assertResumesFrom(1, files.see(directory));
         assertThat(lost).doesNotHaveNullValue();
         assertThat(renamed).isEmpty();
+    }
+
+    /** It is lost as it ends the job, just before a listing or a rename. When it goes on, a later job has saved a checkpoint. */
+    @ParameterizedTest
+    @EnumSource(names = {"LIST", "RENAME"})
+    void aLateCleanUpSparesALaterJobsCheckpoint(WatchedFiles.Call call, @TempDir Path aside) throws Exception {
+        Checkpoints.leave(directory, 1);
+        Path later = Checkpoints.leave(aside, 2);
+        CompletableFuture<Void> cleanedUp = new CompletableFuture<>();
+        AtomicBoolean ended = new AtomicBoolean();
+        AtomicReference<Thread> lost = new AtomicReference<>();
+        files.before = event -> {
+            if (ended.get() && event.rank() == 0 && event.call() == call && ended.getAndSet(false)) {
+                lost.set(Thread.currentThread());
+                assertThatThrownBy(TestJob::killThisRank).isInstanceOf(Error.class); // and it goes on
+                cleanedUp.join();
+                Checkpoints.copy(later, directory.resolve(later.getFileName()));
+            }
+        };
+        files.after = event -> {
+            if (event.rank() == 1
+                    && event.call() == WatchedFiles.Call.DELETE
+                    && event.name().endsWith(".lock")) {
+                cleanedUp.complete(null);
+            }
+        };
+        TestJob.of(2).run(files.see(directory), (world, checkpoint) -> {
+            Checkpoints.restore(world, checkpoint);
+            if (world.rank() == 0) {
+                ended.set(true);
+            }
+        });
+        lost.get().join();
+        assertThat(Checkpoints.content(directory)).isEqualTo(Checkpoints.content(aside));
     }
 }
