@@ -289,6 +289,21 @@ class RevokeTest {
         });
     }
 
+    @MpjTest(ranks = 4)
+    void itReachesBothGroupsOfAMergedCommunicatorWhoseIntercommunicatorIsClosed(Communicator world) {
+        boolean lower = world.rank() < 2;
+        Communicator half = world.split(lower ? 0 : 1, 0);
+        Communicator merged;
+        try (InterCommunicator both = InterCommunicator.create(half, 0, world, lower ? 2 : 0, 0)) {
+            merged = both.merge(!lower);
+        }
+        world.agree(true);
+        if (world.rank() == 0) {
+            half.revoke();
+        }
+        assertRevoked(() -> merged.recvInt(ANY_SOURCE, 0));
+    }
+
     @Test
     void strictModeForgivesWhatARevocationHasLeftUnfinished() {
         Failures.run(new Route(Wire.MEMORY.world().with("mpj.strict", true), false), 3, Set.of(), world -> {

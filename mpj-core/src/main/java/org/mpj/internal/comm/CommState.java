@@ -43,6 +43,10 @@ public final class CommState implements AutoCloseable {
     final Map<String, Long> agreementCounts = new HashMap<>();
 
     final Lineage lineage;
+
+    /** Whether it descends from the joining of two groups, each of which has derived it from a communicator of its own. */
+    final boolean joinsGroups;
+
     final Supplier<String> nameSupplier = this::name;
 
     private boolean negativeTags;
@@ -85,6 +89,7 @@ public final class CommState implements AutoCloseable {
         this.sides = sides;
         this.lineage =
                 parent == null ? new Lineage(messages.id()) : parent.lineage.child(messages.id(), owner.contexts);
+        this.joinsGroups = parent != null && (parent.joinsGroups || messages.size() > parent.size());
         this.progress = owner.progress;
         this.pointToPoint = new PointToPoint(this);
         this.probes = new Probes(this);

@@ -78,8 +78,8 @@ public final class Revocations {
 
     private void revokeHere(CommState comm, Fault fault) {
         seenAny = true;
-        if (comm.sides != null && comm.context.revoked() == null) {
-            // The remote group has derived it from a communicator of its own.
+        if (comm.joinsGroups && comm.context.revoked() == null) {
+            // The other group may not have the ancestor that was revoked.
             recovery.send(new ToSupervisor.Revoke(comm.everyone.ends(), fault.text()));
         }
         comm.refuseCalls(fault);
