@@ -37,8 +37,8 @@ public final class Supervisor {
 
     // The processes that have met their worlds, and have neither died nor left. A rank gets a new id each time that it
     // joins.
-    private final Map<UUID, RankId> ranks = new LinkedHashMap<>();
-    private final Map<RankId, UUID> ids = new HashMap<>();
+    private final Map<UUID, RankId> rankOfProcess = new LinkedHashMap<>();
+    private final Map<RankId, UUID> processOfRank = new HashMap<>();
 
     private final Set<UUID> everJoined = new HashSet<>();
     private final Map<RankId, String> essentialRoles = new HashMap<>();
@@ -51,7 +51,7 @@ public final class Supervisor {
     private boolean finishing;
 
     /** The ranks that have left the job, and have not died since. */
-    private final Set<RankId> left = new HashSet<>();
+    private final Set<RankId> leftRanks = new HashSet<>();
 
     public Supervisor(Launcher launcher) {
         this.launcher = launcher;
@@ -59,16 +59,16 @@ public final class Supervisor {
 
     /** Notes that all ranks of a world have joined, with these contacts. */
     public void met(int world, List<Contact> contacts) {
-        if (ranks.isEmpty()) { // the same JVMs may run one job after another
+        if (rankOfProcess.isEmpty()) { // the same JVMs may run one job after another
             tolerant = false;
             finishing = false;
-            left.clear();
+            leftRanks.clear();
             essentialRoles.clear();
         }
         for (int rank = 0; rank < contacts.size(); rank++) {
             UUID id = contacts.get(rank).id();
-            ranks.put(id, new RankId(world, rank));
-            ids.put(new RankId(world, rank), id);
+            rankOfProcess.put(id, new RankId(world, rank));
+            processOfRank.put(new RankId(world, rank), id);
             everJoined.add(id);
         }
         if (restartsByWorld.containsKey(world)) {
@@ -78,10 +78,10 @@ public final class Supervisor {
 
     /** Notes that a rank has left the job in good order. */
     public void left(RankId rank) {
-        UUID id = ids.remove(rank);
+        UUID id = processOfRank.remove(rank);
         if (id != null) {
-            left.add(rank);
-            ranks.remove(id);
+            leftRanks.add(rank);
+            rankOfProcess.remove(id);
             if (agreements != null) {
                 agreements.remove(List.of(id));
             }
@@ -89,7 +89,7 @@ public final class Supervisor {
     }
 
     public void take(RankId from, ToSupervisor message) {
-        UUID id = ids.get(from);
+        UUID id = processOfRank.get(from);
         if (message instanceof ToSupervisor.EnableRestarts) {
             restarts(from.world()).request();
         } else if (message instanceof ToSupervisor.Checkpointed) {
@@ -145,7 +145,7 @@ public final class Supervisor {
 
     /** Two live ranks that cannot talk would fail every communicator that has both. So one of them must go. */
     private void excludeOneEnd(RankId reporter, ToSupervisor.Unreachable report) {
-        RankId other = ranks.get(report.process());
+        RankId other = rankOfProcess.get(report.process());
         if (other == null || !(tolerant || finishing || restarts(other.world()).areEnabled())) {
             return;
         }
@@ -165,7 +165,7 @@ public final class Supervisor {
         int world = dead.get(0).world();
         if (restarts(world).areEnabled()) {
             return restart(world, dead, what);
-        } else if (!tolerant && (!finishing || dead.stream().anyMatch(left::contains))) {
+        } else if (!tolerant && (!finishing || dead.stream().anyMatch(leftRanks::contains))) {
             return new Verdict(Verdict.Action.END_JOB, "");
         }
         for (RankId rank : dead) {
@@ -176,8 +176,8 @@ public final class Supervisor {
             }
         }
         List<UUID> processes = remove(dead);
-        dead.forEach(left::remove);
-        if (ranks.isEmpty() && left.isEmpty()) {
+        dead.forEach(leftRanks::remove);
+        if (rankOfProcess.isEmpty() && leftRanks.isEmpty()) {
             return new Verdict(Verdict.Action.END_JOB, "no rank has survived");
         }
         announceDeaths(processes, what);
@@ -190,8 +190,9 @@ public final class Supervisor {
                     Verdict.Action.END_JOB,
                     "the job has restarted " + Restarts.LIMIT + " times with no new checkpoint, and gives up");
         }
-        List<RankId> members =
-                ranks.values().stream().filter(rank -> rank.world() == world).toList();
+        List<RankId> members = rankOfProcess.values().stream()
+                .filter(rank -> rank.world() == world)
+                .toList();
         launcher.tell(members.stream().filter(rank -> !dead.contains(rank)).toList(), new FromSupervisor.Restart(what));
         announceDeaths(remove(members), what);
         return new Verdict(
@@ -200,35 +201,41 @@ public final class Supervisor {
     }
 
     private List<UUID> processesOf(int world) {
-        return ranks.keySet().stream()
-                .filter(id -> requireNonNull(ranks.get(id)).world() == world)
+        return rankOfProcess.keySet().stream()
+                .filter(id -> requireNonNull(rankOfProcess.get(id)).world() == world)
                 .toList();
     }
 
     /** Returns the ids of those that were in the job. */
     private List<UUID> remove(List<RankId> gone) {
-        List<UUID> processes =
-                gone.stream().map(ids::remove).filter(Objects::nonNull).toList();
-        processes.forEach(ranks::remove);
+        List<UUID> processes = gone.stream()
+                .map(processOfRank::remove)
+                .filter(Objects::nonNull)
+                .toList();
+        processes.forEach(rankOfProcess::remove);
         return processes;
     }
 
     /** A rank hears of a death before it hears of any agreement that leaves out the dead. */
     private void announceDeaths(List<UUID> processes, String what) {
         if (!processes.isEmpty()) {
-            launcher.tell(List.copyOf(ranks.values()), new FromSupervisor.Died(processes, what));
+            launcher.tell(List.copyOf(rankOfProcess.values()), new FromSupervisor.Died(processes, what));
             agreements().remove(processes);
         }
     }
 
     private void tell(List<UUID> processes, FromSupervisor message) {
         launcher.tell(
-                processes.stream().map(ranks::get).filter(Objects::nonNull).toList(), message);
+                processes.stream()
+                        .map(rankOfProcess::get)
+                        .filter(Objects::nonNull)
+                        .toList(),
+                message);
     }
 
     private Agreements agreements() {
         if (agreements == null) {
-            agreements = new Agreements(ranks.keySet(), this::tell);
+            agreements = new Agreements(rankOfProcess.keySet(), this::tell);
         }
         return agreements;
     }

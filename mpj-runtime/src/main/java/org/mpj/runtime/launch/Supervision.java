@@ -54,7 +54,7 @@ final class Supervision implements Supervisor.Launcher {
         of(world).met(world.names.world(), contacts);
     }
 
-    /** Returns whether the message concerns nobody else. */
+    /** Acts on a message. Returns false if the caller must still handle it. */
     boolean consume(World world, JobMessage message) {
         if (message instanceof JobMessage.FromRank fromRank) {
             return world.failures.isLost(fromRank.rank()) || consume(world, fromRank.rank(), fromRank.message());
