@@ -25,7 +25,7 @@ import org.mpj.Request;
  * Rank 0's part in one call of a {@link TaskPool}: it gives a batch to each thread that is free, and delivers the results.
  *
  * <p>A task is in one batch at a time, and nothing more is read from a lost rank, so each result is delivered once. The tasks of a lost
- * rank are <em>suspects</em>. A rank runs one of those at a time, and on its last try nothing else, so that further deaths show which task is to blame. A death of rank 0 would
+ * rank run again as <em>retries</em>. A rank runs one of those at a time, and on its last try nothing else, so that further deaths show which task is to blame. A death of rank 0 would
  * end the job, so it runs them only when no other rank and no other task is left.
  */
 final class Dealer<T, R> {
@@ -41,7 +41,7 @@ final class Dealer<T, R> {
         final List<PendingTasks.Entry<T>> tasks;
         final Request sending;
 
-        /** Whether its worker's death would count against its tasks. For a suspect it does not until that has started. */
+        /** Whether its worker's death would count against its tasks. For a retry it does not until that has started. */
         boolean blamable;
 
         Batch(List<PendingTasks.Entry<T>> tasks, Request sending, boolean blamable) {
@@ -61,8 +61,8 @@ final class Dealer<T, R> {
 
         boolean lost;
 
-        /** The deaths of the suspect that it runs; 0 if it runs none. */
-        int suspectDeaths;
+        /** How many workers have died with the task that it retries; 0 if it retries none. */
+        int retryDeaths;
 
         Worker(int rank) {
             this.rank = rank;
@@ -84,7 +84,8 @@ final class Dealer<T, R> {
     /** A worker stands here once for each of its threads that is free. */
     private final ArrayDeque<Worker<T>> idle = new ArrayDeque<>();
 
-    private final ArrayDeque<PendingTasks.Entry<T>> suspects = new ArrayDeque<>();
+    private final ArrayDeque<PendingTasks.Entry<T>> retries = new ArrayDeque<>();
+    private @Nullable Worker<T> draining;
     private int threads;
     private int liveWorkers;
     private int unready;
@@ -127,33 +128,35 @@ final class Dealer<T, R> {
         }
         while (running > 0 || unready > 0) {
             receive();
-            runProgramsCode(this::deal);
         }
         receives.forEach(Request::cancel);
         workers.forEach(this::dismiss);
-        if (liveWorkers < workers.size()) {
-            // This waits for the launcher's verdicts.
-            // Once this rank has left, the launcher would no longer end a worker that is cut off from it.
-            var unused = comm.failed();
-        }
         return failure;
     }
 
+    /** It serves the ranks in turn, since {@code awaitAny} would favour the low ones while the program's consumer is slow. */
     private void receive() {
-        int rank;
+        int[] ranks;
         try {
-            rank = Request.awaitAny(receives);
+            ranks = Request.awaitSome(receives);
         } catch (PeerFailedException e) {
             for (Worker<T> worker : workers) {
                 if (!worker.lost && receives.get(worker.rank).failed()) {
                     lose(worker);
                 }
             }
+            runProgramsCode(this::deal);
             return;
         }
-        Worker<T> worker = workers.get(rank);
-        PoolMessage message = receives.get(rank).value();
-        receives.set(rank, messages.irecv(rank, PoolMessage.TO_DEALER_TAG));
+        for (int rank : ranks) {
+            takeMessage(workers.get(rank));
+            runProgramsCode(this::deal);
+        }
+    }
+
+    private void takeMessage(Worker<T> worker) {
+        PoolMessage message = receives.get(worker.rank).value();
+        receives.set(worker.rank, messages.irecv(worker.rank, PoolMessage.TO_DEALER_TAG));
         switch (message.kind()) {
             case READY -> {
                 unready--;
@@ -169,41 +172,52 @@ final class Dealer<T, R> {
     private void deal() throws IOException {
         for (int left = idle.size(); left > 0 && !stopping; left--) {
             Worker<T> worker = idle.remove();
-            if (worker.suspectDeaths == MOST_DEATHS - 1) {
+            if (worker.retryDeaths == MOST_DEATHS - 1 || drains(worker)) {
                 idle.add(worker);
                 continue;
             }
-            boolean takesSuspect = !suspects.isEmpty()
-                    && worker.suspectDeaths == 0
-                    && (suspects.element().deaths < MOST_DEATHS - 1 || worker.batches.isEmpty());
+            boolean takesRetry = !retries.isEmpty()
+                    && worker.retryDeaths == 0
+                    && (retries.element().deaths < MOST_DEATHS - 1 || worker.batches.isEmpty());
             List<PendingTasks.Entry<T>> tasks =
-                    takesSuspect && worker.rank > 0 ? List.of(suspects.remove()) : queue.take(threads);
-            if (tasks.isEmpty() && takesSuspect && liveWorkers == 1 && running == 0) {
-                tasks = List.of(suspects.remove());
+                    takesRetry && worker.rank > 0 ? List.of(retries.remove()) : queue.take(threads);
+            if (tasks.isEmpty() && takesRetry && liveWorkers == 1 && running == 0) {
+                tasks = List.of(retries.remove());
             }
             if (!tasks.isEmpty()) {
                 send(worker, tasks);
             } else {
                 idle.add(worker);
-                if (suspects.isEmpty()) {
+                if (retries.isEmpty()) {
                     return;
                 }
             }
         }
     }
 
+    /** A last try needs a rank that runs nothing else. While one waits, one rank gets no new tasks, so that it comes free. */
+    private boolean drains(Worker<T> worker) {
+        if (retries.isEmpty() || retries.element().deaths < MOST_DEATHS - 1) {
+            draining = null;
+        } else if (draining == null && worker.rank > 0) {
+            draining = worker;
+        }
+        return worker == draining && !worker.batches.isEmpty();
+    }
+
     private void send(Worker<T> worker, List<PendingTasks.Entry<T>> tasks) {
-        boolean suspect = tasks.get(0).deaths > 0;
+        boolean retry = tasks.get(0).deaths > 0;
         List<byte[]> encoded = new ArrayList<>(tasks.size());
         for (PendingTasks.Entry<T> task : tasks) {
             encoded.add(task.encoded);
         }
         PoolMessage order =
-                new PoolMessage(suspect ? PoolMessage.Kind.SUSPECT : PoolMessage.Kind.TASKS, nextBatch++, 0, encoded);
+                new PoolMessage(retry ? PoolMessage.Kind.RETRY : PoolMessage.Kind.TASKS, nextBatch++, 0, encoded);
         worker.batches.put(
                 order.batch(),
-                new Batch<>(tasks, messages.isend(order, worker.rank, PoolMessage.TO_WORKER_TAG), !suspect));
-        worker.suspectDeaths += tasks.get(0).deaths;
+                new Batch<>(tasks, messages.isend(order, worker.rank, PoolMessage.TO_WORKER_TAG), !retry));
+        worker.retryDeaths += tasks.get(0).deaths;
+        draining = tasks.get(0).deaths == MOST_DEATHS - 1 ? null : draining;
         running++;
     }
 
@@ -212,7 +226,7 @@ final class Dealer<T, R> {
         batch.sending.await();
         running--;
         idle.add(worker);
-        worker.suspectDeaths -= batch.tasks.get(0).deaths;
+        worker.retryDeaths -= batch.tasks.get(0).deaths;
         boolean threw = reply.kind() == PoolMessage.Kind.THREW;
         int finished = reply.items().size() - (threw ? 1 : 0);
         queue.measured(finished, reply.number());
@@ -243,8 +257,10 @@ final class Dealer<T, R> {
         try {
             receives.get(worker.rank).await(); // which reports it
         } catch (PeerFailedException e) {
-            worker.lost = true;
+            // as its request has said
         }
+        worker.lost = true;
+        draining = draining == worker ? null : draining;
         liveWorkers--;
         unready -= worker.threads == 0 ? 1 : 0;
         threads -= worker.threads;
@@ -255,7 +271,7 @@ final class Dealer<T, R> {
             for (PendingTasks.Entry<T> task : batch.tasks) {
                 task.deaths += batch.blamable ? 1 : 0;
                 if (task.deaths < MOST_DEATHS) {
-                    suspects.add(task);
+                    retries.add(task);
                 } else {
                     runProgramsCode(
                             () -> report(task, worker, "has killed " + MOST_DEATHS + " workers, and runs no more", ""));

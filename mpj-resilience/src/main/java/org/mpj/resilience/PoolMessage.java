@@ -58,7 +58,7 @@ record PoolMessage(Kind kind, long batch, long number, List<byte[]> items) {
         TASKS,
 
         /** To a thread: the one item is a task that a worker has died with. It is answered by {@link #STARTED} before it runs. */
-        SUSPECT,
+        RETRY,
 
         STARTED,
 

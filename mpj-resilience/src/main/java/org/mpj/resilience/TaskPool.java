@@ -157,6 +157,8 @@ public final class TaskPool<T, R> {
                 workers.abortCall(e);
             }
             PoolMessage end = workers.awaitEnd();
+            // A rank that has returned may revoke the communicator, which must not fail this call on the others.
+            Voting.barrier(Handles.state(own), call);
             if (failure instanceof Error error) {
                 throw error;
             } else if (failure != null) {

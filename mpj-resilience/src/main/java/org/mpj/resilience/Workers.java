@@ -93,9 +93,9 @@ final class Workers<T, R> {
             }
             PoolMessage order = nextOrder();
             for (;
-                    order.kind() == PoolMessage.Kind.TASKS || order.kind() == PoolMessage.Kind.SUSPECT;
+                    order.kind() == PoolMessage.Kind.TASKS || order.kind() == PoolMessage.Kind.RETRY;
                     order = nextOrder()) {
-                if (order.kind() == PoolMessage.Kind.SUSPECT) {
+                if (order.kind() == PoolMessage.Kind.RETRY) {
                     PoolMessage started = new PoolMessage(PoolMessage.Kind.STARTED, order.batch(), 0, List.of());
                     messages.send(
                             started,

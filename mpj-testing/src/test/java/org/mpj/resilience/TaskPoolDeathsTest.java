@@ -11,8 +11,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -102,6 +104,41 @@ class TaskPoolDeathsTest {
                 .isEqualTo(Pools.upTo(300).stream()
                         .filter(task -> task != deadly.get())
                         .toList());
+    }
+
+    /** The stream lasts until the task is done, and a rank's tasks overlap for as long as it is dealt new ones. */
+    @Test
+    void aLastTryDoesNotWaitForTheEndOfTheStream() {
+        CountDownLatch all = new CountDownLatch(8);
+        AtomicInteger deadly = new AtomicInteger(-1);
+        AtomicInteger tries = new AtomicInteger();
+        AtomicBoolean delivered = new AtomicBoolean();
+        TestJob.of(4).run(world -> {
+            AtomicReference<CountDownLatch> latest = new AtomicReference<>(new CountDownLatch(0));
+            Pools.of(world)
+                    .threads(2)
+                    .forEach(
+                            Stream.iterate(0, task -> task + 1)
+                                    .takeWhile(task -> !delivered.get())
+                                    .iterator(),
+                            task -> {
+                                Pools.meet(all);
+                                if (world.rank() == 1) {
+                                    deadly.compareAndSet(-1, task);
+                                }
+                                if (task == deadly.get() && tries.incrementAndGet() < Dealer.MOST_DEATHS) {
+                                    TestJob.killThisRank();
+                                }
+                                CountDownLatch nextHasBegun = new CountDownLatch(1);
+                                latest.getAndSet(nextHasBegun).countDown();
+                                var unused = nextHasBegun.await(delivered.get() ? 0 : 200, TimeUnit.MILLISECONDS);
+                                return task;
+                            },
+                            (task, result) -> delivered.compareAndSet(false, task == deadly.get()));
+            survivors.add(world.rank());
+        });
+        assertThat(tries).hasValue(Dealer.MOST_DEATHS);
+        assertThat(survivors).hasSize(2);
     }
 
     @Test

@@ -19,6 +19,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -64,6 +65,37 @@ class TaskPoolTest {
         for (int call = 0; call < 3; call++) {
             Pools.assertWorks(world, pool);
         }
+    }
+
+    @MpjTest(ranks = 4)
+    void aRevocationAfterTheCallDoesNotFailItOnOtherRanks(Communicator world) {
+        for (int round = 0; round < 50; round++) {
+            try (Communicator comm = world.shrink()) {
+                Pools.assertWorks(comm, Pools.of(comm).threads(3));
+                comm.revoke();
+            }
+        }
+    }
+
+    /** The stream lasts until each rank has had five turns. While the consumer is at work, the lower ranks always finish another batch. */
+    @Test
+    void aSlowConsumerGetsResultsFromEveryRank() {
+        int[] turns = new int[4];
+        AtomicInteger last = new AtomicInteger(-1);
+        TestJob.of(turns.length)
+                .run(world -> Pools.of(world)
+                        .forEach(
+                                Stream.generate(() -> 0)
+                                        .takeWhile(task -> Arrays.stream(turns).anyMatch(count -> count < 5))
+                                        .iterator(),
+                                task -> world.rank(),
+                                (task, rank) -> {
+                                    if (last.getAndSet(rank) != rank) {
+                                        turns[rank]++;
+                                        LockSupport.parkNanos(30_000_000);
+                                    }
+                                }));
+        assertThat(Arrays.stream(turns)).allMatch(count -> count >= 5);
     }
 
     @MpjTest(ranks = {1, 3})

@@ -75,6 +75,17 @@ public final class Voting {
         return made.orElseGet(() -> CommFactory.dup(comm));
     }
 
+    /**
+     * Waits for all members that are alive. Each hears the decision before any revocation by a member that has returned. Where no
+     * supervisor serves all members, nothing can be revoked, and it returns at once.
+     */
+    public static void barrier(CommState comm, String call) {
+        comm.call(call, () -> {
+            Recovery recovery = comm.owner.recovery();
+            return recovery.supervises(comm, call) ? recovery.voting.vote(comm, call, 0, true) : List.of();
+        });
+    }
+
     /** Each votes with the id of its new end. Called under the lock. */
     private static CommState ofSurvivors(CommState comm, String call, boolean derived) {
         Context context = comm.owner.contexts.create();
