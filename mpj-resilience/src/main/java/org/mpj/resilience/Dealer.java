@@ -69,7 +69,6 @@ final class Dealer<T, R> {
         }
     }
 
-    private final Communicator comm;
     private final ObjectCommunicator<PoolMessage> messages;
     private final int[] programsRanks;
     private final PendingTasks<T> queue;
@@ -108,7 +107,6 @@ final class Dealer<T, R> {
             Codec<R> results,
             Sink<T, R> sink,
             ProgressReport progress) {
-        this.comm = comm;
         this.messages = comm.objects(PoolMessage.CODEC);
         this.programsRanks = programsRanks;
         this.queue = queue;
