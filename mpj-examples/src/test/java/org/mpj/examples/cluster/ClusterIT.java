@@ -4,49 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.mpj.examples.cluster.Cluster.MPJAVA;
 import static org.mpj.examples.cluster.Cluster.MPJRUN;
 
-import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs on several hosts, through real sshd, Slurm and mpiexec. */
-@Tag("cluster")
-@Timeout(200)
-class ClusterIT {
+class ClusterIT extends OnCluster {
     private static final String CENSUS = Programs.command(Programs.Census.class);
     private static final String CHATTER = Programs.command(Programs.Chatter.class);
 
-    private static Cluster cluster;
-
     @BeforeAll
-    static void boot(@TempDir Path folder) throws Exception {
-        cluster = new Cluster(folder);
+    static void prepare() throws Exception {
         cluster.startSlurm();
-        Files.writeString(folder.resolve("hosts"), "a slots=2\r\nb:2\r\nc\r\nc\r\n");
-    }
-
-    @AfterEach
-    void leavesNoOrphan() throws Exception {
-        try {
-            cluster.awaitNoJava();
-        } finally {
-            cluster.heal();
-        }
-    }
-
-    @AfterAll
-    static void halt() throws IOException {
-        cluster.close();
+        Files.writeString(cluster.folder.resolve("hosts"), "a slots=2\r\nb:2\r\nc\r\nc\r\n");
     }
 
     @ParameterizedTest

@@ -10,13 +10,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.mpj.Codec;
@@ -25,15 +20,11 @@ import org.mpj.Launch;
 import org.mpj.Mpj;
 
 /** What a capture between hosts shows, and jobs that start with no ssh. */
-@Tag("cluster")
-@Timeout(200)
-class EncryptionIT {
+class EncryptionIT extends OnCluster {
     private static final String MESSAGE = "attack at dawn";
 
     /** Every rank's properties travel with its address, over the connections of servers and ports. */
     private static final String PROPERTY = "mpj.silence.timeout";
-
-    private static Cluster cluster;
 
     /** Rank 0 sends a text to all. With an argument, it first spawns a rank on that host. */
     static final class Announces {
@@ -51,23 +42,8 @@ class EncryptionIT {
     }
 
     @BeforeAll
-    static void boot(@TempDir Path folder) throws Exception {
-        cluster = new Cluster(folder);
+    static void prepare() throws Exception {
         cluster.run("head", "head -c 32 /dev/urandom | base64 >secret");
-    }
-
-    @AfterEach
-    void leavesNoOrphan() throws Exception {
-        try {
-            cluster.awaitNoJava();
-        } finally {
-            cluster.heal();
-        }
-    }
-
-    @AfterAll
-    static void halt() throws IOException {
-        cluster.close();
     }
 
     private static Cluster.Task node(String host, int number, String rest) throws IOException {

@@ -4,27 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.mpj.examples.cluster.Cluster.MPJAVA;
 import static org.mpj.examples.cluster.Cluster.MPJRUN;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.mpj.spi.Handshake;
 
 /** Where processes listen, how they choose a transport, cuts around a handshake, and tasks that never join. */
-@Tag("cluster")
-@Timeout(200)
-class NetworkIT {
+class NetworkIT extends OnCluster {
     private static final String SRUN =
             "srun --mpi=pmi2 --nodelist a,b --nodes 2 --distribution block --ntasks-per-node ";
     private static final String MPIEXEC = "mpiexec.mpich -launcher ssh -localhost 10.77.0.1 -hosts a,b -ppn ";
@@ -36,26 +28,9 @@ class NetworkIT {
     /** Those of IPv4, and of TCP with its timestamps. */
     private static final int HEADER_BYTES = 52;
 
-    private static Cluster cluster;
-
     @BeforeAll
-    static void boot(@TempDir Path folder) throws Exception {
-        cluster = new Cluster(folder);
+    static void prepare() throws Exception {
         cluster.startSlurm();
-    }
-
-    @AfterEach
-    void leavesNoOrphan() throws Exception {
-        try {
-            cluster.awaitNoJava();
-        } finally {
-            cluster.heal();
-        }
-    }
-
-    @AfterAll
-    static void halt() throws IOException {
-        cluster.close();
     }
 
     @Test

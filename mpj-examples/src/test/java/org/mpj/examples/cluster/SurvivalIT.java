@@ -9,23 +9,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Jobs that lose a host or a link, and go on. A pool, a loop of ULFM's calls and a resilient job run side by side, to share the wait. */
-@Tag("cluster")
-@Timeout(200)
-class SurvivalIT {
+class SurvivalIT extends OnCluster {
     private static final List<Class<?>> PROGRAMS =
             List.of(SurvivalPrograms.Pool.class, SurvivalPrograms.Ulfm.class, SurvivalPrograms.Restarts.class);
-
-    private static Cluster cluster;
 
     private final List<Cluster.Task> jobs = new ArrayList<>();
 
@@ -33,11 +24,6 @@ class SurvivalIT {
     private Path enough;
 
     private Path temporary;
-
-    @BeforeAll
-    static void boot(@TempDir Path folder) throws Exception {
-        cluster = new Cluster(folder);
-    }
 
     @BeforeEach
     void chooseFiles() throws IOException {
@@ -47,18 +33,8 @@ class SurvivalIT {
     }
 
     @AfterEach
-    void leavesNoOrphan() throws Exception {
-        try {
-            Files.write(enough, new byte[0]);
-            cluster.awaitNoJava();
-        } finally {
-            cluster.heal();
-        }
-    }
-
-    @AfterAll
-    static void halt() throws IOException {
-        cluster.close();
+    void letJobsEnd() throws IOException {
+        Files.write(enough, new byte[0]);
     }
 
     private String program(Class<?> main) {
