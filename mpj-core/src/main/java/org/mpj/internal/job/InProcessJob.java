@@ -165,7 +165,6 @@ public final class InProcessJob {
                 .toList();
         unjoined.removeAll(over);
         over.forEach(rank -> RankGroup.giveBack(rank.group));
-        running.addAll(world.ranks);
         for (InProcessRank rank : world.ranks) {
             start(rank);
         }
