@@ -60,6 +60,8 @@ module org.mpj.core {
             mpj.compat.mpijava,
             mpj.compat.openmpi,
             org.mpj.topology;
+    exports org.mpj.internal.nfs to
+            org.mpj.resilience;
     exports org.mpj.internal.supervision to
             org.mpj.runtime;
     exports org.mpj.internal.trace to

@@ -22,6 +22,7 @@ class LayersTest {
 
     private static final List<String> FROM_THE_BOTTOM_UP = List.of(
             ".spi",
+            ".internal.nfs",
             ".internal.inmemory",
             ".internal.report",
             ".internal.datatype",

@@ -26,6 +26,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.WireBuffer;
+import org.mpj.internal.nfs.NameCache;
 
 /**
  * One rank's own access to the file. Its threads take turns.
@@ -67,7 +68,7 @@ final class Disk implements Closeable {
     static Disk open(Path path, Set<OpenOption> given) throws IOException {
         Mount mount = Mount.of(path);
         if (!mount.isCoherent()) {
-            Mount.refreshNames(path);
+            NameCache.refresh(path);
             mount = Mount.of(path);
         }
         Set<OpenOption> options = new HashSet<>(given);

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.mpj.internal.nfs.NameCache;
 
 /**
  * The filesystem that a path lies on, as this process has it mounted. Each rank asks for itself: two ranks on one host may
@@ -17,7 +18,6 @@ import java.util.Set;
  */
 record Mount(String type) {
     private static final Path MOUNT_TABLE = Path.of("/proc/self/mountinfo");
-    private static final int MOST_LINKS = 40;
 
     private static final Set<String> LOCAL = Set.of(
             "apfs",
@@ -56,8 +56,8 @@ record Mount(String type) {
     /** That of a file or, if this host sees none of the name, of the folder in which it would be created. */
     static Mount of(Path path) {
         try {
-            return new Mount(
-                    typeOf(nearestExisting(path.toAbsolutePath(), MOST_LINKS)).toLowerCase(Locale.ROOT));
+            return new Mount(typeOf(nearestExisting(path.toAbsolutePath(), NameCache.MOST_LINKS))
+                    .toLowerCase(Locale.ROOT));
         } catch (IOException e) {
             return new Mount("unknown");
         }
@@ -103,30 +103,5 @@ record Mount(String type) {
     /** Whether a file has the same inode number on every host. FUSE and SMB clients may number files for themselves. */
     boolean hasStableInodeNumbers() {
         return isCoherent() || type.startsWith("nfs");
-    }
-
-    /**
-     * Makes this host forget what it knew of a path's names, which another host may have created, deleted or renamed. An NFS
-     * client trusts such knowledge for up to a minute, but checks it when the folder is opened.
-     */
-    static void refreshNames(Path path) throws IOException {
-        refreshNames(path.toAbsolutePath(), MOST_LINKS);
-    }
-
-    @SuppressWarnings("StreamResourceLeak") // closed at once
-    private static void refreshNames(Path path, int linksLeft) throws IOException {
-        Path folder = path.getParent();
-        if (folder == null) {
-            return;
-        }
-        refreshNames(folder, linksLeft);
-        try {
-            Files.newDirectoryStream(folder).close();
-        } catch (IOException e) {
-            // A folder need not be readable. If it is missing, opening the file says so.
-        }
-        if (linksLeft > 0 && Files.isSymbolicLink(path)) {
-            refreshNames(folder.resolve(Files.readSymbolicLink(path)), linksLeft - 1);
-        }
     }
 }

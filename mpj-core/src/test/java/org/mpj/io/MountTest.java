@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.mpj.internal.nfs.NameCache;
 
 /** Every Linux has {@code /proc} and {@code /dev/shm}, which stand in for a remote mount and a local one. */
 @EnabledOnOs(OS.LINUX)
@@ -33,7 +34,7 @@ class MountTest {
     @Test
     void aLoopOfLinksEnds() throws IOException {
         Path loop = Files.createSymbolicLink(folder.resolve("loop"), Path.of("loop/loop"));
-        Mount.refreshNames(loop);
+        NameCache.refresh(loop);
         assertThat(Mount.of(loop)).isEqualTo(Mount.of(folder));
     }
 }

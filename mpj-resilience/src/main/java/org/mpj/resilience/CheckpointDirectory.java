@@ -64,27 +64,6 @@ final class CheckpointDirectory {
         }
     }
 
-    /**
-     * Makes this host see the directory, which another may just have made. An NFS client remembers for up to a minute that a name was
-     * missing, but checks that when the parent is opened. See "Directory entry caching" in nfs(5).
-     */
-    void refresh() {
-        refresh(path.toAbsolutePath());
-    }
-
-    @SuppressWarnings("StreamResourceLeak") // closed at once
-    private static void refresh(Path directory) {
-        Path parent = directory.getParent();
-        if (parent != null && !Files.isDirectory(directory)) {
-            refresh(parent);
-            try {
-                Files.newDirectoryStream(parent).close();
-            } catch (IOException e) {
-                // A parent need not be readable. If it is missing, the next use of the directory says so.
-            }
-        }
-    }
-
     Path file(String checkpoint, int rank) {
         return path.resolve(checkpoint).resolve("rank-" + rank);
     }

@@ -20,6 +20,7 @@ import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.Recovery;
 import org.mpj.internal.job.Membership;
 import org.mpj.internal.job.Memberships;
+import org.mpj.internal.nfs.NameCache;
 import org.mpj.resilience.CheckpointDirectory.Entry;
 import org.slf4j.LoggerFactory;
 
@@ -147,7 +148,7 @@ final class ResilientRank {
      * All ranks know the job's id before rank 0 claims the directory, so that a lost rank 0's lock does not pass for another job's. The other
      * ranks join the claim last, so that a run that is refused leaves nothing in the directory.
      */
-    private void claimDirectory(FileSteps steps, Checkpoint checkpoint) {
+    private void claimDirectory(FileSteps steps, Checkpoint checkpoint) throws IOException {
         job = steps.comm.allreduce(job, Op.MAX);
         if (job == 0) {
             job = steps.comm.allreduce(ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE), Op.MAX);
@@ -165,7 +166,7 @@ final class ResilientRank {
                 }
             });
         }
-        directory.refresh();
+        NameCache.refresh(directory.path); // another host may just have made it
         if (!steps.comm.allreduce(ownerChecked, Op.LOR)) {
             checkpoint.checkOwner(CALL);
         }
