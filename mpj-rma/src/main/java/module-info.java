@@ -10,4 +10,6 @@ module org.mpj.rma {
     exports org.mpj.rma;
     exports org.mpj.internal.rma to
             org.mpj.foreign;
+    exports org.mpj.internal.rma.access to
+            org.mpj.foreign;
 }

@@ -2,7 +2,7 @@ package mpi;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import org.mpj.compat.mpijava.Calls;
+import org.mpj.compat.mpijava.RanksAndTags;
 import org.mpj.topology.Cartesian;
 
 /** A communicator whose ranks form a grid. */
@@ -15,17 +15,17 @@ public class Cartcomm extends Intracomm {
     }
 
     static int cells(int[] dims) {
-        return Calls.get(() -> IntStream.of(dims).reduce(1, Math::multiplyExact));
+        return MPI.call(() -> IntStream.of(dims).reduce(1, Math::multiplyExact));
     }
 
     /** Replaces the zeros. */
     public static void Dims_create(int nnodes, int[] dims) {
-        System.arraycopy(Calls.get(() -> Cartesian.balancedDims(nnodes, dims)), 0, dims, 0, dims.length);
+        System.arraycopy(MPI.call(() -> Cartesian.balancedDims(nnodes, dims)), 0, dims, 0, dims.length);
     }
 
     @Override
     public Object clone() {
-        return new Cartcomm(Calls.get(grid::dup));
+        return new Cartcomm(MPI.call(grid::dup));
     }
 
     @Override
@@ -42,18 +42,18 @@ public class Cartcomm extends Intracomm {
     }
 
     public int Rank(int[] coords) {
-        return Calls.get(() -> grid.rank(Arrays.copyOf(coords, Math.min(coords.length, grid.dims().length))));
+        return MPI.call(() -> grid.rank(Arrays.copyOf(coords, Math.min(coords.length, grid.dims().length))));
     }
 
     public int[] Coords(int rank) {
-        return Calls.get(() -> grid.coords(rank));
+        return MPI.call(() -> grid.coords(rank));
     }
 
     public ShiftParms Shift(int direction, int disp) {
-        org.mpj.topology.Shift shift = Calls.get(() -> grid.shift(direction, disp));
+        org.mpj.topology.Shift shift = MPI.call(() -> grid.shift(direction, disp));
         ShiftParms parms = new ShiftParms();
-        parms.rank_source = Calls.theirRank(shift.source());
-        parms.rank_dest = Calls.theirRank(shift.dest());
+        parms.rank_source = RanksAndTags.theirRank(shift.source());
+        parms.rank_dest = RanksAndTags.theirRank(shift.dest());
         return parms;
     }
 

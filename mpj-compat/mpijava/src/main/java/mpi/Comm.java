@@ -9,9 +9,9 @@ import org.mpj.Communicator;
 import org.mpj.InterCommunicator;
 import org.mpj.ObjectRequest;
 import org.mpj.SendMode;
-import org.mpj.compat.mpijava.Calls;
 import org.mpj.compat.mpijava.ObjectMessages;
 import org.mpj.compat.mpijava.Part;
+import org.mpj.compat.mpijava.RanksAndTags;
 import org.mpj.internal.access.Handles;
 
 /** Messages between two ranks. Every send reads its buffer before it returns. */
@@ -40,7 +40,7 @@ public class Comm {
      * later call takes this one's data.
      */
     final <T> T collective(String method, Supplier<T> body) {
-        return Calls.get(() -> Handles.state(comm).collectives.compound(method, body));
+        return MPI.call(() -> Handles.state(comm).collectives.compound(method, body));
     }
 
     public int Size() {
@@ -81,7 +81,7 @@ public class Comm {
 
     @Override
     public Object clone() {
-        org.mpj.Comm copy = Calls.get(comm::dup);
+        org.mpj.Comm copy = MPI.call(comm::dup);
         return copy instanceof Communicator plain ? new Intracomm(plain) : new Intercomm((InterCommunicator) copy);
     }
 
@@ -90,7 +90,7 @@ public class Comm {
         return new Intercomm(localComm.collective(
                 "Create_intercomm",
                 () -> InterCommunicator.create(
-                        (Communicator) localComm.comm, localLeader, comm, remoteLeader, Calls.sendTag(tag))));
+                        (Communicator) localComm.comm, localLeader, comm, remoteLeader, RanksAndTags.sendTag(tag))));
     }
 
     /** Only the keys {@link MPI#TAG_UB}, {@link MPI#HOST} and {@link MPI#IO} exist. */
@@ -98,7 +98,9 @@ public class Comm {
         if (keyval != MPI.TAG_UB && keyval != MPI.HOST && keyval != MPI.IO) {
             throw new MPIException("no attribute has the key " + keyval);
         }
-        return keyval == MPI.TAG_UB ? Integer.MAX_VALUE : keyval == MPI.HOST ? Calls.PROC_NULL : Calls.ANY;
+        return keyval == MPI.TAG_UB
+                ? Integer.MAX_VALUE
+                : keyval == MPI.HOST ? RanksAndTags.PROC_NULL : RanksAndTags.ANY;
     }
 
     public void Abort(int errorcode) {
@@ -106,9 +108,9 @@ public class Comm {
     }
 
     public void Send(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        Calls.run(() -> {
+        MPI.run(() -> {
             Buf<?> data = type.at(buf, offset, count).message();
-            comm.send(data, Calls.peer(dest), Calls.sendTag(tag), standard(data));
+            comm.send(data, RanksAndTags.peer(dest), RanksAndTags.sendTag(tag), standard(data));
         });
     }
 
@@ -121,19 +123,22 @@ public class Comm {
     }
 
     public void Ssend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        Calls.run(() -> comm.send(
-                type.at(buf, offset, count).message(), Calls.peer(dest), Calls.sendTag(tag), SendMode.SYNCHRONOUS));
+        MPI.run(() -> comm.send(
+                type.at(buf, offset, count).message(),
+                RanksAndTags.peer(dest),
+                RanksAndTags.sendTag(tag),
+                SendMode.SYNCHRONOUS));
     }
 
     public void Bsend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        Calls.run(() -> {
+        MPI.run(() -> {
             Buf<?> data = type.at(buf, offset, count).message();
             MPI.SEND_BUFFER.send(data.sizeBytes(), mode -> startCopy(data, type, dest, tag, mode));
         });
     }
 
     public Request Isend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        return Calls.get(() -> {
+        return MPI.call(() -> {
             Buf<?> data = type.at(buf, offset, count).message();
             long bytes = data.sizeBytes();
             if (bytes <= NEVER_WAITS_BYTES || UNAWAITED_BYTES.get() > MAX_UNAWAITED_BYTES) {
@@ -153,7 +158,7 @@ public class Comm {
     }
 
     public Request Issend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        return Calls.get(
+        return MPI.call(
                 () -> sending(startCopy(type.at(buf, offset, count).message(), type, dest, tag, SendMode.SYNCHRONOUS)));
     }
 
@@ -164,7 +169,8 @@ public class Comm {
 
     private org.mpj.Request startCopy(Buf<?> data, Datatype type, int dest, int tag, SendMode mode) {
         boolean safe = mode == SendMode.BUFFERED || type.shape.holdsObjects();
-        return comm.isend(safe ? data : type.shape.copy(data), Calls.peer(dest), Calls.sendTag(tag), mode);
+        return comm.isend(
+                safe ? data : type.shape.copy(data), RanksAndTags.peer(dest), RanksAndTags.sendTag(tag), mode);
     }
 
     private static Request sending(org.mpj.Request started) {
@@ -174,8 +180,11 @@ public class Comm {
     public Status Recv(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
         return type.shape.holdsObjects()
                 ? Irecv(buf, offset, count, type, source, tag).Wait()
-                : Calls.get(() -> new Status(
-                        comm.recv(type.at(buf, offset, count).room(), Calls.peer(source), Calls.receiveTag(tag)),
+                : MPI.call(() -> new Status(
+                        comm.recv(
+                                type.at(buf, offset, count).room(),
+                                RanksAndTags.peer(source),
+                                RanksAndTags.receiveTag(tag)),
                         type));
     }
 
@@ -183,11 +192,11 @@ public class Comm {
         Part into = type.at(buf, offset, count);
         if (!type.shape.holdsObjects()) {
             return new Request(
-                    Calls.get(() -> comm.irecv(into.room(), Calls.peer(source), Calls.receiveTag(tag))),
+                    MPI.call(() -> comm.irecv(into.room(), RanksAndTags.peer(source), RanksAndTags.receiveTag(tag))),
                     found -> new Status(found, type));
         }
-        ObjectRequest<Object[]> objects =
-                Calls.get(() -> comm.objects(ObjectMessages.CODEC).irecv(Calls.peer(source), Calls.receiveTag(tag)));
+        ObjectRequest<Object[]> objects = MPI.call(() ->
+                comm.objects(ObjectMessages.CODEC).irecv(RanksAndTags.peer(source), RanksAndTags.receiveTag(tag)));
         return new Request(objects, found -> {
             if (found.bytes() > 0) {
                 into.put(objects.value());
@@ -215,14 +224,14 @@ public class Comm {
             sent.Wait();
             return received;
         }
-        return Calls.get(() -> new Status(
+        return MPI.call(() -> new Status(
                 comm.sendrecv(
                         sendtype.at(sendbuf, sendoffset, sendcount).message(),
-                        Calls.peer(dest),
-                        Calls.sendTag(sendtag),
+                        RanksAndTags.peer(dest),
+                        RanksAndTags.sendTag(sendtag),
                         recvtype.at(recvbuf, recvoffset, recvcount).room(),
-                        Calls.peer(source),
-                        Calls.receiveTag(recvtag)),
+                        RanksAndTags.peer(source),
+                        RanksAndTags.receiveTag(recvtag)),
                 recvtype));
     }
 
@@ -238,27 +247,27 @@ public class Comm {
         if (type.shape.holdsObjects()) {
             return Sendrecv(buf, offset, count, type, dest, sendtag, buf, offset, count, type, source, recvtag);
         }
-        return Calls.get(() -> {
+        return MPI.call(() -> {
             Buf<?> both = type.at(buf, offset, count).view();
             return new Status(
                     comm.sendrecv(
                             both,
-                            Calls.peer(dest),
-                            Calls.sendTag(sendtag),
+                            RanksAndTags.peer(dest),
+                            RanksAndTags.sendTag(sendtag),
                             both,
-                            Calls.peer(source),
-                            Calls.receiveTag(recvtag)),
+                            RanksAndTags.peer(source),
+                            RanksAndTags.receiveTag(recvtag)),
                     type);
         });
     }
 
     public Status Probe(int source, int tag) {
-        return Calls.get(() -> new Status(comm.probe(Calls.peer(source), Calls.receiveTag(tag)), null));
+        return MPI.call(() -> new Status(comm.probe(RanksAndTags.peer(source), RanksAndTags.receiveTag(tag)), null));
     }
 
     /** Null if no such message has come. */
     public @Nullable Status Iprobe(int source, int tag) {
-        return Calls.get(() -> comm.iprobe(Calls.peer(source), Calls.receiveTag(tag)))
+        return MPI.call(() -> comm.iprobe(RanksAndTags.peer(source), RanksAndTags.receiveTag(tag)))
                 .map(found -> new Status(found, null))
                 .orElse(null);
     }
@@ -285,12 +294,12 @@ public class Comm {
 
     /** Objects have no size that is known beforehand, and count as none. */
     public int Pack_size(int incount, Datatype type) {
-        return Calls.get(() -> Math.multiplyExact(incount, type.getByteSize()));
+        return MPI.call(() -> Math.multiplyExact(incount, type.getByteSize()));
     }
 
     /** mpiJava's form, since that of MPJ Express takes one of its internal classes. Returns the next position. */
     public int Pack(Object inbuf, int offset, int incount, Datatype type, byte[] outbuf, int position) {
-        return Calls.get(() -> {
+        return MPI.call(() -> {
             ByteBuffer out = ByteBuffer.wrap(outbuf).position(position);
             Buf<?> data = type.at(inbuf, offset, incount).message();
             data.pack(type.shape.holdsObjects() ? out.putInt(Math.toIntExact(data.sizeBytes())) : out);
@@ -299,7 +308,7 @@ public class Comm {
     }
 
     public int Unpack(byte[] inbuf, int position, Object outbuf, int offset, int outcount, Datatype type) {
-        return Calls.get(() -> {
+        return MPI.call(() -> {
             ByteBuffer in = ByteBuffer.wrap(inbuf).position(position);
             if (!type.shape.holdsObjects()) {
                 type.at(outbuf, offset, outcount).view().unpack(in);

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.mpj.compat.mpijava.Calls;
 import org.mpj.compat.mpijava.Part;
 import org.mpj.compat.mpijava.Shape;
 
@@ -33,7 +32,7 @@ public class Datatype {
     }
 
     private static Datatype vector(int count, int length, long stride, Shape item) {
-        return Calls.get(() -> new Datatype(item.repeat(length, item.extent()).repeat(count, stride)));
+        return MPI.call(() -> new Datatype(item.repeat(length, item.extent()).repeat(count, stride)));
     }
 
     public static Datatype Indexed(int[] blocklengths, int[] displacements, Datatype oldtype) {
@@ -60,7 +59,7 @@ public class Datatype {
     }
 
     private static Datatype blocks(int[] lengths, int[] displacements, long unit, List<Shape> shapes) {
-        return Calls.get(() -> new Datatype(Shape.blocks(
+        return MPI.call(() -> new Datatype(Shape.blocks(
                 lengths, IntStream.of(displacements).mapToLong(at -> at * unit).toArray(), shapes)));
     }
 

@@ -2,7 +2,6 @@ package mpi;
 
 import java.util.Arrays;
 import org.mpj.Communicator;
-import org.mpj.compat.mpijava.Calls;
 
 /** A communicator with a graph of its ranks. */
 public class Graphcomm extends Intracomm {
@@ -17,7 +16,7 @@ public class Graphcomm extends Intracomm {
 
     @Override
     public Object clone() {
-        return new Graphcomm(Calls.get(all::dup), index, edges);
+        return new Graphcomm(MPI.call(all::dup), index, edges);
     }
 
     @Override
@@ -33,7 +32,7 @@ public class Graphcomm extends Intracomm {
     }
 
     public int[] Neighbours(int rank) {
-        return Calls.get(() -> Arrays.copyOfRange(edges, rank == 0 ? 0 : index[rank - 1], index[rank]));
+        return MPI.call(() -> Arrays.copyOfRange(edges, rank == 0 ? 0 : index[rank - 1], index[rank]));
     }
 
     /** The rank that {@link #Create_graph} would give this one. */

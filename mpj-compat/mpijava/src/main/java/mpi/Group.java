@@ -2,7 +2,7 @@ package mpi;
 
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.mpj.compat.mpijava.Calls;
+import org.mpj.compat.mpijava.RanksAndTags;
 
 /** An ordered set of processes. */
 public class Group {
@@ -15,7 +15,7 @@ public class Group {
     }
 
     private static Group of(Supplier<org.mpj.Group> members) {
-        return new Group(Calls.get(members));
+        return new Group(MPI.call(members));
     }
 
     public int Size() {
@@ -23,13 +23,13 @@ public class Group {
     }
 
     public int Rank() {
-        return members.rank().orElse(Calls.UNDEFINED);
+        return members.rank().orElse(RanksAndTags.UNDEFINED);
     }
 
     public static int[] Translate_ranks(Group group1, int[] ranks1, Group group2) {
-        int[] ranks = IntStream.of(ranks1).map(Calls::peer).toArray();
-        return IntStream.of(Calls.get(() -> group1.members.translateRanks(ranks, group2.members)))
-                .map(Calls::theirRank)
+        int[] ranks = IntStream.of(ranks1).map(RanksAndTags::peer).toArray();
+        return IntStream.of(MPI.call(() -> group1.members.translateRanks(ranks, group2.members)))
+                .map(RanksAndTags::theirRank)
                 .toArray();
     }
 

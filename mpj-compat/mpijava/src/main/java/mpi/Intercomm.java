@@ -1,7 +1,6 @@
 package mpi;
 
 import org.mpj.InterCommunicator;
-import org.mpj.compat.mpijava.Calls;
 
 /** A communicator between two groups. */
 public class Intercomm extends Comm {
@@ -21,6 +20,6 @@ public class Intercomm extends Comm {
     }
 
     public Intracomm Merge(boolean high) {
-        return new Intracomm(Calls.get(() -> groups.merge(high)));
+        return new Intracomm(MPI.call(() -> groups.merge(high)));
     }
 }

@@ -9,7 +9,6 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Communicator;
-import org.mpj.compat.mpijava.Calls;
 import org.mpj.compat.mpijava.Moves;
 import org.mpj.compat.mpijava.ObjectReductions;
 import org.mpj.compat.mpijava.Part;
@@ -36,16 +35,16 @@ public class Intracomm extends Comm {
 
     /** Null for a negative colour, such as {@link MPI#UNDEFINED}. */
     public @Nullable Intracomm Split(int color, int key) {
-        return Calls.get(() -> all.split(color < 0 ? OptionalInt.empty() : OptionalInt.of(color), key))
+        return MPI.call(() -> all.split(color < 0 ? OptionalInt.empty() : OptionalInt.of(color), key))
                 .map(Intracomm::new)
                 .orElse(null);
     }
 
     /** Null on a rank outside the group. As in MPJ Express, such a rank need not call it. */
     public @Nullable Intracomm Create(Group group) {
-        boolean outside = Calls.get(() -> GroupCreation.checked(
+        boolean outside = MPI.call(() -> GroupCreation.checked(
                 Handles.state(all), () -> group.members.rank().isEmpty()));
-        return outside ? null : new Intracomm(Calls.get(() -> all.createGroup(group.members, 0)));
+        return outside ? null : new Intracomm(MPI.call(() -> all.createGroup(group.members, 0)));
     }
 
     /** Null on a rank that the grid has no place for. Ranks keep their numbers, as in MPJ Express. */
@@ -84,7 +83,7 @@ public class Intracomm extends Comm {
     }
 
     public void Barrier() {
-        Calls.run(all::barrier);
+        MPI.run(all::barrier);
     }
 
     public void Bcast(@Nullable Object buf, int offset, int count, Datatype type, int root) {
@@ -93,7 +92,7 @@ public class Intracomm extends Comm {
 
     /** The last step that {@code call} returns is local, so its failure leaves the ranks in step. */
     private void move(String method, Supplier<Runnable> call) {
-        Calls.run(collective(method, call));
+        MPI.run(collective(method, call));
     }
 
     private void reduce(String method, Runnable call) {

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Communicator;
 import org.mpj.Comparison;
@@ -11,7 +12,7 @@ import org.mpj.Job;
 import org.mpj.Mpj;
 import org.mpj.PeerFailedException;
 import org.mpj.compat.mpijava.Base;
-import org.mpj.compat.mpijava.Calls;
+import org.mpj.compat.mpijava.RanksAndTags;
 import org.mpj.compat.mpijava.SendBuffer;
 import org.mpj.compat.mpijava.Shape;
 
@@ -28,10 +29,10 @@ public class MPI {
 
     public static final int NUM_OF_PROCESSORS = Runtime.getRuntime().availableProcessors();
     public static final int IDENT = 0, SIMILAR = 1, UNEQUAL = 2, CONGRUENT = 3;
-    public static int UNDEFINED = Calls.UNDEFINED,
-            ANY_SOURCE = Calls.ANY,
-            ANY_TAG = Calls.ANY,
-            PROC_NULL = Calls.PROC_NULL;
+    public static int UNDEFINED = RanksAndTags.UNDEFINED,
+            ANY_SOURCE = RanksAndTags.ANY,
+            ANY_TAG = RanksAndTags.ANY,
+            PROC_NULL = RanksAndTags.PROC_NULL;
     public static int THREAD_SINGLE = 1, THREAD_FUNNELED = 2, THREAD_SERIALIZED = 3, THREAD_MULTIPLE = 4;
     public static int GRAPH = 1, CART = 2;
     public static int TAG_UB = 0, HOST = 1, IO = 2;
@@ -83,12 +84,12 @@ public class MPI {
     /** Joins the job, unless this rank is in it. Returns the arguments without those that the launcher has put first. */
     public static String[] Init(String @Nullable [] args) {
         if (farewell == null) {
-            Job job = Calls.get(Mpj::init);
+            Job job = call(Mpj::init);
             COMM_WORLD = new Intracomm(job.world());
             COMM_SELF = new Intracomm(job.self());
             GROUP_EMPTY = new Group(job.self().group().incl());
             mainThread = Thread.currentThread();
-            farewell = Calls.get(job.world()::dup);
+            farewell = call(job.world()::dup);
             farewell.setName("Finalize");
         }
         List<String> all = args == null ? List.of() : Arrays.asList(args);
@@ -120,7 +121,7 @@ public class MPI {
         Communicator all = farewell;
         farewell = null;
         if (all != null) {
-            Calls.run(() -> leave(all));
+            run(() -> leave(all));
         }
     }
 
@@ -156,7 +157,7 @@ public class MPI {
 
     /** Waits until the buffered messages have gone. */
     public static void Buffer_detach() {
-        Calls.run(SEND_BUFFER::detach);
+        run(SEND_BUFFER::detach);
     }
 
     public static void Errorhandler_set(Errhandler handler) {
@@ -165,6 +166,27 @@ public class MPI {
 
     public static Errhandler Errorhandler_get() {
         return errhandler;
+    }
+
+    /** Makes a call of the library, and throws any failure as an {@link MPIException}. */
+    static <T> T call(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (RuntimeException e) {
+            throw translate(e);
+        }
+    }
+
+    static void run(Runnable call) {
+        try {
+            call.run();
+        } catch (RuntimeException e) {
+            throw translate(e);
+        }
+    }
+
+    private static RuntimeException translate(RuntimeException failure) {
+        return failure instanceof MPIException ? failure : new MPIException(failure);
     }
 
     static int code(Comparison comparison) {

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.MpjException;
-import org.mpj.compat.mpijava.Calls;
+import org.mpj.compat.mpijava.RanksAndTags;
 
 /** A send or a receive that is under way. It becomes null once a wait or a test has told of its end. */
 public class Request {
@@ -36,7 +36,7 @@ public class Request {
         }
         // Another thread may cancel it meanwhile, and an interrupt leaves it as it was.
         try {
-            return Calls.get(() -> finish.apply(request.await()));
+            return MPI.call(() -> finish.apply(request.await()));
         } finally {
             active = Thread.currentThread().isInterrupted() && !isComplete() ? request : null;
         }
@@ -92,7 +92,7 @@ public class Request {
     public static Status Waitany(@Nullable Request[] requests) {
         Status[] found = some(requests, 1, true);
         Status status = found.length > 0 ? found[0] : new Status();
-        status.index = found.length > 0 ? status.index : Calls.UNDEFINED;
+        status.index = found.length > 0 ? status.index : RanksAndTags.UNDEFINED;
         return status;
     }
 
@@ -121,7 +121,7 @@ public class Request {
                 .toArray();
         int[] found = complete.get();
         if (found.length == 0 && wait) {
-            Calls.run(() -> org.mpj.Request.awaitAny(IntStream.of(open)
+            MPI.run(() -> org.mpj.Request.awaitAny(IntStream.of(open)
                     .mapToObj(i -> requireNonNull(requireNonNull(requests[i]).active))
                     .toList()));
             found = complete.get();

@@ -1,13 +1,13 @@
 package mpi;
 
 import org.jspecify.annotations.Nullable;
-import org.mpj.compat.mpijava.Calls;
 import org.mpj.compat.mpijava.ObjectMessages;
+import org.mpj.compat.mpijava.RanksAndTags;
 
 /** What a receive or a probe found. */
 public class Status {
-    public int source = Calls.ANY;
-    public int tag = Calls.ANY;
+    public int source = RanksAndTags.ANY;
+    public int tag = RanksAndTags.ANY;
 
     /** The place of its request, after a call on several. */
     public int index;
@@ -25,8 +25,8 @@ public class Status {
     /** {@code type} is null for a probe or a send. */
     Status(org.mpj.Status found, @Nullable Datatype type) {
         this.found = found;
-        this.source = Calls.theirRank(found.source());
-        this.tag = Calls.theirTag(found.tag());
+        this.source = RanksAndTags.theirRank(found.source());
+        this.tag = RanksAndTags.theirTag(found.tag());
         this.countInBytes = (int) Math.min(Integer.MAX_VALUE, found.bytes());
         this.numEls = type == null ? (int) ObjectMessages.values(found) : Get_elements(type);
         this.count = type == null ? numEls : Get_count(type);
@@ -37,7 +37,7 @@ public class Status {
         int elements = Get_elements(datatype);
         return elements == 0
                 ? 0
-                : size == 0 || elements < 0 || elements % size != 0 ? Calls.UNDEFINED : (int) (elements / size);
+                : size == 0 || elements < 0 || elements % size != 0 ? RanksAndTags.UNDEFINED : (int) (elements / size);
     }
 
     public final int Get_elements(Datatype datatype) {
@@ -48,7 +48,7 @@ public class Status {
         return (int)
                 (datatype.shape.holdsObjects()
                         ? ObjectMessages.objects(found)
-                        : found.bytes() % bytes == 0 ? found.bytes() / bytes : Calls.UNDEFINED);
+                        : found.bytes() % bytes == 0 ? found.bytes() / bytes : RanksAndTags.UNDEFINED);
     }
 
     public boolean Test_cancelled() {

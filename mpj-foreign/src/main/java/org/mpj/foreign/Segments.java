@@ -12,7 +12,7 @@ import org.mpj.MpjException;
 import org.mpj.internal.access.Handles;
 import org.mpj.internal.datatype.Confinement;
 import org.mpj.internal.rma.Allocation;
-import org.mpj.internal.rma.WindowHandles;
+import org.mpj.internal.rma.access.WindowHandles;
 import org.mpj.internal.rma.WindowState;
 import org.mpj.rma.Window;
 

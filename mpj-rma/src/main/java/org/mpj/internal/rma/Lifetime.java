@@ -14,7 +14,6 @@ import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.RequestState;
 import org.mpj.internal.progress.Progress;
 import org.mpj.internal.progress.WaitCondition;
-import org.mpj.rma.Window;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -186,7 +185,7 @@ final class Lifetime {
             if (mayBeFailing && System.nanoTime() - start > WARNING_NANOS && !windows.warnedOfClose.getAndSet(true)) {
                 String problem =
                         "other ranks have yet to close the window, which holds back any exception or exit code";
-                LoggerFactory.getLogger(Window.class).warn("{}", comm.message("close", problem));
+                LoggerFactory.getLogger(Windows.LOGGER).warn("{}", comm.message("close", problem));
             }
         }
     }

@@ -21,7 +21,6 @@ import org.mpj.internal.comm.Problems;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Storage;
 import org.mpj.internal.progress.Fault;
-import org.mpj.rma.Window;
 import org.mpj.spi.SharedRegions;
 import org.slf4j.LoggerFactory;
 
@@ -198,7 +197,7 @@ public final class WindowFactory<A> {
 
     private void warnOnce(@Nullable String shortage) {
         if (shortage != null && !windows.warnedOfMessages.getAndSet(true) && comm.rank() == 0) {
-            LoggerFactory.getLogger(Window.class).warn("using messages instead of shared memory, since {}", shortage);
+            LoggerFactory.getLogger(Windows.LOGGER).warn("using messages instead of shared memory, since {}", shortage);
         }
     }
 
@@ -221,7 +220,7 @@ public final class WindowFactory<A> {
             }
         } catch (IOException e) {
             if (region.get().isOwnerAlive() && !windows.warnedOfMessages.getAndSet(true)) {
-                LoggerFactory.getLogger(Window.class)
+                LoggerFactory.getLogger(Windows.LOGGER)
                         .warn("using messages instead of the shared memory of rank {}: {}", rank, e.getMessage());
             }
         }

@@ -23,6 +23,9 @@ import org.mpj.internal.report.ReportLine;
 
 /** A rank's open windows, and the handler of their frames. Called under the progress lock, unless a method says otherwise. */
 final class Windows implements Feature, FrameHandler, PeerListener {
+    /** Warnings bear the name of the public class. */
+    static final String LOGGER = "org.mpj.rma.Window";
+
     /** The tag of a window's messages in a trace. */
     static final int NO_TAG = -1;
 

@@ -1,9 +1,7 @@
 package org.mpj.compat.mpijava;
 
-import java.util.function.Supplier;
-
-/** What every call translates: its errors, its ranks and its tags. */
-public final class Calls {
+/** Translates ranks and tags between mpiJava's numbers and the library's. */
+public final class RanksAndTags {
     public static final int ANY = -2;
     public static final int PROC_NULL = -3;
     public static final int UNDEFINED = -1;
@@ -14,27 +12,7 @@ public final class Calls {
     /** How the tag travels that the library takes for its own wildcard. */
     private static final int IN_PLACE_OF_WILDCARD = LOWEST_TAG - 1;
 
-    private Calls() {}
-
-    public static <T> T get(Supplier<T> call) {
-        try {
-            return call.get();
-        } catch (RuntimeException e) {
-            throw translate(e);
-        }
-    }
-
-    public static void run(Runnable call) {
-        try {
-            call.run();
-        } catch (RuntimeException e) {
-            throw translate(e);
-        }
-    }
-
-    private static RuntimeException translate(RuntimeException failure) {
-        return failure instanceof mpi.MPIException ? failure : new mpi.MPIException(failure);
-    }
+    private RanksAndTags() {}
 
     public static int peer(int rank) {
         return rank == PROC_NULL

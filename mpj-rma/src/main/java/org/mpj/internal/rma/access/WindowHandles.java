@@ -1,7 +1,8 @@
-package org.mpj.internal.rma;
+package org.mpj.internal.rma.access;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import org.mpj.internal.rma.WindowState;
 import org.mpj.rma.Window;
 
 /** Unwraps a {@link Window}, for the modules that build on it. */
