@@ -9,8 +9,8 @@ import org.mpj.Communicator;
 import org.mpj.InterCommunicator;
 import org.mpj.ObjectRequest;
 import org.mpj.SendMode;
+import org.mpj.compat.mpijava.ArraySlice;
 import org.mpj.compat.mpijava.ObjectMessages;
-import org.mpj.compat.mpijava.Part;
 import org.mpj.compat.mpijava.RanksAndTags;
 import org.mpj.internal.access.Handles;
 
@@ -168,9 +168,8 @@ public class Comm {
     }
 
     private org.mpj.Request startCopy(Buf<?> data, Datatype type, int dest, int tag, SendMode mode) {
-        boolean safe = mode == SendMode.BUFFERED || type.shape.holdsObjects();
-        return comm.isend(
-                safe ? data : type.shape.copy(data), RanksAndTags.peer(dest), RanksAndTags.sendTag(tag), mode);
+        boolean safe = mode == SendMode.BUFFERED || type.map.holdsObjects();
+        return comm.isend(safe ? data : type.map.copy(data), RanksAndTags.peer(dest), RanksAndTags.sendTag(tag), mode);
     }
 
     private static Request sending(org.mpj.Request started) {
@@ -178,7 +177,7 @@ public class Comm {
     }
 
     public Status Recv(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
-        return type.shape.holdsObjects()
+        return type.map.holdsObjects()
                 ? Irecv(buf, offset, count, type, source, tag).Wait()
                 : MPI.call(() -> new Status(
                         comm.recv(
@@ -189,8 +188,8 @@ public class Comm {
     }
 
     public Request Irecv(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
-        Part into = type.at(buf, offset, count);
-        if (!type.shape.holdsObjects()) {
+        ArraySlice into = type.at(buf, offset, count);
+        if (!type.map.holdsObjects()) {
             return new Request(
                     MPI.call(() -> comm.irecv(into.room(), RanksAndTags.peer(source), RanksAndTags.receiveTag(tag))),
                     found -> new Status(found, type));
@@ -218,7 +217,7 @@ public class Comm {
             Datatype recvtype,
             int source,
             int recvtag) {
-        if (recvtype.shape.holdsObjects()) {
+        if (recvtype.map.holdsObjects()) {
             Request sent = Isend(sendbuf, sendoffset, sendcount, sendtype, dest, sendtag);
             Status received = Recv(recvbuf, recvoffset, recvcount, recvtype, source, recvtag);
             sent.Wait();
@@ -244,7 +243,7 @@ public class Comm {
             int sendtag,
             int source,
             int recvtag) {
-        if (type.shape.holdsObjects()) {
+        if (type.map.holdsObjects()) {
             return Sendrecv(buf, offset, count, type, dest, sendtag, buf, offset, count, type, source, recvtag);
         }
         return MPI.call(() -> {
@@ -302,7 +301,7 @@ public class Comm {
         return MPI.call(() -> {
             ByteBuffer out = ByteBuffer.wrap(outbuf).position(position);
             Buf<?> data = type.at(inbuf, offset, incount).message();
-            data.pack(type.shape.holdsObjects() ? out.putInt(Math.toIntExact(data.sizeBytes())) : out);
+            data.pack(type.map.holdsObjects() ? out.putInt(Math.toIntExact(data.sizeBytes())) : out);
             return out.position();
         });
     }
@@ -310,7 +309,7 @@ public class Comm {
     public int Unpack(byte[] inbuf, int position, Object outbuf, int offset, int outcount, Datatype type) {
         return MPI.call(() -> {
             ByteBuffer in = ByteBuffer.wrap(inbuf).position(position);
-            if (!type.shape.holdsObjects()) {
+            if (!type.map.holdsObjects()) {
                 type.at(outbuf, offset, outcount).view().unpack(in);
                 return in.position();
             }

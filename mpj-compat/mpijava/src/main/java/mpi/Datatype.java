@@ -5,18 +5,18 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.mpj.compat.mpijava.Part;
-import org.mpj.compat.mpijava.Shape;
+import org.mpj.compat.mpijava.ArraySlice;
+import org.mpj.compat.mpijava.ElementMap;
 
 /** A layout of the elements of one array. Sizes, strides and displacements count elements. */
 public class Datatype {
     public int baseType;
 
-    final Shape shape;
+    final ElementMap map;
 
-    Datatype(Shape shape) {
-        this.shape = shape;
-        this.baseType = shape.base().code;
+    Datatype(ElementMap map) {
+        this.map = map;
+        this.baseType = map.base().code;
     }
 
     public static Datatype Contiguous(int count, Datatype oldtype) {
@@ -24,14 +24,14 @@ public class Datatype {
     }
 
     public static Datatype Vector(int count, int blocklength, int stride, Datatype oldtype) {
-        return vector(count, blocklength, stride * oldtype.shape.extent(), oldtype.shape);
+        return vector(count, blocklength, stride * oldtype.map.extent(), oldtype.map);
     }
 
     public static Datatype Hvector(int count, int blocklength, int stride, Datatype oldtype) {
-        return vector(count, blocklength, stride, oldtype.shape);
+        return vector(count, blocklength, stride, oldtype.map);
     }
 
-    private static Datatype vector(int count, int length, long stride, Shape item) {
+    private static Datatype vector(int count, int length, long stride, ElementMap item) {
         return MPI.call(() -> new Datatype(item.repeat(length, item.extent()).repeat(count, stride)));
     }
 
@@ -39,12 +39,12 @@ public class Datatype {
         return blocks(
                 blocklengths,
                 displacements,
-                oldtype.shape.extent(),
-                Collections.nCopies(blocklengths.length, oldtype.shape));
+                oldtype.map.extent(),
+                Collections.nCopies(blocklengths.length, oldtype.map));
     }
 
     public static Datatype Hindexed(int[] blocklengths, int[] displacements, Datatype oldtype) {
-        return blocks(blocklengths, displacements, 1, Collections.nCopies(blocklengths.length, oldtype.shape));
+        return blocks(blocklengths, displacements, 1, Collections.nCopies(blocklengths.length, oldtype.map));
     }
 
     public static Datatype Struct(int[] blocklengths, int[] displacements, Datatype[] types) {
@@ -54,13 +54,13 @@ public class Datatype {
                 1,
                 Stream.of(types)
                         .limit(blocklengths.length)
-                        .map(type -> type.shape)
+                        .map(type -> type.map)
                         .toList());
     }
 
-    private static Datatype blocks(int[] lengths, int[] displacements, long unit, List<Shape> shapes) {
-        return MPI.call(() -> new Datatype(Shape.blocks(
-                lengths, IntStream.of(displacements).mapToLong(at -> at * unit).toArray(), shapes)));
+    private static Datatype blocks(int[] lengths, int[] displacements, long unit, List<ElementMap> maps) {
+        return MPI.call(() -> new Datatype(ElementMap.blocks(
+                lengths, IntStream.of(displacements).mapToLong(at -> at * unit).toArray(), maps)));
     }
 
     public int getType() {
@@ -68,23 +68,23 @@ public class Datatype {
     }
 
     public int getByteSize() {
-        return shape.holdsObjects() ? 0 : Math.toIntExact(shape.layout().sizeBytes());
+        return map.holdsObjects() ? 0 : Math.toIntExact(map.layout().sizeBytes());
     }
 
     public int Extent() {
-        return Math.toIntExact(shape.extent());
+        return Math.toIntExact(map.extent());
     }
 
     public int Size() {
-        return Math.toIntExact(shape.size());
+        return Math.toIntExact(map.size());
     }
 
     public int Lb() {
-        return Math.toIntExact(shape.lower().at());
+        return Math.toIntExact(map.lower().at());
     }
 
     public int Ub() {
-        return Math.toIntExact(shape.upper().at());
+        return Math.toIntExact(map.upper().at());
     }
 
     /** Does nothing: a datatype is ready when it is made. */
@@ -98,7 +98,7 @@ public class Datatype {
     @SuppressWarnings({"deprecation", "removal", "Finalize"})
     public void finalize() {}
 
-    Part at(@Nullable Object buffer, int offset, int count) {
-        return new Part(buffer, offset, count, shape);
+    ArraySlice at(@Nullable Object buffer, int offset, int count) {
+        return new ArraySlice(buffer, offset, count, map);
     }
 }

@@ -9,9 +9,9 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Communicator;
-import org.mpj.compat.mpijava.Moves;
+import org.mpj.compat.mpijava.ArraySlice;
+import org.mpj.compat.mpijava.DataMovement;
 import org.mpj.compat.mpijava.ObjectReductions;
-import org.mpj.compat.mpijava.Part;
 import org.mpj.internal.access.Handles;
 import org.mpj.internal.comm.GroupCreation;
 import org.mpj.topology.Cartesian;
@@ -23,13 +23,13 @@ import org.mpj.topology.Cartesian;
 public class Intracomm extends Comm {
     final Communicator all;
 
-    private final Moves moves;
+    private final DataMovement movement;
     private final ObjectReductions objects;
 
     Intracomm(Communicator comm) {
         super(comm);
         this.all = comm;
-        this.moves = new Moves(comm);
+        this.movement = new DataMovement(comm);
         this.objects = new ObjectReductions(comm);
     }
 
@@ -87,7 +87,7 @@ public class Intracomm extends Comm {
     }
 
     public void Bcast(@Nullable Object buf, int offset, int count, Datatype type, int root) {
-        move("Bcast", () -> moves.bcast(type.at(buf, offset, count), root));
+        move("Bcast", () -> movement.bcast(type.at(buf, offset, count), root));
     }
 
     /** The last step that {@code call} returns is local, so its failure leaves the ranks in step. */
@@ -114,7 +114,7 @@ public class Intracomm extends Comm {
             int root) {
         move(
                 "Gather",
-                () -> moves.gather(
+                () -> movement.gather(
                         sendtype.at(sendbuf, sendoffset, sendcount),
                         Rank() == root
                                 ? recvtype.at(recvbuf, recvoffset, recvcount).repeated(Size())
@@ -135,14 +135,14 @@ public class Intracomm extends Comm {
             int root) {
         move(
                 "Gatherv",
-                () -> moves.gather(
+                () -> movement.gather(
                         sendtype.at(sendbuf, sendoffset, sendcount),
                         Rank() == root ? each(recvbuf, recvoffset, recvcount, displs, recvtype) : List.of(),
                         root));
     }
 
-    private List<Part> each(@Nullable Object buf, int offset, int[] counts, int[] displs, Datatype type) {
-        return Part.each(Size(), buf, offset, counts, displs, type.shape);
+    private List<ArraySlice> each(@Nullable Object buf, int offset, int[] counts, int[] displs, Datatype type) {
+        return ArraySlice.each(Size(), buf, offset, counts, displs, type.map);
     }
 
     public void Scatter(
@@ -157,7 +157,7 @@ public class Intracomm extends Comm {
             int root) {
         move(
                 "Scatter",
-                () -> moves.scatter(
+                () -> movement.scatter(
                         Rank() == root
                                 ? sendtype.at(sendbuf, sendoffset, sendcount).repeated(Size())
                                 : List.of(),
@@ -178,7 +178,7 @@ public class Intracomm extends Comm {
             int root) {
         move(
                 "Scatterv",
-                () -> moves.scatter(
+                () -> movement.scatter(
                         Rank() == root ? each(sendbuf, sendoffset, sendcount, displs, sendtype) : List.of(),
                         recvtype.at(recvbuf, recvoffset, recvcount),
                         root));
@@ -195,7 +195,7 @@ public class Intracomm extends Comm {
             Datatype recvtype) {
         move(
                 "Allgather",
-                () -> moves.allgather(
+                () -> movement.allgather(
                         sendtype.at(sendbuf, sendoffset, sendcount),
                         recvtype.at(recvbuf, recvoffset, recvcount).repeated(Size())));
     }
@@ -212,7 +212,7 @@ public class Intracomm extends Comm {
             Datatype recvtype) {
         move(
                 "Allgatherv",
-                () -> moves.allgather(
+                () -> movement.allgather(
                         sendtype.at(sendbuf, sendoffset, sendcount),
                         each(recvbuf, recvoffset, recvcount, displs, recvtype)));
     }
@@ -228,7 +228,7 @@ public class Intracomm extends Comm {
             Datatype recvtype) {
         move(
                 "Alltoall",
-                () -> moves.alltoall(
+                () -> movement.alltoall(
                         sendtype.at(sendbuf, sendoffset, sendcount).repeated(Size()),
                         recvtype.at(recvbuf, recvoffset, recvcount).repeated(Size())));
     }
@@ -246,7 +246,7 @@ public class Intracomm extends Comm {
             Datatype recvtype) {
         move(
                 "Alltoallv",
-                () -> moves.alltoall(
+                () -> movement.alltoall(
                         each(sendbuf, sendoffset, sendcount, sdispls, sendtype),
                         each(recvbuf, recvoffset, recvcount, rdispls, recvtype)));
     }
@@ -261,8 +261,8 @@ public class Intracomm extends Comm {
             Op op,
             int root) {
         reduce("Reduce", () -> {
-            Part mine = type.at(sendbuf, sendoffset, count);
-            Part result = type.at(recvbuf, recvoffset, count);
+            ArraySlice mine = type.at(sendbuf, sendoffset, count);
+            ArraySlice result = type.at(recvbuf, recvoffset, count);
             if (mine.holdsObjects()) {
                 objects.reduce(mine, result, op.onObjects(type, count), root);
             } else {
@@ -280,8 +280,8 @@ public class Intracomm extends Comm {
             Datatype type,
             Op op) {
         reduce("Allreduce", () -> {
-            Part mine = type.at(sendbuf, sendoffset, count);
-            Part result = type.at(recvbuf, recvoffset, count);
+            ArraySlice mine = type.at(sendbuf, sendoffset, count);
+            ArraySlice result = type.at(recvbuf, recvoffset, count);
             if (mine.holdsObjects()) {
                 objects.allreduce(mine, result, op.onObjects(type, count));
             } else {
@@ -300,8 +300,8 @@ public class Intracomm extends Comm {
             Op op) {
         reduce("Reduce_scatter", () -> {
             int[] counts = Arrays.copyOf(recvcounts, Size());
-            Part mine = type.at(sendbuf, sendoffset, IntStream.of(counts).sum());
-            Part result = type.at(recvbuf, recvoffset, counts[Rank()]);
+            ArraySlice mine = type.at(sendbuf, sendoffset, IntStream.of(counts).sum());
+            ArraySlice result = type.at(recvbuf, recvoffset, counts[Rank()]);
             if (mine.holdsObjects()) {
                 objects.reduceScatter(
                         mine, result, IntStream.of(counts).limit(Rank()).sum(), op.onObjects(type, mine.count()));
@@ -320,8 +320,8 @@ public class Intracomm extends Comm {
             Datatype type,
             Op op) {
         reduce("Scan", () -> {
-            Part mine = type.at(sendbuf, sendoffset, count);
-            Part result = type.at(recvbuf, recvoffset, count);
+            ArraySlice mine = type.at(sendbuf, sendoffset, count);
+            ArraySlice result = type.at(recvbuf, recvoffset, count);
             if (mine.holdsObjects()) {
                 objects.scan(mine, result, op.onObjects(type, count));
             } else {

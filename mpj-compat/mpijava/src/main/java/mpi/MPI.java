@@ -11,10 +11,10 @@ import org.mpj.Comparison;
 import org.mpj.Job;
 import org.mpj.Mpj;
 import org.mpj.PeerFailedException;
-import org.mpj.compat.mpijava.Base;
+import org.mpj.compat.mpijava.BaseType;
+import org.mpj.compat.mpijava.ElementMap;
 import org.mpj.compat.mpijava.RanksAndTags;
 import org.mpj.compat.mpijava.SendBuffer;
-import org.mpj.compat.mpijava.Shape;
 
 /** Joining and leaving, and the constants. They are not final where MPJ Express's are not. */
 @SuppressWarnings({"NullAway.Init", "NonFinalStaticField"})
@@ -38,15 +38,15 @@ public class MPI {
     public static int TAG_UB = 0, HOST = 1, IO = 2;
     public static int BSEND_OVERHEAD, SEND_OVERHEAD, RECV_OVERHEAD;
     public static Errhandler ERRORS_ARE_FATAL = new Errhandler(), ERRORS_RETURN = new Errhandler();
-    public static Datatype BYTE = basic(Base.BYTE),
-            CHAR = basic(Base.CHAR),
-            SHORT = basic(Base.SHORT),
-            BOOLEAN = basic(Base.BOOLEAN);
-    public static Datatype INT = basic(Base.INT),
-            LONG = basic(Base.LONG),
-            FLOAT = basic(Base.FLOAT),
-            DOUBLE = basic(Base.DOUBLE);
-    public static Datatype PACKED = basic(Base.PACKED), OBJECT = basic(Base.OBJECT);
+    public static Datatype BYTE = basic(BaseType.BYTE),
+            CHAR = basic(BaseType.CHAR),
+            SHORT = basic(BaseType.SHORT),
+            BOOLEAN = basic(BaseType.BOOLEAN);
+    public static Datatype INT = basic(BaseType.INT),
+            LONG = basic(BaseType.LONG),
+            FLOAT = basic(BaseType.FLOAT),
+            DOUBLE = basic(BaseType.DOUBLE);
+    public static Datatype PACKED = basic(BaseType.PACKED), OBJECT = basic(BaseType.OBJECT);
     public static Datatype NULL = marker(false, false), LB = marker(true, false), UB = marker(false, true);
     public static Datatype SHORT2 = pair(SHORT),
             INT2 = pair(INT),
@@ -69,16 +69,16 @@ public class MPI {
 
     private static Errhandler errhandler = ERRORS_ARE_FATAL;
 
-    private static Datatype basic(Base base) {
-        return new Datatype(Shape.of(base));
+    private static Datatype basic(BaseType base) {
+        return new Datatype(ElementMap.of(base));
     }
 
     private static Datatype marker(boolean lower, boolean upper) {
-        return new Datatype(Shape.marker(lower, upper));
+        return new Datatype(ElementMap.marker(lower, upper));
     }
 
     private static Datatype pair(Datatype value) {
-        return new Datatype(value.shape.repeat(2, 1));
+        return new Datatype(value.map.repeat(2, 1));
     }
 
     /** Joins the job, unless this rank is in it. Returns the arguments without those that the launcher has put first. */

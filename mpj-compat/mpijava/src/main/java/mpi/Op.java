@@ -30,7 +30,7 @@ public class Op {
         }
         int items = Math.max(1, together);
         org.mpj.Op<Object> op = org.mpj.Op.of(
-                type.shape.layout().contiguous(items),
+                type.map.layout().contiguous(items),
                 (left, leftAt, right, rightAt, count) ->
                         requireNonNull(function).Call(left, leftAt, right, rightAt, count * items, type));
         return commutes ? op.commutative() : op;
@@ -38,7 +38,7 @@ public class Op {
 
     BinaryOperator<Object[]> onObjects(Datatype type, int count) {
         User_function own = function;
-        if (own == null || type.shape.extent() != type.shape.size()) {
+        if (own == null || type.map.extent() != type.map.size()) {
             throw new MPIException("objects are reduced by a User_function, and as a datatype without gaps");
         }
         return (left, right) -> {

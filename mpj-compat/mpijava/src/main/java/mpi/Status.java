@@ -33,7 +33,7 @@ public class Status {
     }
 
     public final int Get_count(Datatype datatype) {
-        long size = datatype.shape.size();
+        long size = datatype.map.size();
         int elements = Get_elements(datatype);
         return elements == 0
                 ? 0
@@ -44,9 +44,9 @@ public class Status {
         if (found == null) {
             return 0;
         }
-        int bytes = datatype.shape.base().bytes;
+        int bytes = datatype.map.base().bytes;
         return (int)
-                (datatype.shape.holdsObjects()
+                (datatype.map.holdsObjects()
                         ? ObjectMessages.objects(found)
                         : found.bytes() % bytes == 0 ? found.bytes() / bytes : RanksAndTags.UNDEFINED);
     }

@@ -1,9 +1,9 @@
 package mpi;
 
-import static mpi.Plans.many;
+import static mpi.Plans.displaced;
 
 import java.nio.Buffer;
-import mpi.Plans.One;
+import mpi.Plans.Block;
 import org.jspecify.annotations.Nullable;
 import org.mpj.compat.shared.Exchange;
 
@@ -44,11 +44,11 @@ abstract class CommCollectives extends CommMessages {
     }
 
     public void bcast(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        move("bcast", plans.bcast(new One(buf, count, type), root));
+        move("bcast", plans.bcast(new Block(buf, count, type), root));
     }
 
     public Request iBcast(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return beginMove("iBcast", plans.bcast(new One(buf, count, type), root));
+        return beginMove("iBcast", plans.bcast(new Block(buf, count, type), root));
     }
 
     public void gather(
@@ -62,7 +62,7 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         move(
                 "gather",
-                plans.gather(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype), root));
+                plans.gather(new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype), root));
     }
 
     public Request iGather(
@@ -76,15 +76,15 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         return beginMove(
                 "iGather",
-                plans.gather(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype), root));
+                plans.gather(new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype), root));
     }
 
     public void gather(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        move("gather", plans.gather(new One(buf, count, type), root));
+        move("gather", plans.gather(new Block(buf, count, type), root));
     }
 
     public Request iGather(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return beginMove("iGather", plans.gather(new One(buf, count, type), root));
+        return beginMove("iGather", plans.gather(new Block(buf, count, type), root));
     }
 
     public void gatherv(
@@ -100,7 +100,9 @@ abstract class CommCollectives extends CommMessages {
         move(
                 "gatherv",
                 plans.gather(
-                        new One(sendbuf, sendcount, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype), root));
+                        new Block(sendbuf, sendcount, sendtype),
+                        displaced(recvbuf, recvcounts, recvdispls, recvtype),
+                        root));
     }
 
     public Request iGatherv(
@@ -116,25 +118,27 @@ abstract class CommCollectives extends CommMessages {
         return beginMove(
                 "iGatherv",
                 plans.gather(
-                        new One(sendbuf, sendcount, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype), root));
+                        new Block(sendbuf, sendcount, sendtype),
+                        displaced(recvbuf, recvcounts, recvdispls, recvtype),
+                        root));
     }
 
     public void gatherv(@Nullable Object recvbuf, int[] recvcounts, int[] recvdispls, Datatype recvtype, int root)
             throws MPIException {
-        move("gatherv", plans.gatherv(many(recvbuf, recvcounts, recvdispls, recvtype), root));
+        move("gatherv", plans.gatherv(displaced(recvbuf, recvcounts, recvdispls, recvtype), root));
     }
 
     public Request iGatherv(@Nullable Buffer recvbuf, int[] recvcounts, int[] recvdispls, Datatype recvtype, int root)
             throws MPIException {
-        return beginMove("iGatherv", plans.gatherv(many(recvbuf, recvcounts, recvdispls, recvtype), root));
+        return beginMove("iGatherv", plans.gatherv(displaced(recvbuf, recvcounts, recvdispls, recvtype), root));
     }
 
     public void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root) throws MPIException {
-        move("gatherv", plans.gathervToRoot(new One(sendbuf, sendcount, sendtype), root));
+        move("gatherv", plans.gathervToRoot(new Block(sendbuf, sendcount, sendtype), root));
     }
 
     public Request iGatherv(@Nullable Buffer sendbuf, int sendcount, Datatype sendtype, int root) throws MPIException {
-        return beginMove("iGatherv", plans.gathervToRoot(new One(sendbuf, sendcount, sendtype), root));
+        return beginMove("iGatherv", plans.gathervToRoot(new Block(sendbuf, sendcount, sendtype), root));
     }
 
     public void scatter(
@@ -148,7 +152,7 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         move(
                 "scatter",
-                plans.scatter(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype), root));
+                plans.scatter(new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype), root));
     }
 
     public Request iScatter(
@@ -162,15 +166,15 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         return beginMove(
                 "iScatter",
-                plans.scatter(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype), root));
+                plans.scatter(new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype), root));
     }
 
     public void scatter(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        move("scatter", plans.scatter(new One(buf, count, type), root));
+        move("scatter", plans.scatter(new Block(buf, count, type), root));
     }
 
     public Request iScatter(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return beginMove("iScatter", plans.scatter(new One(buf, count, type), root));
+        return beginMove("iScatter", plans.scatter(new Block(buf, count, type), root));
     }
 
     public void scatterv(
@@ -186,7 +190,9 @@ abstract class CommCollectives extends CommMessages {
         move(
                 "scatterv",
                 plans.scatter(
-                        many(sendbuf, sendcounts, senddispls, sendtype), new One(recvbuf, recvcount, recvtype), root));
+                        displaced(sendbuf, sendcounts, senddispls, sendtype),
+                        new Block(recvbuf, recvcount, recvtype),
+                        root));
     }
 
     public Request iScatterv(
@@ -202,25 +208,27 @@ abstract class CommCollectives extends CommMessages {
         return beginMove(
                 "iScatterv",
                 plans.scatter(
-                        many(sendbuf, sendcounts, senddispls, sendtype), new One(recvbuf, recvcount, recvtype), root));
+                        displaced(sendbuf, sendcounts, senddispls, sendtype),
+                        new Block(recvbuf, recvcount, recvtype),
+                        root));
     }
 
     public void scatterv(@Nullable Object sendbuf, int[] sendcounts, int[] senddispls, Datatype sendtype, int root)
             throws MPIException {
-        move("scatterv", plans.scatterv(many(sendbuf, sendcounts, senddispls, sendtype), root));
+        move("scatterv", plans.scatterv(displaced(sendbuf, sendcounts, senddispls, sendtype), root));
     }
 
     public Request iScatterv(@Nullable Buffer sendbuf, int[] sendcounts, int[] senddispls, Datatype sendtype, int root)
             throws MPIException {
-        return beginMove("iScatterv", plans.scatterv(many(sendbuf, sendcounts, senddispls, sendtype), root));
+        return beginMove("iScatterv", plans.scatterv(displaced(sendbuf, sendcounts, senddispls, sendtype), root));
     }
 
     public void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
-        move("scatterv", plans.scattervFromRoot(new One(recvbuf, recvcount, recvtype), root));
+        move("scatterv", plans.scattervFromRoot(new Block(recvbuf, recvcount, recvtype), root));
     }
 
     public Request iScatterv(@Nullable Buffer recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
-        return beginMove("iScatterv", plans.scattervFromRoot(new One(recvbuf, recvcount, recvtype), root));
+        return beginMove("iScatterv", plans.scattervFromRoot(new Block(recvbuf, recvcount, recvtype), root));
     }
 
     public void allGather(
@@ -233,7 +241,7 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         move(
                 "allGather",
-                plans.allGather(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
+                plans.allGather(new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
     }
 
     public Request iAllGather(
@@ -246,15 +254,15 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         return beginMove(
                 "iAllGather",
-                plans.allGather(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
+                plans.allGather(new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
     }
 
     public void allGather(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        move("allGather", plans.allGather(new One(buf, count, type)));
+        move("allGather", plans.allGather(new Block(buf, count, type)));
     }
 
     public Request iAllGather(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return beginMove("iAllGather", plans.allGather(new One(buf, count, type)));
+        return beginMove("iAllGather", plans.allGather(new Block(buf, count, type)));
     }
 
     public void allGatherv(
@@ -269,7 +277,7 @@ abstract class CommCollectives extends CommMessages {
         move(
                 "allGatherv",
                 plans.allGather(
-                        new One(sendbuf, sendcount, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype)));
+                        new Block(sendbuf, sendcount, sendtype), displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public Request iAllGatherv(
@@ -284,17 +292,17 @@ abstract class CommCollectives extends CommMessages {
         return beginMove(
                 "iAllGatherv",
                 plans.allGather(
-                        new One(sendbuf, sendcount, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype)));
+                        new Block(sendbuf, sendcount, sendtype), displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public void allGatherv(@Nullable Object recvbuf, int[] recvcounts, int[] recvdispls, Datatype recvtype)
             throws MPIException {
-        move("allGatherv", plans.allGather(many(recvbuf, recvcounts, recvdispls, recvtype)));
+        move("allGatherv", plans.allGather(displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public Request iAllGatherv(@Nullable Buffer recvbuf, int[] recvcounts, int[] recvdispls, Datatype recvtype)
             throws MPIException {
-        return beginMove("iAllGatherv", plans.allGather(many(recvbuf, recvcounts, recvdispls, recvtype)));
+        return beginMove("iAllGatherv", plans.allGather(displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public void allToAll(
@@ -305,7 +313,9 @@ abstract class CommCollectives extends CommMessages {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        move("allToAll", plans.allToAll(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
+        move(
+                "allToAll",
+                plans.allToAll(new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
     }
 
     public Request iAllToAll(
@@ -318,7 +328,7 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         return beginMove(
                 "iAllToAll",
-                plans.allToAll(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
+                plans.allToAll(new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
     }
 
     public void allToAllv(
@@ -334,8 +344,8 @@ abstract class CommCollectives extends CommMessages {
         move(
                 "allToAllv",
                 plans.allToAll(
-                        many(sendbuf, sendcounts, senddispls, sendtype),
-                        many(recvbuf, recvcounts, recvdispls, recvtype)));
+                        displaced(sendbuf, sendcounts, senddispls, sendtype),
+                        displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public Request iAllToAllv(
@@ -351,8 +361,8 @@ abstract class CommCollectives extends CommMessages {
         return beginMove(
                 "iAllToAllv",
                 plans.allToAll(
-                        many(sendbuf, sendcounts, senddispls, sendtype),
-                        many(recvbuf, recvcounts, recvdispls, recvtype)));
+                        displaced(sendbuf, sendcounts, senddispls, sendtype),
+                        displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public void allToAllw(
@@ -368,8 +378,8 @@ abstract class CommCollectives extends CommMessages {
         move(
                 "allToAllw",
                 plans.allToAll(
-                        many(sendbuf, sendcounts, senddispls, sendtype),
-                        many(recvbuf, recvcounts, recvdispls, recvtype)));
+                        displaced(sendbuf, sendcounts, senddispls, sendtype),
+                        displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public Request iAllToAllw(
@@ -385,7 +395,7 @@ abstract class CommCollectives extends CommMessages {
         return beginMove(
                 "iAllToAllw",
                 plans.allToAll(
-                        many(sendbuf, sendcounts, senddispls, sendtype),
-                        many(recvbuf, recvcounts, recvdispls, recvtype)));
+                        displaced(sendbuf, sendcounts, senddispls, sendtype),
+                        displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 }

@@ -1,9 +1,9 @@
 package mpi;
 
-import static mpi.Plans.many;
+import static mpi.Plans.displaced;
 
 import java.nio.Buffer;
-import mpi.Plans.One;
+import mpi.Plans.Block;
 import org.jspecify.annotations.Nullable;
 
 /** The neighbour collectives of a {@link Comm}. */
@@ -22,7 +22,8 @@ abstract class CommNeighbors extends CommReductions {
             throws MPIException {
         move(
                 "neighborAllGather",
-                plans.neighborAllGather(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
+                plans.neighborAllGather(
+                        new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
     }
 
     public Request iNeighborAllGather(
@@ -35,7 +36,8 @@ abstract class CommNeighbors extends CommReductions {
             throws MPIException {
         return beginMove(
                 "iNeighborAllGather",
-                plans.neighborAllGather(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
+                plans.neighborAllGather(
+                        new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
     }
 
     public void neighborAllGatherv(
@@ -50,7 +52,7 @@ abstract class CommNeighbors extends CommReductions {
         move(
                 "neighborAllGatherv",
                 plans.neighborAllGather(
-                        new One(sendbuf, sendcount, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype)));
+                        new Block(sendbuf, sendcount, sendtype), displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public Request iNeighborAllGatherv(
@@ -65,7 +67,7 @@ abstract class CommNeighbors extends CommReductions {
         return beginMove(
                 "iNeighborAllGatherv",
                 plans.neighborAllGather(
-                        new One(sendbuf, sendcount, sendtype), many(recvbuf, recvcounts, recvdispls, recvtype)));
+                        new Block(sendbuf, sendcount, sendtype), displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public void neighborAllToAll(
@@ -78,7 +80,8 @@ abstract class CommNeighbors extends CommReductions {
             throws MPIException {
         move(
                 "neighborAllToAll",
-                plans.neighborAllToAll(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
+                plans.neighborAllToAll(
+                        new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
     }
 
     public Request iNeighborAllToAll(
@@ -91,7 +94,8 @@ abstract class CommNeighbors extends CommReductions {
             throws MPIException {
         return beginMove(
                 "iNeighborAllToAll",
-                plans.neighborAllToAll(new One(sendbuf, sendcount, sendtype), new One(recvbuf, recvcount, recvtype)));
+                plans.neighborAllToAll(
+                        new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
     }
 
     public void neighborAllToAllv(
@@ -107,8 +111,8 @@ abstract class CommNeighbors extends CommReductions {
         move(
                 "neighborAllToAllv",
                 plans.neighborAllToAll(
-                        many(sendbuf, sendcounts, senddispls, sendtype),
-                        many(recvbuf, recvcounts, recvdispls, recvtype)));
+                        displaced(sendbuf, sendcounts, senddispls, sendtype),
+                        displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public Request iNeighborAllToAllv(
@@ -124,7 +128,7 @@ abstract class CommNeighbors extends CommReductions {
         return beginMove(
                 "iNeighborAllToAllv",
                 plans.neighborAllToAll(
-                        many(sendbuf, sendcounts, senddispls, sendtype),
-                        many(recvbuf, recvcounts, recvdispls, recvtype)));
+                        displaced(sendbuf, sendcounts, senddispls, sendtype),
+                        displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 }

@@ -1,7 +1,7 @@
 package mpi;
 
 import java.nio.Buffer;
-import mpi.Plans.One;
+import mpi.Plans.Block;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Collectives;
 
@@ -13,43 +13,46 @@ abstract class CommReductions extends CommCollectives {
 
     public void reduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root)
             throws MPIException {
-        block("reduce", plans.reduce(new One(sendbuf, count, type), new One(recvbuf, count, type), op, root));
+        block("reduce", plans.reduce(new Block(sendbuf, count, type), new Block(recvbuf, count, type), op, root));
     }
 
     public Request iReduce(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op, int root)
             throws MPIException {
-        return begin("iReduce", plans.reduce(new One(sendbuf, count, type), new One(recvbuf, count, type), op, root));
+        return begin(
+                "iReduce", plans.reduce(new Block(sendbuf, count, type), new Block(recvbuf, count, type), op, root));
     }
 
     public void reduce(@Nullable Object buf, int count, Datatype type, Op op, int root) throws MPIException {
-        block("reduce", plans.reduce(null, new One(buf, count, type), op, root));
+        block("reduce", plans.reduce(null, new Block(buf, count, type), op, root));
     }
 
     public Request iReduce(@Nullable Buffer buf, int count, Datatype type, Op op, int root) throws MPIException {
-        return begin("iReduce", plans.reduce(null, new One(buf, count, type), op, root));
+        return begin("iReduce", plans.reduce(null, new Block(buf, count, type), op, root));
     }
 
     public void allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
             throws MPIException {
         block(
                 "allReduce",
-                Plans.reduce(Collectives::allreduce, new One(sendbuf, count, type), new One(recvbuf, count, type), op));
+                Plans.reduce(
+                        Collectives::allreduce, new Block(sendbuf, count, type), new Block(recvbuf, count, type), op));
     }
 
     public Request iAllReduce(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
             throws MPIException {
         return begin(
                 "iAllReduce",
-                Plans.reduce(Collectives::allreduce, new One(sendbuf, count, type), new One(recvbuf, count, type), op));
+                Plans.reduce(
+                        Collectives::allreduce, new Block(sendbuf, count, type), new Block(recvbuf, count, type), op));
     }
 
     public void allReduce(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        block("allReduce", Plans.reduce(Collectives::allreduce, null, new One(buf, count, type), op));
+        block("allReduce", Plans.reduce(Collectives::allreduce, null, new Block(buf, count, type), op));
     }
 
     public Request iAllReduce(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return begin("iAllReduce", Plans.reduce(Collectives::allreduce, null, new One(buf, count, type), op));
+        return begin("iAllReduce", Plans.reduce(Collectives::allreduce, null, new Block(buf, count, type), op));
     }
 
     public void reduceScatter(@Nullable Object sendbuf, @Nullable Object recvbuf, int[] counts, Datatype type, Op op)

@@ -93,7 +93,7 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** One item of the result covers the first {@code bytes} of this type's packed items. It is only for moving data. */
     Datatype prefix(long bytes) throws MPIException {
-        org.mpj.Datatype<?> prefix = Prefix.of(layout(), complex, bytes);
+        org.mpj.Datatype<?> prefix = TruncatedType.of(layout(), complex, bytes);
         MPIException.require(prefix.sizeBytes() == bytes, MPI.ERR_TYPE, "the data ends within a complex number");
         return derive(prefix, bounds);
     }

@@ -11,7 +11,7 @@ import org.mpj.Buf;
 import org.mpj.Collectives;
 import org.mpj.InterCommunicator;
 import org.mpj.compat.shared.Exchange;
-import org.mpj.compat.shared.Pattern;
+import org.mpj.compat.shared.ExchangePattern;
 import org.mpj.topology.Topology;
 
 /**
@@ -30,7 +30,7 @@ final class Plans {
     }
 
     /** The arguments that name a block for each peer. */
-    interface Many {
+    interface PeerBlocks {
         @Nullable
         Object buffer();
 
@@ -60,7 +60,7 @@ final class Plans {
     }
 
     /** The arguments that name one block, or equal ones back to back. */
-    record One(@Nullable Object buffer, int count, Datatype type) implements Many {
+    record Block(@Nullable Object buffer, int count, Datatype type) implements PeerBlocks {
         Buf<Object> view() throws MPIException {
             return Memory.view(buffer, count, type);
         }
@@ -83,9 +83,9 @@ final class Plans {
 
     /** The arrays may be longer than there are peers. */
     @SuppressWarnings("ArrayRecordComponent") // it is never compared
-    private record Listed(
+    private record DisplacedBlocks(
             @Nullable Object buffer, int[] counts, int[] displacements, IntFunction<Datatype> types, boolean inBytes)
-            implements Many {
+            implements PeerBlocks {
         @Override
         public int count(int peer) {
             return counts[peer];
@@ -119,13 +119,13 @@ final class Plans {
     }
 
     /** The displacements count items. */
-    static Many many(@Nullable Object buffer, int[] counts, int[] displacements, Datatype type) {
-        return new Listed(buffer, counts, displacements, peer -> type, false);
+    static PeerBlocks displaced(@Nullable Object buffer, int[] counts, int[] displacements, Datatype type) {
+        return new DisplacedBlocks(buffer, counts, displacements, peer -> type, false);
     }
 
     /** The displacements count bytes. */
-    static Many many(@Nullable Object buffer, int[] counts, int[] displacements, Datatype[] types) {
-        return new Listed(buffer, counts, displacements, peer -> types[peer], true);
+    static PeerBlocks displaced(@Nullable Object buffer, int[] counts, int[] displacements, Datatype[] types) {
+        return new DisplacedBlocks(buffer, counts, displacements, peer -> types[peer], true);
     }
 
     private boolean isRoot(int root) throws MPIException {
@@ -141,16 +141,16 @@ final class Plans {
     }
 
     /** In the root's group of an intercommunicator, nobody has a block of its own. */
-    private static Buf<Object> own(One mine, int root) throws MPIException {
+    private static Buf<Object> own(Block mine, int root) throws MPIException {
         return root < 0 ? UNUSED : mine.view();
     }
 
     /** What a root sends itself when its block is in place. */
-    private static One noBlock() {
-        return new One(null, 0, MPI.BYTE);
+    private static Block noBlock() {
+        return new Block(null, 0, MPI.BYTE);
     }
 
-    private Exchange exchange(Pattern pattern, List<Buf<?>> out, List<Buf<?>> in) throws MPIException {
+    private Exchange exchange(ExchangePattern pattern, List<Buf<?>> out, List<Buf<?>> in) throws MPIException {
         return new Exchange(comm.comm(), pattern, out, in);
     }
 
@@ -164,99 +164,101 @@ final class Plans {
         return root < 0 ? 0 : 1;
     }
 
-    Move bcast(One data, int root) {
+    Move bcast(Block data, int root) {
         return () -> isRoot(root)
-                ? exchange(Pattern.bcast(root), data.blocks(1), List.of())
-                : exchange(Pattern.bcast(root), List.of(), data.rooms(withRoot(root)));
+                ? exchange(ExchangePattern.bcast(root), data.blocks(1), List.of())
+                : exchange(ExchangePattern.bcast(root), List.of(), data.rooms(withRoot(root)));
     }
 
-    Move gather(One mine, Many all, int root) {
+    Move gather(Block mine, PeerBlocks all, int root) {
         return () -> {
             List<Buf<?>> rooms = all.rooms(peersAtRoot(root));
-            return exchange(Pattern.gather(root), mine.blocks(withRoot(root)), rooms);
+            return exchange(ExchangePattern.gather(root), mine.blocks(withRoot(root)), rooms);
         };
     }
 
-    Move gather(One data, int root) {
+    Move gather(Block data, int root) {
         return () -> gather(isRoot(root) ? noBlock() : data, data, root).prepare();
     }
 
-    Move gatherv(Many all, int root) {
+    Move gatherv(PeerBlocks all, int root) {
         return () -> isRoot(root)
                 ? gather(noBlock(), all, root).prepare()
                 : exchange(
-                        Pattern.gather(root), List.of(all.blocks(comm.peers()).get(rank())), List.of());
+                        ExchangePattern.gather(root),
+                        List.of(all.blocks(comm.peers()).get(rank())),
+                        List.of());
     }
 
-    Move gathervToRoot(One mine, int root) {
+    Move gathervToRoot(Block mine, int root) {
         return () -> {
             MPIException.require(!isRoot(root), MPI.ERR_ARG, "the root needs a receive buffer");
             return gather(mine, noBlock(), root).prepare();
         };
     }
 
-    Move scatter(Many all, One mine, int root) {
-        return () -> exchange(Pattern.scatter(root), all.blocks(peersAtRoot(root)), mine.rooms(withRoot(root)));
+    Move scatter(PeerBlocks all, Block mine, int root) {
+        return () -> exchange(ExchangePattern.scatter(root), all.blocks(peersAtRoot(root)), mine.rooms(withRoot(root)));
     }
 
-    Move scatter(One data, int root) {
+    Move scatter(Block data, int root) {
         return () -> isRoot(root)
                 ? scatterInPlace(data, root)
                 : scatter(data, data, root).prepare();
     }
 
-    Move scatterv(Many all, int root) {
+    Move scatterv(PeerBlocks all, int root) {
         return () -> isRoot(root)
                 ? scatterInPlace(all, root)
                 : exchange(
-                        Pattern.scatter(root),
+                        ExchangePattern.scatter(root),
                         List.of(),
                         List.of(all.rooms(comm.peers()).get(rank())));
     }
 
-    Move scattervFromRoot(One mine, int root) {
+    Move scattervFromRoot(Block mine, int root) {
         return () -> {
             MPIException.require(!isRoot(root), MPI.ERR_ARG, "the root needs a send buffer");
             return scatter(noBlock(), mine, root).prepare();
         };
     }
 
-    private Exchange scatterInPlace(Many all, int root) throws MPIException {
+    private Exchange scatterInPlace(PeerBlocks all, int root) throws MPIException {
         List<Buf<?>> blocks = all.blocks(comm.peers());
         if (root != MPI.ROOT) {
             blocks.set(root, UNUSED);
         }
-        return exchange(Pattern.scatter(root), blocks, noBlock().rooms(withRoot(root)));
+        return exchange(ExchangePattern.scatter(root), blocks, noBlock().rooms(withRoot(root)));
     }
 
-    Move allGather(One mine, Many all) {
-        return () -> exchange(Pattern.ALLGATHER, mine.blocks(1), all.rooms(comm.peers()));
+    Move allGather(Block mine, PeerBlocks all) {
+        return () -> exchange(ExchangePattern.ALLGATHER, mine.blocks(1), all.rooms(comm.peers()));
     }
 
-    Move allGather(Many all) {
+    Move allGather(PeerBlocks all) {
         return () -> {
             List<Buf<?>> rooms = all.rooms(comm.peers());
             Buf<?> mine = rooms.get(rank());
             MPIException.require(
                     mine.count() == all.count(rank()), MPI.ERR_BUFFER, "this rank's block ends beyond the buffer");
-            return exchange(Pattern.ALLGATHER, List.of(mine), rooms);
+            return exchange(ExchangePattern.ALLGATHER, List.of(mine), rooms);
         };
     }
 
-    Move allToAll(Many out, Many in) {
-        return () -> exchange(Pattern.ALLTOALL, out.blocks(comm.peers()), in.rooms(comm.peers()));
+    Move allToAll(PeerBlocks out, PeerBlocks in) {
+        return () -> exchange(ExchangePattern.ALLTOALL, out.blocks(comm.peers()), in.rooms(comm.peers()));
     }
 
-    Move neighborAllGather(One mine, Many all) {
+    Move neighborAllGather(Block mine, PeerBlocks all) {
         return () -> exchange(
-                Pattern.neighbors("neighborAllgather"),
+                ExchangePattern.neighbors("neighborAllgather"),
                 Collections.nCopies(topology().destinations().length, mine.view()),
                 all.rooms(topology().sources().length));
     }
 
-    Move neighborAllToAll(Many out, Many in) {
+    Move neighborAllToAll(PeerBlocks out, PeerBlocks in) {
         return () -> exchange(
-                Pattern.neighbors("neighborAlltoall"),
+                ExchangePattern.neighbors("neighborAlltoall"),
                 out.blocks(topology().destinations().length),
                 in.rooms(topology().sources().length));
     }
@@ -269,7 +271,7 @@ final class Plans {
     }
 
     /** Without {@code mine}, it is in place. */
-    Plan reduce(@Nullable One mine, One result, Op op, int root) {
+    Plan reduce(@Nullable Block mine, Block result, Op op, int root) {
         return form -> {
             Buf<Object> target = isRoot(root) ? result.view() : null;
             Buf<Object> source = mine == null && target != null ? target : own(mine != null ? mine : result, root);
@@ -283,7 +285,7 @@ final class Plans {
                 Collectives<org.mpj.Request> form, Buf<Object> mine, Buf<Object> result, org.mpj.Op<Object> op);
     }
 
-    static Plan reduce(Reduction reduction, @Nullable One mine, One result, Op op) {
+    static Plan reduce(Reduction reduction, @Nullable Block mine, Block result, Op op) {
         return form -> {
             Buf<Object> target = result.view();
             return reduction.submit(

@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.datatype.TypeMap;
-import org.mpj.internal.reduce.Domain;
+import org.mpj.internal.reduce.NumberKind;
 
 /**
  * The layout of one item in memory: a sequence of basic values at given displacements ({@code MPI_Datatype}). Immutable;
@@ -66,30 +66,30 @@ public final class Datatype<A> {
     final Primitive element;
     final TypeMap map;
     final boolean basic;
-    final Domain domain;
+    final NumberKind numberKind;
 
-    private Datatype(Primitive element, TypeMap map, boolean basic, Domain domain) {
+    private Datatype(Primitive element, TypeMap map, boolean basic, NumberKind numberKind) {
         this.element = element;
         this.map = map;
         this.basic = basic;
-        this.domain = domain;
+        this.numberKind = numberKind;
     }
 
     private static <A> Datatype<A> basic(Primitive element) {
-        return new Datatype<>(element, TypeMap.of(element), true, Domain.PLAIN);
+        return new Datatype<>(element, TypeMap.of(element), true, NumberKind.PLAIN);
     }
 
     private static <A> Datatype<A> complex(Primitive part) {
-        return new Datatype<>(part, TypeMap.of(part).contiguous(2), false, Domain.COMPLEX);
+        return new Datatype<>(part, TypeMap.of(part).contiguous(2), false, NumberKind.COMPLEX);
     }
 
     private Datatype<A> derive(Supplier<TypeMap> derived) {
-        return derive(element, domain, derived);
+        return derive(element, numberKind, derived);
     }
 
-    private static <A> Datatype<A> derive(Primitive element, Domain domain, Supplier<TypeMap> map) {
+    private static <A> Datatype<A> derive(Primitive element, NumberKind numberKind, Supplier<TypeMap> map) {
         try {
-            return new Datatype<>(element, map.get(), false, domain);
+            return new Datatype<>(element, map.get(), false, numberKind);
         } catch (ArithmeticException e) {
             throw new IllegalArgumentException("the datatype's size or extent does not fit in a long", e);
         }
@@ -176,12 +176,12 @@ public final class Datatype<A> {
             throw new IllegalArgumentException(
                     "there are " + lengths.length + " lengths but " + types.length + " types");
         }
-        Domain domain = IntStream.range(0, types.length)
+        NumberKind numberKind = IntStream.range(0, types.length)
                 .filter(i -> lengths[i] > 0 && types[i].sizeBytes() > 0)
-                .mapToObj(i -> types[i].domain)
-                .reduce(Domain::beside)
-                .orElse(Domain.PLAIN);
-        return derive(Primitive.BYTE, domain, () -> TypeMap.blocks(lengths, offsetsBytes, i -> types[i].map));
+                .mapToObj(i -> types[i].numberKind)
+                .reduce(NumberKind::beside)
+                .orElse(NumberKind.PLAIN);
+        return derive(Primitive.BYTE, numberKind, () -> TypeMap.blocks(lengths, offsetsBytes, i -> types[i].map));
     }
 
     /** As {@link #struct(long[], long[], Datatype...)}. */
@@ -196,7 +196,7 @@ public final class Datatype<A> {
                     "a struct for an array needs at least one type, to tell the kind of array");
         }
         Datatype<byte[]> ofBytes = struct(lengths, offsetsBytes, types.toArray(Datatype<?>[]::new));
-        return new Datatype<>(types.get(0).element, ofBytes.map, false, ofBytes.domain);
+        return new Datatype<>(types.get(0).element, ofBytes.map, false, ofBytes.numberKind);
     }
 
     /** The bytes of data in one item, without gaps ({@code MPI_Type_size}). */

@@ -8,7 +8,7 @@ import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.comm.CommState;
 import org.mpj.internal.reduce.Combiner;
-import org.mpj.internal.reduce.Domain;
+import org.mpj.internal.reduce.NumberKind;
 import org.mpj.internal.reduce.Operator;
 import org.mpj.internal.reduce.ReduceOp;
 import org.mpj.internal.reduce.Reduction;
@@ -144,7 +144,7 @@ public final class Op<A> {
     /** Sets {@code right = left op right}, item by item, with no communication ({@code MPI_Reduce_local}). */
     public <B extends A> void apply(Buf<B> left, Buf<B> right) {
         long bytes = left.sizeBytes();
-        ReduceOp meant = internal.on(left.type().domain.matching(right.type().domain));
+        ReduceOp meant = internal.on(left.type().numberKind.matching(right.type().numberKind));
         Reduction reduction = meant.bind(left.data, 0, bytes);
         if (bytes != right.sizeBytes() || !reduction.isSameAs(meant.bind(right.data, 0, bytes))) {
             throw new IllegalArgumentException("the operands differ: " + left + " and " + right);
@@ -170,7 +170,7 @@ public final class Op<A> {
 
     /** What it means for these buffers, which may hold complex numbers. */
     static @Nullable ReduceOp forBuffers(@Nullable Op<?> op, @Nullable Buf<?> mine, @Nullable Buf<?> result) {
-        return op == null ? null : op.internal.on(domainOf(mine).matching(domainOf(result)));
+        return op == null ? null : op.internal.on(numberKindOf(mine).matching(numberKindOf(result)));
     }
 
     /** For a reduction to a root, where a buffer that this rank does not use has no say. */
@@ -186,17 +186,17 @@ public final class Op<A> {
         if (op == null || op == SUM || parts == null) {
             return forPlainValues(op);
         }
-        Domain domain = domainOf(result);
+        NumberKind numberKind = numberKindOf(result);
         for (int peer = 0; peer < parts.size(); peer++) {
             // Blocks that are cut from one buffer have one type.
             if (peer == 0 || parts.list.source(peer) != parts.list.source(peer - 1)) {
-                domain = domain.matching(domainOf(parts.get(peer)));
+                numberKind = numberKind.matching(numberKindOf(parts.get(peer)));
             }
         }
-        return op.internal.on(domain);
+        return op.internal.on(numberKind);
     }
 
-    private static Domain domainOf(@Nullable Buf<?> buf) {
-        return buf == null ? Domain.PLAIN : buf.type().domain;
+    private static NumberKind numberKindOf(@Nullable Buf<?> buf) {
+        return buf == null ? NumberKind.PLAIN : buf.type().numberKind;
     }
 }

@@ -11,9 +11,9 @@ import org.mpj.Datatype;
 import org.mpj.MpjException;
 import org.mpj.internal.access.Handles;
 import org.mpj.internal.datatype.Confinement;
-import org.mpj.internal.rma.Allocation;
-import org.mpj.internal.rma.access.WindowHandles;
+import org.mpj.internal.rma.AllocatedMemory;
 import org.mpj.internal.rma.WindowState;
+import org.mpj.internal.rma.access.WindowHandles;
 import org.mpj.rma.Window;
 
 /**
@@ -72,7 +72,7 @@ public final class Segments {
     public static MemorySegment of(Window<?> window, int rank) {
         String call = "Segments.of";
         WindowState<?> state = WindowHandles.state(window);
-        Allocation part = state.allocation(call, rank);
+        AllocatedMemory part = state.allocation(call, rank);
         if (part == null) {
             throw state.comm.badArgument(
                     call, "the part of rank " + rank + " was not allocated, or is not in memory that this rank shares");

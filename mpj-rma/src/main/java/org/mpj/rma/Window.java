@@ -425,7 +425,7 @@ public final class Window<A> implements AutoCloseable {
 
     /** Tells some ranks that this rank's part is ready for their {@link #access} ({@code MPI_Win_post}). It does not wait. */
     public Exposure expose(int... origins) {
-        List<Request> requests = state.handshakes.expose(origins);
+        List<Request> requests = state.pscw.expose(origins);
         return new Exposure() {
             @Override
             public boolean test() {
@@ -441,7 +441,7 @@ public final class Window<A> implements AutoCloseable {
 
     /** Waits until each of some ranks has called {@link #expose} for this one ({@code MPI_Win_start}). So a rank that does both exposes first. */
     public Access access(int... targets) {
-        return state.handshakes.access(targets)::run;
+        return state.pscw.access(targets)::run;
     }
 
     /**

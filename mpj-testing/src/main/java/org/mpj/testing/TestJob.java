@@ -254,7 +254,8 @@ public final class TestJob {
     private void runWith(KillPlan plan, InProcessJob.Program program, String description) {
         new InProcessJob(hosts, settings, wire.providers.get(), plan)
                 .run(program, DEBUGGING ? ChronoUnit.FOREVER.getDuration() : timeout)
-                .ifPresent(failure -> TestJob.<RuntimeException>rethrow(Blame.assign(failure, description)));
+                .ifPresent(failure ->
+                        TestJob.<RuntimeException>rethrow(FailureTranslator.translate(failure, description)));
     }
 
     @SuppressWarnings("unchecked")

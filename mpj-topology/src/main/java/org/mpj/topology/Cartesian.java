@@ -217,7 +217,7 @@ public final class Cartesian extends Topology {
             }
             Grid grid = new Grid(balancedDims(parent.size(), dims), wraps);
             Communicator comm =
-                    reorder ? Placement.reorder(parent, hosts -> GridCutter.cut(grid, hosts)) : parent.dup();
+                    reorder ? RankReordering.reorder(parent, hosts -> GridPartitioner.cut(grid, hosts)) : parent.dup();
             comm.setName(parent.name() + ".grid");
             return new Cartesian(comm, grid);
         }

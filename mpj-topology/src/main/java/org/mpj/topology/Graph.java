@@ -223,7 +223,8 @@ public final class Graph extends Topology {
                     .flatMap(i -> IntStream.of(rank, out.ranks[i], out.weights[i]))
                     .toArray();
             int[] all = parent.gatherv(Buf.of(own), 0).array();
-            Communicator comm = Placement.reorder(parent, hosts -> new GraphCutter(parent.size(), all).cut(hosts));
+            Communicator comm =
+                    RankReordering.reorder(parent, hosts -> new GraphPartitioner(parent.size(), all).cut(hosts));
             return new Graph(comm, handOver(comm, in), handOver(comm, out));
         }
 

@@ -32,7 +32,7 @@ import org.mpj.internal.datatype.UserData;
  */
 public final class Exchange {
     private final Comm comm;
-    private final Pattern pattern;
+    private final ExchangePattern pattern;
     private final List<Buf<?>> out;
     private final List<Buf<?>> rooms;
     private final Headers sent;
@@ -40,7 +40,7 @@ public final class Exchange {
     private final @Nullable Buf<?>[] staged;
 
     /** {@code rooms} has the memory that the program names for each block that it receives. Short blocks are read now. */
-    public Exchange(Comm comm, Pattern pattern, List<Buf<?>> out, List<Buf<?>> rooms) {
+    public Exchange(Comm comm, ExchangePattern pattern, List<Buf<?>> out, List<Buf<?>> rooms) {
         this.comm = comm;
         this.pattern = pattern;
         this.out = out;
@@ -77,7 +77,7 @@ public final class Exchange {
         List<Buf<?>> in = new ArrayList<>(rooms.size());
         for (int block = 0; block < rooms.size(); block++) {
             long bytes = received.lengthBytes(block);
-            Buf<?> target = received.isInline(block) ? Pattern.EMPTY : filled(block);
+            Buf<?> target = received.isInline(block) ? ExchangePattern.EMPTY : filled(block);
             if (!received.isInline(block) && (overlap || target.sizeBytes() != bytes || !fits(block))) {
                 target = Buf.of(new byte[Math.toIntExact(bytes)]);
                 staged[block] = target;
@@ -87,7 +87,7 @@ public final class Exchange {
         pattern.describeBlocks(
                 Handles.state(comm).collectives,
                 call,
-                sent.allInline() ? Collections.nCopies(out.size(), Pattern.EMPTY) : out,
+                sent.allInline() ? Collections.nCopies(out.size(), ExchangePattern.EMPTY) : out,
                 in);
     }
 

@@ -29,7 +29,7 @@ import org.mpj.internal.datatype.TypeMap;
 import org.mpj.internal.datatype.UserData;
 import org.mpj.internal.job.Membership;
 import org.mpj.internal.p2p.Envelope;
-import org.mpj.internal.reduce.Domain;
+import org.mpj.internal.reduce.NumberKind;
 import org.mpj.internal.reduce.ReduceOp;
 
 /** Unwraps the public types, and wraps a few things in them. The public types know nothing of this class. */
@@ -43,7 +43,7 @@ public final class Handles {
     private static final VarHandle OBJECT_REQUEST = field(ObjectRequest.class, "state");
     private static final VarHandle STATUS_OF_ENVELOPE = field(Status.class, "OF");
     private static final VarHandle ELEMENT = field(Datatype.class, "element");
-    private static final VarHandle DOMAIN = field(Datatype.class, "domain");
+    private static final VarHandle NUMBER_KIND = field(Datatype.class, "numberKind");
     private static final VarHandle ORIGIN = field(Buf.class, "origin");
     private static final VarHandle OP = field(Op.class, "internal");
     private static final MethodHandle NEW_REQUEST = requestConstructor();
@@ -128,7 +128,8 @@ public final class Handles {
 
     /** What an operation means for values of these two types, which may be complex numbers. */
     public static ReduceOp op(Op<?> op, Datatype<?> one, Datatype<?> other) {
-        return ((ReduceOp) OP.get(op)).on(((Domain) DOMAIN.get(one)).matching((Domain) DOMAIN.get(other)));
+        return ((ReduceOp) OP.get(op))
+                .on(((NumberKind) NUMBER_KIND.get(one)).matching((NumberKind) NUMBER_KIND.get(other)));
     }
 
     /** A complete request, which is a {@link RequestState} too. */

@@ -17,12 +17,12 @@ final class BoxSerializer extends Serializer {
     @Override
     void writeValue(Output out, Object value) throws IOException {
         int at = out.advance(primitive.bytes());
-        Scalars.putBoxed(primitive, out.bytes(), at, value);
+        LittleEndian.putBoxed(primitive, out.bytes(), at, value);
     }
 
     @Override
     Object readValue(Input in) throws IOException {
-        return Scalars.getBoxed(primitive, in.bytes, in.advance(primitive.bytes()));
+        return LittleEndian.getBoxed(primitive, in.bytes, in.advance(primitive.bytes()));
     }
 
     @Override

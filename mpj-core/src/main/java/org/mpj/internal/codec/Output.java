@@ -56,7 +56,7 @@ final class Output {
 
     void writeFlag(boolean flag) throws IOException {
         int at = advance(1);
-        Scalars.putBoolean(bytes, at, flag);
+        LittleEndian.putBoolean(bytes, at, flag);
     }
 
     /** Seven bits in each byte, the lowest first. The top bit says that more follow. */

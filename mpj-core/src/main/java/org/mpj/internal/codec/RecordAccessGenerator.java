@@ -31,12 +31,12 @@ import org.mpj.internal.codec.ClassWriter.Code;
  *
  * <pre>
  * void putPrimitives(Object record, byte[] bytes, int at) {
- *     Scalars.putDouble(bytes, at + 0, (double) handle0.invokeExact(record));
- *     Scalars.putInt(bytes, at + 8, (int) handle1.invokeExact(record));
+ *     LittleEndian.putDouble(bytes, at + 0, (double) handle0.invokeExact(record));
+ *     LittleEndian.putInt(bytes, at + 8, (int) handle1.invokeExact(record));
  * }
  *
  * Object construct(byte[] bytes, int at, Object[] references) {
- *     return handle2.invokeExact(Scalars.getDouble(bytes, at + 0), references[0], Scalars.getInt(bytes, at + 8));
+ *     return handle2.invokeExact(LittleEndian.getDouble(bytes, at + 0), references[0], LittleEndian.getInt(bytes, at + 8));
  * }
  * </pre>
  *
@@ -49,7 +49,7 @@ final class RecordAccessGenerator {
 
     private static final String SUPER = "org/mpj/internal/codec/RecordAccess";
     private static final String SELF = SUPER + "$Generated";
-    private static final String SCALARS = "org/mpj/internal/codec/Scalars";
+    private static final String LITTLE_ENDIAN = "org/mpj/internal/codec/LittleEndian";
     private static final String HANDLE = "java/lang/invoke/MethodHandle";
     private static final String HANDLE_TYPE = "L" + HANDLE + ";";
     private static final String LOOKUP_TYPE = "Ljava/lang/invoke/MethodHandles$Lookup;";
@@ -80,7 +80,7 @@ final class RecordAccessGenerator {
     /** How many bytes a component takes among the primitives. */
     static int bytes(Field field) {
         return field.getType().isPrimitive()
-                ? requireNonNull(Scalars.primitiveOf(field.getType())).bytes()
+                ? requireNonNull(LittleEndian.primitiveOf(field.getType())).bytes()
                 : 0;
     }
 
@@ -112,7 +112,11 @@ final class RecordAccessGenerator {
                 MethodHandle getter = lookup.unreflectGetter(field).asType(methodType(type, Object.class));
                 code.op(ALOAD, 2).op(ILOAD, 3).push(offset).op(IADD);
                 invoke(load(code, getter).op(ALOAD, 1), getter);
-                code.member(INVOKESTATIC, SCALARS, "put" + capitalized(type), "([BI" + type.descriptorString() + ")V");
+                code.member(
+                        INVOKESTATIC,
+                        LITTLE_ENDIAN,
+                        "put" + capitalized(type),
+                        "([BI" + type.descriptorString() + ")V");
                 offset += bytes(field);
             }
         }
@@ -148,7 +152,7 @@ final class RecordAccessGenerator {
             Class<?> type = field.getType();
             if (type.isPrimitive()) {
                 code.op(ALOAD, 1).op(ILOAD, 2).push(offset).op(IADD);
-                code.member(INVOKESTATIC, SCALARS, "get" + capitalized(type), "([BI)" + type.descriptorString());
+                code.member(INVOKESTATIC, LITTLE_ENDIAN, "get" + capitalized(type), "([BI)" + type.descriptorString());
                 offset += bytes(field);
             } else {
                 code.op(ALOAD, 3).push(reference++).op(AALOAD);

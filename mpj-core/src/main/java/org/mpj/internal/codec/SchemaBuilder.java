@@ -47,7 +47,7 @@ final class SchemaBuilder {
     private Serializer walk(ResolvedType type, String path) {
         Class<?> raw = type.raw;
         Integer index = indices.get(type);
-        Primitive primitive = Scalars.primitiveOf(raw);
+        Primitive primitive = LittleEndian.primitiveOf(raw);
         if (index != null) {
             structure.append('#').append(index);
             return entered.get(index);
@@ -148,7 +148,7 @@ final class SchemaBuilder {
         Class<?> element = type.raw.getComponentType();
         if (element.isPrimitive()) {
             structure.append(type.raw.getSimpleName());
-            return new PrimitiveArraySerializer(type.raw, requireNonNull(Scalars.primitiveOf(element)));
+            return new PrimitiveArraySerializer(type.raw, requireNonNull(LittleEndian.primitiveOf(element)));
         }
         return new ObjectArraySerializer(element, walkArgument("Array", type.arguments.get(0), path + "[]"));
     }

@@ -33,14 +33,14 @@ public abstract class SchemaCodec<T> {
             return encodeAny(value);
         }
         byte[] bytes = record.access.toMessage(value);
-        Scalars.putLong(bytes, 0, fingerprint);
+        LittleEndian.putLong(bytes, 0, fingerprint);
         return bytes;
     }
 
     private byte[] encodeAny(@Nullable T value) throws IOException {
         Output out = new Output();
         int at = out.advance(HEADER_BYTES);
-        Scalars.putLong(out.bytes(), at, value == null ? ~fingerprint : fingerprint);
+        LittleEndian.putLong(out.bytes(), at, value == null ? ~fingerprint : fingerprint);
         if (value != null) {
             try {
                 schema.root.writeValue(out, schema.root.checked(value));
@@ -62,7 +62,7 @@ public abstract class SchemaCodec<T> {
         RecordSerializer record = flat;
         if (record == null
                 || length != HEADER_BYTES + record.primitiveBytes
-                || Scalars.getLong(bytes, start) != fingerprint) {
+                || LittleEndian.getLong(bytes, start) != fingerprint) {
             return (T) decodeAny(bytes, start, length);
         }
         return (T) record.construct(bytes, start + HEADER_BYTES, RecordSerializer.NO_REFERENCES);
@@ -72,7 +72,7 @@ public abstract class SchemaCodec<T> {
         if (length < HEADER_BYTES) {
             throw new SchemaMismatchException(schema);
         }
-        long header = Scalars.getLong(bytes, start);
+        long header = LittleEndian.getLong(bytes, start);
         if (header != fingerprint && header != ~fingerprint) {
             throw new SchemaMismatchException(schema);
         }

@@ -8,14 +8,14 @@ final class Contiguous extends UserData {
     private final Primitive type;
     private final long start;
     private final long size;
-    private final @Nullable Rows rows;
+    private final @Nullable CoveredRows rows;
 
     Contiguous(Storage storage, Primitive type, long start, long size) {
         this.storage = storage;
         this.type = type;
         this.start = start;
         this.size = size;
-        this.rows = Rows.of(storage, this);
+        this.rows = CoveredRows.of(storage, this);
     }
 
     @Override
@@ -72,7 +72,7 @@ final class Contiguous extends UserData {
 
     @Override
     @Nullable
-    Rows rows() {
+    CoveredRows rows() {
         return rows;
     }
 

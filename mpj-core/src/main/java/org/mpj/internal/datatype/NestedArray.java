@@ -14,10 +14,10 @@ public final class NestedArray {
     final Object[] outer;
 
     /** In values. */
-    final Lengths rows;
+    final ArrayLengths rows;
 
     /** In rows. An array of two dimensions is one plane. */
-    final Lengths planes;
+    final ArrayLengths planes;
 
     /** The length of each dimension; none if the array is ragged. It must not be changed. */
     public final long[] shape;
@@ -45,8 +45,8 @@ public final class NestedArray {
             rowCounts[p] = plane.length;
             rowCount = Math.addExact(rowCount, plane.length);
         }
-        this.planes = Lengths.of(rowCounts);
-        this.rows = uniform ? Lengths.uniform(rowCount, firstLength) : Lengths.of(rowLengths(rowCount));
+        this.planes = ArrayLengths.of(rowCounts);
+        this.rows = uniform ? ArrayLengths.uniform(rowCount, firstLength) : ArrayLengths.of(rowLengths(rowCount));
         this.shape = shapeOf(planes, rows, hasPlanes());
     }
 
@@ -98,8 +98,8 @@ public final class NestedArray {
         return rows.total();
     }
 
-    private static long[] shapeOf(Lengths planes, Lengths rows, boolean hasPlanes) {
-        if (rows.uniform == Lengths.RAGGED || planes.uniform == Lengths.RAGGED) {
+    private static long[] shapeOf(ArrayLengths planes, ArrayLengths rows, boolean hasPlanes) {
+        if (rows.uniform == ArrayLengths.RAGGED || planes.uniform == ArrayLengths.RAGGED) {
             return new long[0];
         }
         return hasPlanes

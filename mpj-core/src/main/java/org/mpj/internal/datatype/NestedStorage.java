@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** The rows of a {@link NestedArray}, end to end. */
 final class NestedStorage extends Storage {
     private final NestedArray array;
-    private final Lengths rows;
+    private final ArrayLengths rows;
 
     /** Null if the array is ragged or empty. */
     private final @Nullable NestedBox whole;

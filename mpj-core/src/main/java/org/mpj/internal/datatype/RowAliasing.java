@@ -38,10 +38,10 @@ final class RowAliasing {
     }
 
     static boolean anyRowIsReachedTwice(List<UserData> parts) {
-        IdentityHashMap<Object, List<Rows>> byOuterArray = new IdentityHashMap<>();
+        IdentityHashMap<Object, List<CoveredRows>> byOuterArray = new IdentityHashMap<>();
         IdentityHashMap<Object, Boolean> flat = new IdentityHashMap<>();
         for (UserData part : parts) {
-            Rows rows = part.rows();
+            CoveredRows rows = part.rows();
             if (rows == null) {
                 flat.put(Aliasing.memory(part.storage()), true);
             } else if (part.bytes() > 0) {
@@ -51,11 +51,11 @@ final class RowAliasing {
             }
         }
         List<@Nullable Object> all = new ArrayList<>(flat.keySet());
-        for (List<Rows> inOneArray : byOuterArray.values()) {
+        for (List<CoveredRows> inOneArray : byOuterArray.values()) {
             NestedArray array = inOneArray.get(0).array;
-            int first = inOneArray.stream().mapToInt(Rows::first).min().orElseThrow();
+            int first = inOneArray.stream().mapToInt(CoveredRows::first).min().orElseThrow();
             BitSet union = new BitSet();
-            for (Rows rows : inOneArray) {
+            for (CoveredRows rows : inOneArray) {
                 if (!rows.array.isSameAs(array)) {
                     return true; // the program has changed a length between two views
                 }
@@ -68,7 +68,7 @@ final class RowAliasing {
 
     /** Gives the pieces of some data, so that each lies in a flat memory. */
     static void forEachPiece(UserData data, BiConsumer<Storage, Layout> pieces) {
-        Rows rows = data.rows();
+        CoveredRows rows = data.rows();
         if (rows == null) {
             pieces.accept(data.storage(), data.layout());
             return;

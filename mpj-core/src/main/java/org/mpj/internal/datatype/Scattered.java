@@ -16,7 +16,7 @@ sealed class Scattered extends UserData permits NestedBoxData {
     /** Of all items, from the origin. */
     private final Layout layout;
 
-    private final @Nullable Rows rows;
+    private final @Nullable CoveredRows rows;
     private final Mover packer = new Mover(false);
     private final Mover unpacker = new Mover(true);
 
@@ -29,7 +29,7 @@ sealed class Scattered extends UserData permits NestedBoxData {
         this.item = item;
         this.extent = extent;
         this.layout = layout;
-        this.rows = Rows.of(storage, this);
+        this.rows = CoveredRows.of(storage, this);
     }
 
     @Override
@@ -116,7 +116,7 @@ sealed class Scattered extends UserData permits NestedBoxData {
 
     @Override
     @Nullable
-    Rows rows() {
+    CoveredRows rows() {
         return rows;
     }
 

@@ -42,7 +42,7 @@ public abstract class UserData extends Data {
 
     /** Null unless it lies in a nested array. */
     @Nullable
-    Rows rows() {
+    CoveredRows rows() {
         return null;
     }
 
@@ -93,7 +93,7 @@ public abstract class UserData extends Data {
         if (storage().readOnly()) {
             throw new ReadOnlyTargetException();
         }
-        Rows rows = rows();
+        CoveredRows rows = rows();
         if (rows != null) {
             rows.requireDistinct();
         }

@@ -90,7 +90,7 @@ public final class InProcessJob {
      * of the whole job is {@link Deadlocked}, a {@link TimeoutException} or an {@link InterruptedException}.
      */
     public Optional<Failure> run(Program program, Duration limit) {
-        ThreadWorld world = start(hosts, Collections.nCopies(hosts.size(), program), "");
+        InProcessWorld world = start(hosts, Collections.nCopies(hosts.size(), program), "");
         boolean interrupted = false;
         try {
             supervise(world, limit);
@@ -123,7 +123,7 @@ public final class InProcessJob {
         return Optional.ofNullable(first == null ? null : failure());
     }
 
-    private void supervise(ThreadWorld first, Duration limit) throws InterruptedException {
+    private void supervise(InProcessWorld first, Duration limit) throws InterruptedException {
         long start = System.nanoTime();
         while (!awaitFailureOrEnd(DeadlockDetector.INTERVAL)) {
             if (limit.compareTo(Duration.ofNanos(System.nanoTime() - start)) <= 0) {
@@ -137,7 +137,7 @@ public final class InProcessJob {
         }
     }
 
-    private Map<RankId, RankSnapshot> survey(ThreadWorld first, boolean thorough) {
+    private Map<RankId, RankSnapshot> survey(InProcessWorld first, boolean thorough) {
         Map<RankId, RankSnapshot> survey = new HashMap<>();
         first.ranks.forEach(rank -> survey.put(rank.who(), RankSnapshot.LEFT));
         for (InProcessRank rank : runningRanks()) {
@@ -158,8 +158,8 @@ public final class InProcessJob {
     }
 
     /** @param parentPort empty for the first world */
-    synchronized ThreadWorld start(List<String> hostOfRank, List<Program> programs, String parentPort) {
-        ThreadWorld world = new ThreadWorld(this, worlds++, hostOfRank, programs, parentPort);
+    synchronized InProcessWorld start(List<String> hostOfRank, List<Program> programs, String parentPort) {
+        InProcessWorld world = new InProcessWorld(this, worlds++, hostOfRank, programs, parentPort);
         List<InProcessRank> over = unjoined.stream()
                 .filter(rank -> rank.threads().noneMatch(Thread::isAlive))
                 .toList();

@@ -26,7 +26,7 @@ final class InProcessRank implements Membership {
 
     final Thread thread;
     final RankGroup group;
-    private final ThreadWorld world;
+    private final InProcessWorld world;
     private final int rank;
     private final String host;
     private final InProcessJob.Program program;
@@ -46,7 +46,7 @@ final class InProcessRank implements Membership {
     private volatile boolean joined;
     private volatile @Nullable String stopReason;
 
-    InProcessRank(ThreadWorld world, int rank, String host, InProcessJob.Program program) {
+    InProcessRank(InProcessWorld world, int rank, String host, InProcessJob.Program program) {
         this.world = world;
         this.rank = rank;
         this.host = host;

@@ -54,7 +54,7 @@ final class BuiltIn {
     }
 
     private boolean holdsPairs(Layout items, Primitive value, Primitive index) {
-        Layout pair = Locator.pair(value, index);
+        Layout pair = MinMaxLoc.pair(value, index);
         long bytes = items.size();
         return operator.appliesTo(value)
                 && (index == Primitive.INT || index == Primitive.LONG)
@@ -67,8 +67,8 @@ final class BuiltIn {
         Reduction reduction = reductions[slot];
         if (reduction == null) {
             if (locates()) {
-                Layout pair = Locator.pair(value, index);
-                Locator kernel = new Locator(operator == Operator.MINLOC, value, index);
+                Layout pair = MinMaxLoc.pair(value, index);
+                MinMaxLoc kernel = new MinMaxLoc(operator == Operator.MINLOC, value, index);
                 reduction = new Reduction(Primitive.BYTE, pair, pair.size(), kernel, true, operator);
             } else if (operator == Operator.COMPLEX_PROD) {
                 Layout pair = Layout.of(value, 2);

@@ -44,19 +44,19 @@ public final class ReduceOp {
                 : of(new Reduction(custom.element(), custom.item(), custom.extent(), custom.kernel(), true, null));
     }
 
-    /** What it means for values of a domain. */
-    public ReduceOp on(Domain domain) {
-        return domain == Domain.PLAIN || builtIn == null ? this : onComplex(builtIn.operator(), domain);
+    /** What it means for plain or complex numbers. */
+    public ReduceOp on(NumberKind numberKind) {
+        return numberKind == NumberKind.PLAIN || builtIn == null ? this : onComplex(builtIn.operator(), numberKind);
     }
 
-    private ReduceOp onComplex(Operator operator, Domain domain) {
+    private ReduceOp onComplex(Operator operator, NumberKind numberKind) {
         if (operator == Operator.SUM || !operator.combines()) {
             return this;
         }
-        if (operator == Operator.PROD && domain == Domain.COMPLEX) {
+        if (operator == Operator.PROD && numberKind == NumberKind.COMPLEX) {
             return of(Operator.COMPLEX_PROD);
         }
-        String what = domain == Domain.COMPLEX
+        String what = numberKind == NumberKind.COMPLEX
                 ? "complex numbers; only SUM and PROD do"
                 : "a mixture of complex numbers and other values";
         return new ReduceOp(builtIn, null, operator + " does not apply to " + what);

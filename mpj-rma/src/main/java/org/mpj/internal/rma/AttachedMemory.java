@@ -9,14 +9,14 @@ import org.mpj.internal.datatype.Layout;
 import org.mpj.internal.datatype.UserData;
 
 /** This rank's memory in a dynamic window: blocks at the addresses that the program has chosen. Safe from any thread. */
-public final class AttachedMemory implements Part.Memory {
-    private record Block(Part.Memory memory, long end) {}
+public final class AttachedMemory implements WindowPart.Memory {
+    private record Block(WindowPart.Memory memory, long end) {}
 
     private final NavigableMap<Long, Block> blocks = new ConcurrentSkipListMap<>();
     private final CommState comm;
-    private final Element element;
+    private final ElementType element;
 
-    AttachedMemory(CommState comm, Element element) {
+    AttachedMemory(CommState comm, ElementType element) {
         this.comm = comm;
         this.element = element;
     }
@@ -30,7 +30,7 @@ public final class AttachedMemory implements Part.Memory {
     }
 
     private void add(Buf<?> buf, long offset) {
-        if (Element.of(buf.type()).fingerprint() != element.fingerprint()) {
+        if (ElementType.of(buf.type()).fingerprint() != element.fingerprint()) {
             throw new IllegalArgumentException(
                     "the buffer's items are " + buf.type() + ", but the window's " + element.type());
         }
@@ -45,7 +45,7 @@ public final class AttachedMemory implements Part.Memory {
             throw new IllegalArgumentException(
                     buf.count() + " elements at " + offset + " overlap a buffer that is attached");
         }
-        blocks.put(address, new Block(Element.memoryOf(buf), end));
+        blocks.put(address, new Block(ElementType.memoryOf(buf), end));
     }
 
     public void detach(long offset) {

@@ -211,7 +211,7 @@ final class Locks {
         }
 
         synchronized boolean isOpen() {
-            return hasPermit && !window.lifetime.isClosed();
+            return hasPermit && !window.lifecycle.isClosed();
         }
 
         synchronized void releasePermit() {

@@ -23,7 +23,7 @@ final class MappedPart {
     private final ChunkedStorage storage;
     private final AtomicityLock atomicity;
 
-    MappedPart(long count, Allocation allocation, AtomicityLock atomicity) {
+    MappedPart(long count, AllocatedMemory allocation, AtomicityLock atomicity) {
         this.count = count;
         this.chunks = allocation.chunks;
         this.doubles = new DoubleChunks(chunks);
@@ -42,12 +42,12 @@ final class MappedPart {
 
     /** The bits of a value of {@code 1 << shift} bytes. */
     long load(int shift, long address) {
-        return Bits.get(chunkAt(address), ChunkedStorage.indexOf(address), shift);
+        return ValueBits.get(chunkAt(address), ChunkedStorage.indexOf(address), shift);
     }
 
     void store(int shift, long address, long bits) {
         VarHandle.releaseFence();
-        Bits.put(chunkAt(address), ChunkedStorage.indexOf(address), shift, bits);
+        ValueBits.put(chunkAt(address), ChunkedStorage.indexOf(address), shift, bits);
     }
 
     /** Writes the data, or reads into it. */

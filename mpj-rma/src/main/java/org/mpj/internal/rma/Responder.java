@@ -61,7 +61,7 @@ final class Responder extends Task {
             return refused(operandBytes, closedEarly());
         }
         try {
-            Part part = state.ownPart();
+            WindowPart part = state.ownPart();
             part.requireMemory(low, high);
             VarHandle.releaseFence(); // for the put of a single value
             if (opcode == Opcode.PUT) {

@@ -49,7 +49,7 @@ public final class WindowFactory<A> {
 
     public static <A> WindowState<A> allocate(Communicator parent, Datatype<A> type, long count) {
         return open(parent, "allocate", (WindowFactory<A> factory) -> {
-            Element element = factory.checked(() -> checkedElement(type, count));
+            ElementType element = factory.checked(() -> checkedElement(type, count));
             long[] counts = factory.shareCounts(element, count);
             long bytes = count * element.extent();
             factory.allocateParts(element, counts);
@@ -58,8 +58,8 @@ public final class WindowFactory<A> {
         });
     }
 
-    private static Element checkedElement(Datatype<?> type, long count) {
-        Element element = Element.of(requireNonNull(type, "element"));
+    private static ElementType checkedElement(Datatype<?> type, long count) {
+        ElementType element = ElementType.of(requireNonNull(type, "element"));
         if (count < 0 || count > MAX_ALLOCATED_BYTES / element.extent()) {
             throw new IllegalArgumentException(
                     "the count is " + count + ", but must be from 0 to " + MAX_ALLOCATED_BYTES / element.extent());
@@ -69,9 +69,9 @@ public final class WindowFactory<A> {
 
     public static <A> WindowState<A> over(Communicator parent, Buf<A> mine) {
         return open(parent, "over", (WindowFactory<A> factory) -> {
-            Element element = factory.checked(() -> {
-                factory.memory.addUnshared(parent.rank(), Element.memoryOf(requireNonNull(mine, "mine")));
-                return Element.of(mine.type());
+            ElementType element = factory.checked(() -> {
+                factory.memory.addUnshared(parent.rank(), ElementType.memoryOf(requireNonNull(mine, "mine")));
+                return ElementType.of(mine.type());
             });
             return factory.finish(element, factory.shareCounts(element, mine.count()), mine, null);
         });
@@ -79,7 +79,7 @@ public final class WindowFactory<A> {
 
     public static <A> WindowState<A> dynamic(Communicator parent, Datatype<A> type) {
         return open(parent, "dynamic", (WindowFactory<A> factory) -> {
-            Element element = factory.checked(() -> Element.of(requireNonNull(type, "element")));
+            ElementType element = factory.checked(() -> ElementType.of(requireNonNull(type, "element")));
             AttachedMemory attached = new AttachedMemory(factory.comm, element);
             factory.memory.addUnshared(parent.rank(), attached);
             return factory.finish(element, factory.shareCounts(element, element.maxCount()), null, attached);
@@ -103,8 +103,8 @@ public final class WindowFactory<A> {
     }
 
     /** Collective. If the checks throw on any rank, this throws on all. */
-    private Element checked(Supplier<Element> checks) {
-        Element element = null;
+    private ElementType checked(Supplier<ElementType> checks) {
+        ElementType element = null;
         String problem = null;
         try {
             element = checks.get();
@@ -119,7 +119,7 @@ public final class WindowFactory<A> {
         return requireNonNull(element);
     }
 
-    private long[] shareCounts(Element element, long count) {
+    private long[] shareCounts(ElementType element, long count) {
         long[] all = InternalCollectives.allgather(comm, count, element.fingerprint(), call.hashCode());
         long[] counts = new long[comm.size()];
         for (int rank = 0; rank < counts.length; rank++) {
@@ -138,7 +138,7 @@ public final class WindowFactory<A> {
     }
 
     /** Makes this rank's part, and maps those of its host. */
-    private void allocateParts(Element element, long[] counts) {
+    private void allocateParts(ElementType element, long[] counts) {
         int self = comm.rank();
         int[] hosts = comm.collectives.hosts();
         int[] host = IntStream.range(0, hosts.length)
@@ -146,12 +146,13 @@ public final class WindowFactory<A> {
                 .toArray();
         SharedRegions regions = comm.locked(comm.owner.messenger::sharedRegions);
         long bytes = counts[self] * element.extent();
-        int headerBytes = Part.headerBytes(host.length, hosts.length);
+        int headerBytes = WindowPart.headerBytes(host.length, hosts.length);
         if (regions != null) {
             awaitRoom(
                     regions,
                     IntStream.of(host)
-                            .mapToLong(rank -> Allocation.regionBytes(headerBytes, counts[rank] * element.extent()))
+                            .mapToLong(
+                                    rank -> AllocatedMemory.regionBytes(headerBytes, counts[rank] * element.extent()))
                             .sum());
         }
         own.barrier(); // so that no rank takes room while another still counts it
@@ -159,7 +160,7 @@ public final class WindowFactory<A> {
         String shortage = null;
         if (regions != null) {
             try {
-                SharedRegions.Region region = regions.create(Allocation.regionBytes(headerBytes, bytes));
+                SharedRegions.Region region = regions.create(AllocatedMemory.regionBytes(headerBytes, bytes));
                 memory.addShared(self, region, bytes, host, self);
                 address = region.address();
             } catch (IOException e) {
@@ -204,7 +205,7 @@ public final class WindowFactory<A> {
     /** Returns the problem, if there is one. */
     private @Nullable String allocateUnshared(long bytes) {
         try {
-            memory.addUnshared(comm.rank(), Allocation.unshared(bytes));
+            memory.addUnshared(comm.rank(), AllocatedMemory.unshared(bytes));
             return null;
         } catch (OutOfMemoryError e) {
             return "rank " + comm.rank() + " has no shared memory for its " + bytes
@@ -228,7 +229,7 @@ public final class WindowFactory<A> {
 
     /** No rank returns before every rank is ready to serve it. */
     private WindowState<A> finish(
-            Element element, long[] counts, @Nullable Buf<A> local, @Nullable AttachedMemory attached) {
+            ElementType element, long[] counts, @Nullable Buf<A> local, @Nullable AttachedMemory attached) {
         WindowState<A> window = comm.locked(() -> {
             WindowState<A> made = new WindowState<>(own, windows, element, counts, memory, local, attached);
             windows.add(made);
@@ -237,12 +238,12 @@ public final class WindowFactory<A> {
         try {
             boolean reachesAll = IntStream.range(0, comm.size()).allMatch(rank -> memory.part(rank) != null);
             if (!own.allreduce(reachesAll, Op.LAND)) {
-                window.lifetime.serveMessages();
+                window.lifecycle.serveMessages();
             }
             window.fences.opened();
             return window;
         } catch (RuntimeException e) {
-            window.lifetime.release();
+            window.lifecycle.release();
             throw e;
         }
     }

@@ -11,8 +11,8 @@ import org.mpj.spi.SharedRegions;
 
 /** The parts of one window that this rank reaches: its own, and those that its host shares. */
 final class WindowMemory {
-    private final @Nullable Part[] parts;
-    private final @Nullable Allocation[] allocations;
+    private final @Nullable WindowPart[] parts;
+    private final @Nullable AllocatedMemory[] allocations;
 
     /** By the index of their owners among the ranks of this host. */
     private final Map<Integer, SharedRegions.Region> regions = new ConcurrentHashMap<>();
@@ -21,41 +21,41 @@ final class WindowMemory {
     long sharedBytes;
 
     WindowMemory(int ranks) {
-        parts = new Part[ranks];
-        allocations = new Allocation[ranks];
+        parts = new WindowPart[ranks];
+        allocations = new AllocatedMemory[ranks];
     }
 
     /** Null if this rank does not reach it, or no longer. */
     @Nullable
-    Part part(int rank) {
+    WindowPart part(int rank) {
         return parts[rank];
     }
 
     /** As {@link #part}, and null unless the window was allocated. */
     @Nullable
-    Allocation allocation(int rank) {
+    AllocatedMemory allocation(int rank) {
         return allocations[rank];
     }
 
-    void addUnshared(int rank, Part.Memory memory) {
-        parts[rank] = Part.unshared(memory, parts.length);
+    void addUnshared(int rank, WindowPart.Memory memory) {
+        parts[rank] = WindowPart.unshared(memory, parts.length);
     }
 
-    void addUnshared(int rank, Allocation allocation) {
+    void addUnshared(int rank, AllocatedMemory allocation) {
         allocations[rank] = allocation;
-        addUnshared(rank, Part.Memory.of(allocation.storage, 0));
+        addUnshared(rank, WindowPart.Memory.of(allocation.storage, 0));
     }
 
     /** Maps a rank's part. The region is closed with the window, even if this throws. {@code host} lists the ranks of this host. */
     void addShared(int rank, SharedRegions.Region region, long bytes, int[] host, int self) throws IOException {
         regions.put(Arrays.binarySearch(host, rank), region);
-        int headerBytes = Part.headerBytes(host.length, parts.length);
-        ByteBuffer header = Allocation.map(region, 0, headerBytes);
-        Allocation allocation = Allocation.in(region, headerBytes, bytes);
-        sharedBytes += Allocation.regionBytes(headerBytes, bytes);
+        int headerBytes = WindowPart.headerBytes(host.length, parts.length);
+        ByteBuffer header = AllocatedMemory.map(region, 0, headerBytes);
+        AllocatedMemory allocation = AllocatedMemory.in(region, headerBytes, bytes);
+        sharedBytes += AllocatedMemory.regionBytes(headerBytes, bytes);
         allocations[rank] = allocation;
-        parts[rank] = new Part(
-                Part.Memory.of(allocation.storage, 0),
+        parts[rank] = new WindowPart(
+                WindowPart.Memory.of(allocation.storage, 0),
                 header,
                 host.length,
                 Arrays.binarySearch(host, self),
@@ -69,7 +69,7 @@ final class WindowMemory {
 
     /** Drops the parts. Called under the progress lock, since the engine may be serving them. */
     void drop() {
-        for (Allocation allocation : allocations) {
+        for (AllocatedMemory allocation : allocations) {
             if (allocation != null) {
                 allocation.storage.release();
             }

@@ -29,15 +29,15 @@ public final class WindowState<A> {
 
     public final CommState comm;
     public final Fences fences;
-    public final Handshakes handshakes;
+    public final PscwEpochs pscw;
 
-    final Lifetime lifetime;
+    final WindowLifecycle lifecycle;
     final Locks locks;
 
-    private final Element element;
+    private final ElementType element;
     private final long[] counts;
     private final WindowMemory memory;
-    private final Arguments arguments;
+    private final AccessArguments arguments;
     private final PendingAccesses pending;
     private final MappedParts mapped;
 
@@ -57,7 +57,7 @@ public final class WindowState<A> {
     WindowState(
             Communicator own,
             Windows windows,
-            Element element,
+            ElementType element,
             long[] counts,
             WindowMemory memory,
             @Nullable Buf<A> local,
@@ -68,11 +68,11 @@ public final class WindowState<A> {
         this.memory = memory;
         this.local = local;
         this.attached = attached;
-        this.arguments = new Arguments(comm, element, counts);
+        this.arguments = new AccessArguments(comm, element, counts);
         this.pending = new PendingAccesses(comm, windows);
-        this.lifetime = new Lifetime(this, own, windows, memory);
+        this.lifecycle = new WindowLifecycle(this, own, windows, memory);
         this.locks = new Locks(this, windows, memory, pending);
-        this.handshakes = new Handshakes(this, own);
+        this.pscw = new PscwEpochs(this, own);
         this.putLog = comm.config.strict() ? new PutLog(own, windows.calls(), element.extent()) : null;
         this.fences = new Fences(this, putLog);
         this.observed = putLog != null || comm.owner.isTraced();
@@ -84,7 +84,7 @@ public final class WindowState<A> {
 
     /** No call on shared memory would notice its owner's death, so this rank needs a link to it. */
     private void watchIfShared(int rank) {
-        Allocation allocation = memory.allocation(rank);
+        AllocatedMemory allocation = memory.allocation(rank);
         if (allocation != null && counts[rank] > 0) {
             boolean alive = Windows.watch(comm.owner.messenger, comm.context.peer(rank)) == null;
             if (alive && putLog == null) {
@@ -113,7 +113,7 @@ public final class WindowState<A> {
     }
 
     /** Null unless the window was allocated and this rank reaches that rank's part. */
-    public @Nullable Allocation allocation(String call, int rank) {
+    public @Nullable AllocatedMemory allocation(String call, int rank) {
         checkOpen(call);
         comm.checkRank(call, "rank", rank);
         return memory.allocation(rank);
@@ -187,7 +187,7 @@ public final class WindowState<A> {
                 : Double.longBitsToDouble(performOnValue("getDouble", Opcode.GET, Primitive.DOUBLE, rank, offset));
     }
 
-    /** The {@link Bits} of one element, with acquire semantics. {@code shift} is the type's, as a constant that the compiler can use. */
+    /** The {@link ValueBits} of one element, with acquire semantics. {@code shift} is the type's, as a constant that the compiler can use. */
     public long load(String call, Primitive type, int shift, int rank, long offset) {
         MappedPart part = mapped.forValue(type, rank, offset);
         long bits =
@@ -237,14 +237,14 @@ public final class WindowState<A> {
         if (opcode.hasResult()) { // PROC_NULL has no value to give
             comm.checkRank(call, "target", rank);
         }
-        Data result = opcode.hasResult() ? Bits.toData(type, 0) : ArrayData.EMPTY;
+        Data result = opcode.hasResult() ? ValueBits.toData(type, 0) : ArrayData.EMPTY;
         perform(
                 call,
                 rank,
                 arguments.checkValue(
-                        call, opcode, Operator.SUM, type, rank, offset, Bits.toData(type, operands), result),
+                        call, opcode, Operator.SUM, type, rank, offset, ValueBits.toData(type, operands), result),
                 null);
-        return opcode.hasResult() ? Bits.of(type, result) : 0;
+        return opcode.hasResult() ? ValueBits.of(type, result) : 0;
     }
 
     private void perform(String call, int rank, MemoryAccess access, @Nullable RequestState request) {
@@ -252,7 +252,7 @@ public final class WindowState<A> {
         if (rank == Comm.PROC_NULL || access.bytes() == 0) {
             return;
         }
-        Part part = memory.part(rank);
+        WindowPart part = memory.part(rank);
         if (part != null && !observed) {
             apply(call, rank, part, access);
         } else {
@@ -261,7 +261,7 @@ public final class WindowState<A> {
     }
 
     private void performLocked(String call, int rank, MemoryAccess access, @Nullable RequestState request) {
-        Part part = memory.part(rank);
+        WindowPart part = memory.part(rank);
         if (part == null && request != null) {
             pending.awaitRoom(rank);
         }
@@ -283,7 +283,7 @@ public final class WindowState<A> {
         }
     }
 
-    private void apply(String call, int rank, Part part, MemoryAccess access) {
+    private void apply(String call, int rank, WindowPart part, MemoryAccess access) {
         Fault gone = comm.context.peer(rank).gone();
         if (gone != null) {
             throw comm.failure(label(call, rank), gone);
@@ -330,7 +330,7 @@ public final class WindowState<A> {
 
     /** Memory of the program's own must be left alone when this returns, so that waits for the other ranks. */
     public void close() {
-        lifetime.close(memory.allocation(comm.rank()) == null);
+        lifecycle.close(memory.allocation(comm.rank()) == null);
     }
 
     /** Lets go of the locks, and completes the calls so far. */
@@ -347,7 +347,7 @@ public final class WindowState<A> {
     }
 
     void checkOpen(String call) {
-        if (lifetime.isClosed()) {
+        if (lifecycle.isClosed()) {
             throw new IllegalStateException(comm.message(
                     call, comm.owner.exit.hasBegun() ? "this rank has left the job" : "the window has been closed"));
         }
@@ -369,7 +369,7 @@ public final class WindowState<A> {
 
     // For the engine, under the progress lock.
 
-    Part ownPart() {
+    WindowPart ownPart() {
         return requireNonNull(memory.part(comm.rank()));
     }
 

@@ -81,7 +81,7 @@ final class Windows implements Feature, FrameHandler, PeerListener {
     long releasingBytes() {
         return recentlyReleasedBytes()
                 + open.values().stream()
-                        .mapToLong(window -> window.lifetime.closedSharedBytes())
+                        .mapToLong(window -> window.lifecycle.closedSharedBytes())
                         .sum();
     }
 
@@ -199,12 +199,12 @@ final class Windows implements Feature, FrameHandler, PeerListener {
         RuntimeException first = null;
         for (WindowState<?> window : urgently ? List.<WindowState<?>>of() : all) {
             try {
-                window.lifetime.close(false);
+                window.lifecycle.close(false);
             } catch (RuntimeException e) {
                 first = first != null ? first : e;
             }
         }
-        all.forEach(window -> window.lifetime.awaitRelease(urgently));
+        all.forEach(window -> window.lifecycle.awaitRelease(urgently));
         if (first != null) {
             throw first;
         }
@@ -212,7 +212,7 @@ final class Windows implements Feature, FrameHandler, PeerListener {
 
     @Override
     public void release() {
-        open.values().forEach(window -> window.lifetime.releaseWithRank());
+        open.values().forEach(window -> window.lifecycle.releaseWithRank());
     }
 
     @Override

@@ -16,27 +16,27 @@ public final class ObjectReductions {
         this.objects = comm.objects(ObjectMessages.CODEC);
     }
 
-    public void reduce(Part mine, Part result, BinaryOperator<Object[]> op, int root) {
+    public void reduce(ArraySlice mine, ArraySlice result, BinaryOperator<Object[]> op, int root) {
         Object[] own = mine.pick();
         objects.reduce(own, op, root).ifPresent(combined -> result.put(comm.size() == 1 ? own : combined));
     }
 
-    public void allreduce(Part mine, Part result, BinaryOperator<Object[]> op) {
+    public void allreduce(ArraySlice mine, ArraySlice result, BinaryOperator<Object[]> op) {
         result.put(combineAll(mine, op));
     }
 
     /** This rank's result starts at item {@code first} of the whole. */
-    public void reduceScatter(Part mine, Part result, long first, BinaryOperator<Object[]> op) {
-        long size = mine.shape().size();
+    public void reduceScatter(ArraySlice mine, ArraySlice result, long first, BinaryOperator<Object[]> op) {
+        long size = mine.map().size();
         result.put(Arrays.copyOfRange(
                 combineAll(mine, op), (int) (first * size), (int) ((first + result.count()) * size)));
     }
 
-    private Object[] combineAll(Part mine, BinaryOperator<Object[]> op) {
+    private Object[] combineAll(ArraySlice mine, BinaryOperator<Object[]> op) {
         return comm.size() == 1 ? mine.pick() : objects.allreduce(mine.pick(), op);
     }
 
-    public void scan(Part mine, Part result, BinaryOperator<Object[]> op) {
+    public void scan(ArraySlice mine, ArraySlice result, BinaryOperator<Object[]> op) {
         Object[] own = mine.pick();
         List<Object[]> all = objects.allgather(own);
         result.put(

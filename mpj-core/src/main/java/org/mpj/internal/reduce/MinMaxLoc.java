@@ -10,7 +10,7 @@ import org.mpj.internal.datatype.Primitive;
  * {@code MINLOC} and {@code MAXLOC}, on packed pairs of a value and an index. Equal values yield the smaller index. A NaN
  * beats every number, as it does in {@link Math#min} and {@link Math#max}.
  */
-record Locator(boolean smallest, Primitive value, Primitive index) implements Reduction.Kernel {
+record MinMaxLoc(boolean smallest, Primitive value, Primitive index) implements Reduction.Kernel {
     static Layout pair(Primitive value, Primitive index) {
         return Layout.sequence(List.of(Layout.of(value, 1), Layout.of(index, 1).shift(value.bytes())));
     }

@@ -13,7 +13,7 @@ import org.mpj.internal.datatype.ChunkedStorage;
 import org.mpj.spi.SharedRegions;
 
 /** The memory of one part of an allocated window: in a shared region after its header, or else in direct buffers. */
-public final class Allocation {
+public final class AllocatedMemory {
     private static final int PAGE_BYTES = 4096;
     private static final String CLOSED = "the memory is that of a window that has been closed";
 
@@ -26,7 +26,7 @@ public final class Allocation {
     private final long start;
     private final long bytes;
 
-    private Allocation(ByteBuffer[] chunks, SharedRegions.@Nullable Region region, long start, long bytes) {
+    private AllocatedMemory(ByteBuffer[] chunks, SharedRegions.@Nullable Region region, long start, long bytes) {
         this.storage = new ChunkedStorage(chunks, CLOSED);
         this.chunks = chunks;
         this.region = region;
@@ -39,13 +39,13 @@ public final class Allocation {
         return (headerBytes + PAGE_BYTES - 1L) / PAGE_BYTES * PAGE_BYTES + bytes;
     }
 
-    static Allocation in(SharedRegions.Region region, int headerBytes, long bytes) throws IOException {
+    static AllocatedMemory in(SharedRegions.Region region, int headerBytes, long bytes) throws IOException {
         long start = regionBytes(headerBytes, 0);
         ByteBuffer[] chunks = new ByteBuffer[chunksFor(bytes)];
         for (int i = 0; i < chunks.length; i++) {
             chunks[i] = map(region, start + ((long) i << ChunkedStorage.CHUNK_SHIFT), chunkBytes(i, bytes));
         }
-        return new Allocation(chunks, region, start, bytes);
+        return new AllocatedMemory(chunks, region, start, bytes);
     }
 
     static ByteBuffer map(SharedRegions.Region region, long from, int bytes) throws IOException {
@@ -54,13 +54,13 @@ public final class Allocation {
     }
 
     /** Throws {@link OutOfMemoryError} beyond the JVM's limit on direct buffers. */
-    static Allocation unshared(long bytes) {
+    static AllocatedMemory unshared(long bytes) {
         List<ByteBuffer> chunks = new ArrayList<>();
         while (chunks.size() < chunksFor(bytes)) {
             chunks.add(
                     ByteBuffer.allocateDirect(chunkBytes(chunks.size(), bytes)).order(ByteOrder.LITTLE_ENDIAN));
         }
-        return new Allocation(chunks.toArray(new ByteBuffer[0]), null, 0, bytes);
+        return new AllocatedMemory(chunks.toArray(new ByteBuffer[0]), null, 0, bytes);
     }
 
     private static int chunksFor(long bytes) {

@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.Primitive;
 
 /** Single primitives in a byte array, with all their bits. The code of {@link RecordAccessGenerator} calls these methods by name. */
-final class Scalars {
+final class LittleEndian {
     private static final VarHandle SHORTS = byteArrayViewVarHandle(short[].class, LITTLE_ENDIAN);
     private static final VarHandle INTS = byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
     private static final VarHandle LONGS = byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
-    private Scalars() {}
+    private LittleEndian() {}
 
     /** The basic type of a primitive class or its box, or null for any other class. */
     static @Nullable Primitive primitiveOf(Class<?> type) {

@@ -9,7 +9,7 @@ import org.mpj.internal.job.InProcessJob;
 import org.opentest4j.AssertionFailedError;
 
 /** Makes a job's failure the test's. It keeps its type and its stack, and says which rank of which job it is from. */
-final class Blame {
+final class FailureTranslator {
     /** For an exception whose message cannot be changed. */
     private static final class ThrownBy extends Exception {
         private static final long serialVersionUID = 1;
@@ -19,9 +19,9 @@ final class Blame {
         }
     }
 
-    private Blame() {}
+    private FailureTranslator() {}
 
-    static Throwable assign(InProcessJob.Failure failure, String job) {
+    static Throwable translate(InProcessJob.Failure failure, String job) {
         Throwable thrown = failure.cause();
         String where = (failure.who().isEmpty() ? "" : failure.who() + " of ") + job;
         String message = "[" + where + "] " + Objects.requireNonNullElse(thrown.getMessage(), "");

@@ -19,40 +19,41 @@ import org.mpj.Buf;
  *
  * @param layout with the same bounds, in bytes
  */
-public record Shape(Base base, org.mpj.Datatype<Object> layout, Bound lower, Bound upper) {
+public record ElementMap(BaseType base, org.mpj.Datatype<Object> layout, Bound lower, Bound upper) {
     /** One end of the extent. One that a marker has set wins over those of data, and those over none. */
-    public record Bound(long at, int rank) {
+    public record Bound(long at, int priority) {
         static final Bound NONE = new Bound(0, 0);
         private static final int DATA = 1;
         private static final int MARKER = 2;
 
         Bound plus(long elements) {
-            return rank == 0 ? this : new Bound(at + elements, rank);
+            return priority == 0 ? this : new Bound(at + elements, priority);
         }
 
         Bound or(Bound other, LongBinaryOperator outer) {
-            return rank == other.rank
-                    ? new Bound(outer.applyAsLong(at, other.at), rank)
-                    : rank > other.rank ? this : other;
+            return priority == other.priority
+                    ? new Bound(outer.applyAsLong(at, other.at), priority)
+                    : priority > other.priority ? this : other;
         }
     }
 
-    public static Shape of(Base base) {
-        return new Shape(base, base.type, new Bound(0, Bound.DATA), new Bound(1, Bound.DATA));
+    public static ElementMap of(BaseType base) {
+        return new ElementMap(base, base.type, new Bound(0, Bound.DATA), new Bound(1, Bound.DATA));
     }
 
     /** {@code MPI.LB}, {@code MPI.UB}, or with neither a type of nothing. */
-    public static Shape marker(boolean lower, boolean upper) {
+    public static ElementMap marker(boolean lower, boolean upper) {
         int other = lower || upper ? Bound.DATA : 0;
         return bounded(
-                Base.NONE,
-                Base.NONE.type.contiguous(0),
+                BaseType.NONE,
+                BaseType.NONE.type.contiguous(0),
                 new Bound(0, lower ? Bound.MARKER : other),
                 new Bound(0, upper ? Bound.MARKER : other));
     }
 
-    private static Shape bounded(Base base, org.mpj.Datatype<Object> layout, Bound lower, Bound upper) {
-        return new Shape(base, layout.resized(lower.at * base.bytes, (upper.at - lower.at) * base.bytes), lower, upper);
+    private static ElementMap bounded(BaseType base, org.mpj.Datatype<Object> layout, Bound lower, Bound upper) {
+        return new ElementMap(
+                base, layout.resized(lower.at * base.bytes, (upper.at - lower.at) * base.bytes), lower, upper);
     }
 
     public long extent() {
@@ -65,7 +66,7 @@ public record Shape(Base base, org.mpj.Datatype<Object> layout, Bound lower, Bou
     }
 
     /** So many items, {@code stride} elements apart. */
-    public Shape repeat(int count, long stride) {
+    public ElementMap repeat(int count, long stride) {
         long last = (count - 1L) * stride;
         return bounded(
                 base,
@@ -74,22 +75,22 @@ public record Shape(Base base, org.mpj.Datatype<Object> layout, Bound lower, Bou
                 count == 0 ? Bound.NONE : upper.plus(Math.max(0, last)));
     }
 
-    /** Block i is {@code lengths[i]} items of its shape, from {@code starts[i]} elements on. */
-    public static Shape blocks(int[] lengths, long[] starts, List<Shape> shapes) {
-        List<Base> bases = shapes.stream()
-                .map(Shape::base)
-                .filter(base -> base != Base.NONE)
+    /** Block i is {@code lengths[i]} items of its map, from {@code starts[i]} elements on. */
+    public static ElementMap blocks(int[] lengths, long[] starts, List<ElementMap> maps) {
+        List<BaseType> bases = maps.stream()
+                .map(ElementMap::base)
+                .filter(base -> base != BaseType.NONE)
                 .distinct()
                 .toList();
         if (bases.size() > 1) {
             throw new IllegalArgumentException("the parts of a datatype must be of one kind, but they are of " + bases);
         }
-        Base base = bases.isEmpty() ? Base.NONE : bases.get(0);
+        BaseType base = bases.isEmpty() ? BaseType.NONE : bases.get(0);
         Bound lower = Bound.NONE;
         Bound upper = Bound.NONE;
         List<org.mpj.Datatype<Object>> parts = new ArrayList<>(List.of(base.type.contiguous(0)));
         for (int i = 0; i < lengths.length; i++) {
-            Shape block = shapes.get(i).repeat(lengths[i], shapes.get(i).extent());
+            ElementMap block = maps.get(i).repeat(lengths[i], maps.get(i).extent());
             lower = lower.or(block.lower.plus(starts[i]), Math::min);
             upper = upper.or(block.upper.plus(starts[i]), Math::max);
             parts.add(block.layout);
@@ -106,7 +107,7 @@ public record Shape(Base base, org.mpj.Datatype<Object> layout, Bound lower, Bou
     }
 
     public boolean holdsObjects() {
-        return base == Base.OBJECT;
+        return base == BaseType.OBJECT;
     }
 
     /** The items from an element of an array on. Where they hold nothing, the array may be null. */

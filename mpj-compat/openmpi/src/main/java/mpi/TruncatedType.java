@@ -11,7 +11,7 @@ import org.mpj.internal.datatype.Layout;
 import org.mpj.internal.datatype.Primitive;
 
 /** Makes a datatype of the first values of another's items. MPI lets a transfer end within an item, but a window takes whole items. */
-final class Prefix {
+final class TruncatedType {
     private static final List<Datatype<?>> BASIC = List.of(
             Datatype.BYTE,
             Datatype.BOOLEAN,
@@ -31,7 +31,7 @@ final class Prefix {
     /** How much of the last item's packed data the blocks cover. */
     private long coveredBytes;
 
-    private Prefix(Layout item, List<Datatype<?>> values) {
+    private TruncatedType(Layout item, List<Datatype<?>> values) {
         this.item = item;
         this.values = values;
     }
@@ -43,17 +43,17 @@ final class Prefix {
         long restBytes = bytes % type.sizeBytes();
         MPIException.require(
                 item.startOfValue(restBytes) == restBytes, MPI.ERR_TYPE, "the data ends within a value of a datatype");
-        Prefix prefix = new Prefix(item, complex ? COMPLEX : BASIC);
-        prefix.add(type.contiguous(wholeItems), 0);
+        TruncatedType truncated = new TruncatedType(item, complex ? COMPLEX : BASIC);
+        truncated.add(type.contiguous(wholeItems), 0);
         item.forEachStretch(
                 0,
                 restBytes,
                 (start, bytesEach, stride, count) ->
-                        prefix.addStretches(wholeItems * type.extentBytes() + start, bytesEach, stride, count));
+                        truncated.addStretches(wholeItems * type.extentBytes() + start, bytesEach, stride, count));
         return Datatype.struct(
-                LongStream.generate(() -> 1).limit(prefix.blocks.size()).toArray(),
-                prefix.offsetsBytes.build().toArray(),
-                prefix.blocks);
+                LongStream.generate(() -> 1).limit(truncated.blocks.size()).toArray(),
+                truncated.offsetsBytes.build().toArray(),
+                truncated.blocks);
     }
 
     private void addStretches(long offsetBytes, long bytesEach, long strideBytes, long count) {

@@ -21,9 +21,9 @@ import org.mpj.internal.reduce.Operator;
 import org.mpj.internal.reduce.ReduceOp;
 
 /** Checks the arguments of the calls on one window, and makes {@link MemoryAccess}es of them. Safe from any thread. */
-final class Arguments {
+final class AccessArguments {
     private final CommState comm;
-    private final Element element;
+    private final ElementType element;
     private final long[] counts;
 
     /** The last layout that a search has shown to cover no byte twice, and its type and count. Threads that race each search. */
@@ -31,7 +31,7 @@ final class Arguments {
 
     private record Disjoint(Datatype<?> type, long items) {}
 
-    Arguments(CommState comm, Element element, long[] counts) {
+    AccessArguments(CommState comm, ElementType element, long[] counts) {
         this.comm = comm;
         this.element = element;
         this.counts = counts;

@@ -9,7 +9,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
-class GraphCutterTest {
+class GraphPartitionerTest {
     @Test
     void aRingIsCutOnceForEachHost() {
         int[] edges = Placements.edges(new Grid(new int[] {12}, new boolean[] {true}));
@@ -32,7 +32,7 @@ class GraphCutterTest {
     @Test
     void loopsAndEdgesToNoRankMoveNothing() {
         int[] edges = {0, 0, 5, 1, PROC_NULL, 5};
-        assertThat(new GraphCutter(4, edges).cut(new int[] {1, 0, 1, 0})).containsExactly(1, 0, 1, 0);
+        assertThat(new GraphPartitioner(4, edges).cut(new int[] {1, 0, 1, 0})).containsExactly(1, 0, 1, 0);
     }
 
     @Property(seed = "1", tries = 200)
@@ -45,7 +45,7 @@ class GraphCutterTest {
         int[] present = Placements.random(nodes, random);
         int[] argument = present.clone();
 
-        int[] placement = new GraphCutter(nodes, edges).cut(argument);
+        int[] placement = new GraphPartitioner(nodes, edges).cut(argument);
 
         assertThat(argument).containsExactly(present);
         assertThat(placement).containsExactlyInAnyOrder(present);
@@ -54,6 +54,6 @@ class GraphCutterTest {
     }
 
     private static long weightAfterCut(int[] edges, int[] present) {
-        return Placements.weightBetweenHosts(edges, new GraphCutter(present.length, edges).cut(present));
+        return Placements.weightBetweenHosts(edges, new GraphPartitioner(present.length, edges).cut(present));
     }
 }

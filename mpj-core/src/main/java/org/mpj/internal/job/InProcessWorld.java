@@ -15,7 +15,7 @@ import org.mpj.internal.report.CollectiveTotals;
 import org.mpj.spi.Contact;
 
 /** One world of an {@link InProcessJob}: the first, or a spawned one. */
-final class ThreadWorld {
+final class InProcessWorld {
     final InProcessJob job;
     final int number;
     final String parentPort;
@@ -34,7 +34,7 @@ final class ThreadWorld {
     /** Why the spawn has failed, which may be empty; or null. */
     private @Nullable String spawnFailure;
 
-    ThreadWorld(
+    InProcessWorld(
             InProcessJob job, int number, List<String> hosts, List<InProcessJob.Program> programs, String parentPort) {
         this.job = job;
         this.number = number;

@@ -16,28 +16,28 @@ import org.mpj.internal.schedule.Collective;
  * @param name the call, for messages
  * @param allHearEachSender whether, within one group, each rank that sends a block sends one to every rank
  */
-public record Pattern(String name, boolean allHearEachSender, Collective headers, Collective blocks, int root) {
+public record ExchangePattern(String name, boolean allHearEachSender, Collective headers, Collective blocks, int root) {
     static final Buf<?> EMPTY = Buf.of(new byte[0]);
 
-    public static final Pattern ALLGATHER =
-            new Pattern("allgather", true, Collective.ALLGATHER, Collective.ALLGATHERV, 0);
-    public static final Pattern ALLTOALL = new Pattern("alltoall", true, Collective.ALLTOALL, Collective.ALLTOALLV, 0);
+    public static final ExchangePattern ALLGATHER =
+            new ExchangePattern("allgather", true, Collective.ALLGATHER, Collective.ALLGATHERV, 0);
+    public static final ExchangePattern ALLTOALL = new ExchangePattern("alltoall", true, Collective.ALLTOALL, Collective.ALLTOALLV, 0);
 
-    public static Pattern bcast(int root) {
-        return new Pattern("bcast", true, Collective.BCAST, Collective.BCAST, root);
+    public static ExchangePattern bcast(int root) {
+        return new ExchangePattern("bcast", true, Collective.BCAST, Collective.BCAST, root);
     }
 
-    public static Pattern gather(int root) {
-        return new Pattern("gather", false, Collective.GATHER, Collective.GATHERV, root);
+    public static ExchangePattern gather(int root) {
+        return new ExchangePattern("gather", false, Collective.GATHER, Collective.GATHERV, root);
     }
 
-    public static Pattern scatter(int root) {
-        return new Pattern("scatter", true, Collective.SCATTER, Collective.SCATTERV, root);
+    public static ExchangePattern scatter(int root) {
+        return new ExchangePattern("scatter", true, Collective.SCATTER, Collective.SCATTERV, root);
     }
 
     /** One block for each edge of the communicator's topology. */
-    public static Pattern neighbors(String name) {
-        return new Pattern(name, false, Collective.NEIGHBOR_ALLTOALL, Collective.NEIGHBOR_ALLTOALL, 0);
+    public static ExchangePattern neighbors(String name) {
+        return new ExchangePattern(name, false, Collective.NEIGHBOR_ALLTOALL, Collective.NEIGHBOR_ALLTOALL, 0);
     }
 
     void describeHeaders(CollectiveCalls calls, CollectiveCall call, Headers out, Headers in) {

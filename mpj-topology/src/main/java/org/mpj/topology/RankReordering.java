@@ -12,8 +12,8 @@ import org.mpj.internal.access.Handles;
  * Renumbers a communicator's ranks to suit a topology. A <em>placement</em> is an array that gives the host of each of the
  * topology's nodes; hosts are numbered from 0.
  */
-final class Placement {
-    private Placement() {}
+final class RankReordering {
+    private RankReordering() {}
 
     /**
      * Collective. Returns a communicator in which each rank's number is a node that is placed on its host.

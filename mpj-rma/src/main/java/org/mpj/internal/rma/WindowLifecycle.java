@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
  * How a window ends on one rank. Once the program has <em>closed</em> it, it takes no more calls, but other ranks may still use this rank's
  * part. When all ranks have closed it, it is <em>released</em>.
  */
-final class Lifetime {
+final class WindowLifecycle {
     private static final long WARNING_NANOS = 10_000_000_000L;
 
     private final WindowState<?> window;
@@ -37,7 +37,7 @@ final class Lifetime {
     /** Guarded by the progress lock. */
     private boolean servesMessages;
 
-    Lifetime(WindowState<?> window, Communicator own, Windows windows, WindowMemory memory) {
+    WindowLifecycle(WindowState<?> window, Communicator own, Windows windows, WindowMemory memory) {
         this.window = window;
         this.own = own;
         this.comm = window.comm;

@@ -10,13 +10,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class GridCutterTest {
+class GridPartitionerTest {
     /** The counts are those of square blocks. */
     @ParameterizedTest
     @CsvSource({"4, 4, 4, 8", "8, 8, 4, 16", "6, 6, 9, 24", "4, 6, 6, 14", "2, 8, 4, 6", "8, 2, 4, 6"})
     void eachHostGetsABlock(int rows, int columns, int hosts, int edgesBetweenHosts) {
         Grid grid = new Grid(new int[] {rows, columns}, new boolean[2]);
-        int[] placement = GridCutter.cut(grid, Placements.roundRobin(rows * columns, hosts));
+        int[] placement = GridPartitioner.cut(grid, Placements.roundRobin(rows * columns, hosts));
         assertThat(Placements.weightBetweenHosts(Placements.edges(grid), placement))
                 .isEqualTo(edgesBetweenHosts);
     }
@@ -25,12 +25,12 @@ class GridCutterTest {
     void aPeriodicAxisIsLeftWholeSinceItWouldBeCutTwice() {
         Grid grid = new Grid(new int[] {4, 4}, new boolean[] {true, false});
         int[] present = {0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1};
-        assertThat(GridCutter.cut(grid, present)).containsExactly(0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1, 1);
+        assertThat(GridPartitioner.cut(grid, present)).containsExactly(0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1, 1);
     }
 
     @Test
     void aPlacementThatIsAsGoodStays() {
-        assertThat(GridCutter.cut(new Grid(new int[] {4}, new boolean[1]), new int[] {1, 1, 0, 0}))
+        assertThat(GridPartitioner.cut(new Grid(new int[] {4}, new boolean[1]), new int[] {1, 1, 0, 0}))
                 .containsExactly(1, 1, 0, 0);
     }
 
@@ -46,7 +46,7 @@ class GridCutterTest {
         int[] present = Placements.random(Arrays.stream(dims).reduce(1, Math::multiplyExact), random);
         int[] edges = Placements.edges(grid);
 
-        int[] placement = GridCutter.cut(grid, present.clone());
+        int[] placement = GridPartitioner.cut(grid, present.clone());
 
         assertThat(placement).containsExactlyInAnyOrder(present);
         assertThat(Placements.weightBetweenHosts(edges, placement))

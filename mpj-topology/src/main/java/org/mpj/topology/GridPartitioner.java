@@ -12,22 +12,24 @@ import org.mpj.Comm;
  * Places a grid on hosts by recursive bisection: the hosts are divided in two, and the cells are cut across whichever axis
  * severs the fewest edges.
  */
-final class GridCutter {
+final class GridPartitioner {
     private final Grid grid;
     private final int[] sizes;
     private final int[] placement;
 
-    private GridCutter(Grid grid, int[] present) {
+    private GridPartitioner(Grid grid, int[] present) {
         this.grid = grid;
-        this.sizes = Placement.sizes(present);
+        this.sizes = RankReordering.sizes(present);
         this.placement = new int[present.length];
     }
 
     /** Returns the present placement if it finds no better one. */
     static int[] cut(Grid grid, int[] present) {
-        GridCutter cutter = new GridCutter(grid, present);
-        cutter.place(IntStream.range(0, present.length).boxed().toList(), 0, cutter.sizes.length);
-        return cutter.crossings(cutter.placement) < cutter.crossings(present) ? cutter.placement : present;
+        GridPartitioner partitioner = new GridPartitioner(grid, present);
+        partitioner.place(IntStream.range(0, present.length).boxed().toList(), 0, partitioner.sizes.length);
+        return partitioner.crossings(partitioner.placement) < partitioner.crossings(present)
+                ? partitioner.placement
+                : present;
     }
 
     private void place(List<Integer> cells, int firstHost, int endHost) {

@@ -15,9 +15,9 @@ import org.mpj.internal.datatype.Primitive;
  * @param extent the bytes from one element to the next
  * @param end where an element's data ends, in bytes
  */
-record Element(Datatype<?> type, @Nullable Primitive basic, long extent, long end) {
+record ElementType(Datatype<?> type, @Nullable Primitive basic, long extent, long end) {
     /** Throws {@link IllegalArgumentException} if elements of this type cannot stand in a row. */
-    static Element of(Datatype<?> type) {
+    static ElementType of(Datatype<?> type) {
         Layout layout = Handles.map(type).layout();
         long extent = type.extentBytes();
         Primitive array = Handles.element(type);
@@ -30,7 +30,7 @@ record Element(Datatype<?> type, @Nullable Primitive basic, long extent, long en
                     "the offsets and the extent of the window's element must be whole " + array + "s");
         }
         boolean basic = layout.uniformType() == array && extent == array.bytes();
-        return new Element(type, basic ? array : null, extent, layout.high());
+        return new ElementType(type, basic ? array : null, extent, layout.high());
     }
 
     /** The most elements that a part can have. */
@@ -44,12 +44,12 @@ record Element(Datatype<?> type, @Nullable Primitive basic, long extent, long en
     }
 
     /** The memory of a buffer of such elements. Throws {@link IllegalArgumentException} if they do not lie in a row. */
-    static Part.Memory memoryOf(Buf<?> buf) {
+    static WindowPart.Memory memoryOf(Buf<?> buf) {
         if (!Handles.shape(buf).isRegular()) {
             throw new IllegalArgumentException(
                     "a window's memory cannot be a box or a selection; give the whole, and a layout in each call");
         }
-        return Part.Memory.of(Handles.data(buf).storage(), Handles.origin(buf));
+        return WindowPart.Memory.of(Handles.data(buf).storage(), Handles.origin(buf));
     }
 
     /** Equal for types that put the same values in the same places, and else hardly ever. */

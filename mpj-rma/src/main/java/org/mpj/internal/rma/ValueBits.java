@@ -7,8 +7,8 @@ import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Primitive;
 
 /** A basic value of {@code 1 << shift} bytes as a long, with its sign extended. */
-final class Bits {
-    private Bits() {}
+final class ValueBits {
+    private ValueBits() {}
 
     static long get(ByteBuffer buffer, int index, int shift) {
         return shift == 3 ? buffer.getLong(index) : shift == 2 ? buffer.getInt(index) : getNarrow(buffer, index, shift);

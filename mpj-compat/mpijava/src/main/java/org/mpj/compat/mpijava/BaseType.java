@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.Buf;
 
 /** The kinds of array element. Objects are laid out as ints are, so that a layout can pick their indices. */
-public enum Base {
+public enum BaseType {
     NONE(-1, org.mpj.Datatype.BYTE),
     BYTE(1, org.mpj.Datatype.BYTE),
     CHAR(2, org.mpj.Datatype.CHAR),
@@ -27,7 +27,7 @@ public enum Base {
     final org.mpj.Datatype<Object> type;
 
     @SuppressWarnings("unchecked")
-    Base(int code, org.mpj.Datatype<?> type) {
+    BaseType(int code, org.mpj.Datatype<?> type) {
         this.code = code;
         this.type = (org.mpj.Datatype<Object>) type;
         this.bytes = (int) type.sizeBytes();

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The lengths of arrays that lie end to end. Equal lengths take no memory, and no search. */
-final class Lengths {
+final class ArrayLengths {
     static final int RAGGED = -1;
 
     final int count;
@@ -14,21 +14,21 @@ final class Lengths {
 
     private final long @Nullable [] starts;
 
-    private Lengths(int count, int uniform, long @Nullable [] starts) {
+    private ArrayLengths(int count, int uniform, long @Nullable [] starts) {
         this.count = count;
         this.uniform = uniform;
         this.starts = starts;
     }
 
-    static Lengths uniform(int count, int length) {
-        return new Lengths(count, length, null);
+    static ArrayLengths uniform(int count, int length) {
+        return new ArrayLengths(count, length, null);
     }
 
-    static Lengths of(long[] lengths) {
+    static ArrayLengths of(long[] lengths) {
         long first = lengths.length == 0 ? 0 : lengths[0];
         for (long length : lengths) {
             if (length != first) {
-                return new Lengths(lengths.length, RAGGED, BlockList.startsOf(lengths));
+                return new ArrayLengths(lengths.length, RAGGED, BlockList.startsOf(lengths));
             }
         }
         return uniform(lengths.length, (int) first);
@@ -64,7 +64,7 @@ final class Lengths {
         return low;
     }
 
-    boolean isSameAs(Lengths other) {
+    boolean isSameAs(ArrayLengths other) {
         return count == other.count && uniform == other.uniform && Arrays.equals(starts, other.starts);
     }
 }

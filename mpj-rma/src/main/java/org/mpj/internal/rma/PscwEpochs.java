@@ -12,7 +12,7 @@ import org.mpj.Request;
 import org.mpj.SendMode;
 
 /** MPI's post, start, complete and wait, as empty messages on the window's own communicator. */
-public final class Handshakes {
+public final class PscwEpochs {
     private static final int EXPOSED_TAG = 0;
     private static final int ACCESSED_TAG = 1;
     private static final Buf<byte[]> NOTHING = Buf.of(new byte[0]);
@@ -20,7 +20,7 @@ public final class Handshakes {
     private final WindowState<?> window;
     private final Communicator own;
 
-    Handshakes(WindowState<?> window, Communicator own) {
+    PscwEpochs(WindowState<?> window, Communicator own) {
         this.window = window;
         this.own = own;
     }
@@ -45,7 +45,7 @@ public final class Handshakes {
         }
         AtomicBoolean ended = new AtomicBoolean();
         return () -> {
-            if (ended.getAndSet(true) || window.lifetime.isClosed()) {
+            if (ended.getAndSet(true) || window.lifecycle.isClosed()) {
                 return;
             }
             try {

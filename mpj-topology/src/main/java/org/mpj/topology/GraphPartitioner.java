@@ -13,7 +13,7 @@ import org.mpj.Comm;
  * Places a weighted graph on hosts. It grows each host's part along the heaviest edges, and improves both that placement
  * and the present one by swapping pairs of nodes. The lighter wins, so the result is never worse than what it was given.
  */
-final class GraphCutter {
+final class GraphPartitioner {
     private static final int UNPLACED = -1;
     private static final int MAX_PASSES = 8;
 
@@ -21,7 +21,7 @@ final class GraphCutter {
     private final List<Map<Integer, Long>> links = new ArrayList<>();
 
     /** @param edges three numbers for each: from, to and weight */
-    GraphCutter(int nodes, int[] edges) {
+    GraphPartitioner(int nodes, int[] edges) {
         IntStream.range(0, nodes).forEach(node -> links.add(new TreeMap<>()));
         for (int i = 0; i < edges.length; i += 3) {
             if (edges[i] != edges[i + 1] && edges[i + 1] != Comm.PROC_NULL) {
@@ -33,7 +33,7 @@ final class GraphCutter {
 
     int[] cut(int[] present) {
         int[] mended = refine(present.clone());
-        int[] grown = refine(grow(Placement.sizes(present)));
+        int[] grown = refine(grow(RankReordering.sizes(present)));
         return crossingWeight(grown) < crossingWeight(mended) ? grown : mended;
     }
 

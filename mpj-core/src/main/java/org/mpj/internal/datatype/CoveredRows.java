@@ -5,7 +5,7 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a nested array that some data lies in. Threads that race compute the same. */
-final class Rows {
+final class CoveredRows {
     final NestedArray array;
 
     private final UserData data;
@@ -14,15 +14,15 @@ final class Rows {
     /** The arrays that were last found to be distinct, in the order of {@link #indices()}. */
     private volatile @Nullable Object @Nullable [] distinct;
 
-    private Rows(NestedArray array, UserData data) {
+    private CoveredRows(NestedArray array, UserData data) {
         this.array = array;
         this.data = data;
     }
 
     /** Null unless the storage is a nested array. */
-    static @Nullable Rows of(Storage storage, UserData data) {
+    static @Nullable CoveredRows of(Storage storage, UserData data) {
         NestedArray array = storage.nested();
-        return array == null ? null : new Rows(array, data);
+        return array == null ? null : new CoveredRows(array, data);
     }
 
     /** The index of the row that bit 0 of {@link #indices()} stands for. */

@@ -16,7 +16,7 @@ import org.mpj.internal.reduce.ReduceOp;
 import org.mpj.internal.reduce.Reduction;
 
 /** One rank's memory in a window, as a rank has it that reaches it: its owner, or another rank of the host. Safe from any thread. */
-final class Part {
+final class WindowPart {
     /** The bytes of a part. */
     interface Memory {
         /** Throws {@link IndexOutOfBoundsException} if there is no memory there. */
@@ -40,7 +40,7 @@ final class Part {
     private @Nullable Combiner combiner;
 
     /** The header has {@link #headerBytes}, and starts as zeros. For the rest, see {@link AtomicityLock}. */
-    Part(Memory memory, ByteBuffer header, int processes, int own, IntPredicate isAlive) {
+    WindowPart(Memory memory, ByteBuffer header, int processes, int own, IntPredicate isAlive) {
         int queueAt = AtomicityLock.bytes(processes);
         this.memory = memory;
         this.atomicity = new AtomicityLock(header, processes, own, isAlive);
@@ -48,8 +48,8 @@ final class Part {
     }
 
     /** A part that only this process reaches. */
-    static Part unshared(Memory memory, int ranks) {
-        return new Part(memory, ByteBuffer.allocateDirect(headerBytes(1, ranks)), 1, 0, process -> true);
+    static WindowPart unshared(Memory memory, int ranks) {
+        return new WindowPart(memory, ByteBuffer.allocateDirect(headerBytes(1, ranks)), 1, 0, process -> true);
     }
 
     static int headerBytes(int processes, int ranks) {
