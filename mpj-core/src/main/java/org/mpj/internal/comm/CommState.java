@@ -191,7 +191,7 @@ public final class CommState implements AutoCloseable {
     }
 
     /** Runs a call of the program's under the lock, whatever the state of the communicator. */
-    <T> T call(String call, Supplier<T> body) {
+    public <T> T call(String call, Supplier<T> body) {
         progress.enter(call, nameSupplier);
         try {
             return body.get();

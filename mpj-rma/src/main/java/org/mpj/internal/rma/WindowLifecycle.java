@@ -110,15 +110,8 @@ final class WindowLifecycle {
 
     private void awaitOthers(RequestState request, boolean mayBeFailing) {
         if (!request.isMet()) {
-            comm.progress.enter("close", comm::name);
-            try {
-                comm.progress.await(new OthersClosed(request, mayBeFailing), Progress.FOREVER, false);
-            } catch (Error e) {
-                comm.progress.fatalError = e;
-                throw e;
-            } finally {
-                comm.progress.exit();
-            }
+            OthersClosed othersClosed = new OthersClosed(request, mayBeFailing);
+            comm.call("close", () -> comm.progress.await(othersClosed, Progress.FOREVER, false));
         }
         request.markReported();
     }

@@ -354,17 +354,13 @@ public final class WindowState<A> {
         comm.checkUsable(call);
     }
 
-    /** Runs a call of the program's under the progress lock. */
+    /** Runs a call of the program's under the progress lock. It throws if the communicator is closed or revoked. */
     void locked(String call, Runnable body) {
-        comm.enter(call);
-        try {
+        comm.call(call, () -> {
+            comm.checkUsable(call);
             body.run();
-        } catch (Error e) {
-            comm.progress.fatalError = e;
-            throw e;
-        } finally {
-            comm.progress.exit();
-        }
+            return body;
+        });
     }
 
     // For the engine, under the progress lock.
