@@ -1,6 +1,5 @@
 package mpi;
 
-import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -11,9 +10,9 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Buf;
+import org.mpj.internal.access.Handles;
 
 /**
  * Views of a program's buffers. As in C, a buffer is all of an array's or a NIO buffer's memory, whatever its position, limit
@@ -143,25 +142,7 @@ final class Memory {
     /** The bytes of a NIO buffer from its start, as an array of a basic type. */
     static Object toArray(ByteBuffer bytes, org.mpj.Datatype<?> element) throws MPIException {
         int length = (int) (bytes.capacity() / element.sizeBytes());
-        Class<?> kind = Map.of(
-                        org.mpj.Datatype.BYTE,
-                        byte.class,
-                        org.mpj.Datatype.BOOLEAN,
-                        boolean.class,
-                        org.mpj.Datatype.CHAR,
-                        char.class,
-                        org.mpj.Datatype.SHORT,
-                        short.class,
-                        org.mpj.Datatype.INT,
-                        int.class,
-                        org.mpj.Datatype.LONG,
-                        long.class,
-                        org.mpj.Datatype.FLOAT,
-                        float.class,
-                        org.mpj.Datatype.DOUBLE,
-                        double.class)
-                .get(element);
-        Object array = Array.newInstance(kind, length);
+        Object array = Handles.element(element).newArray(length);
         whole(array).unpack(bytes.duplicate().clear());
         return array;
     }

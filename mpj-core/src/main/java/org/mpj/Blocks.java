@@ -1,7 +1,6 @@
 package org.mpj;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -80,8 +79,7 @@ public final class Blocks<A> {
         long[] starts = result.starts();
         Buf<A> whole = Buf.ofArray(
                 type.elementType(), result.array(), (int) (starts[starts.length - 1] >> type.element.shift));
-        return new Blocks<>(
-                BlockList.cut(whole.data, Arrays.copyOf(starts, starts.length - 1), starts), whole, List.of());
+        return new Blocks<>(BlockList.backToBack(whole.data, starts), whole, List.of());
     }
 
     /** The number of blocks. */

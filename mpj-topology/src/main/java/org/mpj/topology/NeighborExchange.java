@@ -1,6 +1,5 @@
 package org.mpj.topology;
 
-import java.util.Arrays;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.mpj.Comm;
@@ -67,9 +66,7 @@ final class NeighborExchange implements Neighborhood {
 
     /** The blocks of neighbours that are not there are never written, and may well be one. */
     private BlockList writtenBlocks(Data all, long[] starts) {
-        BlockList blocks = all instanceof BlockList given
-                ? given
-                : BlockList.cut((UserData) all, Arrays.copyOf(starts, starts.length - 1), starts);
+        BlockList blocks = all instanceof BlockList given ? given : BlockList.backToBack((UserData) all, starts);
         return BlockList.of(
                 IntStream.range(0, blocks.parts())
                         .filter(edge -> neighbors.sources[edge] != Comm.PROC_NULL)

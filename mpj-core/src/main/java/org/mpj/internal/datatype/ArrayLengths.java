@@ -1,6 +1,5 @@
 package org.mpj.internal.datatype;
 
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The lengths of arrays that lie end to end. Equal lengths take no memory, and no search. */
@@ -12,12 +11,13 @@ final class ArrayLengths {
     /** The length of every array, or {@link #RAGGED}. */
     final int uniform;
 
-    private final long @Nullable [] starts;
+    /** Null unless the lengths differ. */
+    private final @Nullable Partition ragged;
 
-    private ArrayLengths(int count, int uniform, long @Nullable [] starts) {
+    private ArrayLengths(int count, int uniform, @Nullable Partition ragged) {
         this.count = count;
         this.uniform = uniform;
-        this.starts = starts;
+        this.ragged = ragged;
     }
 
     static ArrayLengths uniform(int count, int length) {
@@ -28,7 +28,7 @@ final class ArrayLengths {
         long first = lengths.length == 0 ? 0 : lengths[0];
         for (long length : lengths) {
             if (length != first) {
-                return new ArrayLengths(lengths.length, RAGGED, BlockList.startsOf(lengths));
+                return new ArrayLengths(lengths.length, RAGGED, new Partition(lengths.length, index -> lengths[index]));
             }
         }
         return uniform(lengths.length, (int) first);
@@ -36,11 +36,11 @@ final class ArrayLengths {
 
     /** Where an array starts. The one after the last starts at the total. */
     long start(int index) {
-        return starts == null ? (long) index * uniform : starts[index];
+        return ragged == null ? (long) index * uniform : ragged.start(index);
     }
 
     int length(int index) {
-        return starts == null ? uniform : (int) (starts[index + 1] - starts[index]);
+        return ragged == null ? uniform : (int) (ragged.start(index + 1) - ragged.start(index));
     }
 
     long total() {
@@ -49,22 +49,15 @@ final class ArrayLengths {
 
     /** The array that holds a position. */
     int indexOf(long position) {
-        if (starts == null) {
-            return count == 1 ? 0 : (int) (position / uniform);
+        if (ragged != null) {
+            return ragged.indexOf(position);
         }
-        int low = 0;
-        for (int high = count - 1; low < high; ) {
-            int middle = (low + high) >>> 1;
-            if (starts[middle + 1] > position) {
-                high = middle;
-            } else {
-                low = middle + 1;
-            }
-        }
-        return low;
+        return count == 1 ? 0 : (int) (position / uniform);
     }
 
     boolean isSameAs(ArrayLengths other) {
-        return count == other.count && uniform == other.uniform && Arrays.equals(starts, other.starts);
+        return count == other.count
+                && uniform == other.uniform
+                && (ragged == null || (other.ragged != null && ragged.isSameAs(other.ragged)));
     }
 }

@@ -34,10 +34,9 @@ public final class BlockList extends Concatenation {
         return new BlockList(new UserData[] {whole}, offsets, starts, joined);
     }
 
-    /** Blocks of these sizes, back to back from the start of a buffer. */
-    public static BlockList cut(UserData whole, long[] sizes) {
-        long[] starts = startsOf(sizes);
-        return cut(whole, Arrays.copyOf(starts, sizes.length), starts);
+    /** Blocks that lie back to back from the start of a buffer. {@code starts} is as {@link #starts()} has it. */
+    public static BlockList backToBack(UserData whole, long[] starts) {
+        return cut(whole, Arrays.copyOf(starts, starts.length - 1), starts);
     }
 
     /** Blocks that lie anywhere. {@code joined} is all of them as one buffer, if they lie back to back in one. */

@@ -47,7 +47,7 @@ final class Contiguous extends UserData {
         WireBuffer packed = storage.packed(type);
         if (packed != null) {
             target.unpack(targetAt, packed, (int) (start + at), (int) bytes);
-        } else if (storage instanceof NestedStorage nested && isWholeValues(at, bytes)) {
+        } else if (storage instanceof NestedStorage nested && storage.element.isWholeValues(at, bytes)) {
             nested.copy(start + at, target, targetAt, bytes, staging, false);
         } else {
             target.copyFrom(this, at, targetAt, bytes, staging);
@@ -59,15 +59,13 @@ final class Contiguous extends UserData {
         WireBuffer packed = storage.packed(type);
         if (packed != null) {
             source.pack(sourceAt, packed, (int) (start + at), (int) bytes);
-        } else if (storage instanceof NestedStorage nested && source instanceof ArrayData && isWholeValues(at, bytes)) {
+        } else if (storage instanceof NestedStorage nested
+                && source instanceof ArrayData
+                && storage.element.isWholeValues(at, bytes)) {
             nested.copy(start + at, source, sourceAt, bytes, staging, true);
         } else {
             super.copyFrom(source, sourceAt, at, bytes, staging);
         }
-    }
-
-    private boolean isWholeValues(long at, long bytes) {
-        return ((at | bytes) & (storage.element.bytes() - 1)) == 0;
     }
 
     @Override

@@ -3,18 +3,18 @@ package org.mpj.internal.datatype;
 /** The values of a {@link NestedBox}. A range that cuts a value takes the general way. */
 final class NestedBoxData extends Scattered {
     private final NestedBox box;
-    private final int shift;
+    private final Primitive type;
 
     NestedBoxData(Storage storage, Layout layout, NestedBox box) {
         super(storage, 0, Layout.of(storage.element), IRREGULAR, layout);
         this.box = box;
-        this.shift = storage.element.shift;
+        this.type = storage.element;
     }
 
     @Override
     public void pack(long at, WireBuffer out, int index, int bytes) {
-        if (isWholeValues(at, bytes)) {
-            box.move(at >> shift, bytes >> shift, out, index, false);
+        if (type.isWholeValues(at, bytes)) {
+            box.move(at >> type.shift, bytes >> type.shift, out, index, false);
         } else {
             super.pack(at, out, index, bytes);
         }
@@ -22,15 +22,11 @@ final class NestedBoxData extends Scattered {
 
     @Override
     public void unpack(long at, WireBuffer in, int index, int bytes) {
-        if (isWholeValues(at, bytes)) {
-            box.move(at >> shift, bytes >> shift, in, index, true);
+        if (type.isWholeValues(at, bytes)) {
+            box.move(at >> type.shift, bytes >> type.shift, in, index, true);
         } else {
             super.unpack(at, in, index, bytes);
         }
-    }
-
-    private boolean isWholeValues(long at, int bytes) {
-        return ((at | bytes) & ((1 << shift) - 1)) == 0;
     }
 
     @Override

@@ -3,7 +3,7 @@ package org.mpj.internal.datatype;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 
-/** A string of bytes, cut into consecutive parts of which none is empty. */
+/** A range of positions from 0 on, cut into consecutive parts. A part may be empty. */
 final class Partition {
     private final long[] starts;
 
@@ -23,10 +23,22 @@ final class Partition {
         return starts[part];
     }
 
-    /** The part that holds a byte. */
+    /** The part that holds a position. */
     int indexOf(long position) {
-        int found = position == 0 ? 0 : Arrays.binarySearch(starts, position);
-        return found >= 0 ? found : -found - 2;
+        int low = 0;
+        for (int high = position < starts[1] ? 0 : starts.length - 2; low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (starts[middle + 1] > position) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return low;
+    }
+
+    boolean isSameAs(Partition other) {
+        return Arrays.equals(starts, other.starts);
     }
 
     /** How many bytes of a part lie before {@code from}. */

@@ -30,6 +30,11 @@ public enum Primitive {
         return 1 << shift;
     }
 
+    /** Whether a range of packed values of this type starts and ends between two values. */
+    boolean isWholeValues(long at, long bytes) {
+        return ((at | bytes) & (bytes() - 1)) == 0;
+    }
+
     /** Throws {@link IllegalArgumentException} if no array can be so long. */
     public Object newArray(long count) {
         if (count > MAX_ARRAY_LENGTH) {

@@ -33,7 +33,7 @@ final class Selection extends UserData {
     public void pack(long at, WireBuffer out, int index, int bytes) {
         int first = (int) (at >> source.type.shift);
         int count = bytes >> source.type.shift;
-        if (cutsValue(at, bytes)) {
+        if (!source.type.isWholeValues(at, bytes)) {
             general().pack(at, out, index, bytes);
         } else if (source.array instanceof double[] a) {
             for (int i = 0; i < count; i++) out.bytes.putDouble(index + 8 * i, a[indices[first + i]]);
@@ -52,7 +52,7 @@ final class Selection extends UserData {
     public void unpack(long at, WireBuffer in, int index, int bytes) {
         int first = (int) (at >> source.type.shift);
         int count = bytes >> source.type.shift;
-        if (cutsValue(at, bytes)) {
+        if (!source.type.isWholeValues(at, bytes)) {
             general().unpack(at, in, index, bytes);
         } else if (source.array instanceof double[] a) {
             for (int i = 0; i < count; i++) a[indices[first + i]] = in.bytes.getDouble(index + 8 * i);
@@ -65,10 +65,6 @@ final class Selection extends UserData {
         } else {
             general().unpack(at, in, index, bytes);
         }
-    }
-
-    private boolean cutsValue(long at, int bytes) {
-        return ((at | bytes) & (source.type.bytes() - 1)) != 0;
     }
 
     /** The same elements, as any other memory's selection is. */

@@ -101,23 +101,23 @@ public abstract class Storage {
 
     /** Packs the bytes from {@code from} on of the run at {@code start}. The range may cut through values. */
     final void read(Primitive type, long start, long from, WireBuffer out, int index, int bytes) {
-        if (((from | bytes) & (type.bytes() - 1)) == 0) {
+        if (type.isWholeValues(from, bytes)) {
             readRun(type, start + from, out, index, bytes);
         } else {
-            moveRagged(type, start, from, out, index, bytes, false);
+            moveCutValues(type, start, from, out, index, bytes, false);
         }
     }
 
     final void write(Primitive type, long start, long from, WireBuffer in, int index, int bytes) {
-        if (((from | bytes) & (type.bytes() - 1)) == 0) {
+        if (type.isWholeValues(from, bytes)) {
             writeRun(type, start + from, in, index, bytes);
         } else {
-            moveRagged(type, start, from, in, index, bytes, true);
+            moveCutValues(type, start, from, in, index, bytes, true);
         }
     }
 
     /** A value that is cut goes through a buffer of its own; to write part of one, the rest is read first. */
-    private void moveRagged(
+    private void moveCutValues(
             Primitive type, long start, long from, WireBuffer packed, int index, int bytes, boolean writing) {
         int size = type.bytes();
         WireBuffer value = WireBuffer.allocate(size);
