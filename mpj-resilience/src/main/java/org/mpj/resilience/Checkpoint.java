@@ -16,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 import org.mpj.Buf;
 import org.mpj.MpjException;
 import org.mpj.Op;
-import org.mpj.internal.access.Handles;
-import org.mpj.internal.comm.Recovery;
-import org.mpj.internal.datatype.Data;
 import org.mpj.resilience.CheckpointDirectory.Entry;
 import org.slf4j.LoggerFactory;
 
@@ -36,6 +33,9 @@ public final class Checkpoint {
     private final RunIdentity run;
     private final RankFile files;
 
+    /** Tells the launcher that the job has made progress. */
+    private final Runnable onProgress;
+
     /** The name of the last checkpoint; empty if there is none. */
     private String latest = "";
 
@@ -51,12 +51,13 @@ public final class Checkpoint {
     /** Freeing a large file takes about as long as writing it, so the program goes on while rank 0 removes the checkpoint before. */
     private CompletableFuture<Void> removal = CompletableFuture.completedFuture(null);
 
-    Checkpoint(FileSteps steps, CheckpointDirectory directory, RunIdentity run, RankFile files) {
+    Checkpoint(FileSteps steps, CheckpointDirectory directory, RunIdentity run, RankFile files, Runnable onProgress) {
         this.steps = steps;
         this.rank = steps.comm.rank();
         this.directory = directory;
         this.run = run;
         this.files = files;
+        this.onProgress = onProgress;
     }
 
     /** Collective. Throws unless the directory has no checkpoint, or one of this run. */
@@ -104,7 +105,7 @@ public final class Checkpoint {
         Path file = directory.file(latest, rank);
         refusal = steps.tryOnAll(RESTORE, () -> {
                     checkBuffers(ownHeader(latest).buffers(), shapes(state));
-                    data(state).forEach(Data::writable);
+                    RankFile.requireWritable(List.of(state));
                     files.read(file, null);
                 })
                 .orElse(null);
@@ -112,7 +113,7 @@ public final class Checkpoint {
             throw refusal;
         }
         steps.onAll(RESTORE, () -> {
-            checksum = OptionalInt.of(files.read(file, data(state)));
+            checksum = OptionalInt.of(files.read(file, List.of(state)));
             if (rank == 0) {
                 directory.sync();
                 removeOlder(latest, superseded);
@@ -161,7 +162,7 @@ public final class Checkpoint {
     private int write(String name, Buf<?>[] state) throws IOException {
         Path file = directory.partialFile(name, rank);
         try {
-            return files.write(file, new RankFile.Header(name, rank, run, shapes(state)), data(state));
+            return files.write(file, new RankFile.Header(name, rank, run, shapes(state)), List.of(state));
         } catch (IOException e) {
             throw new IOException("cannot write " + file + ": " + e, e);
         }
@@ -199,7 +200,7 @@ public final class Checkpoint {
         boolean changed = !checksum.equals(OptionalInt.of(saved));
         checksum = OptionalInt.of(saved);
         if (steps.comm.allreduce(changed, Op.LOR) && rank == 0) {
-            Recovery.of(Handles.state(steps.comm)).checkpointed();
+            onProgress.run();
         }
     }
 
@@ -242,9 +243,5 @@ public final class Checkpoint {
         return Stream.of(state)
                 .map(buffer -> BufferShape.of(requireNonNull(buffer, "a buffer is null")))
                 .toList();
-    }
-
-    private static List<Data> data(Buf<?>[] state) {
-        return Stream.of(state).<Data>map(Handles::data).toList();
     }
 }

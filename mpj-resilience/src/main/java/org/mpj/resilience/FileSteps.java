@@ -1,13 +1,13 @@
 package org.mpj.resilience;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.util.Optional;
 import org.mpj.Codec;
 import org.mpj.Communicator;
 import org.mpj.MpjException;
-import org.mpj.internal.access.Handles;
-import org.mpj.internal.comm.CommState;
-import org.mpj.internal.comm.Problems;
+import org.mpj.Op;
 
 /** Runs work on files in step on all ranks, so that one rank's failure is thrown by all. */
 final class FileSteps {
@@ -20,11 +20,9 @@ final class FileSteps {
     }
 
     final Communicator comm;
-    private final CommState state;
 
     FileSteps(Communicator comm) {
         this.comm = comm;
-        this.state = Handles.state(comm);
     }
 
     /** Collective. Throws an {@link MpjException} on every rank if the action has thrown on any. */
@@ -43,11 +41,12 @@ final class FileSteps {
         } catch (IOException | RuntimeException e) {
             own = e;
         }
-        String problem = Problems.firstProblem(
-                state, own == null ? null : "rank " + comm.rank() + ": " + call + ": " + describe(own));
-        if (problem == null) {
+        int firstFailed = comm.allreduce(own == null ? comm.size() : comm.rank(), Op.MIN);
+        if (firstFailed == comm.size()) {
             return Optional.empty();
         }
+        String problem =
+                bcast(own == null ? "" : "rank " + comm.rank() + ": " + call + ": " + describe(own), firstFailed);
         return Optional.of(own == null ? new MpjException(problem) : new MpjException(problem, own));
     }
 
@@ -60,7 +59,12 @@ final class FileSteps {
     String askFirst(String call, Query query) {
         String[] answer = {""};
         onFirst(call, () -> answer[0] = query.get());
-        return comm.objects(Codec.utf8()).bcast(answer[0], 0);
+        return bcast(answer[0], 0);
+    }
+
+    /** {@link Codec#utf8()} would refuse an unpaired surrogate, which a message may quote from the program's arguments. */
+    private String bcast(String text, int root) {
+        return new String(comm.objects(Codec.bytes()).bcast(text.getBytes(UTF_8), root), UTF_8);
     }
 
     /** The JDK's exceptions on files often have only a path as their message. */

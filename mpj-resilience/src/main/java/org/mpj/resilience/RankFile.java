@@ -18,6 +18,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
+import org.mpj.Buf;
+import org.mpj.internal.access.Handles;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.WireBuffer;
 
@@ -54,11 +56,12 @@ final class RankFile {
             new WireBuffer(ByteBuffer.allocateDirect(CHUNK_BYTES).order(ByteOrder.LITTLE_ENDIAN));
 
     /** Makes a new file, and returns the checksum of its data once all of it is on the disk. */
-    int write(Path file, Header header, List<Data> state) throws IOException {
+    int write(Path file, Header header, List<Buf<?>> state) throws IOException {
         CRC32C checksum = new CRC32C();
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
             writeFully(channel, encode(header));
-            for (Data data : state) {
+            for (Buf<?> buffer : state) {
+                Data data = Handles.data(buffer);
                 for (long at = 0; at < data.bytes(); at += CHUNK_BYTES) {
                     int length = (int) Math.min(CHUNK_BYTES, data.bytes() - at);
                     data.pack(at, chunk, 0, length);
@@ -72,6 +75,11 @@ final class RankFile {
         return (int) checksum.getValue();
     }
 
+    /** Throws unless {@link #read} can fill these buffers. */
+    static void requireWritable(List<Buf<?>> state) {
+        state.forEach(buffer -> Handles.data(buffer).writable());
+    }
+
     Header readHeader(Path file) throws IOException {
         try (FileChannel channel = open(file)) {
             return readHeader(file, channel);
@@ -83,7 +91,7 @@ final class RankFile {
      *
      * @throws DamagedException if the checksum is wrong; any buffers have been written by then
      */
-    int read(Path file, @Nullable List<Data> state) throws IOException {
+    int read(Path file, @Nullable List<Buf<?>> state) throws IOException {
         CRC32C checksum = new CRC32C();
         try (FileChannel channel = open(file)) {
             List<BufferShape> buffers = readHeader(file, channel).buffers();
@@ -92,7 +100,7 @@ final class RankFile {
                     int length = (int) Math.min(CHUNK_BYTES, buffers.get(i).bytes() - at);
                     checksum.update(readFully(file, channel, chunk.bytes.slice(0, length)));
                     if (state != null) {
-                        state.get(i).unpack(at, chunk, 0, length);
+                        Handles.data(state.get(i)).unpack(at, chunk, 0, length);
                     }
                 }
             }

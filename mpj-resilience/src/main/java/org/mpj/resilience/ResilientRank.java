@@ -114,8 +114,12 @@ final class ResilientRank {
         own.setName("checkpoint");
         checkCommands(own);
         FileSteps steps = new FileSteps(own);
-        Checkpoint checkpoint =
-                new Checkpoint(steps, directory, new RunIdentity(own.size(), earlierJobs, membership.command()), files);
+        Checkpoint checkpoint = new Checkpoint(
+                steps,
+                directory,
+                new RunIdentity(own.size(), earlierJobs, membership.command()),
+                files,
+                recovery::checkpointed);
         claimDirectory(steps, checkpoint);
         checkpoint.open(CALL);
         try {

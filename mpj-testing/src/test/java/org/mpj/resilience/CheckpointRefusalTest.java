@@ -20,7 +20,6 @@ import org.mpj.Buf;
 import org.mpj.Communicator;
 import org.mpj.Datatype;
 import org.mpj.MpjException;
-import org.mpj.internal.access.Handles;
 import org.mpj.testing.TestJob;
 
 /** The checkpoint of another run is refused with the difference, and left as it is. */
@@ -55,7 +54,7 @@ class CheckpointRefusalTest {
                 file,
                 new RankFile.Header(
                         old.checkpoint(), rank, new RunIdentity(2, earlierJobs, List.of(command)), old.buffers()),
-                List.of(Handles.data(Buf.of(new int[2]))));
+                List.of(Buf.of(new int[2])));
     }
 
     @ParameterizedTest

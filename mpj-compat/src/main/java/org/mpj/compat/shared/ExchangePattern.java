@@ -21,7 +21,8 @@ public record ExchangePattern(String name, boolean allHearEachSender, Collective
 
     public static final ExchangePattern ALLGATHER =
             new ExchangePattern("allgather", true, Collective.ALLGATHER, Collective.ALLGATHERV, 0);
-    public static final ExchangePattern ALLTOALL = new ExchangePattern("alltoall", true, Collective.ALLTOALL, Collective.ALLTOALLV, 0);
+    public static final ExchangePattern ALLTOALL =
+            new ExchangePattern("alltoall", true, Collective.ALLTOALL, Collective.ALLTOALLV, 0);
 
     public static ExchangePattern bcast(int root) {
         return new ExchangePattern("bcast", true, Collective.BCAST, Collective.BCAST, root);
