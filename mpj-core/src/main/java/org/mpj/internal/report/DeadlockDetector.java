@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Decides from surveys of all ranks whether a job is deadlocked. The ranks of one survey are not seen at one moment. But
@@ -23,7 +22,10 @@ public final class DeadlockDetector {
     /** One more than the proof needs: a thread that has been woken looks stuck until it gets a core. */
     private static final int SURVEYS = 3;
 
-    private final Set<String> members = ConcurrentHashMap.newKeySet();
+    /** A job may spawn for ever. To forget a rank that has left can hide a deadlock, but never makes one up. */
+    private static final int MEMBERS_KEPT = 1 << 16;
+
+    private final RecentSet<String> members = new RecentSet<>(MEMBERS_KEPT);
     private Map<RankId, RankSnapshot> last = Map.of();
     private int alike;
 
@@ -50,7 +52,7 @@ public final class DeadlockDetector {
         Set<String> present = new HashSet<>();
         Map<List<String>, Long> inFlight = new HashMap<>();
         for (RankSnapshot rank : ranks) {
-            if (rank.state() == RankSnapshot.State.BUSY || !members.containsAll(rank.foreigners())) {
+            if (rank.state() == RankSnapshot.State.BUSY) {
                 return false;
             }
             if (rank.state() == RankSnapshot.State.STUCK) {
@@ -61,8 +63,12 @@ public final class DeadlockDetector {
                 inFlight.merge(List.of(link.peer(), rank.id()), -link.received(), Long::sum);
             }
         }
-        // A link to a process that is gone has yet to end, which is news as well.
+        // A process outside the job may yet send. A link to a process that is gone has yet to end, which can wake a
+        // rank too.
         return !present.isEmpty()
+                && ranks.stream()
+                        .flatMap(rank -> rank.foreigners().stream())
+                        .allMatch(id -> present.contains(id) || members.contains(id))
                 && inFlight.keySet().stream().allMatch(present::containsAll)
                 && inFlight.values().stream().allMatch(frames -> frames == 0);
     }

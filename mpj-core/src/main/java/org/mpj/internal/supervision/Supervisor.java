@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.report.RankId;
+import org.mpj.internal.report.RecentSet;
 import org.mpj.spi.Contact;
 
 /**
@@ -23,6 +24,12 @@ import org.mpj.spi.Contact;
 public final class Supervisor {
     /** A revocation is remembered so that it is passed on only once. A repeat does no harm, so old ones may be forgotten. */
     private static final int REVOCATIONS_KEPT = 4096;
+
+    /**
+     * How many of the ranks that have left are remembered, since a job may spawn for ever. A communicator with a member that left
+     * earlier than all of those counts as not supervised.
+     */
+    static final int DEPARTURES_KEPT = 1 << 16;
 
     /** Whoever runs the ranks. */
     public interface Launcher {
@@ -40,10 +47,13 @@ public final class Supervisor {
     private final Map<UUID, RankId> rankOfProcess = new LinkedHashMap<>();
     private final Map<RankId, UUID> processOfRank = new HashMap<>();
 
-    private final Set<UUID> everJoined = new HashSet<>();
+    // A communicator may still have these as members. The ranks remember every death too.
+    private final Set<UUID> deadProcesses = new HashSet<>();
+    private final RecentSet<UUID> leftProcesses = new RecentSet<>(DEPARTURES_KEPT);
+
     private final Map<RankId, String> essentialRoles = new HashMap<>();
     private final Map<Integer, Restarts> restartsByWorld = new HashMap<>();
-    private final Set<MemberContext> revoked = new HashSet<>();
+    private final RecentSet<MemberContext> revoked = new RecentSet<>(REVOCATIONS_KEPT);
     private @Nullable Agreements agreements;
     private boolean tolerant;
 
@@ -51,7 +61,7 @@ public final class Supervisor {
     private boolean finishing;
 
     /** The ranks that have left the job, and have not died since. */
-    private final Set<RankId> leftRanks = new HashSet<>();
+    private final RecentSet<RankId> leftRanks = new RecentSet<>(DEPARTURES_KEPT);
 
     public Supervisor(Launcher launcher) {
         this.launcher = launcher;
@@ -69,7 +79,6 @@ public final class Supervisor {
             UUID id = contacts.get(rank).id();
             rankOfProcess.put(id, new RankId(world, rank));
             processOfRank.put(new RankId(world, rank), id);
-            everJoined.add(id);
         }
         if (restartsByWorld.containsKey(world)) {
             restarts(world).met();
@@ -81,6 +90,7 @@ public final class Supervisor {
         UUID id = processOfRank.remove(rank);
         if (id != null) {
             leftRanks.add(rank);
+            leftProcesses.add(id);
             rankOfProcess.remove(id);
             if (agreements != null) {
                 agreements.remove(List.of(id));
@@ -112,7 +122,7 @@ public final class Supervisor {
             essentialRoles.remove(from);
             reply(from, true);
         } else if (message instanceof ToSupervisor.AreSupervised question) {
-            reply(from, everJoined.containsAll(question.processes()));
+            reply(from, question.processes().stream().allMatch(this::hasJoined));
         } else if (message instanceof ToSupervisor.Ping) {
             reply(from, true);
         } else if (message instanceof ToSupervisor.Revoke revoke) {
@@ -128,14 +138,16 @@ public final class Supervisor {
         }
     }
 
+    private boolean hasJoined(UUID process) {
+        return rankOfProcess.containsKey(process) || deadProcesses.contains(process) || leftProcesses.contains(process);
+    }
+
     private void reply(RankId to, boolean yes) {
         launcher.tell(List.of(to), new FromSupervisor.Reply(yes));
     }
 
     private void revoke(ToSupervisor.Revoke revoke) {
-        if (revoked.size() == REVOCATIONS_KEPT) {
-            revoked.clear();
-        }
+
         if (revoked.add(revoke.members().get(0))) {
             for (MemberContext member : revoke.members()) {
                 tell(List.of(member.process()), new FromSupervisor.Revoked(member.context(), revoke.reason()));
@@ -213,6 +225,7 @@ public final class Supervisor {
                 .filter(Objects::nonNull)
                 .toList();
         processes.forEach(rankOfProcess::remove);
+        deadProcesses.addAll(processes);
         return processes;
     }
 

@@ -246,6 +246,28 @@ class SupervisorTest implements Supervisor.Launcher {
     }
 
     @Test
+    void aJobThatSpawnsForEverForgetsOnlyTheRanksThatLeftLongAgo() {
+        tolerate(0, "");
+        lose(2);
+        supervisor.left(rank(1));
+        List<Contact> spawned = contacts(Supervisor.DEPARTURES_KEPT);
+        for (int world = 1; world <= spawned.size(); world++) {
+            supervisor.met(world, List.of(spawned.get(world - 1)));
+            supervisor.left(new RankId(world, 0));
+        }
+
+        UUID alive = ends.get(0).process();
+        UUID leftFirst = ends.get(1).process();
+        UUID dead = ends.get(2).process();
+        supervisor.take(
+                rank(0),
+                new ToSupervisor.AreSupervised(
+                        List.of(alive, dead, spawned.get(0).id())));
+        supervisor.take(rank(0), new ToSupervisor.AreSupervised(List.of(alive, leftFirst)));
+        assertThat(heard(0)).containsExactly(died(2), new Reply(true), new Reply(false));
+    }
+
+    @Test
     void aBrokenLinkExcludesOneEndButNoEssentialRank() {
         reportUnreachable(1, 2);
         assertThat(excluded).as("while failures are not tolerated").isEmpty();
