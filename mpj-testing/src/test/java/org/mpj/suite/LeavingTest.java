@@ -143,7 +143,7 @@ class LeavingTest {
                     }
                 }))
                 .isInstanceOf(DeadlockException.class)
-                .hasMessageContainingAll("rank 0: recv(source ANY_SOURCE, tag 0)", "ranks 1-2: has left the job");
+                .hasMessageContainingAll("rank 0: recv(source ANY_SOURCE, tag 0)", "ranks 1-2: have left the job");
     }
 
     /** No rank can know of that pool. It waits until the library has had several looks at the lone receive. */

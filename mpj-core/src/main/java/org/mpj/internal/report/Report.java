@@ -26,6 +26,16 @@ public final class Report {
     private static final int MOST_IN_CYCLE = 8;
     private static final int MOST_LINES = 30;
 
+    /** How a rank's line may begin, and the same for several ranks. Any other line begins with a call or a message. */
+    private static final Map<String, String> PLURALS = Map.of(
+            "is ", "are ",
+            "has ", "have ",
+            "holds ", "hold ",
+            "runs ", "run ",
+            "waits ", "wait ",
+            "sleeps, or waits ", "sleep, or wait ",
+            "does not answer; it ", "do not answer; they ");
+
     private record Entry(RankId who, ReportLine line) {}
 
     private record Folded(List<RankId> who, String text) {}
@@ -58,7 +68,8 @@ public final class Report {
                 .sorted(Comparator.comparing(folded -> folded.who.get(0)))
                 .map(folded -> "  "
                         + Ranks.describe(folded.who.stream().map(RankId::rank).toList())
-                        + Ranks.ofWorld(folded.who.get(0).world()) + ": " + folded.text)
+                        + Ranks.ofWorld(folded.who.get(0).world()) + ": "
+                        + (folded.who.size() == 1 ? folded.text : plural(folded.text)))
                 .toList();
         return lines.size() <= MOST_LINES
                 ? lines
@@ -66,6 +77,15 @@ public final class Report {
                                 lines.stream().limit(MOST_LINES),
                                 Stream.of("  and " + (lines.size() - MOST_LINES) + " more lines"))
                         .toList();
+    }
+
+    private static String plural(String line) {
+        for (Map.Entry<String, String> start : PLURALS.entrySet()) {
+            if (line.startsWith(start.getKey())) {
+                return start.getValue() + line.substring(start.getKey().length());
+            }
+        }
+        return line;
     }
 
     /** Names the peers by number, or else as seen from the rank, or else for the first few only. */
