@@ -6,7 +6,7 @@ package mpi;
  * over those of the other blocks.
  */
 record Bounds(long lower, long upper, int alignment, Kind kind) {
-    /** Among the blocks of a datatype, only those of the last kind that occurs count. */
+    /** Where bounds come from, in rising priority. Among the blocks of a datatype, only those of the highest kind count. */
     enum Kind {
         NONE,
         OF_DATA,

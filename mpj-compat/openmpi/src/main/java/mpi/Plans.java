@@ -15,8 +15,8 @@ import org.mpj.compat.shared.ExchangePattern;
 import org.mpj.topology.Topology;
 
 /**
- * The collectives of one communicator, each written once for both forms. The methods that take fewer buffers are MPI's
- * "in place".
+ * The collectives of one communicator, bound to their arguments, so that the blocking and the nonblocking call share each. The
+ * methods that take fewer buffers are MPI's "in place".
  */
 final class Plans {
     /** A barrier or a reduction, with its arguments. */
@@ -81,7 +81,7 @@ final class Plans {
         }
     }
 
-    /** The arrays may be longer than there are peers. */
+    /** A count and a displacement for each peer, as in {@code gatherv}. The arrays may be longer than there are peers. */
     @SuppressWarnings("ArrayRecordComponent") // it is never compared
     private record DisplacedBlocks(
             @Nullable Object buffer, int[] counts, int[] displacements, IntFunction<Datatype> types, boolean inBytes)

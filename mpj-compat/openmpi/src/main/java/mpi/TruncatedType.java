@@ -10,7 +10,10 @@ import org.mpj.internal.access.Handles;
 import org.mpj.internal.datatype.Layout;
 import org.mpj.internal.datatype.Primitive;
 
-/** Makes a datatype of the first values of another's items. MPI lets a transfer end within an item, but a window takes whole items. */
+/**
+ * Makes a datatype that covers only the first bytes of another's items. MPI lets a transfer end within an item, but a window
+ * takes whole items.
+ */
 final class TruncatedType {
     private static final List<Datatype<?>> BASIC = List.of(
             Datatype.BYTE,

@@ -39,10 +39,13 @@ public final class Checkpoint {
     /** The name of the last checkpoint; empty if there is none. */
     private String latest = "";
 
-    /** On rank 0, the whole checkpoints before the last: a kill may cut a save short after its rename. They go once the last is restored. */
+    /**
+     * On rank 0: older whole checkpoints, which a job that was killed during a save has left. They are removed once the last is
+     * restored.
+     */
     private List<Entry> superseded = List.of();
 
-    /** That of this rank's data in the last checkpoint, if this run of the body has restored or saved it. */
+    /** The checksum of this rank's data in the last checkpoint, if this run of the body has restored or saved it. */
     private OptionalInt checksum = OptionalInt.empty();
 
     /** Why the last checkpoint could not be restored; or null. It is then left as it is. */
@@ -81,7 +84,10 @@ public final class Checkpoint {
                 .toList();
     }
 
-    /** Collective. Rank 0 gets a listing of the directory, once all ranks have answered it since. The others get an empty one. */
+    /**
+     * Collective. Rank 0 lists the directory, and the others get an empty list. The barrier shows that rank 0 was still in the
+     * job after it had listed, as {@link CheckpointDirectory} requires before a removal.
+     */
     List<Entry> listOnFirst(String call) {
         List<Entry> entries = new ArrayList<>();
         steps.onFirst(call, () -> entries.addAll(directory.entries()));

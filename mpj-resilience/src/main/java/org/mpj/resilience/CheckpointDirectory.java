@@ -20,16 +20,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The checkpoints in a directory. Each is a directory of its own, with a {@link RankFile} for each rank. Only one rank changes the
- * directories.
+ * The checkpoints in a directory. Each is a directory of its own, with a {@link RankFile} for each rank. Only one rank changes
+ * the directories.
  *
- * <p>A checkpoint is written under a name that ends in {@code .partial}, and one rename makes it count. It is renamed again before its files
- * are deleted. So a checkpoint that has its plain name is whole, whenever the job is killed. No name is used twice, so a host's NFS cache
- * has nothing stale under it. Discarding a partial checkpoint begins with a rename too, which stops a rank that was declared dead and still runs
- * from completing it.
+ * <p>A checkpoint is written under a name that ends in {@code .partial}, and one rename commits it. It is renamed again before
+ * its files are deleted. So a checkpoint that has its plain name is whole, whenever the job is killed. No name is used twice,
+ * so a host's NFS cache has nothing stale under it.
  *
- * <p>Such a rank may also wake when the directory belongs to a later attempt, or to a later job. So a rank removes only the entries of a
- * listing, and only after another rank has answered it since that listing.
+ * <p>A rank that was declared dead may still be running. It cannot commit a checkpoint that the others have discarded, since
+ * discarding begins with a rename. It must not remove the checkpoints of a later attempt or job either. So a rank first lists
+ * the entries, then hears from another rank, which shows that it is still in the job, and then removes only what it has listed.
  */
 final class CheckpointDirectory {
     private static final String PARTIAL = ".partial";
@@ -103,7 +103,7 @@ final class CheckpointDirectory {
         return name;
     }
 
-    /** Makes a checkpoint count, whose files are all on the disk. */
+    /** Commits a partial checkpoint whose files are all on the disk. */
     void commit(String checkpoint) throws IOException {
         sync(path.resolve(checkpoint + PARTIAL));
         rename(checkpoint + PARTIAL, checkpoint);
@@ -115,7 +115,10 @@ final class CheckpointDirectory {
         sync(path);
     }
 
-    /** It removes the oldest first, so that a kill leaves the last. It spares a partial one that has been committed since it was listed. */
+    /**
+     * Removes the oldest first, so that a kill leaves the newest. A partial checkpoint that has been committed since it was
+     * listed stays.
+     */
     void remove(List<Entry> listed) throws IOException {
         for (Entry entry : listed) {
             remove(entry.name, entry.suffix);

@@ -24,9 +24,10 @@ import org.mpj.Request;
 /**
  * Rank 0's part in one call of a {@link TaskPool}: it gives a batch to each thread that is free, and delivers the results.
  *
- * <p>A task is in one batch at a time, and nothing more is read from a lost rank, so each result is delivered once. The tasks of a lost
- * rank run again as <em>retries</em>. A rank runs one of those at a time, and on its last try nothing else, so that further deaths show which task is to blame. A death of rank 0 would
- * end the job, so it runs them only when no other rank and no other task is left.
+ * <p>A task is in one batch at a time, and nothing more is read from a lost rank, so each result is delivered once. The tasks
+ * of a lost rank run again as <em>retries</em>. So that further deaths show which task is to blame, a rank runs one retry at a
+ * time, and runs nothing else during a task's last try. The death of rank 0 would end the job, so rank 0 runs retries only when
+ * no other rank and no other task is left.
  */
 final class Dealer<T, R> {
     static final int MOST_DEATHS = 3;
@@ -61,7 +62,7 @@ final class Dealer<T, R> {
 
         boolean lost;
 
-        /** How many workers have died with the task that it retries; 0 if it retries none. */
+        /** How many workers have died with the task that this one is retrying; 0 if it is retrying none. */
         int retryDeaths;
 
         Worker(int rank) {
@@ -77,7 +78,7 @@ final class Dealer<T, R> {
     private final ProgressReport progress;
     private final List<Worker<T>> workers = new ArrayList<>();
 
-    /** By rank. That of a lost rank stays failed and reported. */
+    /** By rank. A lost rank's receive stays here, failed; {@code awaitSome} passes over it once the failure has been reported. */
     private final List<ObjectRequest<PoolMessage>> receives = new ArrayList<>();
 
     /** A worker stands here once for each of its threads that is free. */
@@ -255,7 +256,7 @@ final class Dealer<T, R> {
         try {
             receives.get(worker.rank).await(); // which reports it
         } catch (PeerFailedException e) {
-            // as its request has said
+            // The caller has seen that it has failed.
         }
         worker.lost = true;
         draining = draining == worker ? null : draining;

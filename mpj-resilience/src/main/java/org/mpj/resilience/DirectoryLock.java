@@ -75,8 +75,8 @@ final class DirectoryLock implements AutoCloseable {
         try {
             List<String> names = CheckpointDirectory.list(directory);
             if (!names.contains(own.name)) {
-                throw inUse(
-                        directory, "it has started at the same moment"); // and removed the file before it was locked
+                // Another job has removed this one's file before it was locked.
+                throw inUse(directory, "it has started at the same moment");
             }
             for (String other : names) {
                 if (NAME.matcher(other).matches() && !other.equals(own.name) && !removeIfUnlocked(directory, other)) {

@@ -64,7 +64,7 @@ final class PendingTasks<T> {
         return batch;
     }
 
-    /** It stops after the time of a batch, so that a slow source does not leave the workers idle. */
+    /** Reading stops after the time of a batch, so that a slow source does not leave the workers idle. */
     private void readAhead(long wanted) throws IOException {
         long start = System.nanoTime();
         while (waiting.size() < wanted && waitingBytes < MOST_BYTES_AHEAD && source.hasNext()) {

@@ -33,7 +33,7 @@ final class RankFile {
     private static final int PREAMBLE_BYTES = MAGIC.length + 2 * Integer.BYTES;
     private static final int MAX_HEADER_BYTES = 64 << 20;
 
-    /** It stays in the processor's cache between the packing, the checksum and the copy into the kernel. */
+    /** A chunk stays in the processor's cache between the packing, the checksum and the copy into the kernel. */
     private static final int CHUNK_BYTES = 256 << 10;
 
     /** @param checkpoint its name, so that files of different checkpoints cannot pass as one */

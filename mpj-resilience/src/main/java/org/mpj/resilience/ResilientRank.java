@@ -131,7 +131,7 @@ final class ResilientRank {
             List<Entry> entries = checkpoint.listOnFirst(CALL); // which also waits until all bodies have ended
             steps.onFirst(CALL, () -> cleanUp(checkpoint, entries));
         } else {
-            own.agree(true); // that all bodies have ended, so whoever dies from now on takes no work along
+            own.agree(true); // all bodies have ended, so a death from now on loses no work
             recovery.disableRestarts(CALL);
             cleanUpDespiteDeaths(own, checkpoint);
         }

@@ -97,11 +97,8 @@ final class Workers<T, R> {
                     order = nextOrder()) {
                 if (order.kind() == PoolMessage.Kind.RETRY) {
                     PoolMessage started = new PoolMessage(PoolMessage.Kind.STARTED, order.batch(), 0, List.of());
-                    messages.send(
-                            started,
-                            0,
-                            PoolMessage.TO_DEALER_TAG,
-                            SendMode.SYNCHRONOUS); // so that the dealer has it even if the task kills this rank
+                    // Synchronous, so that the dealer has it even if the task kills this rank.
+                    messages.send(started, 0, PoolMessage.TO_DEALER_TAG, SendMode.SYNCHRONOUS);
                 }
                 tellDealer(run(order));
             }
@@ -118,7 +115,10 @@ final class Workers<T, R> {
         return messages.recv(0, PoolMessage.TO_WORKER_TAG).value();
     }
 
-    /** A task may have left the flag set. An interrupt from {@link #abortCall} is not lost, since that notes its cause first. */
+    /**
+     * Clears an interrupt that a task has left, and returns whether the call is aborted. {@link #abortCall} sets its cause
+     * before it interrupts, so no abort is missed.
+     */
     private boolean clearInterruptAndCheckAbort() {
         Thread.interrupted();
         return abortCause.get() != null;

@@ -8,7 +8,10 @@ import org.mpj.MpjException;
 import org.mpj.internal.job.InProcessJob;
 import org.opentest4j.AssertionFailedError;
 
-/** Makes a job's failure the test's. It keeps its type and its stack, and says which rank of which job it is from. */
+/**
+ * Turns a job's failure into the exception that the test throws. That keeps the type and the stack trace, and says which rank
+ * of which job has failed.
+ */
 final class FailureTranslator {
     /** For an exception whose message cannot be changed. */
     private static final class ThrownBy extends Exception {

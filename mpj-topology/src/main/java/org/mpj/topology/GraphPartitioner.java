@@ -10,8 +10,9 @@ import java.util.stream.IntStream;
 import org.mpj.Comm;
 
 /**
- * Places a weighted graph on hosts. It grows each host's part along the heaviest edges, and improves both that placement
- * and the present one by swapping pairs of nodes. The lighter wins, so the result is never worse than what it was given.
+ * Places a weighted graph on hosts. It grows each host's part along the heaviest edges, and improves both that placement and
+ * the present one by swapping pairs of nodes. It returns the one with less weight between hosts, so the result is never worse
+ * than the present one.
  */
 final class GraphPartitioner {
     private static final int UNPLACED = -1;

@@ -169,8 +169,9 @@ final class Halo extends Concatenation {
     }
 
     /**
-     * Tiles get smaller along an axis. So if one is too thin for the halo, all before it are at most as thin as the halo. A rank with such a
-     * tile hears from its upper neighbour before it sends, which carries the failure to every rank.
+     * Plans the exchange. A rank whose tile is exactly as thin as the halo receives from its upper neighbour before it sends.
+     * Tiles only get smaller along an axis, so that neighbour's may be too thin, and its failure then passes down the axis to
+     * every rank.
      */
     static void plan(Steps unchecked, int[] neighbors) {
         for (int axis = neighbors.length / 2 - 1; axis >= 0; axis--) {

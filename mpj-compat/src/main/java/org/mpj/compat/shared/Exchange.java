@@ -18,8 +18,9 @@ import org.mpj.internal.datatype.Signature;
 import org.mpj.internal.datatype.UserData;
 
 /**
- * One rank's part in a collective that moves data, on the old libraries' terms: a receiver may name more room than is sent,
- * and its rooms may overlap. The library's collectives allow neither, so it takes three steps.
+ * One rank's part in a collective that moves data, on the old libraries' terms. A <em>room</em> is the memory that a receiver
+ * names for one block. It may be longer than the block, and rooms may overlap. The library's collectives allow neither, so an
+ * exchange takes three steps.
  *
  * <ol>
  *   <li>The {@link Headers} tell each receiver the true lengths, and carry short blocks.

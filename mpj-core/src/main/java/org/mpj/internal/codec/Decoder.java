@@ -3,7 +3,7 @@ package org.mpj.internal.codec;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
-/** A codec's way from bytes to objects, for the packages below the public one. */
+/** The decoding half of a {@code Codec}, for the packages below the public one. */
 public interface Decoder<T> {
     T decode(ByteBuffer bytes) throws IOException;
 }

@@ -13,8 +13,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A type in which each variable and wildcard has been replaced with its argument, or else with its upper bound. It is no record,
- * since the first call of a record's {@code hashCode} takes longer than all else that a first codec needs.
+ * A type in which each variable and wildcard has been replaced with its argument, or else with its upper bound. It is not a
+ * record, since linking a record's {@code hashCode} takes longer than all the rest of making a first codec.
  */
 final class ResolvedType {
     private static final ResolvedType UNKNOWN = new ResolvedType(Object.class, List.of());

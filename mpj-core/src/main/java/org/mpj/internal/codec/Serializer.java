@@ -8,7 +8,10 @@ abstract class Serializer {
     /** How many records and containers may lie within each other. So many fit a default stack, also in the interpreter. */
     static final int MAX_DEPTH = 1000;
 
-    /** What a map's key counts for. To compare two maps takes twice as long with each map that lies within a key. */
+    /**
+     * How many levels of {@link #MAX_DEPTH} a map's key uses up. Comparing two maps takes twice as long with each map that lies
+     * within a key.
+     */
     static final int KEY_DEPTH = 60;
 
     /** What every value is an instance of. */

@@ -53,7 +53,10 @@ final class Aliasing {
         return memory instanceof Buffer buffer && buffer.isDirect();
     }
 
-    /** Whether a storage that may hide its array could be a view of another. One hides it if it is read-only, or a typed view of bytes. */
+    /**
+     * Whether a storage could be a view of the memory at a location. The JDK hides the array behind a read-only buffer, and
+     * behind a typed view of a byte buffer.
+     */
     private static boolean mayLieIn(Storage storage, Location other) {
         return other.memory() instanceof byte[] || !isFlatArray(other.memory()) || storage.readOnly();
     }

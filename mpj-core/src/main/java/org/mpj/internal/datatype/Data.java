@@ -80,7 +80,7 @@ public abstract class Data {
         target.copyFrom(this, at, targetAt, bytes, staging);
     }
 
-    /** The second half of {@link #copyTo}, for when the source knows no better way than to be read. */
+    /** Copies a range of other data into this. {@link #copyTo} calls it when the source has no faster way of its own. */
     protected void copyFrom(Data source, long sourceAt, long at, long bytes, Staging staging) {
         staging.copy(source, sourceAt, this, at, bytes);
     }

@@ -7,7 +7,10 @@ import java.nio.Buffer;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** What only {@code MemorySegment} tells of a direct buffer. That class exists from Java 22 on, so it is called by reflection. */
+/**
+ * The address and the arena of a direct buffer, which {@code MemorySegment} tells. That class exists from Java 22 on, so it is
+ * called by reflection.
+ */
 public final class DirectBuffers {
     private static final int FIRST_WITH_SEGMENTS = 22;
 
@@ -19,7 +22,7 @@ public final class DirectBuffers {
         return address.isEmpty() ? Location.HIDDEN_ADDRESS : Location.ofAddress(address.getAsLong());
     }
 
-    /** On the terms of {@link #locationOf}. */
+    /** Empty if the JDK does not tell; see {@link #locationOf}. */
     public static OptionalLong addressOf(Buffer whole) {
         MethodHandle reader = Addresses.READER;
         return reader == null ? OptionalLong.empty() : OptionalLong.of((long) call(reader, whole));

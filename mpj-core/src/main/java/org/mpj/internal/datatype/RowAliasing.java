@@ -10,9 +10,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out whether data lies in a row by two ways: through two indices of a nested array, through two nested arrays, or through
- * one and the row itself. If not, {@link Aliasing} is right to take each nested array for a memory of its own. Rows change between
- * calls, so no answer is kept.
+ * Finds out whether data reaches one row twice: through two indices of a nested array, through two nested arrays, or through a
+ * nested array and the row itself. If not, {@link Aliasing} is right to take each nested array for a memory of its own. The
+ * program may replace rows between calls, so no answer is kept.
  */
 final class RowAliasing {
     private RowAliasing() {}

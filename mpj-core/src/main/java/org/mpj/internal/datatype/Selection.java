@@ -67,7 +67,7 @@ final class Selection extends UserData {
         }
     }
 
-    /** The same elements, as any other memory's selection is. */
+    /** The same elements through a {@link Layout}, as a selection from any other storage is. */
     private UserData general() {
         UserData known = general;
         if (known == null) {

@@ -66,7 +66,7 @@ public final class Shape {
         return strides;
     }
 
-    /** Whether its items lie one extent apart by their making, as those of a box or a selection do not. */
+    /** Whether its items lie one extent apart. False for every box and selection, even one whose items happen to. */
     public boolean isRegular() {
         return !isBox && base.listed == null;
     }

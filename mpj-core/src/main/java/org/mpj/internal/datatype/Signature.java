@@ -4,15 +4,15 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sequence of basic types in a message, boiled down to the one {@code long} that travels with it.
+ * The sequence of basic types in a message, condensed into the one {@code long} that travels with it.
  *
  * <pre>
  * 63            28 27       10 9    8 7              0
  * |    elements   |   hash    | form | one bit a type |
  * </pre>
  *
- * Data of a single type has its type's bit alone. Only the mixed form has a hash and an element count. The loose form
- * knows which types occur but not their order: it is what remains when a collective forwards several blocks as one.
+ * Data of a single type has its type's bit alone. Only the mixed form has a hash and an element count. The loose form knows
+ * which types occur but not their order: it is what remains when a collective forwards several blocks as one.
  */
 public final class Signature {
     /** Raw bytes, which match anything. */

@@ -2,7 +2,7 @@ package org.mpj.internal.datatype;
 
 /** The memory that a copy passes through where neither side is packed. It serves one copy at a time. */
 public final class Staging {
-    /** It stays in the first cache. */
+    /** A buffer of this size stays in the processor's level 1 cache. */
     private static final int MAX_BYTES = 8 << 10;
 
     private WireBuffer buffer = WireBuffer.EMPTY;

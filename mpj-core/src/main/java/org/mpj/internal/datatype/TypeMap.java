@@ -11,7 +11,7 @@ import java.util.function.IntFunction;
 public record TypeMap(Layout layout, long lower, long upper, Bounds bounds) {
     private static final TypeMap EMPTY = new TypeMap(Run.EMPTY, 0, 0, Bounds.NONE);
 
-    /** Where the bounds come from. Among the parts of a type, only those with the last kind that occurs count. */
+    /** Where the bounds come from, in rising priority. Among the parts of a type, only those of the highest kind count. */
     public enum Bounds {
         NONE,
         OF_DATA,

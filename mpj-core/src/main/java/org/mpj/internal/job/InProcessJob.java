@@ -229,7 +229,10 @@ public final class InProcessJob {
         }
     }
 
-    /** Whether an exception was on its way through a close that the deadlock has ended. It is then the deadlock's cause. */
+    /**
+     * Whether the rank had thrown before the deadlock, and was waiting in a {@code close} with that exception. The exception is
+     * then the deadlock's cause, and becomes the job's failure.
+     */
     private boolean wasHeldBack(Failure candidate, Failure deadlock) {
         return closingAtDeadlock.contains(candidate.who)
                 && candidate.cause.getSuppressed().length > 0

@@ -117,7 +117,7 @@ final class InProcessWorld {
         job.ended(member);
     }
 
-    /** Returns false if the world is established, and so beyond that. */
+    /** Fails the spawn and stops its ranks. Returns false, and does nothing, if they have met their parents or have none. */
     private boolean abandon(String why) {
         synchronized (this) {
             if (established || spawnFailure != null) {

@@ -9,12 +9,15 @@ public enum NumberKind {
     /** A struct of both kinds. */
     MIXED;
 
-    /** That of a struct of both. */
+    /** The kind of a struct that has both this kind and the other. */
     public NumberKind beside(NumberKind other) {
         return this == other ? this : MIXED;
     }
 
-    /** That of a reduction on buffers of both. Plain values match complex ones there, as they do in a message, so the later constant wins. */
+    /**
+     * The kind of a reduction on buffers of both kinds: the later constant, since plain values match complex ones there as they
+     * do in a message.
+     */
     public NumberKind matching(NumberKind other) {
         return compareTo(other) >= 0 ? this : other;
     }

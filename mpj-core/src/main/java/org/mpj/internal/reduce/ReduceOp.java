@@ -21,7 +21,10 @@ public final class ReduceOp {
     private final @Nullable BuiltIn builtIn;
     private final @Nullable Reduction custom;
 
-    /** Why it binds to nothing, or null. A collective must refuse it only there, where the other ranks are told. */
+    /**
+     * Why {@link #bind} is to throw, or null. The refusal waits until then, because a collective tells the other ranks only
+     * there.
+     */
     private final @Nullable String refusal;
 
     private ReduceOp(@Nullable BuiltIn builtIn, @Nullable Reduction custom, @Nullable String refusal) {

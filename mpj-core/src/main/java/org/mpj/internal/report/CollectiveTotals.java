@@ -9,11 +9,11 @@ import java.util.SortedMap;
 import java.util.stream.Collectors;
 
 /**
- * What a rank that leaves tells of its collectives. A message that comes as its receiver leaves is seen by neither rank, but it shows in
- * the sum over all ranks.
+ * What a rank reports of its collectives as it leaves. If a message arrives while its receiver is leaving, neither rank
+ * notices, but the sum of all ranks' counts shows it.
  *
  * @param exact false if a collective has failed, so that the counts need not add up
- * @param surplus how many more messages they have sent than received
+ * @param surplus how many more messages its collectives have sent than received
  * @param lastCall empty if there was none
  */
 public record CollectiveTotals(boolean exact, long surplus, String lastCall) {

@@ -11,9 +11,9 @@ import java.util.Set;
 import java.util.UUID;
 
 /**
- * Decides from surveys of all ranks whether a job is deadlocked. The ranks of one survey are not seen at one moment. But
- * if each is stuck, and unchanged in the next survey, they all were at the moment in between; and if every frame that
- * was sent has been received, nothing is left to wake any of them.
+ * Decides from surveys of all ranks whether a job is deadlocked. A survey does not see all ranks at the same moment. But if
+ * every rank is stuck and unchanged in two surveys, all were stuck at once between the two. If every frame that was sent has
+ * also been received, nothing is left to wake any of them.
  */
 public final class DeadlockDetector {
     /** The time between surveys. */

@@ -9,7 +9,7 @@ public record RankId(int world, int rank) implements Comparable<RankId> {
         return world != other.world ? Integer.compare(world, other.world) : Integer.compare(rank, other.rank);
     }
 
-    // The generated forms take 50 ms to link, and a world of one would be the first to need them.
+    // A record's generated equals and hashCode take 50 ms to link, which would delay the start of a world of one.
 
     @Override
     public boolean equals(@Nullable Object other) {

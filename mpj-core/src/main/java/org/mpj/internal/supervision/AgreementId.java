@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param number how many calls of this name the members have made on it before
  */
 public record AgreementId(MemberContext comm, String call, long number) {
-    // The generated forms take 50 ms to link, which every task pool would wait for.
+    // A record's generated equals and hashCode take 50 ms to link, which would delay every task pool.
 
     @Override
     public boolean equals(@Nullable Object other) {

@@ -14,7 +14,7 @@ public sealed interface FromSupervisor {
     /** A rank of the receiver's world has died, so all are to join again. It is the last that the receiver hears before that. */
     record Restart(String what) implements FromSupervisor {}
 
-    /** The communicator has been revoked of which the receiver's end has this id. */
+    /** A communicator has been revoked. {@code context} is the id of the receiver's end of it. */
     record Revoked(long context, String reason) implements FromSupervisor {}
 
     /** The votes of the members that are still in the job, in rank order. */

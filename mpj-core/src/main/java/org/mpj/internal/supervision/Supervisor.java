@@ -57,7 +57,10 @@ public final class Supervisor {
     private @Nullable Agreements agreements;
     private boolean tolerant;
 
-    /** Whether a world has disabled its restarts. Its ranks may then die until they leave, but not in whatever the program does next. */
+    /**
+     * Whether a world has finished its work and disabled its restarts. The death of a rank is then tolerated until that rank
+     * leaves.
+     */
     private boolean finishing;
 
     /** The ranks that have left the job, and have not died since. */

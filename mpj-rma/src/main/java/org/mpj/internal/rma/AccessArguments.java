@@ -26,7 +26,7 @@ final class AccessArguments {
     private final ElementType element;
     private final long[] counts;
 
-    /** The last layout that a search has shown to cover no byte twice, and its type and count. Threads that race each search. */
+    /** The last datatype, and number of items, found to cover no byte twice. Threads that race only repeat the search. */
     private volatile @Nullable Disjoint disjoint;
 
     private record Disjoint(Datatype<?> type, long items) {}
@@ -214,7 +214,11 @@ final class AccessArguments {
         }
     }
 
-    /** A read or a replacement must cut no pair, but has no operation that names the pairs. Two whole items hold whole pairs, so it takes the first kind of item that is short enough. */
+    /**
+     * The unit in which an atomic read or replacement is cut into pieces. The memory may hold pairs, such as complex numbers,
+     * but these calls have no operation that says so. Two items always hold whole pairs, so the unit is two items of the first
+     * type that is short enough: the layout's, the buffer's or the window's.
+     */
     private long atomicUnitBytes(UserData data, @Nullable Datatype<?> layout) {
         for (long item : new long[] {
             layout == null ? 0 : layout.sizeBytes(),

@@ -76,7 +76,10 @@ public final class AllocatedMemory {
         T map(FileChannel file, long from, long bytes) throws IOException;
     }
 
-    /** All of it as one object, which is made from its one buffer, or else from a mapping of its own. Empty if there can be neither. */
+    /**
+     * The whole memory as one object: {@code ofBuffer} makes it if there is one chunk, and else {@code ofFile} maps the shared
+     * region anew. Empty if there are several chunks and no region.
+     */
     public <T> Optional<T> asOne(Function<ByteBuffer, T> ofBuffer, RangeMapper<T> ofFile) throws IOException {
         if (chunks.length == 1) {
             return Optional.of(ofBuffer.apply(chunks[0]));

@@ -8,11 +8,13 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntPredicate;
 
 /**
- * Keeps the accumulates on one part atomic, among all the threads and processes that reach its memory. It lies in the part's header.
+ * Keeps the accumulates on one part atomic, among all the threads and processes that reach its memory. It lies in the part's
+ * header.
  *
- * <p>An accumulate on one value is an atomic instruction, and those do not exclude each other. Any other takes the lock, and then runs
- * plain loops. An instruction counts itself and then looks at the lock, and a holder takes the lock and then looks at the counts. So one
- * of them sees the other. What a dead process has left in either is cleared: each value that it was changing is either old or new.
+ * <p>An accumulate on one value is an atomic instruction, and such instructions may run side by side. Any other accumulate
+ * takes the lock, and then runs plain loops. An instruction raises its process's count and then reads the lock; a holder takes
+ * the lock and then reads the counts. So at least one of the two sees the other, and waits. A dead process's lock or count is
+ * cleared: each value that it was changing is either old or new.
  *
  * <pre>
  *   0           the holder: 1 + the index of its process among those of the host, or 0
@@ -60,7 +62,7 @@ final class AtomicityLock {
         }
     }
 
-    /** It passes through the lock, so that a stream of holders cannot starve it more than each other. */
+    /** The instruction takes the lock in its turn, so that a stream of holders cannot starve it. */
     private void beginAfterHolder() {
         endInstruction();
         acquire();

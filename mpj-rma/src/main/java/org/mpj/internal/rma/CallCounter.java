@@ -4,10 +4,10 @@ import org.mpj.internal.progress.Observer;
 
 /** Counts a rank's calls for its {@link PutLog}s. Guarded by the progress lock. */
 final class CallCounter implements Observer {
-    /** The calls through which another rank may learn that an earlier put is done. That is any but a flush. */
+    /** The calls that may tell another rank that this rank's earlier puts are done: all but flushes. */
     long signalling;
 
-    /** The calls through which this rank may learn that another's put is done. That is any but a flush or a put. */
+    /** The calls that may tell this rank that another rank's put is done: all but flushes and puts. */
     long learning;
 
     @Override
@@ -18,7 +18,7 @@ final class CallCounter implements Observer {
         }
     }
 
-    /** The other puts are those of one value, such as {@code putLong}. */
+    /** False for the puts of one value, such as {@code putLong}. */
     static boolean isPutOfBuffer(String call) {
         return call.equals("put") || call.equals("iput");
     }

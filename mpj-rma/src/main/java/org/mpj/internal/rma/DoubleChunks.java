@@ -5,8 +5,9 @@ import java.nio.DoubleBuffer;
 import org.mpj.internal.datatype.ChunkedStorage;
 
 /**
- * A part's chunks as doubles, for random reads. Those are as fast as the processor can overlap their cache misses, and so as their instructions are
- * few. The first chunks have fields of their own, whose checks the compiler takes out of a loop. Looking up a chunk takes half as long again.
+ * A part's chunks as doubles, for random reads. The fewer instructions a read takes, the more cache misses the processor
+ * overlaps. So the first four chunks have fields of their own, whose checks the compiler takes out of a loop. A read through
+ * the array of chunks takes 1.5 times as long.
  */
 final class DoubleChunks {
     private static final int CHUNK_SHIFT = ChunkedStorage.CHUNK_SHIFT - 3;

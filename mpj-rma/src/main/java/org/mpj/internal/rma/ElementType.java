@@ -16,7 +16,7 @@ import org.mpj.internal.datatype.Primitive;
  * @param end where an element's data ends, in bytes
  */
 record ElementType(Datatype<?> type, @Nullable Primitive basic, long extent, long end) {
-    /** Throws {@link IllegalArgumentException} if elements of this type cannot stand in a row. */
+    /** Throws {@link IllegalArgumentException} if elements of this type cannot lie one after the other. */
     static ElementType of(Datatype<?> type) {
         Layout layout = Handles.map(type).layout();
         long extent = type.extentBytes();
@@ -52,10 +52,10 @@ record ElementType(Datatype<?> type, @Nullable Primitive basic, long extent, lon
         return WindowPart.Memory.of(Handles.data(buf).storage(), Handles.origin(buf));
     }
 
-    /** Equal for types that put the same values in the same places, and else hardly ever. */
+    /** A hash of which values the type has and where. It does not depend on how the type was built. */
     long fingerprint() {
         Layout layout = Handles.map(type).layout();
-        // Where two stretches touch, their terms cancel. So it does not matter how the type was built.
+        // Where two stretches touch, their terms cancel, so they hash as one stretch would.
         long[] places = {0};
         layout.forEachStretch(0, layout.size(), (start, bytes, stride, count) -> {
             for (long i = 0; i < count; i++) {

@@ -59,7 +59,7 @@ public final class Fences {
         }
     }
 
-    /** For a fence that meets another rank's close, or the reverse. */
+    /** The exception for a fence on this rank while another closes the window, or the reverse. */
     static RuntimeException mismatch(CommState comm, String call, String doing) {
         String problem =
                 "another rank " + doing + " in place of this call; one of the two has left out a fence, or has thrown";

@@ -6,12 +6,17 @@ import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 
 /**
- * The requests for one part's lock, in the order in which they came. The first holds the lock; if it is shared, so do the shared ones
- * right behind it. The queue lies in the part's header, as a length and then the entries.
+ * The requests for one part's lock, in the order in which they came. The first holds the lock; if it is shared, so do the
+ * shared ones right behind it. The queue lies in the part's header, as a length and then the entries.
  *
- * <p>An entry is a serial number in its upper half, then its rank, and in the lowest bit whether it is exclusive. In the queue it has one more bit, which says that its rank may have
- * learned of the grant. Without that, a dead rank has done no harm and can be removed. A process that is killed
- * in the middle of a change leaves at worst an entry twice, which does no harm.
+ * <pre>
+ * bit 63      32   31     30    1       0
+ *    | serial  | taken |  rank  | exclusive |
+ * </pre>
+ *
+ * <p>The bit <em>taken</em> is set only in the queue, once the rank may know that it holds the lock. A dead rank whose entry
+ * lacks it has written nothing under the lock, so the entry can be removed. A process that is killed in the middle of a change
+ * leaves at worst an entry twice, which does no harm.
  */
 final class LockQueue {
     /** The most entries of one rank. Its further threads wait until it has fewer. */
@@ -77,7 +82,11 @@ final class LockQueue {
         }
     }
 
-    /** Removes an entry. With {@code onlyIfWaiting}, it keeps one that holds the lock and is marked as taken. Returns those that now hold the lock and did not before. */
+    /**
+     * Removes an entry, and returns the entries that get the lock as a result.
+     *
+     * @param onlyIfWaiting whether to keep the entry if it holds the lock and is marked as taken
+     */
     long[] remove(long entry, boolean onlyIfWaiting) {
         guard.lock();
         try {

@@ -56,14 +56,15 @@ final class LockQueues {
         }
     }
 
-    /** Looks at these targets' queues once it may write to a link. */
+    /** Searches these targets' queues for dead ranks. That is deferred, since it may write to a link. */
     void reviewAfterDeath(Set<Integer> targets) {
         context.progress.defer(Task.of(() -> targets.forEach(target -> lookForDeadRanks(target, true))));
     }
 
     /**
-     * Connects to the ranks in a queue, so that this rank hears of their end. It removes dead ranks that wait, and if a holder is dead,
-     * notifies the entries that wait. After a death it repeats the grants, since the dead rank may have owed one.
+     * Connects to the ranks in a queue, so that this rank hears if they die, and removes the dead ones that only wait. If a
+     * holder is dead, it fails the entries that wait. After a death it also repeats the grants, since the dead rank may have
+     * died before sending one.
      */
     private void lookForDeadRanks(int target, boolean afterDeath) {
         if (!reaches(target) || context.messenger.ended() != null) { // to a rank that has ended, all others look dead

@@ -36,7 +36,7 @@ final class Locks {
     /** By target: a permit for each entry that this rank may have there. */
     private final Map<Integer, Semaphore> permits = new ConcurrentHashMap<>();
 
-    /** The ids of the threads that have a request, each times the number of ranks, plus the target. */
+    /** One key for each thread and target with a request: {@code threadId * ranks + target}. */
     private final Set<Long> requestingThreads = ConcurrentHashMap.newKeySet();
 
     private int serial;

@@ -14,13 +14,13 @@ final class MappedParts {
     /** By rank. Null for a part that is out of reach, whose owner has gone, or whose window is closed. */
     private final @Nullable MappedPart[] parts;
 
-    /** Whether a trace is to show the calls. Those on buffers and the atomic ones then take the long way. */
-    private final boolean traced;
+    /** Whether a trace or strict mode must see the calls. If so, only loads and stores of one value may go straight to a part. */
+    private final boolean observed;
 
-    MappedParts(@Nullable Primitive element, int ranks, boolean traced) {
+    MappedParts(@Nullable Primitive element, int ranks, boolean observed) {
         this.element = element;
         this.parts = new MappedPart[ranks];
-        this.traced = traced;
+        this.observed = observed;
     }
 
     void set(int rank, @Nullable MappedPart part) {
@@ -31,7 +31,10 @@ final class MappedParts {
         Arrays.fill(parts, null);
     }
 
-    /** For a load or a store. Null if the arguments are anything but plainly right. */
+    /**
+     * The part for a load or a store of one value. Null if the call must take the general path, which also reports wrong
+     * arguments.
+     */
     @Nullable
     MappedPart forValue(Primitive type, int rank, long offset) {
         return find(type, rank, offset, 1);
@@ -40,12 +43,12 @@ final class MappedParts {
     /** As {@link #forValue}, for an atomic instruction. */
     @Nullable
     MappedPart forInstruction(Primitive type, int rank, long offset) {
-        return traced ? null : find(type, rank, offset, 1);
+        return observed ? null : find(type, rank, offset, 1);
     }
 
     /** Makes a put or a get of an array if it can, and says whether it did. */
     boolean tryCopy(Buf<?> buf, int rank, long offset, boolean writes) {
-        if (traced || !(Handles.data(buf) instanceof ArrayData array)) {
+        if (observed || !(Handles.data(buf) instanceof ArrayData array)) {
             return false;
         }
         MappedPart part = find(array.type, rank, offset, array.count);
@@ -57,7 +60,7 @@ final class MappedParts {
 
     /** As {@link #tryCopy}, for a sum. */
     boolean tryAdd(Buf<?> buf, int rank, long offset) {
-        if (traced || !(Handles.data(buf) instanceof ArrayData array) || !SumLoops.hasLoopFor(array.type)) {
+        if (observed || !(Handles.data(buf) instanceof ArrayData array) || !SumLoops.hasLoopFor(array.type)) {
             return false;
         }
         MappedPart part = find(array.type, rank, offset, array.count);

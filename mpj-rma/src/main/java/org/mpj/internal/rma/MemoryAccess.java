@@ -12,9 +12,9 @@ import org.mpj.internal.reduce.Operator;
 /**
  * One call on a target's memory, with its arguments checked.
  *
- * @param operator that of an accumulate
+ * @param operator the operation of an accumulate
  * @param address the origin of the layout, in bytes from the start of the target's part; or a lock's entry
- * @param itemBytes the length of what must not be cut, at most a piece; 1 if that is single values
+ * @param itemBytes the unit in which the access may be cut into pieces; 1 if it may be cut between any two values
  * @param operand what is written or combined; else empty
  * @param result where the values go that are read; else empty
  */

@@ -12,7 +12,10 @@ import org.mpj.internal.progress.Progress;
 
 /** The accesses to one window that this rank has sent and that are not complete. Called under the progress lock, but for {@link #mayHaveAny()}. */
 final class PendingAccesses {
-    /** Of more failed requests to one target, a flush assumes that the program has not seen them all. */
+    /**
+     * The most failed requests that are kept for one target. If there are more, a flush assumes that the program has missed
+     * one.
+     */
     private static final int MOST_FAILED = 1024;
 
     private final CommState comm;

@@ -11,7 +11,7 @@ import org.mpj.Communicator;
 import org.mpj.Request;
 import org.mpj.SendMode;
 
-/** MPI's post, start, complete and wait, as empty messages on the window's own communicator. */
+/** MPI's post, start, complete and wait (PSCW), as empty messages on the window's own communicator. */
 public final class PscwEpochs {
     private static final int EXPOSED_TAG = 0;
     private static final int ACCESSED_TAG = 1;
@@ -58,12 +58,12 @@ public final class PscwEpochs {
         };
     }
 
-    /** A send in standard mode would wait for its receive in strict mode. */
+    /** The send is buffered, since in strict mode a standard one would wait for its receive. */
     private void tell(int rank, int tag) {
         own.send(NOTHING, rank, tag, SendMode.BUFFERED);
     }
 
-    /** The ranks but for {@link Comm#PROC_NULL}. */
+    /** Checks the ranks, and returns them in order, without {@link Comm#PROC_NULL}. */
     private int[] checked(String call, String role, int[] ranks) {
         window.checkOpen(call);
         BitSet seen = new BitSet();

@@ -20,8 +20,9 @@ import org.mpj.internal.report.CallLocation;
 /**
  * In strict mode, finds two ranks that put to the same bytes between two fences, with nothing that could order them.
  *
- * <p>One put can come before another only if its rank makes some call after it, and the other rank makes some call before its own that
- * could have brought the news. Puts under locks, or with a message between them, pass that test. So no correct program is reported.
+ * <p>Put A can be ordered before put B only if A's rank makes a call after A that could send the news, and B's rank makes a
+ * call before B that could receive it. Puts under locks, or with a message between them, pass that test. So no correct program
+ * is reported.
  */
 final class PutLog {
     /** The ranges of one rank between two fences that are checked. */
@@ -33,7 +34,7 @@ final class PutLog {
     private static final int MAY_PRECEDE = 1;
     private static final int MAY_FOLLOW = 2;
 
-    /** {@code signalling} is that count of the {@link CallCounter}, with the put itself; or -1 if the put is its own signal. */
+    /** @param signalling {@link CallCounter#signalling} just after the put; or -1 if the put may itself be a signal */
     private record Put(
             int target, long address, Layout layout, long signalling, boolean mayFollow, CallLocation site) {}
 
@@ -58,7 +59,10 @@ final class PutLog {
         this.extentBytes = extentBytes;
     }
 
-    /** A request that is open may complete with no further call, and so order any later put. */
+    /**
+     * An open request may bring news with no further call. So if there is one, every put of the phase may follow another
+     * rank's.
+     */
     void beginPhase() {
         comm.runLocked(() -> learningAtFence = comm.owner.mayHaveOpenRequests() ? -1 : calls.learning);
     }

@@ -39,7 +39,7 @@ final class RemoteAccess extends Operation implements TargetedOperation {
         return context.remoteId(target);
     }
 
-    /** That of a nonblocking call. */
+    /** Sets the request of the nonblocking call that has made the access. */
     void setRequest(RequestState request) {
         this.request = request;
     }

@@ -176,8 +176,8 @@ public final class WindowFactory<A> {
 
         byte[][] addresses = AllocatingCollectives.allgatherBytes(comm, Data.of(address));
         for (int rank : host) {
-            // Others learn of a lock holder's death from its region. So a rank without one maps none, and uses
-            // messages.
+            // Ranks learn of a lock holder's death from the holder's own region.
+            // So a rank that has no region maps none of the others, and uses messages.
             if (regions != null && address.length > 0 && rank != self && addresses[rank].length > 0) {
                 map(regions, rank, addresses[rank], counts[rank] * element.extent(), host);
             }

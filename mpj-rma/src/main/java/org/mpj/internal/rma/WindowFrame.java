@@ -18,11 +18,14 @@ import org.mpj.internal.reduce.Operator;
  * <pre>
  * byte 0     1         2     4       8       16        24     32   40    48             56
  *      kind  operator  type  holder  window  argument  bytes  low  high  payload bytes  payload...
- * </pre>
  *
- * The window is the id of the receiver's context. In an access, the argument is the address, and the target's memory is so many bytes
- * of values of that type; or if there is no type, the {@link Opcode#LAYOUT} that came before. Low and high are the addresses that the whole call lies between, so that a target refuses all its pieces or none. In other frames the argument is a lock's
- * entry, the count of a {@link Opcode#DONE}, or the notice of a fault. The holder is the dead rank of a {@link Opcode#HOLDER_FAILED}.
+ * type       of the values at the target; if there is none, the LAYOUT frame before this one describes them
+ * holder     the dead rank, in HOLDER_FAILED
+ * window     the id of the receiver's context
+ * argument   the address of an access, a lock's entry, the count of a DONE, or the notice of a fault
+ * bytes      how much of the target's memory this piece accesses
+ * low, high  the bounds of the whole call, so that the target refuses all of its pieces or none
+ * </pre>
  */
 final class WindowFrame extends OutgoingTransfer {
     static final int WINDOW_AT = 8;

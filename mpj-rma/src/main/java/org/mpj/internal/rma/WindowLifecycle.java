@@ -78,7 +78,10 @@ final class WindowLifecycle {
         }
     }
 
-    /** A fence is a barrier, so this is another collective. The ranks then notice if they mix up the two. */
+    /**
+     * Starts the collective that completes when all ranks have closed the window. It is an allreduce, since a fence is a
+     * barrier: ranks that mix up the two then get an error.
+     */
     private void tellOthers(boolean waits) {
         boolean releasesLater = false;
         try {
@@ -147,7 +150,10 @@ final class WindowLifecycle {
         }
     }
 
-    /** The others may be waiting for this rank in a loop, which is no deadlock. So a long wait says what it may hide. */
+    /**
+     * The wait for the other ranks' close. They may be polling for this rank, which no deadlock report would show, while this
+     * rank has an exception to throw. So a long wait logs a warning.
+     */
     private final class OthersClosed extends WaitCondition {
         private final RequestState request;
         private final boolean mayBeFailing;

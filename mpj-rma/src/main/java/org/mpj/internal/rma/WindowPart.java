@@ -15,14 +15,17 @@ import org.mpj.internal.reduce.Operator;
 import org.mpj.internal.reduce.ReduceOp;
 import org.mpj.internal.reduce.Reduction;
 
-/** One rank's memory in a window, as a rank has it that reaches it: its owner, or another rank of the host. Safe from any thread. */
+/** One rank's memory in a window, as seen by its owner or by another rank of its host. Safe from any thread. */
 final class WindowPart {
     /** The bytes of a part. */
     interface Memory {
         /** Throws {@link IndexOutOfBoundsException} if there is no memory there. */
         UserData view(long address, Layout layout);
 
-        /** Throws as {@link #view} would for a layout from one address up to another. Only the owner of a dynamic part needs to look. */
+        /**
+         * Throws {@link IndexOutOfBoundsException} unless there is memory from {@code low} up to {@code high}. Only a dynamic
+         * window checks here; in any other, the origin has checked the bounds.
+         */
         default void require(long low, long high) {}
 
         static Memory of(Storage storage, long origin) {

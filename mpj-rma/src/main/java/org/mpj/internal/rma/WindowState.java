@@ -305,7 +305,7 @@ public final class WindowState<A> {
         completeCalls(target, observed);
     }
 
-    /** The first step of another call. A trace shows it only if it has anything to do. */
+    /** Completes the calls so far, as the first step of a fence, an unlock or a close. A trace shows it only if any was pending. */
     void completeCalls() {
         completeCalls(ALL, false);
     }
@@ -328,7 +328,7 @@ public final class WindowState<A> {
         return locks.acquire(call, rank, exclusive);
     }
 
-    /** Memory of the program's own must be left alone when this returns, so that waits for the other ranks. */
+    /** A window over the program's own memory waits for the other ranks, so that none touches that memory after this returns. */
     public void close() {
         lifecycle.close(memory.allocation(comm.rank()) == null);
     }

@@ -95,7 +95,7 @@ final class Windows implements Feature, FrameHandler, PeerListener {
         return open.get(id);
     }
 
-    /** One for a peer that has gone is not kept. */
+    /** The requester for a peer. That of a peer that has gone is made anew each time, so that none piles up. */
     Requester requester(Peer peer) {
         return peer.gone() != null
                 ? new Requester(messenger, peer)

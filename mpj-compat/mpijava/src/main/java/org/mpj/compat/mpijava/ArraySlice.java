@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Buf;
 
-/** The four arguments with which mpiJava names memory. */
+/** The four arguments with which mpiJava names memory: an array, an offset, a count and a datatype. */
 public record ArraySlice(@Nullable Object array, long offset, int count, ElementMap map) {
     public Buf<Object> view() {
         return map.view(array, offset, count);
@@ -15,12 +15,12 @@ public record ArraySlice(@Nullable Object array, long offset, int count, Element
         return map.holdsObjects();
     }
 
-    /** What a send takes. */
+    /** The buffer to send: a view of the values, or the serialized objects. */
     public Buf<?> message() {
         return map.holdsObjects() ? ObjectMessages.encode(pick()) : view();
     }
 
-    /** What a receive takes, unless it is for objects. */
+    /** The buffer to receive values into: as many of the items as the array has room for. */
     public Buf<Object> room() {
         return map.view(array, offset, map.fitting(array, offset, count));
     }
@@ -33,7 +33,7 @@ public record ArraySlice(@Nullable Object array, long offset, int count, Element
         map.put(objects, array, offset, count);
     }
 
-    /** So many slices like this one, back to back. */
+    /** One slice like this for each rank, back to back. */
     public List<ArraySlice> repeated(int ranks) {
         List<ArraySlice> slices = new ArrayList<>(ranks);
         for (int i = 0; i < ranks; i++) {

@@ -20,7 +20,7 @@ import org.mpj.Buf;
  * @param layout with the same bounds, in bytes
  */
 public record ElementMap(BaseType base, org.mpj.Datatype<Object> layout, Bound lower, Bound upper) {
-    /** One end of the extent. One that a marker has set wins over those of data, and those over none. */
+    /** One end of the extent. A bound that a marker has set has priority over one from data, and that over {@link #NONE}. */
     public record Bound(long at, int priority) {
         static final Bound NONE = new Bound(0, 0);
         private static final int DATA = 1;

@@ -38,7 +38,10 @@ public final class ObjectMessages {
         }
     }
 
-    /** The number of objects in a message, or else of its values. No message of one type has under two bytes a value, but over one. */
+    /**
+     * The number of objects in a message, or else of its values. Only a message of objects averages between one and two bytes a
+     * value, since it mixes bytes and shorts.
+     */
     public static long values(org.mpj.Status status) {
         long excess = status.bytes() - status.elements();
         return excess > 0 && excess < status.elements() ? excess : status.elements();

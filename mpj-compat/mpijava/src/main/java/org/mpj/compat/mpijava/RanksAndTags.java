@@ -9,7 +9,7 @@ public final class RanksAndTags {
     /** Programs send with negative tags, and with ANY_TAG. The library keeps the lowest ints for its collectives. */
     private static final int LOWEST_TAG = -500_000_000;
 
-    /** How the tag travels that the library takes for its own wildcard. */
+    /** A program may send with the tag that is the library's {@code ANY_TAG}. That tag travels as this one. */
     private static final int IN_PLACE_OF_WILDCARD = LOWEST_TAG - 1;
 
     private RanksAndTags() {}

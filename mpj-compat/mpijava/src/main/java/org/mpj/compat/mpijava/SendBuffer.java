@@ -10,7 +10,10 @@ import org.mpj.SendMode;
 public final class SendBuffer {
     private record Pending(org.mpj.Request request, long bytes) {}
 
-    /** A short message takes far more memory than its bytes. Those after so many are buffered, which slows the sender down. */
+    /**
+     * A short pending send takes far more memory than its bytes. So beyond this many, sends are buffered, which slows the
+     * sender down.
+     */
     private static final int MAX_STANDARD_SENDS = 1000;
 
     private final Deque<Pending> pending = new ArrayDeque<>();
@@ -42,7 +45,10 @@ public final class SendBuffer {
         }
     }
 
-    /** Tells of the sends that are complete, and waits for none: at the end of a job, some may never be received. */
+    /**
+     * Drops the pending sends without waiting, since at the end of a job some may never be received. It tests each first, so
+     * that a complete one does not count as left open.
+     */
     public synchronized void forget() {
         pending.forEach(send -> isOver(send.request));
         pending.clear();
