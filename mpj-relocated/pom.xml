@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>mpj-relocated</artifactId>
-  <description>Netty, picocli and Logback in packages of MPJ's own, so that a program may bring any other version</description>
+  <description>Netty, picocli, Logback and ASM in packages of MPJ's own, so that a program may bring any other version</description>
 
   <properties>
     <maven.javadoc.skip>true</maven.javadoc.skip>
@@ -33,6 +33,12 @@
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.11.1</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -62,6 +68,7 @@
                   <include>io.netty:*</include>
                   <include>info.picocli:*</include>
                   <include>ch.qos.logback:*</include>
+                  <include>org.ow2.asm:*</include>
                 </includes>
                 <excludes>
                   <exclude>org.mpj:*</exclude>
@@ -90,6 +97,10 @@
                 <relocation>
                   <pattern>ch.qos.logback</pattern>
                   <shadedPattern>org.mpj.internal.ch.qos.logback</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.objectweb.asm</pattern>
+                  <shadedPattern>org.mpj.internal.asm</shadedPattern>
                 </relocation>
               </relocations>
             </configuration>

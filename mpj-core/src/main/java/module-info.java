@@ -64,6 +64,11 @@ module org.mpj.core {
             org.mpj.resilience;
     exports org.mpj.internal.supervision to
             org.mpj.runtime;
+    exports org.mpj.internal.profile to
+            org.mpj.resilience,
+            org.mpj.rma,
+            mpj.compat.mpijava,
+            org.mpj.runtime;
     exports org.mpj.internal.trace to
             org.mpj.runtime;
     exports org.mpj.internal.schedule to

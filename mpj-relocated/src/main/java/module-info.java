@@ -1,4 +1,4 @@
-/** Netty, picocli and Logback, relocated. The build puts their classes into this module. */
+/** Netty, picocli, Logback and ASM, relocated. The build puts their classes into this module. */
 @SuppressWarnings("module") // the modules that use this one are built after it
 module org.mpj.relocated {
     requires java.logging;
@@ -24,6 +24,8 @@ module org.mpj.relocated {
             org.mpj.transport.tcp;
     exports org.mpj.internal.io.netty.util.concurrent to
             org.mpj.transport.tcp;
+    exports org.mpj.internal.asm to
+            org.mpj.runtime;
     exports org.mpj.internal.picocli to
             org.mpj.runtime;
     exports org.mpj.internal.ch.qos.logback.classic to

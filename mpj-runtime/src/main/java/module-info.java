@@ -14,7 +14,10 @@ module org.mpj.runtime {
     requires java.compiler;
     requires java.management;
     requires org.slf4j;
+    requires static java.instrument;
 
+    exports org.mpj.runtime.instrument to
+            java.instrument;
     exports org.mpj.runtime.rank to
             org.slf4j;
 

@@ -9,6 +9,7 @@ import org.mpj.internal.inmemory.InMemoryNetwork;
 import org.mpj.internal.job.InProcessJob;
 import org.mpj.internal.job.Membership;
 import org.mpj.internal.job.Memberships;
+import org.mpj.internal.profile.Profiler;
 import org.mpj.spi.Machine;
 import org.mpj.spi.Settings;
 
@@ -33,6 +34,13 @@ public final class Mpj {
     public interface Body {
         /** Does this rank's part, with the communicator of all ranks. */
         void run(Communicator world) throws Exception;
+    }
+
+    /** A phase of the program that {@link Mpj#region} has opened. */
+    public interface Region extends AutoCloseable {
+        /** Ends the region, and any that its thread has opened within it. A second call does nothing. */
+        @Override
+        void close();
     }
 
     private Mpj() {}
@@ -111,6 +119,31 @@ public final class Mpj {
 
     private static Job join(Membership membership) {
         return new Job(RankState.join(membership, MpjException::of));
+    }
+
+    /**
+     * Opens a named phase of the program on the calling thread. {@code mpjrun --profile} gives it a row, and {@code --trace} a slice.
+     * Without those options it does nothing, and allocates nothing.
+     *
+     * <pre>{@code
+     * try (var region = Mpj.region("solve")) {
+     *     solve(world);
+     * }
+     * }</pre>
+     *
+     * <p>It is local: ranks need not open the same regions, nor be in a job. Regions may nest, and a region's time includes that of those
+     * within it. A profile keeps the first 200 characters of a name, a rank's first 1,000 names, and regions up to 1,000 deep.
+     */
+    public static Region region(String name) {
+        Runnable close = Profiler.region(requireNonNull(name, "name"));
+        return close == null ? NoRegion.INSTANCE : close::run;
+    }
+
+    private enum NoRegion implements Region {
+        INSTANCE;
+
+        @Override
+        public void close() {}
     }
 
     /** Seconds since some fixed moment in this JVM ({@code MPI_Wtime}). The clocks of different ranks are unrelated. */

@@ -31,6 +31,7 @@ class LayersTest {
             ".internal.schedule",
             ".internal.progress",
             ".internal.trace",
+            ".internal.profile",
             ".internal.supervision",
             ".internal.job",
             ".internal.messaging",

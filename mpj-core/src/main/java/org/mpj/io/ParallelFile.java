@@ -32,6 +32,7 @@ import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.datatype.Signature;
 import org.mpj.internal.p2p.Envelope;
+import org.mpj.internal.profile.Profiler;
 
 /**
  * A file that all ranks of a communicator have open ({@code MPI_File}). It holds the data and nothing else: values are
@@ -389,6 +390,7 @@ public final class ParallelFile implements AutoCloseable {
         } catch (IOException e) {
             throw failure(call, e);
         }
+        Profiler.addBytes(transfer.range.bytes());
         return transfer.status();
     }
 
@@ -413,6 +415,7 @@ public final class ParallelFile implements AutoCloseable {
         } else {
             lockstep.step(call, atomic ? transfer::runAtomically : transfer::run);
         }
+        Profiler.addBytes(transfer.range.bytes());
         return transfer.status();
     }
 

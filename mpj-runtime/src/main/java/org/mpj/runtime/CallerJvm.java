@@ -65,7 +65,7 @@ final class CallerJvm {
                 new Placement(List.of(new Slots(agentStarter.local(), Slots.MAX_RANKS))),
                 System.out,
                 System.err,
-                new Monitoring(false, null, detectDeadlocks, null));
+                new Monitoring(false, null, detectDeadlocks, false, null));
     }
 
     /** A property that the program has cleared is not passed on. MPJ's own are, even if set at run time, as Maven does. */

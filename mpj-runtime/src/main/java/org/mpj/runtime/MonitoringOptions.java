@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.job.Membership;
 import org.mpj.internal.picocli.CommandLine.Option;
+import org.mpj.internal.profile.Profiler;
 import org.mpj.internal.trace.TraceRecorder;
 import org.mpj.net.Addresses;
 import org.mpj.net.Network;
@@ -40,7 +41,10 @@ final class MonitoringOptions {
     @Option(names = "--strict", description = "Buffer no send, and check collectives, buffers and requests.")
     private boolean strict;
 
-    @Option(names = "--trace", paramLabel = "FILE", description = "Write a timeline of all ranks, for Perfetto.")
+    @Option(names = "--profile", description = "At the end, print the time of each call site and region.")
+    private boolean profile;
+
+    @Option(names = "--trace", paramLabel = "FILE", description = "Also write a timeline of all ranks, for Perfetto.")
     private @Nullable Path trace;
 
     @Option(names = "--debug", paramLabel = "RANK:PORT", description = "Make a rank wait for a debugger on loopback.")
@@ -73,9 +77,14 @@ final class MonitoringOptions {
         Map<String, String> properties = new HashMap<>();
         properties.compute(Membership.DETECT_DEADLOCKS, (name, none) -> detectDeadlocks ? "true" : null);
         properties.compute(Membership.STRICT, (name, none) -> strict ? "true" : null);
+        properties.compute(Profiler.PROPERTY, (name, none) -> isProfiled() ? "true" : null);
         properties.compute(TraceRecorder.PROPERTY, (name, none) -> trace != null ? "true" : null);
         properties.compute(Network.CONNECT_TIMEOUT, (name, none) -> debug.isEmpty() ? null : "" + Integer.MAX_VALUE);
         return properties;
+    }
+
+    private boolean isProfiled() {
+        return profile || trace != null;
     }
 
     /** Makes a part of its own of each rank that is to wait for a debugger. */
@@ -110,6 +119,7 @@ final class MonitoringOptions {
                     tagOutput,
                     timeoutSeconds == null ? null : Duration.ofNanos(Math.round(timeoutSeconds * 1e9)),
                     detectDeadlocks,
+                    isProfiled(),
                     trace == null
                             ? null
                             : new TraceWriter(trace.resolveSibling(

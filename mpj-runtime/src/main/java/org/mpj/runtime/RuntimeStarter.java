@@ -13,6 +13,7 @@ import org.mpj.internal.job.PendingSpawn;
 import org.mpj.internal.job.SpawnCommand;
 import org.mpj.internal.job.Starter;
 import org.mpj.internal.report.DebugLog;
+import org.mpj.internal.trace.TraceRecorder;
 import org.mpj.net.Network;
 import org.mpj.runtime.control.LeaderChannel;
 import org.mpj.runtime.control.PortConnector;
@@ -63,6 +64,8 @@ public final class RuntimeStarter implements Starter {
                 DebugLog.LEVEL_PROPERTY,
                 Membership.DETECT_DEADLOCKS,
                 "mpj.shake",
+                TraceRecorder.PROPERTY,
+                TraceRecorder.LIMIT,
                 TransportNames.PROPERTY,
                 Network.INTERFACE,
                 Network.PORT_RANGE,

@@ -118,6 +118,17 @@ class NodesTest {
     }
 
     @Test
+    void eachNodePrintsTheProfileOfAllRanks() throws Exception {
+        for (Run node : List.of(
+                node(0, 2, ProfileTest.Sums.class, "--profile"), node(1, 2, ProfileTest.Sums.class, "--profile"))) {
+            assertThat(node.exitCode()).as(node.err()).isZero();
+            assertThat(new ProfileText(node.err()).row("allreduce"))
+                    .containsEntry("ranks", "2")
+                    .containsEntry("calls", "6");
+        }
+    }
+
+    @Test
     void eachNodeWritesATraceOfItsOwn() throws Exception {
         String trace = folder.resolve("trace.json").toString();
         for (Run node : List.of(

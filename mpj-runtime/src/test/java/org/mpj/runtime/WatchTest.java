@@ -155,7 +155,7 @@ class WatchTest {
                 .command(FakeSsh.LOG_IN, "-H", "a:2,b", "--trace", file.toString(), Rounds.class.getName()));
 
         assertThat(run.exitCode()).as(run.err()).isZero();
-        assertThat(run.err()).containsPattern(" 2 +\\d+\\.\\d% +1,000 +1,000,000\\b");
+        assertThat(run.err()).containsPattern("(?m)^  2 .* 1,000 +1.00 MB$");
         assertThat(events(file, "M"))
                 .extracting(event -> event.get("args").toString())
                 .contains("{\"name\":\"rank 2 on b\"}");
@@ -223,7 +223,7 @@ class WatchTest {
         Path file = folder.resolve("run.json");
         Run run = Run.finish(2, Rounds.class, "--trace=" + file, "-Dmpj.trace.limit=400");
 
-        assertThat(run.err()).contains("1,000,000", "ends early");
+        assertThat(run.err()).contains("1.00 MB", "end early");
         assertThat(events(file, "B")).hasSizeBetween(190, 210);
         Map<String, Double> departures = flows(file, "s");
         assertThat(flows(file, "f"))

@@ -2,8 +2,6 @@ package org.mpj.internal.comm;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.mpj.internal.datatype.Data;
@@ -23,7 +21,7 @@ final class Clocks {
      */
     static long offset(CommState world) {
         Context context = world.context;
-        long own = ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now()) - System.nanoTime();
+        long own = TraceRecorder.wallClockOffset();
         Map<String, Integer> leaders = new LinkedHashMap<>();
         for (int rank = 0; rank < world.size(); rank++) {
             if (!context.peer(rank).contact().settings().flag(TraceRecorder.PROPERTY, false)) {

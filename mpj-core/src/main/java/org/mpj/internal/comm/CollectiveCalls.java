@@ -12,6 +12,7 @@ import org.mpj.internal.datatype.BlockList;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.p2p.Context;
+import org.mpj.internal.profile.Profiler;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.progress.Operation;
 import org.mpj.internal.progress.Progress;
@@ -96,10 +97,14 @@ public final class CollectiveCalls {
             Data watched = request == null || comm.owner.tracker == null
                     ? ArrayData.EMPTY
                     : call.onlyRead(context.context.rank());
+            long bytes = Math.max(call.inputBytes, call.outputBytes);
             Operation operation = context.prepare(request == null, request instanceof PersistentState);
             if (request instanceof PersistentState persistent) {
-                persistent.setUp(() -> persistent.start(operation, watched));
-            } else if (request != null) {
+                persistent.setUp(() -> persistent.start(operation, watched, bytes));
+                return;
+            }
+            Profiler.addBytes(bytes);
+            if (request != null) {
                 operation.start();
                 request.follow(operation, watched);
             } else {
@@ -128,6 +133,7 @@ public final class CollectiveCalls {
     void runNbx(String name, Map<Integer, Data> out, Nbx.Inbox inbox) {
         comm.enter(name);
         try {
+            out.values().forEach(Profiler::addBytes);
             Operation operation = context.prepareNbx(out, inbox);
             operation.start();
             progress.await(operation, Progress.FOREVER, false);

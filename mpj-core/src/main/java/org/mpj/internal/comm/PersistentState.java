@@ -1,6 +1,7 @@
 package org.mpj.internal.comm;
 
 import org.mpj.internal.datatype.Data;
+import org.mpj.internal.profile.Profiler;
 import org.mpj.internal.progress.Operation;
 
 /** A request that is set up once and started many times. */
@@ -20,11 +21,12 @@ public final class PersistentState extends RequestState {
         starter.run();
     }
 
-    /** Starts an operation that it keeps. {@code sent} is the memory that must not change during a run. */
-    void start(Operation operation, Data sent) {
+    /** Starts an operation that it keeps. {@code sent} is the memory that must not change during a run, and a profile counts {@code bytes}. */
+    void start(Operation operation, Data sent, long bytes) {
         comm.enter("start");
         try {
             checkComplete();
+            Profiler.addBytes(bytes);
             operation.start();
             follow(operation, sent);
         } catch (Error e) {

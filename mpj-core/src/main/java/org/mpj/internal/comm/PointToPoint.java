@@ -14,6 +14,7 @@ import org.mpj.internal.p2p.Context;
 import org.mpj.internal.p2p.Envelope;
 import org.mpj.internal.p2p.Receive;
 import org.mpj.internal.p2p.Send;
+import org.mpj.internal.profile.Profiler;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.progress.Operation;
 import org.mpj.internal.progress.Progress;
@@ -53,6 +54,7 @@ public final class PointToPoint {
         if (dest == Context.PROC_NULL) {
             comm.checkOpen("send");
         } else {
+            Profiler.addBytes(data);
             blocking("send", data, dest, tag, mode, ArrayData.EMPTY, Context.PROC_NULL, 0, null);
         }
     }
@@ -179,6 +181,7 @@ public final class PointToPoint {
                 operation = allocator == null ? receive.set(peer, tag, data) : receive.set(peer, tag, 0, allocator);
                 operation.start();
             } else {
+                Profiler.addBytes(data);
                 Connection connection = context.peer(peer).connection();
                 if (mode == Mode.STANDARD && !strict && connection != null && connection.continuesBurst(data.bytes())) {
                     operation = queueSend(data, peer, tag, false, true);
@@ -209,6 +212,9 @@ public final class PointToPoint {
             Data data, int dest, int sendTag, Data into, int source, int recvTag, Function<Envelope, S> status) {
         comm.checkDestination("sendrecv", dest, sendTag);
         comm.checkSource("sendrecv", source, recvTag);
+        if (dest != Context.PROC_NULL) {
+            Profiler.addBytes(data);
+        }
         S result = blocking("sendrecv", data, dest, sendTag, Mode.STANDARD, into.writable(), source, recvTag, status);
         return result != null ? result : status.apply(Envelope.NOBODY);
     }
@@ -263,6 +269,7 @@ public final class PointToPoint {
             if (fault != null) {
                 throw comm.failure(CommState.describe(call, "source", source, recvTag), fault);
             }
+            Profiler.addBytes(receive.bytes());
             S result = status.apply(receive);
             receive.recycle();
             return result;

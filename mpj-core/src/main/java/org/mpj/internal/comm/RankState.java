@@ -21,6 +21,7 @@ import org.mpj.internal.messaging.Messenger;
 import org.mpj.internal.messaging.Peer;
 import org.mpj.internal.p2p.Context;
 import org.mpj.internal.p2p.Contexts;
+import org.mpj.internal.profile.Profiler;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.progress.Killed;
 import org.mpj.internal.progress.Observer;
@@ -164,13 +165,8 @@ public final class RankState {
     private void getReady() {
         String port = membership.parentPort();
         try {
-            if (isTraced()) {
-                TraceRecorder recorder = new TraceRecorder(
-                        messenger.self().id(), settings, world.size(), Clocks.offset(world), membership::traced);
-                world.locked(() -> {
-                    progress.observe(recorder);
-                    return recorder;
-                });
+            if (Profiler.JVM != null) {
+                startProfile(Profiler.JVM.trace);
             }
             parent = port.isEmpty() ? null : DynamicProcesses.connect(world, port, 0, spawnLimit, "parent");
         } catch (RuntimeException e) {
@@ -184,6 +180,14 @@ public final class RankState {
         if (membership.rank() == 0 && !settings.unread().isEmpty()) {
             LoggerFactory.getLogger(LOGGER).warn("nothing in this job reads the properties {}", settings.unread());
         }
+    }
+
+    private void startProfile(@Nullable TraceRecorder trace) {
+        if (trace != null) {
+            trace.setClock(Clocks.offset(world));
+        }
+        world.runLocked(
+                () -> progress.observe(Profiler.observer(messenger.self().id(), messenger::hasTransferUnderWay)));
     }
 
     /** The way to the ranks that spawned this world, or null. */
@@ -220,10 +224,6 @@ public final class RankState {
         return features().stream()
                 .flatMap(feature -> feature.describeHeld().stream())
                 .toList();
-    }
-
-    public boolean isTraced() {
-        return settings.flag(TraceRecorder.PROPERTY, false);
     }
 
     /** Whether the program has yet to learn that some request is complete. Only strict mode knows. */
@@ -312,19 +312,6 @@ public final class RankState {
             return active && !thorough && !detectsDeadlocks
                     ? RankSnapshot.of(RankSnapshot.State.BUSY, List.of())
                     : RankInspector.of(contexts, threads, withFutures, RankState.this::describeHeld, thorough);
-        }
-
-        @Override
-        public void flushTrace() {
-            if (progress.tryLock(Membership.LEAVE_LIMIT)) {
-                try {
-                    if (progress.observer != null && !messenger.isStopped()) {
-                        progress.observer.ending();
-                    }
-                } finally {
-                    progress.unlock();
-                }
-            }
         }
     }
 }

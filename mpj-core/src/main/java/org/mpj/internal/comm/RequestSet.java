@@ -214,7 +214,7 @@ public final class RequestSet {
                 }
             }
             for (int index : found) {
-                get(index).reported = true;
+                get(index).setReported();
             }
             return found;
         }

@@ -14,6 +14,7 @@ import org.mpj.internal.datatype.Signature;
 import org.mpj.internal.p2p.Context;
 import org.mpj.internal.p2p.Envelope;
 import org.mpj.internal.p2p.Receive;
+import org.mpj.internal.profile.Profiler;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.progress.Operation;
 import org.mpj.internal.progress.Progress;
@@ -280,8 +281,16 @@ public class RequestState extends WaitCondition implements Operation.Listener, E
 
     /** As {@link #report()}, but it returns the failure. */
     public final @Nullable RuntimeException markReported() {
-        reported = true;
+        setReported();
         return hasFailed() ? comm.failure(label(), requireNonNull(fault)) : null;
+    }
+
+    /** A profile counts the bytes of a receive for the call that reports it. */
+    final void setReported() {
+        if (!reported) {
+            Profiler.addBytes(bytes);
+        }
+        reported = true;
     }
 
     /** For a request that is complete, when the program is about to learn that. */

@@ -12,7 +12,6 @@ import org.mpj.internal.report.RankSnapshot;
 import org.mpj.internal.report.StandardError;
 import org.mpj.internal.supervision.FromSupervisor;
 import org.mpj.internal.supervision.SupervisorLink;
-import org.mpj.internal.trace.TraceChunk;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
 import org.mpj.spi.TransportProvider;
@@ -119,9 +118,6 @@ public interface Membership {
         return settings.flag(DETECT_DEADLOCKS, false);
     }
 
-    /** Takes the next part of this rank's trace. Called under the progress lock. */
-    default void traced(TraceChunk chunk) {}
-
     /**
      * Reports this rank's totals, just before {@link #left}. Returns what all ranks' totals show, if this rank is to throw for that.
      *
@@ -177,8 +173,5 @@ public interface Membership {
 
         /** What it is doing. Unless {@code thorough}, a rank that is plainly not stuck says no more than that. */
         RankSnapshot snapshot(boolean thorough);
-
-        /** Ends its trace, if it has one, since the JVM is about to end. */
-        void flushTrace();
     }
 }

@@ -22,6 +22,7 @@ public final class IncomingTransfers {
             target.fail(ended);
         } else {
             expected.put(id, target);
+            connection.messenger.transfersUnderWay++;
         }
     }
 
@@ -59,6 +60,7 @@ public final class IncomingTransfers {
         }
         if (length == target.bytes() - target.received()) {
             expected.remove(Frames.value(word));
+            connection.messenger.transfersUnderWay--;
             if (connection.messenger.ended() != null) {
                 connection.writeSoon(); // a rank that is leaving has waited for this
             }
@@ -74,6 +76,7 @@ public final class IncomingTransfers {
         if (target == null) {
             throw new ProtocolException("an abort belongs to no message");
         }
+        connection.messenger.transfersUnderWay--;
         CharSequence cause = UTF_8.decode(in.bytes.slice(index + Long.BYTES, bytes - Long.BYTES));
         target.fail(connection.peer.fault(Fault.Kind.OTHER, "could not read the message from its buffer: " + cause));
         connection.writeSoon(); // a rank that is leaving has waited for this
@@ -84,6 +87,9 @@ public final class IncomingTransfers {
     }
 
     void failAll(Fault fault) {
-        expected.removeAll().forEach(target -> target.fail(fault));
+        for (IncomingTransfer target : expected.removeAll()) {
+            connection.messenger.transfersUnderWay--;
+            target.fail(fault);
+        }
     }
 }

@@ -31,6 +31,9 @@ public final class Messenger {
     /** The longest frame that every rank of this world allows. */
     int maxFrameBytes;
 
+    /** How many transfers, in either direction, have only their data left to move. */
+    int transfersUnderWay;
+
     int severedPeers;
     boolean leavesUrgently;
 
@@ -119,6 +122,11 @@ public final class Messenger {
         return limits().eagerBytes();
     }
 
+    /** Whether the data of some long message is on its way, to this rank or from it. */
+    public boolean hasTransferUnderWay() {
+        return transfersUnderWay > 0;
+    }
+
     /** How many peers {@linkplain Peer#isSevered() are severed}. */
     public int severedPeers() {
         return severedPeers;
@@ -188,9 +196,6 @@ public final class Messenger {
             wireBuffers.clear();
             transports.close();
             progress.close();
-            if (progress.observer != null) {
-                progress.observer.ending();
-            }
         }
     }
 

@@ -61,9 +61,14 @@ final class OutgoingTransfers {
                 break;
             }
             if (next.written == next.bytes) {
-                cleared.remove().finish(null);
+                removeCleared().finish(null);
             }
         }
+    }
+
+    private OutgoingTransfer removeCleared() {
+        connection.messenger.transfersUnderWay--;
+        return cleared.remove();
     }
 
     private boolean writeFragment(OutgoingTransfer transfer) {
@@ -113,6 +118,7 @@ final class OutgoingTransfers {
         transfer.awaitsAnswer = false;
         if (kind == Frames.CTS) {
             cleared.add(transfer);
+            connection.messenger.transfersUnderWay++;
         } else if (kind == Frames.SKIP) {
             transfer.finish(null);
         } else if (kind == Frames.REVOKED) {
@@ -143,7 +149,7 @@ final class OutgoingTransfers {
     void failAll(Fault fault) {
         failUnstarted(fault);
         while (!queued.isEmpty() || !cleared.isEmpty()) {
-            (queued.isEmpty() ? cleared : queued).remove().finish(fault);
+            (queued.isEmpty() ? removeCleared() : queued.remove()).finish(fault);
         }
     }
 

@@ -15,6 +15,7 @@ import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.ValueRequest;
 import org.mpj.internal.datatype.BlockList;
 import org.mpj.internal.datatype.Data;
+import org.mpj.internal.profile.Profiler;
 import org.mpj.internal.progress.Fault;
 
 /**
@@ -37,6 +38,14 @@ public final class Encoding<T> {
     }
 
     public byte[] encode(String call, T value) {
+        long begun = Profiler.beginEncoding();
+        byte[] bytes = encodeUntimed(call, value);
+        Profiler.endEncoding(begun);
+        return bytes;
+    }
+
+    /** For a loop that a profile times as a whole, since a small object takes less time than a look at the clock. */
+    byte[] encodeUntimed(String call, T value) {
         try {
             return requireNonNull(encoder.encode(value), "the codec's result");
         } catch (Throwable e) {
@@ -50,6 +59,14 @@ public final class Encoding<T> {
 
     /** If the object is of another type, {@code onMismatch} is given the problem's text before the call fails. */
     T decode(String call, ByteBuffer bytes, @Nullable Consumer<String> onMismatch) {
+        long begun = Profiler.beginEncoding();
+        T value = decodeUntimed(call, bytes, onMismatch);
+        Profiler.endEncoding(begun);
+        return value;
+    }
+
+    /** See {@link #encodeUntimed}. */
+    T decodeUntimed(String call, ByteBuffer bytes, @Nullable Consumer<String> onMismatch) {
         try {
             return decoder.decode(bytes);
         } catch (SchemaMismatchException e) {

@@ -2,6 +2,7 @@ package org.mpj.internal.objects;
 
 import static org.mpj.internal.comm.SparseExchange.CALL;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.mpj.internal.comm.CommState;
 import org.mpj.internal.comm.SparseExchange;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Scratch;
+import org.mpj.internal.profile.Profiler;
 import org.mpj.internal.schedule.Collective;
 import org.mpj.internal.schedule.Sides;
 
@@ -39,6 +41,7 @@ public final class ObjectExchange {
         CommState comm = encoding.comm;
         Sides sides = comm.sides;
         Map<Integer, Batch> batches = new TreeMap<>();
+        long begun = Profiler.beginEncoding();
         for (T value : values) {
             int rank = owner.applyAsInt(value);
             if (sides == null && rank == comm.rank()) {
@@ -46,17 +49,20 @@ public final class ObjectExchange {
             } else {
                 comm.checkRank(CALL, "owner", rank);
                 batches.computeIfAbsent(sides == null ? rank : sides.remote(rank), dest -> new Batch())
-                        .add(encoding.encode(CALL, value));
+                        .add(encoding.encodeUntimed(CALL, value));
             }
         }
         Map<Integer, Data> messages = new TreeMap<>();
         batches.forEach((dest, batch) -> messages.put(dest, batch.finish()));
+        Profiler.endEncoding(begun);
         return messages;
     }
 
     private static <T> void decode(Encoding<T> encoding, Map<Integer, Scratch> messages, List<T> result) {
+        long begun = Profiler.beginEncoding();
         for (Scratch message : messages.values()) {
-            Batch.forEach(message, bytes -> result.add(encoding.decode(CALL, bytes)));
+            Batch.forEach(message, bytes -> result.add(encoding.decodeUntimed(CALL, ByteBuffer.wrap(bytes), null)));
         }
+        Profiler.endEncoding(begun);
     }
 }

@@ -4,7 +4,7 @@ import java.util.UUID;
 import java.util.function.Supplier;
 
 /**
- * Watches a rank: for deadlock reports, strict mode and traces. An engine that has none pays one test for null at each
+ * Watches a rank: for deadlock reports, strict mode, profiles and traces. An engine that has none pays one test for null at each
  * of these places. It is called under the progress lock, and must not call the engine.
  */
 public interface Observer {
@@ -17,6 +17,12 @@ public interface Observer {
     /** The calling thread begins or ends a wait. */
     default void waiting(boolean begins) {}
 
+    /** The calling thread has found nothing to do in a wait or a test, or has just yielded, slept or parked there. */
+    default void idle() {}
+
+    /** The calling thread is no longer {@link #idle}: it has found work, or its wait is over. */
+    default void busy() {}
+
     /** A message is on its way. It is the {@code serial}th frame that has gone to that peer, whose rank the label gives. */
     default void sent(UUID to, String label, long serial, int tag, long bytes) {}
 
@@ -25,9 +31,6 @@ public interface Observer {
 
     /** A message will never be received, and no call can throw for that. */
     default void lost(Supplier<String> message) {}
-
-    /** The engine has stopped, or the JVM is about to. */
-    default void ending() {}
 
     /** Two observers as one. */
     record Both(Observer first, Observer second) implements Observer {
@@ -68,9 +71,15 @@ public interface Observer {
         }
 
         @Override
-        public void ending() {
-            first.ending();
-            second.ending();
+        public void idle() {
+            first.idle();
+            second.idle();
+        }
+
+        @Override
+        public void busy() {
+            first.busy();
+            second.busy();
         }
     }
 }

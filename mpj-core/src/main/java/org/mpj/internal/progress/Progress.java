@@ -316,6 +316,9 @@ public final class Progress {
             if (!deferred.isEmpty()) {
                 done += runDeferred();
             }
+            if (observer != null && until != null) {
+                notePoll(observer, done);
+            }
             if (done > 0) {
                 work += done;
                 if (until == null || until.isMet() || work - workBefore >= MOST_WORK_PER_CALL) {
@@ -332,6 +335,20 @@ public final class Progress {
             }
         }
         return (int) (work - workBefore);
+    }
+
+    private static void notePoll(Observer observer, int done) {
+        if (done > 0) {
+            observer.busy();
+        } else {
+            observer.idle();
+        }
+    }
+
+    void noteIdle() {
+        if (observer != null) {
+            observer.idle();
+        }
     }
 
     /** Reads the frames that have come, within a bound. A task may call it. */
@@ -372,7 +389,10 @@ public final class Progress {
         // Most waits end in this spin, which needs no bookkeeping, since no other thread gets the lock meanwhile.
         poll(condition, Math.min(limitNanos, idleStrategy.spinNanos()));
         boolean met = condition.isMet() || waiters.awaitLonger(condition, limitNanos, interruptible);
-        noteWaiting(false);
+        if (observer != null) {
+            observer.busy();
+            observer.waiting(false);
+        }
         return met;
     }
 

@@ -62,6 +62,7 @@ public final class Waiters {
                 if (left <= 0 || (interrupted && interruptible)) {
                     return false;
                 }
+                progress.noteIdle();
                 if (poller == null) {
                     polling = true;
                     poller = Thread.currentThread();
@@ -69,6 +70,7 @@ public final class Waiters {
                     pollersLimit = limitNanos;
                 } else if (!polling) {
                     park(new Waiter(Thread.currentThread(), condition, limitNanos), left);
+                    progress.noteIdle();
                     continue;
                 }
                 if (workSeen != progress.work) {
@@ -85,6 +87,7 @@ public final class Waiters {
                 } else if (!progress.idleStrategy.staysAwake(now, now - lastWork)) {
                     progress.sleep(left);
                 }
+                progress.noteIdle();
                 if (!condition.isMet()) {
                     progress.poll(condition, progress.idleStrategy.spinNanos());
                 }

@@ -19,6 +19,12 @@ public record CallLocation(String call, String place) {
     private static final Pattern STARTERS =
             Pattern.compile("org\\.mpj\\.(Mpj|resilience\\.Resilient|(internal\\.job|runtime\\.rank)\\..*)");
 
+    /** Whether a class, as in {@code org.mpj.Comm}, is one whose calls are not the program's. */
+    public static boolean isOfTheLibrary(String className) {
+        return LIBRARY.matcher(className).matches()
+                || STARTERS.matcher(className).matches();
+    }
+
     /** That of the calling thread. */
     public static CallLocation here() {
         return StackWalker.getInstance()

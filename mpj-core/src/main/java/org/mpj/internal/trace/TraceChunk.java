@@ -11,44 +11,28 @@ import java.util.function.ToIntFunction;
  * A stretch of a rank's trace, packed for the way to the launcher.
  *
  * @param texts what the events refer to by index
- * @param totals of this stretch alone
+ * @param truncated whether the rank has dropped events, since they were past the limit
  */
 @SuppressWarnings("ArrayRecordComponent") // it is never compared
-public record TraceChunk(byte[] packed, List<String> texts, Totals totals) {
-    static final int EVENT_BYTES = 37;
+public record TraceChunk(byte[] packed, List<String> texts, boolean truncated) {
+    static final int EVENT_BYTES = 39;
 
-    /**
-     * What is counted even past the limit on events.
-     *
-     * @param waitingNanos the time during which any thread of the rank waited in the library
-     * @param dropped the events that were past the limit
-     */
-    public record Totals(long nanos, long waitingNanos, long messages, long bytes, long dropped) {
-        public Totals plus(Totals other) {
-            return new Totals(
-                    nanos + other.nanos,
-                    waitingNanos + other.waitingNanos,
-                    messages + other.messages,
-                    bytes + other.bytes,
-                    dropped + other.dropped);
-        }
-    }
-
-    static TraceChunk of(List<TraceEvent> events, Totals totals) {
+    static TraceChunk of(List<TraceEvent> events, long offsetNanos, boolean truncated) {
         Map<String, Integer> texts = new LinkedHashMap<>();
         ToIntFunction<String> index = text -> texts.computeIfAbsent(text, fresh -> texts.size());
         ByteBuffer out = ByteBuffer.allocate(events.size() * EVENT_BYTES);
         for (TraceEvent event : events) {
             out.put((byte) event.kind().ordinal())
-                    .putLong(event.nanos())
+                    .putLong(event.nanos() + offsetNanos)
                     .putInt(event.thread())
                     .putChar((char) index.applyAsInt(event.name()))
+                    .putChar((char) index.applyAsInt(event.place()))
                     .putChar((char) index.applyAsInt(event.communicator()))
                     .putInt(event.tag())
                     .putLong(event.bytes())
                     .putLong(event.flow());
         }
-        return new TraceChunk(out.array(), List.copyOf(texts.keySet()), totals);
+        return new TraceChunk(out.array(), List.copyOf(texts.keySet()), truncated);
     }
 
     public List<TraceEvent> events() {
@@ -58,6 +42,7 @@ public record TraceChunk(byte[] packed, List<String> texts, Totals totals) {
                     TraceEvent.Kind.values()[in.get()],
                     in.getLong(),
                     in.getInt(),
+                    texts.get(in.getChar()),
                     texts.get(in.getChar()),
                     texts.get(in.getChar()),
                     in.getInt(),

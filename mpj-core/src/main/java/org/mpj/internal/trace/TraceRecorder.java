@@ -1,185 +1,188 @@
 package org.mpj.internal.trace;
 
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.UUID;
-import java.util.WeakHashMap;
 import java.util.function.Consumer;
-import org.mpj.internal.progress.Observer;
 import org.mpj.spi.Settings;
 
-/** Turns what a rank does into events. It holds one chunk at most, and past a limit it only counts. */
-public final class TraceRecorder implements Observer {
+/** Turns what a JVM does into events. It holds one chunk at most, and drops the events past a limit. Safe from any thread. */
+public final class TraceRecorder {
     /** Set by the launcher on the ranks that it wants a trace of. */
     public static final String PROPERTY = "mpj.trace";
+
+    public static final String LIMIT = "mpj.trace.limit";
 
     private static final int EVENTS_PER_CHUNK = 2048;
     private static final int EVENTS_PER_WORLD = 2_000_000;
     private static final int LEAST_LIMIT = 10_000;
-
-    /** A loop of one of these, with nothing in between, becomes one span. */
-    private static final Set<String> POLLS = Set.of("test", "iprobe", "improbe");
-
     private static final long LONGEST_POLL_GAP_NANOS = 100_000;
 
-    /** One of the rank's threads. */
-    private static final class Track {
-        final int number;
-        boolean inSpan;
-
-        Track(int number) {
-            this.number = number;
-        }
-    }
-
-    private final UUID self;
-    private final long offsetNanos;
-    private final Consumer<TraceChunk> sink;
-    private final Map<Thread, Track> tracks = new WeakHashMap<>();
     private final List<TraceEvent> events = new ArrayList<>();
 
-    private int threads;
-    private boolean ended;
+    /** The beginning of each track's last call, as long as that lacks its communicator. */
+    private final Map<Track, TraceEvent> unnamed = new HashMap<>();
+
+    private Consumer<TraceChunk> sink = chunk -> {};
+    private long offsetNanos = wallClockOffset();
+    private boolean hasWorldsClock;
+    private int tracks;
     private long room;
-    private int waiters;
-    private long waitingSince;
+    private boolean truncated;
+    private boolean buffers = true;
 
-    // Of the present chunk.
-    private long start = System.nanoTime();
-    private long waitingNanos;
-    private long messages;
-    private long bytesSent;
-    private long dropped;
+    /** What turns {@link System#nanoTime()} into nanoseconds since 1970, on this host's clock. */
+    public static long wallClockOffset() {
+        return ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now()) - System.nanoTime();
+    }
 
-    /** {@code offsetNanos} turns {@link System#nanoTime()} into the common time. */
-    public TraceRecorder(UUID self, Settings settings, int worldSize, long offsetNanos, Consumer<TraceChunk> sink) {
-        this.self = self;
-        this.offsetNanos = offsetNanos;
+    /** Begins to record. */
+    public synchronized void start(Settings settings, int worldSize, Consumer<TraceChunk> sink) {
         this.sink = sink;
-        this.room =
-                settings.number("mpj.trace.limit", Math.max(LEAST_LIMIT, EVENTS_PER_WORLD / worldSize), Long.MAX_VALUE);
+        room = settings.number(LIMIT, Math.max(LEAST_LIMIT, EVENTS_PER_WORLD / worldSize), Long.MAX_VALUE);
     }
 
-    @Override
-    public void entered(String call, String communicator) {
-        if (hasRoom()) {
-            Track track = track();
-            track.inSpan = true;
-            if (continuesPolling(track, call)) {
-                events.remove(events.size() - 1);
-                room++;
-            } else {
-                add(new TraceEvent(TraceEvent.Kind.BEGIN, now(), track.number, call, communicator, 0, 0, 0));
-            }
-        }
+    /** Replaces the {@link #wallClockOffset()} by that of the world. Only the first call counts, so that time never runs backwards. */
+    public synchronized void setClock(long worldsOffsetNanos) {
+        offsetNanos = hasWorldsClock ? offsetNanos : worldsOffsetNanos;
+        hasWorldsClock = true;
     }
 
-    private boolean continuesPolling(Track track, String call) {
-        if (events.size() < 2 || !POLLS.contains(call)) {
-            return false;
-        }
-        TraceEvent begin = events.get(events.size() - 2);
-        TraceEvent end = events.get(events.size() - 1);
-        return begin.kind() == TraceEvent.Kind.BEGIN
-                && end.kind() == TraceEvent.Kind.END
-                && begin.thread() == track.number
-                && end.thread() == track.number
-                && begin.name().equals(call)
-                && now() - end.nanos() < LONGEST_POLL_GAP_NANOS;
-    }
-
-    /** A span that has begun gets its end, whatever the limit. */
-    @Override
-    public void exited() {
-        Track track = tracks.get(Thread.currentThread());
-        if (track != null && track.inSpan) {
-            track.inSpan = false;
-            add(new TraceEvent(TraceEvent.Kind.END, now(), track.number, "", "", 0, 0, 0));
-        }
-    }
-
-    @Override
-    public void waiting(boolean begins) {
-        countWaiting(System.nanoTime());
-        waiters += begins ? 1 : -1;
-    }
-
-    private void countWaiting(long now) {
-        waitingNanos += waiters > 0 ? now - waitingSince : 0;
-        waitingSince = now;
-    }
-
-    @Override
-    public void sent(UUID to, String label, long serial, int tag, long bytes) {
-        messages++;
-        bytesSent += bytes;
-        if (hasRoom()) {
-            int thread = track().number;
-            add(new TraceEvent(TraceEvent.Kind.SENT, now(), thread, label, "", tag, bytes, flow(self, to, serial)));
-        }
-    }
-
-    @Override
-    public void received(UUID from, String label, long serial, int tag, long bytes) {
-        if (hasRoom()) {
-            int thread = track().number;
-            add(new TraceEvent(
-                    TraceEvent.Kind.RECEIVED, now(), thread, label, "", tag, bytes, flow(from, self, serial)));
-        }
-    }
-
-    /** Ids are random, and each of the two ranks gives a different half. */
-    private static long flow(UUID from, UUID to, long serial) {
-        return (from.getMostSignificantBits() ^ to.getLeastSignificantBits()) + serial;
-    }
-
-    @Override
-    public void ending() {
+    /** Hands on what it holds, and from now on each event at once, since the JVM is about to end. */
+    public synchronized void stopBuffering() {
+        List.copyOf(unnamed.keySet()).forEach(track -> track.writeUnnamed(""));
         flush();
-        room = 0;
-        ended = true;
+        buffers = false;
     }
 
-    private boolean hasRoom() {
-        dropped += room > 0 || ended ? 0 : 1;
-        return room > 0;
-    }
-
-    private Track track() {
-        Thread thread = Thread.currentThread();
-        Track track = tracks.get(thread);
-        if (track == null) {
-            track = new Track(++threads);
-            tracks.put(thread, track);
-            add(new TraceEvent(TraceEvent.Kind.THREAD, now(), track.number, thread.getName(), "", 0, 0, 0));
-        }
-        return track;
+    /** A track for the calling thread. */
+    public Track track() {
+        return new Track(Thread.currentThread().getName());
     }
 
     private void add(TraceEvent event) {
         events.add(event);
         room--;
-        if (events.size() == EVENTS_PER_CHUNK || ended) {
+        if (events.size() == EVENTS_PER_CHUNK || !buffers) {
             flush();
         }
     }
 
     private void flush() {
-        long now = System.nanoTime();
-        countWaiting(now);
-        sink.accept(
-                TraceChunk.of(events, new TraceChunk.Totals(now - start, waitingNanos, messages, bytesSent, dropped)));
+        sink.accept(TraceChunk.of(events, offsetNanos, truncated));
         events.clear();
-        start = now;
-        waitingNanos = 0;
-        messages = 0;
-        bytesSent = 0;
-        dropped = 0;
     }
 
-    private long now() {
-        return System.nanoTime() + offsetNanos;
+    private boolean hasRoom() {
+        truncated |= room <= 0;
+        return room > 0;
+    }
+
+    /** One thread's events. Its slices nest. */
+    public final class Track {
+        private final String threadName;
+
+        /** 0 until its first event. */
+        private int number;
+
+        /** How many of the open slices have been dropped. They are the innermost. */
+        private int dropped;
+
+        private Track(String threadName) {
+            this.threadName = threadName;
+        }
+
+        /** A loop of calls that {@code poll}, with nothing in between, becomes one slice. */
+        public void beginCall(String name, String place, boolean poll) {
+            synchronized (TraceRecorder.this) {
+                if (poll && repeatsLastSlice(name, place)) {
+                    events.remove(events.size() - 1);
+                    room++;
+                } else {
+                    begin(TraceEvent.Kind.CALL, name, place);
+                }
+            }
+        }
+
+        private boolean repeatsLastSlice(String name, String place) {
+            if (events.size() < 2 || room <= 0) {
+                return false;
+            }
+            TraceEvent begin = events.get(events.size() - 2);
+            TraceEvent end = events.get(events.size() - 1);
+            return begin.kind() == TraceEvent.Kind.CALL
+                    && end.kind() == TraceEvent.Kind.END
+                    && begin.thread() == number
+                    && end.thread() == number
+                    && begin.name().equals(name)
+                    && begin.place().equals(place)
+                    && System.nanoTime() - end.nanos() < LONGEST_POLL_GAP_NANOS;
+        }
+
+        public void beginRegion(String name) {
+            synchronized (TraceRecorder.this) {
+                begin(TraceEvent.Kind.REGION, name, "");
+            }
+        }
+
+        private void begin(TraceEvent.Kind kind, String name, String place) {
+            writeUnnamed("");
+            if (dropped > 0 || !hasRoom()) {
+                dropped++;
+                return;
+            }
+            unnamed.put(this, new TraceEvent(kind, System.nanoTime(), number(), name, place, "", 0, 0, 0));
+            if (kind == TraceEvent.Kind.REGION) {
+                writeUnnamed("");
+            }
+        }
+
+        /** Names the communicator of the call that has just begun. Later names within the same call do not count. */
+        public void setCommunicator(String name) {
+            synchronized (TraceRecorder.this) {
+                writeUnnamed(name);
+            }
+        }
+
+        private void writeUnnamed(String communicator) {
+            TraceEvent begin = unnamed.remove(this);
+            if (begin != null) {
+                add(new TraceEvent(
+                        begin.kind(), begin.nanos(), number, begin.name(), begin.place(), communicator, 0, 0, 0));
+            }
+        }
+
+        /** Ends the innermost slice. One that is in the trace gets its end, whatever the limit. */
+        public void end() {
+            synchronized (TraceRecorder.this) {
+                writeUnnamed("");
+                if (dropped > 0) {
+                    dropped--;
+                } else {
+                    add(new TraceEvent(TraceEvent.Kind.END, System.nanoTime(), number, "", "", "", 0, 0, 0));
+                }
+            }
+        }
+
+        /** Marks a message that has been sent or received. Both of its ends have the same {@code flow}. */
+        public void message(TraceEvent.Kind kind, String peer, int tag, long bytes, long flow) {
+            synchronized (TraceRecorder.this) {
+                writeUnnamed("");
+                if (hasRoom()) {
+                    add(new TraceEvent(kind, System.nanoTime(), number(), peer, "", "", tag, bytes, flow));
+                }
+            }
+        }
+
+        private int number() {
+            if (number == 0) {
+                number = ++tracks;
+                add(new TraceEvent(TraceEvent.Kind.THREAD, System.nanoTime(), number, threadName, "", "", 0, 0, 0));
+            }
+            return number;
+        }
     }
 }

@@ -1,2 +1,2 @@
-/** Records a rank's calls and messages, and hands them on in small chunks. The launcher makes the timeline. */
+/** Records a rank's calls, regions and messages, and hands them on in small chunks. The launcher makes the timeline. */
 package org.mpj.internal.trace;

@@ -75,7 +75,7 @@ public final class WindowState<A> {
         this.pscw = new PscwEpochs(this, own);
         this.putLog = comm.config.strict() ? new PutLog(own, windows.calls(), element.extent()) : null;
         this.fences = new Fences(this, putLog);
-        this.observed = putLog != null || comm.owner.isTraced();
+        this.observed = putLog != null;
         this.mapped = new MappedParts(element.basic(), counts.length, observed);
         for (int rank = 0; rank < counts.length; rank++) {
             watchIfShared(rank);

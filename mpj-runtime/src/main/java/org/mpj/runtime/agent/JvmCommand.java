@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import org.mpj.internal.profile.Profiler;
+import org.mpj.runtime.instrument.ProfilingAgent;
 import org.mpj.runtime.rank.RankMain;
 
 /** The command lines of the JVMs that a job starts. */
@@ -80,6 +82,9 @@ public final class JvmCommand {
                 command.add("-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider." + method + ",0.001");
                 command.add("-XX:CompileCommand=dontinline,com.sun.crypto.provider." + method);
             }
+        }
+        if (program.jvmOptions().contains("-D" + Profiler.PROPERTY + "=true")) {
+            command.add("-javaagent:" + files.with(ProfilingAgent.jar()));
         }
         List<Path> classPath = new ArrayList<>();
         for (Path entry : program.classPath()) {

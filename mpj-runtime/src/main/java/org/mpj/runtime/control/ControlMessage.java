@@ -2,6 +2,7 @@ package org.mpj.runtime.control;
 
 import java.util.List;
 import org.mpj.internal.job.SpawnCommand;
+import org.mpj.internal.profile.RankProfile;
 import org.mpj.internal.report.CollectiveTotals;
 import org.mpj.internal.report.RankId;
 import org.mpj.internal.report.RankSnapshot;
@@ -15,15 +16,15 @@ import org.mpj.spi.Contact;
  *
  * <pre>
  * launcher                  rank
- *    Place          --&gt;
- *                   &lt;--     Meet       \
- *    Met            --&gt;                 | each time the program joins
+ *    RankInfo       --&gt;
+ *                   &lt;--     Join       \
+ *    AllJoined      --&gt;                 | each time the program joins
  *                   &lt;--     Left       /
  *                   &lt;--     Exiting
  * </pre>
  *
- * A rank may send {@link CannotStart}, {@link Threw} or {@link Abort} at any time. Each ends the job. In between, it may ask for a {@link Spawn} or {@link DirectoryRequest} the
- * directory, answer an {@link SnapshotRequest}, and send what it has {@link Traced}.
+ * A rank may send {@link CannotStart}, {@link Threw} or {@link Abort} at any time. Each ends the job. In between, it may send a {@link Spawn} or a
+ * {@link DirectoryRequest}, answer a {@link SnapshotRequest}, and send what it has {@link Traced} or {@link Profiled}.
  */
 public sealed interface ControlMessage {
     /** What a rank needs to know of its job. {@code crowded} says that its host has more ranks than cores. */
@@ -61,6 +62,9 @@ public sealed interface ControlMessage {
 
     /** The next part of the rank's trace. */
     record Traced(RankId who, String host, TraceChunk chunk) implements ControlMessage {}
+
+    /** The rank's profile, as its JVM shuts down. */
+    record Profiled(RankId who, int worldSize, RankProfile profile) implements ControlMessage {}
 
     /** The rank is leaving, with these totals. */
     record LeftWith(CollectiveTotals totals) implements ControlMessage {}

@@ -48,6 +48,7 @@ public final class Coordinator {
     private final DeadlockPoller deadlocks;
     private final Supervision supervision;
     private final @Nullable TraceWriter traceWriter;
+    private final @Nullable ProfileTable profile;
     private final long originNanos = System.nanoTime();
     private @Nullable RendezvousClient client;
 
@@ -71,6 +72,7 @@ public final class Coordinator {
             AgentStarter agentStarter, Placement pool, OutputStream out, OutputStream err, Monitoring monitoring) {
         this.timeLimit = monitoring.timeLimit();
         this.traceWriter = monitoring.traceWriter();
+        this.profile = monitoring.profile() ? new ProfileTable() : null;
         this.console = new Console(out, err, monitoring.tagOutput(), inbox::add);
         this.worlds = new Worlds(agentStarter.local());
         this.agents = new AgentPool(agentStarter, pool, this::post, console);
@@ -81,12 +83,21 @@ public final class Coordinator {
 
     /** Like output, a trace passes the inbox by, so that a slow disk holds up its ranks instead of filling the memory. */
     private void post(CoordinatorEvent next) {
-        if (!(next instanceof CoordinatorEvent.FromAgent report
-                && report.event() instanceof AgentEvent.FromRank fromRank
-                && fromRank.message() instanceof ControlMessage.Traced traced)) {
+        ControlMessage message = next instanceof CoordinatorEvent.FromAgent report
+                        && report.event() instanceof AgentEvent.FromRank fromRank
+                ? fromRank.message()
+                : null;
+        if (!(message instanceof ControlMessage.Traced traced)) {
+            keepIfProfile(message); // nobody takes a rank's messages from the inbox once the job is being ended
             inbox.add(next);
         } else if (traceWriter != null) {
             traceWriter.add(traced);
+        }
+    }
+
+    private void keepIfProfile(@Nullable ControlMessage message) {
+        if (profile != null && message instanceof ControlMessage.Profiled profiled) {
+            profile.add(profiled);
         }
     }
 
@@ -115,6 +126,9 @@ public final class Coordinator {
             client.join(AppContext.hosts(parts), inbox::add, console::note);
         }
         Outcome outcome = runToEnd();
+        if (profile != null) {
+            profile.text().ifPresent(console::printMessage);
+        }
         if (traceWriter != null) {
             outcome = endTrace(traceWriter, outcome);
         }
@@ -129,10 +143,10 @@ public final class Coordinator {
     }
 
     private Outcome endTrace(TraceWriter trace, Outcome outcome) throws InterruptedException {
-        FutureTask<String> table = new FutureTask<>(trace::finish);
-        Daemons.start("mpj-trace", table::run);
+        FutureTask<String> note = new FutureTask<>(trace::finish);
+        Daemons.start("mpj-trace", note::run);
         try { // Like the last output, it may take as long as its reader does, unless the job was told to end.
-            console.printMessage(table.get(
+            console.printMessage(note.get(
                     ownOutcome != null ? GRACE.toNanos() : Math.max(timeLimitAt() - now(), GRACE.toNanos()),
                     TimeUnit.NANOSECONDS));
         } catch (ExecutionException | TimeoutException e) {
@@ -325,6 +339,7 @@ public final class Coordinator {
                 ownOutcome = theirs;
             }
         } else {
+            keepIfProfile(message instanceof JobMessage.FromRank fromRank ? fromRank.message() : null);
             worlds.of(0).ifPresent(first -> apply(first, message));
         }
     }

@@ -8,4 +8,5 @@ public record Monitoring(
         boolean tagOutput,
         @Nullable Duration timeLimit,
         boolean detectDeadlocks,
+        boolean profile,
         @Nullable TraceWriter traceWriter) {}

@@ -14,19 +14,16 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.report.RankId;
-import org.mpj.internal.trace.TraceChunk;
 import org.mpj.internal.trace.TraceEvent;
+import org.mpj.internal.trace.TraceRecorder;
 import org.mpj.runtime.control.ControlMessage;
 import org.mpj.runtime.hosts.Slots;
 
 /**
- * Writes the ranks' traces to one file in the Trace Event format, as they come. A rank is a process there, a call is a
+ * Writes the ranks' traces to one file in the Trace Event format, as they come. A rank is a process there, a call or a region is a
  * slice, and a message is a flow between two slices of no length. Safe from any thread.
  */
 public final class TraceWriter {
@@ -37,11 +34,12 @@ public final class TraceWriter {
     private final Writer out;
     private final long originNanos = ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
     private final Map<RankId, Integer> processes = new HashMap<>();
-    private final SortedMap<RankId, TraceChunk.Totals> totals = new TreeMap<>();
+
     /** Viewers want the number of a thread to be unique across processes. */
     private final Map<List<Integer>, Integer> threads = new HashMap<>();
 
     private String separator = "";
+    private boolean truncated;
     private boolean finished;
     private @Nullable IOException failure;
 
@@ -56,7 +54,7 @@ public final class TraceWriter {
         if (finished || failure != null) {
             return;
         }
-        totals.merge(traced.who(), traced.chunk().totals(), TraceChunk.Totals::plus);
+        truncated |= traced.chunk().truncated();
         try {
             int process = process(traced.who(), traced.host());
             for (TraceEvent mark : traced.chunk().events()) {
@@ -91,13 +89,14 @@ public final class TraceWriter {
                 + BigDecimal.valueOf(mark.nanos() - originNanos, NANOS_DIGITS).toPlainString();
         switch (mark.kind()) {
             case THREAD -> event("M", where, "\"name\":\"thread_name\",\"args\":{\"name\":" + quote(mark.name()) + "}");
-            case BEGIN ->
+            case CALL ->
                 event(
                         "B",
                         where,
-                        "\"cat\":\"call\",\"name\":" + quote(mark.name()) + ",\"args\":{\"communicator\":"
-                                + quote(mark.communicator()) + "}");
-            case END -> event("E", where, "\"cat\":\"call\"");
+                        "\"cat\":\"call\",\"name\":" + quote(mark.name()) + ",\"args\":{\"at\":" + quote(mark.place())
+                                + ",\"communicator\":" + quote(mark.communicator()) + "}");
+            case REGION -> event("B", where, "\"cat\":\"region\",\"name\":" + quote(mark.name()));
+            case END -> event("E", where, "\"args\":{}");
             case SENT -> message(where, mark, "to ", "s", "");
             case RECEIVED -> message(where, mark, "from ", "f", ",\"bp\":\"e\"");
         }
@@ -135,7 +134,7 @@ public final class TraceWriter {
         return json.append('"').toString();
     }
 
-    /** Closes the file, and returns a table of the ranks. */
+    /** Closes the file, and returns what to tell the user. */
     synchronized String finish() throws IOException {
         finished = true;
         try (out) {
@@ -144,16 +143,6 @@ public final class TraceWriter {
             }
             out.write("\n]}\n");
         }
-        StringBuilder table =
-                new StringBuilder("the trace is in " + file + "\n    rank  waiting    messages      bytes sent");
-        totals.forEach((who, sum) -> table.append(String.format(
-                Locale.ROOT,
-                "\n%8s %7.1f%% %,11d %,15d%s",
-                who.label(),
-                100.0 * sum.waitingNanos() / Math.max(1, sum.nanos()),
-                sum.messages(),
-                sum.bytes(),
-                sum.dropped() == 0 ? "" : "  (its track ends early, at mpj.trace.limit)")));
-        return table.toString();
+        return "the trace is in " + file + (truncated ? "; some tracks end early, at " + TraceRecorder.LIMIT : "");
     }
 }

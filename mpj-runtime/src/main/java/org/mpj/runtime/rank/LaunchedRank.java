@@ -19,11 +19,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.job.PendingSpawn;
 import org.mpj.internal.job.SpawnCommand;
+import org.mpj.internal.profile.JvmProfile;
+import org.mpj.internal.profile.Profiler;
 import org.mpj.internal.report.CollectiveTotals;
 import org.mpj.internal.report.RankId;
 import org.mpj.internal.supervision.SupervisorLink;
 import org.mpj.internal.supervision.ToSupervisor;
-import org.mpj.internal.trace.TraceChunk;
 import org.mpj.runtime.control.ControlConnection;
 import org.mpj.runtime.control.ControlMessage;
 import org.mpj.runtime.control.Daemons;
@@ -70,6 +71,18 @@ final class LaunchedRank extends JvmRank {
         }
         Daemons.start("mpj-control", rank::listen);
         return rank;
+    }
+
+    /** Begins the trace, if there is to be one. */
+    void startTrace() {
+        if (Profiler.JVM != null && Profiler.JVM.trace != null) {
+            Profiler.JVM.trace.start(
+                    settings(), info.worldInfo().size(), chunk -> tell(new ControlMessage.Traced(id(), host(), chunk)));
+        }
+    }
+
+    private RankId id() {
+        return new RankId(info.worldInfo().world(), rank());
     }
 
     /** Fails before the program runs, if the job asks for a transport that does not exist. */
@@ -225,11 +238,6 @@ final class LaunchedRank extends JvmRank {
     }
 
     @Override
-    public void traced(TraceChunk chunk) {
-        tell(new ControlMessage.Traced(new RankId(info.worldInfo().world(), rank()), host(), chunk));
-    }
-
-    @Override
     protected void report(Throwable failure) {
         reportFailure(Failures.describe(failure));
     }
@@ -327,9 +335,20 @@ final class LaunchedRank extends JvmRank {
                             .map(ProcessHandle::pid)
                             .toList(),
                     terminatingSignal()));
+            if (Profiler.JVM != null) {
+                endProfile(Profiler.JVM);
+            }
             leaveAtShutdown();
         } finally {
             stopListening();
+        }
+    }
+
+    /** It comes before leaving, which may last until the launcher kills this JVM. */
+    private void endProfile(JvmProfile profile) {
+        tell(new ControlMessage.Profiled(id(), info.worldInfo().size(), profile.snapshot()));
+        if (profile.trace != null) {
+            profile.trace.stopBuffering();
         }
     }
 

@@ -56,6 +56,7 @@ public final class RankMain {
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> fail(rank, failure));
         try {
             rank.checkTransport();
+            rank.startTrace();
             MainMethod.find(args[0], ClassLoader.getSystemClassLoader())
                     .invoke(rank.arguments(args[0], Arrays.copyOfRange(args, 1, args.length)));
         } catch (CannotStartException e) {

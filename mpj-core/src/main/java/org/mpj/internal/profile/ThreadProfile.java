@@ -1,0 +1,217 @@
+package org.mpj.internal.profile;
+
+import java.util.Arrays;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.trace.TraceRecorder;
+
+/**
+ * One thread's counters. Only that thread changes them, so a call needs no atomic instruction, and two looks at the clock.
+ *
+ * <p>Time goes to the innermost call. A call may lie within another, as when a codec or a pool's consumer communicates. Waiting and
+ * encoding are measured, and the rest of a call is moving.
+ */
+public final class ThreadProfile {
+    /** In place of a time. */
+    private static final long NOT_TIMED = Long.MIN_VALUE;
+
+    final Thread thread = Thread.currentThread();
+    final Regions regions = new Regions(this);
+
+    /** Null unless the rank is traced. */
+    final TraceRecorder.@Nullable Track track;
+
+    /** The innermost call, or null outside MPJ. */
+    @Nullable
+    Counters call;
+
+    /** Whether {@link #call} has been begun by the engine, and not at a call site. */
+    boolean isBegunByEngine;
+
+    private final Sites sites;
+
+    /** By the site's number. */
+    private @Nullable Counters[] counters = {};
+
+    // The stretch of the innermost call that has yet to go to its counters.
+    private long startedAt = NOT_TIMED;
+    private long bytes;
+    private long waitNanos;
+    private long encodeNanos;
+
+    /** When the thread has last found nothing to do, unless it has found work since. */
+    private long idleAt = NOT_TIMED;
+
+    private boolean idledInTransfer;
+
+    // Of all earlier stretches, for the regions.
+    private long totalBytes;
+    private long totalWaitNanos;
+    private long totalMoveNanos;
+    private long totalEncodeNanos;
+
+    ThreadProfile(Sites sites, @Nullable TraceRecorder trace) {
+        this.sites = sites;
+        this.track = trace == null ? null : trace.track();
+    }
+
+    /** Begins a call at a site. Returns what {@link #exit} needs. */
+    public @Nullable Counters enter(int site) {
+        Counters entered = countersOf(site);
+        entered.calls++;
+        return begin(entered, entered.kind != Site.Kind.LOAD_OR_STORE && entered.kind != Site.Kind.POOL);
+    }
+
+    /** As {@link #enter}, for a stretch of a call that another thread has made. */
+    @Nullable
+    Counters assist(int site) {
+        return begin(countersOf(site), true);
+    }
+
+    private @Nullable Counters begin(Counters entered, boolean timed) {
+        Counters outer = call;
+        if (outer != null) {
+            endStretch(outer);
+        }
+        call = entered;
+        if (timed) {
+            startedAt = System.nanoTime();
+            if (entered.kind == Site.Kind.POLL) {
+                idleAt = startedAt;
+                idledInTransfer = false;
+            }
+        }
+        if (track != null && entered.kind != Site.Kind.LOAD_OR_STORE) {
+            beginSlice(track, entered);
+        }
+        return outer;
+    }
+
+    private static void beginSlice(TraceRecorder.Track track, Counters call) {
+        track.beginCall(call.site.name(), call.site.place(), call.kind == Site.Kind.POLL);
+    }
+
+    /** Ends the call for which {@link #enter} has returned {@code outer}. */
+    public void exit(@Nullable Counters outer) {
+        Counters ended = call;
+        if (ended != null) {
+            if (track != null && (ended.kind != Site.Kind.LOAD_OR_STORE || startedAt != NOT_TIMED)) {
+                track.end();
+            }
+            endStretch(ended);
+        }
+        call = outer;
+        if (outer != null && outer.kind != Site.Kind.POOL) {
+            startedAt = System.nanoTime();
+        }
+    }
+
+    private void endStretch(Counters of) {
+        long moved = bytes;
+        bytes = 0;
+        if (startedAt != NOT_TIMED) {
+            long now = System.nanoTime();
+            long waited = waitedUntil(now);
+            long moving = Math.max(0, now - startedAt - waited - encodeNanos);
+            startedAt = NOT_TIMED;
+            of.waitNanos += waited;
+            of.moveNanos += moving;
+            of.encodeNanos += encodeNanos;
+            totalWaitNanos += waited;
+            totalMoveNanos += moving;
+            totalEncodeNanos += encodeNanos;
+        } else if (of.kind == Site.Kind.POOL) {
+            moved = 0; // the workers count the other end of each message
+        }
+        of.bytes += moved;
+        totalBytes += moved;
+        waitNanos = 0;
+        encodeNanos = 0;
+        idleAt = NOT_TIMED;
+    }
+
+    private long waitedUntil(long now) {
+        long since = idleAt;
+        return waitNanos + (since == NOT_TIMED || idledInTransfer ? 0 : now - since);
+    }
+
+    /** The innermost call needs the engine, on a communicator of this name. */
+    void enteredEngine(Counters current, String communicator) {
+        if (current.kind == Site.Kind.LOAD_OR_STORE && startedAt == NOT_TIMED) {
+            startedAt = System.nanoTime();
+            if (track != null) {
+                beginSlice(track, current);
+            }
+        }
+        if (track != null) {
+            track.setCommunicator(communicator);
+        }
+    }
+
+    /** The time since the thread has last been idle was waiting, unless a long message was under way both then and now. */
+    void idle(boolean inTransfer) {
+        long now = System.nanoTime();
+        if (idleAt != NOT_TIMED && !(inTransfer && idledInTransfer)) {
+            waitNanos += now - idleAt;
+        }
+        idleAt = now;
+        idledInTransfer = inTransfer;
+    }
+
+    void busy() {
+        idleAt = NOT_TIMED;
+    }
+
+    void addBytes(long count) {
+        if (call != null) {
+            bytes += count;
+        }
+    }
+
+    void addEncoding(long nanos) {
+        if (call != null) {
+            encodeNanos += nanos;
+        }
+    }
+
+    Counters countersOf(int site) {
+        Counters known = site < counters.length ? counters[site] : null;
+        return known != null ? known : newCounters(site);
+    }
+
+    private synchronized Counters newCounters(int site) {
+        if (site >= counters.length) {
+            counters = Arrays.copyOf(counters, Math.max(site + 1, 2 * counters.length));
+        }
+        Counters made = new Counters(sites.get(site), site);
+        counters[site] = made;
+        return made;
+    }
+
+    /** What the thread has spent in MPJ so far. */
+    Cost total(long now) {
+        return new Cost(0, totalBytes, totalWaitNanos, totalMoveNanos, totalEncodeNanos, 0).plus(stretch(now));
+    }
+
+    private Cost stretch(long now) {
+        long start = startedAt;
+        if (start == NOT_TIMED) {
+            return Cost.NONE;
+        }
+        long waited = Math.max(0, waitedUntil(now));
+        return new Cost(0, bytes, waited, Math.max(0, now - start - waited - encodeNanos), encodeNanos, 0);
+    }
+
+    /**
+     * Adds its costs to a sum, with the call and the regions that it is in now. Safe from any thread; if this one is running, the last
+     * call may be missing or count twice.
+     */
+    synchronized void addTo(Map<Site, Cost> sum, long now) {
+        for (Counters each : counters) {
+            if (each != null) {
+                sum.merge(each.site, each == call ? each.cost().plus(stretch(now)) : each.cost(), Cost::plus);
+            }
+        }
+        regions.addOpenTo(sum, now);
+    }
+}

@@ -1,0 +1,49 @@
+package org.mpj.runtime.instrument;
+
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.mpj.internal.profile.Site;
+
+/** Which methods of the three APIs a profile shows: those that communicate, or that use a window or a file. */
+final class ProfiledCalls {
+    private static final Pattern OWNERS = Pattern.compile("org/mpj/(Comm|Communicator|InterCommunicator|Job|Message"
+            + "|ObjectCommunicator|Collectives|(Object|Persistent)?Request|io/ParallelFile|rma/Window(\\$.*)?"
+            + "|topology/(Topology|NeighborCollectives|(Cartesian|Graph)(\\$Builder)?)|resilience/(Checkpoint|TaskPool))"
+            + "|mpi/((Intra|Inter|Cart|Graph)?[cC]omm|Request|Prequest|Message|File|Win|MPI)");
+
+    /** The three APIs differ mostly in case, so one list serves them all. */
+    private static final Pattern CALLS = Pattern.compile(
+            "i?[bsr]?send(recv.*)?|i?m?recv(boolean|int|long|float|double)?|m?probe|start(all)?|a?wait.*|value"
+                    + "|i?(neighbor)?(all)?(barrier|bcast|gather|scatter|toall|reduce|(ex)?scan)[vw]?|i?reduce_?scatter.*"
+                    + "|exchange(halo)?|i?dup.*|clone|split.*|create(_?(group|cart|graph|intercomm)|distgraph.*)?|sub|merge"
+                    + "|spawn.*|accept|connect|disconnect|close|finalize|agree|shrink"
+                    + "|open|i?(read|write).*|sync|setsize|preallocate|setatomic.*|seekshared"
+                    + "|allocate|over|dynamic|[ir]?(put|get|(get(and)?)?accumulate)|getandadd|fetchandop|compareand.*"
+                    + "|fence|flush.*|(un)?lock.*|access|expose|post|complete|save|restore",
+            Pattern.CASE_INSENSITIVE);
+
+    private static final Pattern POLLS =
+            Pattern.compile("test(all|any|some)?(status)?|im?probe", Pattern.CASE_INSENSITIVE);
+    private static final Pattern LOADS_AND_STORES =
+            Pattern.compile("(get|put)(Boolean|Byte|Char|Short|Int|Long|Float|Double)");
+
+    /** These have the name of a call, but only look something up or begin a builder. */
+    private static final Pattern LOCAL = Pattern.compile("mpi/(Cart|Graph)comm\\.Get|org/mpj/topology/.*\\.over");
+
+    private ProfiledCalls() {}
+
+    /** How a method's time is counted, or null if a profile does not show it. {@code owner} is as in a class file. */
+    static Site.@Nullable Kind kindOf(String owner, String method) {
+        if (!OWNERS.matcher(owner).matches()
+                || LOCAL.matcher(owner + "." + method).matches()) {
+            return null;
+        } else if (owner.endsWith("/TaskPool")) {
+            return method.equals("map") || method.equals("forEach") ? Site.Kind.POOL : null;
+        } else if (POLLS.matcher(method).matches()) {
+            return Site.Kind.POLL;
+        } else if (LOADS_AND_STORES.matcher(method).matches()) {
+            return Site.Kind.LOAD_OR_STORE;
+        }
+        return CALLS.matcher(method).matches() ? Site.Kind.CALL : null;
+    }
+}

@@ -1,0 +1,121 @@
+package org.mpj.runtime.instrument;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.mpj.internal.asm.ClassVisitor;
+import org.mpj.internal.asm.Handle;
+import org.mpj.internal.asm.Label;
+import org.mpj.internal.asm.MethodVisitor;
+import org.mpj.internal.asm.Opcodes;
+import org.mpj.internal.asm.Type;
+import org.mpj.internal.profile.Counters;
+import org.mpj.internal.profile.Profiler;
+import org.mpj.internal.profile.ThreadProfile;
+
+/**
+ * The method that stands for one call site, in the class of that site.
+ *
+ * <pre>{@code
+ * private static Status mpj$profiled$0(Communicator receiver, Buf<?> into, int source, int tag) {
+ *     ThreadProfile thread = Profiler.thread();
+ *     Counters outer = thread.enter(SITE);
+ *     try {
+ *         return receiver.recv(into, source, tag);
+ *     } finally {
+ *         thread.exit(outer);
+ *     }
+ * }
+ * }</pre>
+ */
+final class Wrapper {
+    private static final String THREAD = Type.getInternalName(ThreadProfile.class);
+    private static final String COUNTERS = Type.getInternalName(Counters.class);
+
+    /** The most that lies on the stack beside the arguments: a result of two slots, and the two operands of {@code exit}. */
+    private static final int EXTRA_STACK = 4;
+
+    final String name;
+    final String descriptor;
+
+    private final Handle target;
+    private final int site;
+    private final int line;
+
+    /** @param line 0 if the class has no line numbers */
+    Wrapper(String name, Handle target, Type receiver, int site, int line) {
+        this.name = name;
+        this.descriptor = target.getTag() == Opcodes.H_INVOKESTATIC
+                ? target.getDesc()
+                : "(" + receiver.getDescriptor() + target.getDesc().substring(1);
+        this.target = target;
+        this.site = site;
+        this.line = line;
+    }
+
+    void write(ClassVisitor into, boolean withFrames) {
+        MethodVisitor code = into.visitMethod(
+                Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC, name, descriptor, null, null);
+        Label start = new Label();
+        Label call = new Label();
+        Label returned = new Label();
+        Label threw = new Label();
+        int threadSlot = Stream.of(Type.getArgumentTypes(descriptor))
+                .mapToInt(Type::getSize)
+                .sum();
+
+        code.visitCode();
+        code.visitTryCatchBlock(call, returned, threw, null);
+        code.visitLabel(start);
+        if (line > 0) { // for stack traces and deadlock reports
+            code.visitLineNumber(line, start);
+        }
+        writeEnter(code, threadSlot);
+
+        code.visitLabel(call);
+        writeCall(code);
+        code.visitLabel(returned);
+        writeExit(code, threadSlot);
+        code.visitInsn(Type.getReturnType(descriptor).getOpcode(Opcodes.IRETURN));
+
+        code.visitLabel(threw);
+        if (withFrames) {
+            List<Object> locals = new ArrayList<>(Collections.nCopies(threadSlot, Opcodes.TOP));
+            locals.addAll(List.of(THREAD, COUNTERS));
+            code.visitFrame(Opcodes.F_FULL, locals.size(), locals.toArray(), 1, new Object[] {"java/lang/Throwable"});
+        }
+        writeExit(code, threadSlot);
+        code.visitInsn(Opcodes.ATHROW);
+        code.visitMaxs(threadSlot + EXTRA_STACK, threadSlot + 2);
+        code.visitEnd();
+    }
+
+    private void writeEnter(MethodVisitor code, int threadSlot) {
+        code.visitMethodInsn(
+                Opcodes.INVOKESTATIC, Type.getInternalName(Profiler.class), "thread", "()L" + THREAD + ";", false);
+        code.visitInsn(Opcodes.DUP);
+        code.visitVarInsn(Opcodes.ASTORE, threadSlot);
+        code.visitLdcInsn(site);
+        code.visitMethodInsn(Opcodes.INVOKEVIRTUAL, THREAD, "enter", "(I)L" + COUNTERS + ";", false);
+        code.visitVarInsn(Opcodes.ASTORE, threadSlot + 1);
+    }
+
+    private void writeCall(MethodVisitor code) {
+        int slot = 0;
+        for (Type argument : Type.getArgumentTypes(descriptor)) {
+            code.visitVarInsn(argument.getOpcode(Opcodes.ILOAD), slot);
+            slot += argument.getSize();
+        }
+        int opcode = target.getTag() == Opcodes.H_INVOKESTATIC
+                ? Opcodes.INVOKESTATIC
+                : target.isInterface() ? Opcodes.INVOKEINTERFACE : Opcodes.INVOKEVIRTUAL;
+        code.visitMethodInsn(opcode, target.getOwner(), target.getName(), target.getDesc(), target.isInterface());
+    }
+
+    private static void writeExit(MethodVisitor code, int threadSlot) {
+        code.visitVarInsn(Opcodes.ALOAD, threadSlot);
+        code.visitVarInsn(Opcodes.ALOAD, threadSlot + 1);
+        code.visitMethodInsn(Opcodes.INVOKEVIRTUAL, THREAD, "exit", "(L" + COUNTERS + ";)V", false);
+    }
+}
