@@ -369,7 +369,7 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>-Xlint:rawtypes,unchecked,deprecation</arg>
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.mpj,mpi -XepOpt:NullAway:UnannotatedSubPackages=org.mpj.internal.io.netty,org.mpj.internal.picocli,org.mpj.internal.ch.qos.logback</arg>
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.mpj,mpi -XepOpt:NullAway:UnannotatedSubPackages=org.mpj.internal.io.netty,org.mpj.internal.picocli,org.mpj.internal.ch.qos.logback,org.mpj.internal.asm</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

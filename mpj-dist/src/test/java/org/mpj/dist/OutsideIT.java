@@ -82,6 +82,15 @@ class OutsideIT {
     }
 
     @Test
+    void aModuleIsProfiled() throws Exception {
+        Shell.Result result =
+                new Shell(folder).run(Shell.ROOT.resolve("bin/mpjrun"), "-np", 2, "--profile", "-p", APP, "-m", MODULE);
+
+        assertThat(result.exitCode()).as(result.err()).isZero();
+        assertThat(result.err()).startsWith("mpjrun: profile of 2 ranks").containsPattern(" Main.java:\\d+ ");
+    }
+
+    @Test
     void theScriptRunsAModuleAndWhatItSpawns() throws Exception {
         assertThat(new Shell(folder).mpjrun("-np", 2, "--interface", "127.0.0.0/8", "-p", APP, "-m", MODULE, "spawn"))
                 .containsExactly("modules: 300000");

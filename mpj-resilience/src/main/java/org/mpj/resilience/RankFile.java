@@ -22,6 +22,7 @@ import org.mpj.Buf;
 import org.mpj.internal.access.Handles;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.WireBuffer;
+import org.mpj.internal.profile.Profiler;
 
 /**
  * One rank's file in a checkpoint. docs/resilience.md draws the format. Every later release must read version 1, which {@code
@@ -62,6 +63,7 @@ final class RankFile {
             writeFully(channel, encode(header));
             for (Buf<?> buffer : state) {
                 Data data = Handles.data(buffer);
+                Profiler.addBytes(data);
                 for (long at = 0; at < data.bytes(); at += CHUNK_BYTES) {
                     int length = (int) Math.min(CHUNK_BYTES, data.bytes() - at);
                     data.pack(at, chunk, 0, length);
@@ -101,6 +103,7 @@ final class RankFile {
                     checksum.update(readFully(file, channel, chunk.bytes.slice(0, length)));
                     if (state != null) {
                         Handles.data(state.get(i)).unpack(at, chunk, 0, length);
+                        Profiler.addBytes(length);
                     }
                 }
             }

@@ -13,6 +13,7 @@ import org.mpj.MpjException;
 import org.mpj.ObjectCommunicator;
 import org.mpj.PeerFailedException;
 import org.mpj.SendMode;
+import org.mpj.internal.profile.Profiler;
 
 /** One rank's threads in one call of a {@link TaskPool}. Each takes a batch from the {@link Dealer}, runs it, and sends back the results. */
 final class Workers<T, R> {
@@ -24,6 +25,10 @@ final class Workers<T, R> {
     private final Codec<T> tasks;
     private final Codec<R> results;
     private final TaskPool.Task<T, R> work;
+
+    /** The program's call, to which a profile adds what the workers spend on messages. */
+    private final int site = Profiler.currentSite();
+
     private final List<Thread> threads = new ArrayList<>();
     private final AtomicReference<@Nullable Throwable> abortCause = new AtomicReference<>();
     private volatile @Nullable PoolMessage end;
@@ -89,7 +94,7 @@ final class Workers<T, R> {
     private void serve(boolean first) {
         try {
             if (first) {
-                tellDealer(PoolMessage.of(PoolMessage.Kind.READY, threads.size()));
+                tellDealer(PoolMessage.of(PoolMessage.Kind.READY, threads.size()), SendMode.STANDARD);
             }
             PoolMessage order = nextOrder();
             for (;
@@ -98,9 +103,9 @@ final class Workers<T, R> {
                 if (order.kind() == PoolMessage.Kind.RETRY) {
                     PoolMessage started = new PoolMessage(PoolMessage.Kind.STARTED, order.batch(), 0, List.of());
                     // Synchronous, so that the dealer has it even if the task kills this rank.
-                    messages.send(started, 0, PoolMessage.TO_DEALER_TAG, SendMode.SYNCHRONOUS);
+                    tellDealer(started, SendMode.SYNCHRONOUS);
                 }
-                tellDealer(run(order));
+                tellDealer(run(order), SendMode.STANDARD);
             }
             end = order;
         } catch (RuntimeException | Error e) {
@@ -112,7 +117,8 @@ final class Workers<T, R> {
         if (clearInterruptAndCheckAbort()) {
             return PoolMessage.of(PoolMessage.Kind.END, 0);
         }
-        return messages.recv(0, PoolMessage.TO_WORKER_TAG).value();
+        return Profiler.assist(
+                site, () -> messages.recv(0, PoolMessage.TO_WORKER_TAG).value());
     }
 
     /**
@@ -124,8 +130,11 @@ final class Workers<T, R> {
         return abortCause.get() != null;
     }
 
-    private void tellDealer(PoolMessage message) {
-        messages.send(message, 0, PoolMessage.TO_DEALER_TAG);
+    private void tellDealer(PoolMessage message, SendMode mode) {
+        Profiler.assist(site, () -> {
+            messages.send(message, 0, PoolMessage.TO_DEALER_TAG, mode);
+            return message;
+        });
     }
 
     private PoolMessage run(PoolMessage batch) {

@@ -232,7 +232,7 @@ class ProfileTest {
         Run run = Run.finish(2, Hangs.class, "--profile", "--detect-deadlocks");
         ProfileText profile = new ProfileText(run.err());
 
-        assertThat(run.err()).containsPattern("recv\\(source ANY_SOURCE, tag 0\\).* at ProfileTest.java:\\d+");
+        assertThat(run.err()).containsPattern("recvInt\\(source ANY_SOURCE, tag 0\\).* at ProfileTest.java:\\d+");
         assertThat(profile.row("recvInt")).containsEntry("ranks", "2");
         assertThat(profile.number("recvInt", "wait")).isGreaterThan(50);
         assertThat(profile.number("for ever", "max")).isGreaterThanOrEqualTo(profile.number("recvInt", "max"));
@@ -264,7 +264,7 @@ class ProfileTest {
     void spawnedRanksAreProfiledToo() throws Exception {
         ProfileText profile = profile(1, Spawns.class);
 
-        assertThat(profile.row("spawn")).containsEntry("calls", "1");
+        assertThat(profile.row("spawn")).containsEntry("calls", "1").containsEntry("wait", "100%");
         assertThat(profile.row("allreduce")).containsEntry("calls", "6");
         assertThat(profile.rows("1.1")).hasSize(1);
     }

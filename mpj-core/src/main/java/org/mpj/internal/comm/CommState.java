@@ -47,7 +47,7 @@ public final class CommState implements AutoCloseable {
     /** Whether it descends from the joining of two groups, each of which has derived it from a communicator of its own. */
     final boolean joinsGroups;
 
-    final Supplier<String> nameSupplier = this::name;
+    public final Supplier<String> nameSupplier = this::name;
 
     private boolean negativeTags;
 

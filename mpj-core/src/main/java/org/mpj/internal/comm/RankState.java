@@ -124,6 +124,10 @@ public final class RankState {
 
     /** {@code exceptions} makes what a call throws for a fault, whose text is the whole message. */
     public static RankState join(Membership membership, Function<Fault, RuntimeException> exceptions) {
+        return Profiler.joining(() -> start(membership, exceptions));
+    }
+
+    private static RankState start(Membership membership, Function<Fault, RuntimeException> exceptions) {
         Settings settings = membership.settings();
         Messenger messenger =
                 new Messenger(membership.host(), settings, membership.ranksOnHost(), membership.crowded(), error -> {

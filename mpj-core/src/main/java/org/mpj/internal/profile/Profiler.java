@@ -47,6 +47,17 @@ public final class Profiler {
         }
     }
 
+    /** As {@link #addBytes(long)}, for a call on a window. It may not need the engine, which would name the window for a trace. */
+    public static void addAccess(long bytes, Supplier<String> window) {
+        if (JVM != null) {
+            ThreadProfile thread = JVM.thread();
+            thread.addBytes(bytes);
+            if (thread.track != null) {
+                thread.track.setCommunicator(window.get());
+            }
+        }
+    }
+
     /** Returns what {@link #endEncoding} needs. */
     public static long beginEncoding() {
         return JVM != null ? System.nanoTime() : 0;
@@ -62,6 +73,20 @@ public final class Profiler {
     /** Opens a region, and returns what closes it; or null, if this JVM is not profiled. */
     public static @Nullable Runnable region(String name) {
         return JVM != null ? JVM.thread().regions.open(JVM.sites.numberOfRegion(name)) : null;
+    }
+
+    /** Runs the joining of a job as one call, {@code init}. */
+    public static <T> T joining(Supplier<T> join) {
+        if (JVM == null) {
+            return join.get();
+        }
+        ThreadProfile thread = JVM.thread();
+        Counters outer = thread.enter(JVM.numberOf(new Site(Site.Kind.CONNECT, "init", "")));
+        try {
+            return join.get();
+        } finally {
+            thread.exit(outer);
+        }
     }
 
     /** The site of the calling thread's call, for {@link #assist}. */

@@ -17,6 +17,9 @@ public record Site(Kind kind, String name, String place) {
         /** As a call, and it counts as waiting until it finds work. A loop of these is one slice in a trace. */
         POLL,
 
+        /** It waits for other processes to come, mostly outside the engine. All of its time counts as waiting. */
+        CONNECT,
+
         /** A load or store of a window's element. It takes less time than a look at the clock, so only one that needs a message is timed. */
         LOAD_OR_STORE,
 

@@ -111,7 +111,7 @@ public final class ThreadProfile {
         bytes = 0;
         if (startedAt != NOT_TIMED) {
             long now = System.nanoTime();
-            long waited = waitedUntil(now);
+            long waited = waitedUntil(of, startedAt, now);
             long moving = Math.max(0, now - startedAt - waited - encodeNanos);
             startedAt = NOT_TIMED;
             of.waitNanos += waited;
@@ -130,7 +130,10 @@ public final class ThreadProfile {
         idleAt = NOT_TIMED;
     }
 
-    private long waitedUntil(long now) {
+    private long waitedUntil(Counters of, long start, long now) {
+        if (of.kind == Site.Kind.CONNECT) {
+            return now - start - encodeNanos;
+        }
         long since = idleAt;
         return waitNanos + (since == NOT_TIMED || idledInTransfer ? 0 : now - since);
     }
@@ -195,10 +198,11 @@ public final class ThreadProfile {
 
     private Cost stretch(long now) {
         long start = startedAt;
-        if (start == NOT_TIMED) {
+        Counters current = call;
+        if (start == NOT_TIMED || current == null) {
             return Cost.NONE;
         }
-        long waited = Math.max(0, waitedUntil(now));
+        long waited = Math.max(0, waitedUntil(current, start, now));
         return new Cost(0, bytes, waited, Math.max(0, now - start - waited - encodeNanos), encodeNanos, 0);
     }
 

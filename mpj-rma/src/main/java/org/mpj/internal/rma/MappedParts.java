@@ -1,26 +1,26 @@
 package org.mpj.internal.rma;
 
 import java.util.Arrays;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Buf;
 import org.mpj.internal.access.Handles;
 import org.mpj.internal.datatype.ArrayData;
 import org.mpj.internal.datatype.Primitive;
+import org.mpj.internal.profile.Profiler;
 
 /** The parts of one window that a call may go straight to. It is changed under the progress lock, and read without. */
 final class MappedParts {
     private final @Nullable Primitive element;
+    private final Supplier<String> windowName;
 
     /** By rank. Null for a part that is out of reach, whose owner has gone, or whose window is closed. */
     private final @Nullable MappedPart[] parts;
 
-    /** Whether a trace or strict mode must see the calls. If so, only loads and stores of one value may go straight to a part. */
-    private final boolean observed;
-
-    MappedParts(@Nullable Primitive element, int ranks, boolean observed) {
+    MappedParts(@Nullable Primitive element, int ranks, Supplier<String> windowName) {
         this.element = element;
+        this.windowName = windowName;
         this.parts = new MappedPart[ranks];
-        this.observed = observed;
     }
 
     void set(int rank, @Nullable MappedPart part) {
@@ -40,15 +40,9 @@ final class MappedParts {
         return find(type, rank, offset, 1);
     }
 
-    /** As {@link #forValue}, for an atomic instruction. */
-    @Nullable
-    MappedPart forInstruction(Primitive type, int rank, long offset) {
-        return observed ? null : find(type, rank, offset, 1);
-    }
-
     /** Makes a put or a get of an array if it can, and says whether it did. */
     boolean tryCopy(Buf<?> buf, int rank, long offset, boolean writes) {
-        if (observed || !(Handles.data(buf) instanceof ArrayData array)) {
+        if (!(Handles.data(buf) instanceof ArrayData array)) {
             return false;
         }
         MappedPart part = find(array.type, rank, offset, array.count);
@@ -60,7 +54,7 @@ final class MappedParts {
 
     /** As {@link #tryCopy}, for a sum. */
     boolean tryAdd(Buf<?> buf, int rank, long offset) {
-        if (observed || !(Handles.data(buf) instanceof ArrayData array) || !SumLoops.hasLoopFor(array.type)) {
+        if (!(Handles.data(buf) instanceof ArrayData array) || !SumLoops.hasLoopFor(array.type)) {
             return false;
         }
         MappedPart part = find(array.type, rank, offset, array.count);
@@ -72,6 +66,10 @@ final class MappedParts {
 
     private @Nullable MappedPart find(Primitive type, int rank, long offset, long count) {
         MappedPart part = type == element && rank >= 0 && rank < parts.length ? parts[rank] : null;
-        return part != null && part.holds(offset, count) ? part : null;
+        if (part == null || !part.holds(offset, count)) {
+            return null;
+        }
+        Profiler.addAccess(count << type.shift, windowName);
+        return part;
     }
 }

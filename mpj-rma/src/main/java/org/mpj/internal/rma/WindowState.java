@@ -16,6 +16,7 @@ import org.mpj.internal.datatype.ArrayData;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Primitive;
 import org.mpj.internal.messaging.Peer;
+import org.mpj.internal.profile.Profiler;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.progress.Progress;
 import org.mpj.internal.reduce.Operator;
@@ -50,9 +51,6 @@ public final class WindowState<A> {
     /** Null except in strict mode. */
     private final @Nullable PutLog putLog;
 
-    /** Whether even the calls on memory that this rank reaches take the progress lock, so that observers see them. */
-    private final boolean observed;
-
     /** Called under the progress lock. */
     WindowState(
             Communicator own,
@@ -75,8 +73,7 @@ public final class WindowState<A> {
         this.pscw = new PscwEpochs(this, own);
         this.putLog = comm.config.strict() ? new PutLog(own, windows.calls(), element.extent()) : null;
         this.fences = new Fences(this, putLog);
-        this.observed = putLog != null;
-        this.mapped = new MappedParts(element.basic(), counts.length, observed);
+        this.mapped = new MappedParts(element.basic(), counts.length, comm.nameSupplier);
         for (int rank = 0; rank < counts.length; rank++) {
             watchIfShared(rank);
         }
@@ -207,7 +204,7 @@ public final class WindowState<A> {
 
     public long getAndAdd(long delta, int rank, long offset) {
         Primitive type = integerType("getAndAdd", delta, delta);
-        MappedPart part = mapped.forInstruction(type, rank, offset);
+        MappedPart part = mapped.forValue(type, rank, offset);
         return part != null
                 ? part.getAndAdd(type == Primitive.LONG, offset << type.shift, delta)
                 : performOnValue("getAndAdd", Opcode.GET_AND_ACCUMULATE, type, rank, offset, delta);
@@ -215,7 +212,7 @@ public final class WindowState<A> {
 
     public long compareAndExchange(long expected, long value, int rank, long offset) {
         Primitive type = integerType("compareAndExchange", expected, value);
-        MappedPart part = mapped.forInstruction(type, rank, offset);
+        MappedPart part = mapped.forValue(type, rank, offset);
         return part != null
                 ? part.compareAndExchange(type == Primitive.LONG, offset << type.shift, expected, value)
                 : performOnValue(
@@ -252,8 +249,9 @@ public final class WindowState<A> {
         if (rank == Comm.PROC_NULL || access.bytes() == 0) {
             return;
         }
+        Profiler.addAccess(access.bytes(), comm.nameSupplier);
         WindowPart part = memory.part(rank);
-        if (part != null && !observed) {
+        if (part != null && putLog == null) {
             apply(call, rank, part, access);
         } else {
             locked(call, () -> performLocked(call, rank, access, request));
@@ -302,7 +300,7 @@ public final class WindowState<A> {
     /** Completes the calls so far to one target, or to {@link #ALL}. */
     public void flush(int target) {
         checkOpen(FLUSH);
-        completeCalls(target, observed);
+        completeCalls(target, putLog != null);
     }
 
     /** Completes the calls so far, as the first step of a fence, an unlock or a close. A trace shows it only if any was pending. */

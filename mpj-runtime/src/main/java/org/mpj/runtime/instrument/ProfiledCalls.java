@@ -16,7 +16,7 @@ final class ProfiledCalls {
             "i?[bsr]?send(recv.*)?|i?m?recv(boolean|int|long|float|double)?|m?probe|start(all)?|a?wait.*|value"
                     + "|i?(neighbor)?(all)?(barrier|bcast|gather|scatter|toall|reduce|(ex)?scan)[vw]?|i?reduce_?scatter.*"
                     + "|exchange(halo)?|i?dup.*|clone|split.*|create(_?(group|cart|graph|intercomm)|distgraph.*)?|sub|merge"
-                    + "|spawn.*|accept|connect|disconnect|close|finalize|agree|shrink"
+                    + "|disconnect|close|free|finalize|agree|shrink"
                     + "|open|i?(read|write).*|sync|setsize|preallocate|setatomic.*|seekshared"
                     + "|allocate|over|dynamic|[ir]?(put|get|(get(and)?)?accumulate)|getandadd|fetchandop|compareand.*"
                     + "|fence|flush.*|(un)?lock.*|access|expose|post|complete|save|restore",
@@ -24,6 +24,7 @@ final class ProfiledCalls {
 
     private static final Pattern POLLS =
             Pattern.compile("test(all|any|some)?(status)?|im?probe", Pattern.CASE_INSENSITIVE);
+    private static final Pattern CONNECTS = Pattern.compile("spawn.*|accept|connect");
     private static final Pattern LOADS_AND_STORES =
             Pattern.compile("(get|put)(Boolean|Byte|Char|Short|Int|Long|Float|Double)");
 
@@ -41,6 +42,8 @@ final class ProfiledCalls {
             return method.equals("map") || method.equals("forEach") ? Site.Kind.POOL : null;
         } else if (POLLS.matcher(method).matches()) {
             return Site.Kind.POLL;
+        } else if (CONNECTS.matcher(method).matches()) {
+            return Site.Kind.CONNECT;
         } else if (LOADS_AND_STORES.matcher(method).matches()) {
             return Site.Kind.LOAD_OR_STORE;
         }

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -162,10 +161,8 @@ final class ProfileTable {
 
     /** In the order of their greatest time on one rank, so that a site that holds up only the root of many ranks comes early. */
     private static List<Line> costliest(List<Line> lines) {
-        Map<Line, Long> longest = new IdentityHashMap<>();
-        lines.forEach(line -> longest.put(line, line.slowest().getValue().nanos()));
         List<Line> sorted = new ArrayList<>(lines);
-        sorted.sort(Comparator.comparing(longest::get, Comparator.reverseOrder()));
+        sorted.sort(Comparator.comparingLong(line -> -line.slowest().getValue().nanos()));
         if (sorted.size() > MOST_SITES + 1) {
             List<Line> cheap = sorted.subList(MOST_SITES, sorted.size());
             Line others = new Line("(" + count(cheap.size()) + " others)", "", new TreeMap<>());

@@ -9,11 +9,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.mpj.MpjException;
 import org.mpj.internal.job.Membership;
-import org.mpj.internal.profile.Counters;
-import org.mpj.internal.profile.JvmProfile;
-import org.mpj.internal.profile.Profiler;
-import org.mpj.internal.profile.Site;
-import org.mpj.internal.profile.ThreadProfile;
 import org.mpj.internal.report.RankSnapshot;
 import org.mpj.spi.Contact;
 import org.mpj.spi.Settings;
@@ -64,17 +59,7 @@ public abstract class JvmRank implements Membership {
         if (inJob.getAndSet(true)) {
             throw alreadyJoined();
         }
-        JvmProfile profile = Profiler.JVM;
-        if (profile == null) {
-            return exchange(mine);
-        }
-        ThreadProfile thread = Profiler.thread();
-        Counters outer = thread.enter(profile.numberOf(new Site(Site.Kind.POLL, "init", ""))); // all of it is waiting
-        try {
-            return exchange(mine);
-        } finally {
-            thread.exit(outer);
-        }
+        return exchange(mine);
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.mpj.Buf;
 import org.mpj.Codec;
+import org.mpj.internal.profile.Profiler;
 
 /**
  * A message of objects. It is their serialized array, and then a {@code short} of padding for each: so a probe, which
@@ -18,7 +19,9 @@ public final class ObjectMessages {
 
     public static Buf<?> encode(Object[] objects) {
         try {
+            long begun = Profiler.beginEncoding();
             byte[] serialized = CODEC.encode(objects);
+            Profiler.endEncoding(begun);
             return Buf.of(Arrays.copyOf(serialized, Math.addExact(serialized.length, Short.BYTES * objects.length)))
                     .asOne(org.mpj.Datatype.struct(
                             new int[] {serialized.length, objects.length},
@@ -32,7 +35,10 @@ public final class ObjectMessages {
 
     public static Object[] decode(ByteBuffer message) {
         try {
-            return CODEC.decode(message);
+            long begun = Profiler.beginEncoding();
+            Object[] objects = CODEC.decode(message);
+            Profiler.endEncoding(begun);
+            return objects;
         } catch (IOException e) {
             throw new UncheckedIOException("cannot deserialize the objects: " + e, e);
         }
