@@ -97,7 +97,10 @@ public final class Blocks<A> {
         return whole.slice(list.offset(peer) / itemBytes, list.size(peer) / itemBytes);
     }
 
-    /** The number of items in one rank's block. They are array elements only if its type is basic, as from an allocating collective. */
+    /**
+     * The number of items in one rank's block. In the result of a collective that allocates, an item is one array
+     * element.
+     */
     public long count(int peer) {
         return get(peer).count();
     }

@@ -14,30 +14,49 @@ import org.mpj.internal.schedule.Collective;
 /**
  * What every kind of communicator offers: messages between two ranks, and collectives on buffers.
  *
- * <p><b>Messages.</b> A receive takes the earliest message from its source with its tag; of several receives that fit a
- * message, the one posted first gets it. Both sides need the same sequence of basic types, but not the same layout, and
- * bytes match anything. A message may be shorter than the buffer that receives it.
+ * <p><b>Messages.</b> A receive takes the earliest message from its source that has its tag. If several receives fit a
+ * message, the one that was started first gets it. Both sides need the same sequence of basic types, but not the same
+ * layout; bytes match any type. A message may be shorter than the buffer that receives it.
  *
- * <p><b>Collectives.</b> All ranks call the same collectives in the same order, with matching sizes. An argument that only
- * the root uses may be null elsewhere. The sending and the receiving side may share memory, also through different views of
- * one buffer or array: the result is as if the sending side had been read first. Two mappings of one file count as separate
- * memory. The blocks that a rank receives must not overlap each other. One thread of a rank at a time may be in a blocking
- * collective on a communicator; meanwhile, another thread's collective gets an {@link IllegalStateException}.
+ * <p><b>Collectives.</b> All ranks call the same collectives in the same order. A buffer must have exactly the size
+ * that the call needs. An argument that only the root uses may be null on the other ranks. The send buffer and the
+ * receive buffer may share memory, even through different views of one array or buffer; the result is as if the send
+ * buffer had been read first. Two mappings of one file count as separate memory. If the blocks that a rank receives
+ * into overlap each other, the call throws.
  *
- * <p><b>Errors.</b> A bad argument throws one of the JDK's usual exceptions before any data is sent. If a collective refuses its
- * arguments on some ranks and not on all, or refuses a second thread, every later collective on that communicator throws. Any other
- * failure is an {@link MpjException}; in a collective, not every rank need see it. Ranks that disagree on a collective, its root or
- * its counts get a {@link TypeMismatchException}: from that call, from a later collective, from {@link #close()}, or from leaving the
- * job. An {@link Error} that cuts a call short, such as a stack overflow, may break the rank; all its later calls then throw.
+ * <p><b>Threads.</b> While one thread of a rank is in a blocking collective, another thread's collective on the same
+ * communicator gets an {@link IllegalStateException}. Every later collective on that communicator then throws too. Give
+ * each thread a {@link #dup()}.
  *
- * <p><b>Interrupts.</b> An interrupt ends an unmatched receive or a probe with an {@link MpjException}; any other call
- * finishes. The thread's flag stays set.
+ * <p><b>Bad arguments.</b> A bad argument throws one of the JDK's usual exceptions before any data is sent. If a
+ * collective refuses its arguments on every rank, the communicator stays usable. If it refuses them on some ranks only,
+ * the ranks are out of step, and every later collective on that communicator throws.
+ *
+ * <p><b>Ranks that disagree.</b> If the ranks call different collectives, or pass different roots, operations or
+ * counts, they get a {@link TypeMismatchException} that shows both calls. The call itself cannot always detect this,
+ * for example when two ranks each take themselves for the root. The exception then comes from a later collective, from
+ * {@link #close()}, or from leaving the job. If the ranks leave at the same moment, {@code mpjrun} fails the job as it
+ * ends. In strict mode, the call itself always throws.
+ *
+ * <p><b>Other failures</b> are {@link MpjException}s. A collective may throw on some ranks and succeed on others. An
+ * {@link OutOfMemoryError} or a {@link StackOverflowError} in the middle of a call may leave the rank unable to go on.
+ * Its later calls then throw an {@link MpjException} that names the error, and the other ranks see it as dead.
+ *
+ * <p><b>Interrupts.</b> An interrupt ends a probe, or a receive that no message has matched yet, with an
+ * {@link MpjException}. Any other call finishes. In both cases the thread's interrupt flag stays set.
  */
 public sealed interface Comm extends AutoCloseable permits Communicator, InterCommunicator {
     /**
-     * As the source of a receive or a probe: any rank ({@code MPI_ANY_SOURCE}). The wait goes on while a possible sender
-     * remains. Once one that this rank has talked to has died or been cut off, a message may have been lost: from then on such a call throws {@link PeerFailedException} where it would wait.
-     * When all other ranks have left, it throws only if the program has no other thread in this JVM.
+     * As the source of a receive or a probe: any rank ({@code MPI_ANY_SOURCE}). The call waits as long as some rank
+     * could still send.
+     *
+     * <p><b>After a death.</b> If a member that this rank has talked to dies or is cut off, one of its messages may
+     * have been lost. From then on, such a call on this communicator throws a {@link PeerFailedException} instead of
+     * waiting, until {@link Communicator#acknowledgeFailures()}.
+     *
+     * <p><b>When all other ranks have left,</b> another thread of this rank could still send the message. So the call
+     * throws a {@link PeerFailedException} only if the program has no other thread in this JVM. Otherwise it goes on
+     * waiting, and a warning or a deadlock report says so.
      */
     int ANY_SOURCE = Context.ANY_SOURCE;
 
@@ -224,9 +243,12 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
     }
 
     /**
-     * As {@link #probe}, but empty if no such message has come ({@code MPI_Iprobe}).
+     * As {@link #probe}, but it does not wait, and is empty if no such message has come ({@code MPI_Iprobe}).
      *
-     * @throws PeerFailedException if the source has failed; or if it has left, and this rank has done nothing for two seconds but ask for it
+     * <p>It is also empty if the source has left the job. So that a polling loop does not run for ever, the call throws
+     * once this rank has done nothing else for two seconds. A loop that polls more slowly gets a warning instead.
+     *
+     * @throws PeerFailedException if the source has died, or in the polling loop described above
      */
     default Optional<Status> iprobe(int source, int tag) {
         return Optional.ofNullable(state().probes.probe("iprobe", source, tag, false, Status.OF));
@@ -333,8 +355,8 @@ public sealed interface Comm extends AutoCloseable permits Communicator, InterCo
     }
 
     /**
-     * The blocking collectives behind the same type as {@link #async()}, so that one piece of code can serve every form. The
-     * requests that they return are complete.
+     * The blocking collectives, with the same Java type as {@link #async()}, so that one piece of code can use either
+     * form. The requests that they return are already complete.
      */
     default Collectives<Request> blocking() {
         return Collectives.once(state(), true);

@@ -26,12 +26,13 @@ import org.mpj.internal.reduce.Superaccumulator;
 import org.mpj.internal.schedule.Collective;
 
 /**
- * A group of ranks that exchange messages and take part in collectives ({@code MPI_Comm}). {@link Comm} has the messages
- * and the collectives on buffers; this class adds the scans, the forms for single values, the forms that allocate, and
- * the making of new communicators.
+ * A group of ranks that exchange messages and take part in collectives ({@code MPI_Comm}). {@link Comm} has the
+ * messages and the collectives on buffers, and the rules for both. This class adds the scans, the collectives on single
+ * values, the collectives that allocate their result, and the methods that make new communicators.
  *
- * <p>In the forms for single values, all ranks must pass the same Java type; otherwise they get a
- * {@link TypeMismatchException}.
+ * <p>In a collective on a single value, all ranks must pass the same Java type; otherwise they get a
+ * {@link TypeMismatchException}. {@code reduce}, {@code scan} and {@code exscan} have no form for a {@code float}, so
+ * Java widens it to a {@code double}.
  */
 public final class Communicator implements Comm {
     final CommState state;
@@ -113,10 +114,12 @@ public final class Communicator implements Comm {
     }
 
     /**
-     * Starts a new world, and returns the way to it ({@code MPI_Comm_spawn}). Collective; only the root's launch counts. It
-     * returns when every new rank has joined its job, where {@link Job#parent()} leads back here.
+     * Starts a new world, and returns an intercommunicator to it ({@code MPI_Comm_spawn}). Collective; only the root's
+     * launch is used. It returns when every new rank has joined its job. There, {@link Job#parent()} gives the other
+     * end.
      *
-     * @throws MpjException on every rank, if the new ranks cannot start or do not join. None of them is left then
+     * @throws MpjException on every rank, if the new ranks cannot start or do not join. None of them is then left
+     *     running
      */
     public InterCommunicator spawn(@Nullable Launch launch, int root) {
         return connected("spawn", () -> DynamicProcesses.spawn(state, launch == null ? null : launch.commands, root));
@@ -233,9 +236,11 @@ public final class Communicator implements Comm {
     }
 
     /**
-     * Gathers data of any length into a new array at the root, packed, in rank order ({@code MPI_Gatherv}). Elsewhere all blocks are empty.
-     * Every rank must call this form, which also sends the lengths. The blocks count basic values, whatever the type of {@code mine}, and
-     * a struct comes as bytes without its gaps.
+     * Gathers data of any length into a new array at the root, in rank order and without gaps ({@code MPI_Gatherv}). On
+     * the other ranks, all blocks are empty. Every rank must call this form, because it also sends the lengths.
+     *
+     * <p>The result's offsets and counts are array indices, whatever the datatype of {@code mine}: a rank that sends 2
+     * items of 3 doubles has the count 6. A struct arrives as bytes, without its gaps.
      */
     public <A> Blocks<A> gatherv(Buf<A> mine, int root) {
         Datatype<A> type = state.collectives.checked("gatherv", () -> mine.type());

@@ -105,9 +105,17 @@ public final class Job implements AutoCloseable {
     }
 
     /**
-     * Leaves the job ({@code MPI_Finalize}). Every message that this rank has sent is delivered first. A receiver keeps
-     * those that it has not asked for yet in up to an eighth of its heap; for any beyond that, this call waits for the receive. If the link breaks first, this call still succeeds, and the receive fails.
-     * This rank's unmatched receives fail. It waits until the other ranks have closed the windows that this one has. Otherwise it is not a barrier, and a second call does nothing.
+     * Leaves the job ({@code MPI_Finalize}). It is not a barrier, and a second call does nothing. This rank's unmatched
+     * receives fail, and another rank that waits for a further message from this one gets a
+     * {@link PeerFailedException}.
+     *
+     * <p>It first delivers every message that this rank has sent. It cannot tell whether it is being called because of
+     * an exception, so it avoids waiting for the matching receives: each receiver stores such messages, in up to an
+     * eighth of its heap. For messages beyond that, it does wait, until they are received or {@code mpjrun} finds a
+     * deadlock. If the connection breaks first, this call still succeeds, and the receive fails.
+     *
+     * <p>It also waits until the other ranks have closed the windows that this rank has closed. It does not close a
+     * window that is still open.
      *
      * @throws TypeMismatchException if the ranks disagreed on a collective, and no call has thrown for that
      * @throws MpjException in strict mode, if a request was never completed or a message never received

@@ -136,7 +136,10 @@ public final class Op<A> {
                 ReduceOp.of(new Reduction(item.element, item.map.layout(), item.extentBytes(), untyped, false, null)));
     }
 
-    /** The same operation, with leave to combine the ranks in any fixed order. That allows faster algorithms. */
+    /**
+     * The same operation, declared to be commutative. MPJ may then combine the ranks in any fixed order, which allows
+     * faster algorithms.
+     */
     public Op<A> commutative() {
         return internal.operator() != null ? this : new Op<>(internal.commutative());
     }

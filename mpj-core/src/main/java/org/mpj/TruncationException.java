@@ -1,6 +1,8 @@
 package org.mpj;
 
-/** A message is longer than the buffer given for it ({@code MPI_ERR_TRUNCATE}). The message is used up. */
+/**
+ * A message is longer than the buffer given for it ({@code MPI_ERR_TRUNCATE}). The message cannot be received again.
+ */
 public final class TruncationException extends MpjException {
     private static final long serialVersionUID = 1;
 

@@ -1,8 +1,8 @@
 package org.mpj;
 
 /**
- * Sender and receiver disagree on the data's basic types; or ranks disagree on a collective, or on its root, operation or amount. The
- * message is used up.
+ * Sender and receiver disagree on the basic types of a message, which then cannot be received again. Or the ranks
+ * disagree on a collective, or on its root, its operation or its counts.
  */
 public final class TypeMismatchException extends MpjException {
     private static final long serialVersionUID = 1;

@@ -349,8 +349,9 @@ public final class ParallelFile implements AutoCloseable {
     }
 
     /**
-     * Closes the file ({@code MPI_File_close}). Every rank calls it, and a second call does nothing. It waits for no other
-     * rank, since that would hang a rank that is closing because of an exception; {@link #sync()} does wait.
+     * Closes the file ({@code MPI_File_close}). Every rank calls it, and a second call does nothing. It does not wait
+     * for the other ranks, because a rank that is closing the file after an exception would then hang. To wait for
+     * them, call {@link #sync()} first.
      */
     @Override
     public void close() {

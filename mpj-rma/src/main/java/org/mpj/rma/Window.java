@@ -399,9 +399,15 @@ public final class Window<A> implements AutoCloseable {
     }
 
     /**
-     * Completes all ranks' earlier calls, and makes those and their own stores visible to all ({@code MPI_Win_fence}). It is collective.
+     * Completes all ranks' earlier calls, and makes those calls and each rank's own stores visible to all ranks
+     * ({@code MPI_Win_fence}). It is collective.
      *
-     * @throws MpjException in strict mode, if two ranks have put to one element since the last fence, and nothing can have ordered the two
+     * <p>In strict mode, it checks that no two ranks have put to the same element since the last fence. The check
+     * accepts two puts if something could have ordered them, such as a lock or a message. It assumes so whenever one
+     * rank has made a call after its put, and the other has made a call before its own put that was neither a put nor a
+     * flush. It covers only the first 100,000 ranges that each rank has written since the last fence.
+     *
+     * @throws MpjException in strict mode, if that check fails
      */
     public void fence() {
         state.fences.fence();
@@ -445,11 +451,19 @@ public final class Window<A> implements AutoCloseable {
     }
 
     /**
-     * Completes this rank's calls, lets go of its locks, and refuses further calls ({@code MPI_Win_free}). Every rank calls it, and a second
-     * call does nothing. Other ranks may use this rank's part until they have closed the window too.
+     * Completes this rank's calls, releases its locks, and refuses further calls ({@code MPI_Win_free}). Every rank
+     * calls it, and a second call does nothing. Other ranks may use this rank's part until they have closed the window
+     * too.
      *
-     * <p>For an allocated window it does not wait for them, but leaving the job does. For the program's own memory it waits, so that the
-     * memory holds all their writes and is the program's alone again. Once a rank has died or has left with the window open, the others no longer wait for each other, and a call on one that has closed it throws a {@link PeerFailedException}. {@link Mpj#run} closes the windows that its body has left open.
+     * <p>If the part is the program's own memory, this call waits for the other ranks to close. The memory then holds
+     * all their writes, and belongs to the program alone again. If the window was allocated, this call returns at once,
+     * and leaving the job waits instead.
+     *
+     * <p>Once a rank has died, or has left with the window open, the other ranks no longer wait for each other. A call
+     * whose target has closed the window then throws a {@link PeerFailedException}.
+     *
+     * <p>{@link Mpj#run} closes the windows that its body has left open. {@code Job.close()} does not, because it may
+     * be running after an exception.
      */
     @Override
     public void close() {
