@@ -26,6 +26,9 @@
         <include>CONTRIBUTING.md</include>
         <include>LICENSE</include>
         <include>README.md</include>
+        <!-- The docs link to these. -->
+        <include>bench/applications/apps.c</include>
+        <include>mpj-examples/src/main/java/org/**</include>
       </includes>
     </fileSet>
     <fileSet>
@@ -39,6 +42,49 @@
       <outputDirectory>lib/java22</outputDirectory>
       <includes>
         <include>mpj-foreign.jar</include>
+      </includes>
+    </fileSet>
+    <!-- The docs leave corner cases to the Javadoc, which an IDE shows from these. -->
+    <fileSet>
+      <directory>../mpj-core/target</directory>
+      <outputDirectory>sources</outputDirectory>
+      <includes>
+        <include>*-${project.version}-sources.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../mpj-resilience/target</directory>
+      <outputDirectory>sources</outputDirectory>
+      <includes>
+        <include>*-${project.version}-sources.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../mpj-rma/target</directory>
+      <outputDirectory>sources</outputDirectory>
+      <includes>
+        <include>*-${project.version}-sources.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../mpj-testing/target</directory>
+      <outputDirectory>sources</outputDirectory>
+      <includes>
+        <include>*-${project.version}-sources.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../mpj-topology/target</directory>
+      <outputDirectory>sources</outputDirectory>
+      <includes>
+        <include>*-${project.version}-sources.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${foreign.directory}</directory>
+      <outputDirectory>sources</outputDirectory>
+      <includes>
+        <include>*-sources.jar</include>
       </includes>
     </fileSet>
   </fileSets>
