@@ -48,6 +48,9 @@ public final class Mpj {
     /**
      * Joins the job, runs the body, and leaves. If the body throws, the whole job ends and this rethrows; a checked
      * exception becomes the cause of an {@link MpjException}.
+     *
+     * <p>Leaving is not a barrier. It first delivers the messages that this rank has sent, and for a large message it waits for the
+     * receive. It also closes the windows that the body has left open.
      */
     public static void run(Body body) {
         requireNonNull(body, "body");
