@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.mpj</groupId>
     <artifactId>mpj-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>mpj-dist</artifactId>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>org.mpj</groupId>
     <artifactId>mpj-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>mpj-testing</artifactId>
   <description>Unit tests with several ranks, for JUnit 5</description>

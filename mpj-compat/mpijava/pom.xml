@@ -6,7 +6,7 @@
   <parent>
     <groupId>org.mpj</groupId>
     <artifactId>mpj-compat</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>mpj-compat-mpijava</artifactId>
   <description>The mpiJava 1.2 API, as MPJ Express 0.44 offers it</description>

@@ -23,7 +23,7 @@
     <dependency>
       <groupId>org.mpj</groupId>
       <artifactId>mpj-runtime</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
     </dependency>
   </dependencies>
 

@@ -40,12 +40,12 @@
     <dependency>
       <groupId>org.mpj</groupId>
       <artifactId>mpj-runtime</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
     </dependency>
     <dependency>
       <groupId>org.mpj</groupId>
       <artifactId>mpj-testing</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -160,7 +160,7 @@
         <dependency>
           <groupId>org.mpj</groupId>
           <artifactId>mpj-foreign</artifactId>
-          <version>0.1.0</version>
+          <version>0.2.0</version>
         </dependency>
       </dependencies>
     </profile>
