@@ -46,9 +46,6 @@ public final class JvmCommand {
     private static final List<String> CIPHER_METHODS =
             List.of("GHASH::update", "CounterMode::crypt", "GaloisCounterMode::implGCMCrypt");
 
-    /** A longer option goes into a file. Linux allows 128 KiB for a word, and Windows 32,767 characters for all. */
-    private static final int MAX_OPTION_CHARS = 12_000;
-
     private JvmCommand() {}
 
     /** The {@code java} of this JVM. */
@@ -70,31 +67,34 @@ public final class JvmCommand {
             boolean multiHost,
             TemporaryFiles files)
             throws IOException {
-        List<String> command = new ArrayList<>(List.of(java()));
-        command.addAll(defaults(
+        List<String> arguments = new ArrayList<>(defaults(
                 new UserOptions(environment, program.jvmOptions(), program.directory()),
                 ranksOnHost,
                 cores,
                 Runtime.version().feature() < 25 ? MemoryLimit.read(Path.of("/proc")) : OptionalLong.empty()));
         if (multiHost) {
-            command.add("-XX:CompileCommand=quiet");
+            arguments.add("-XX:CompileCommand=quiet");
             for (String method : CIPHER_METHODS) {
-                command.add("-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider." + method + ",0.001");
-                command.add("-XX:CompileCommand=dontinline,com.sun.crypto.provider." + method);
+                arguments.add(
+                        "-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider." + method + ",0.001");
+                arguments.add("-XX:CompileCommand=dontinline,com.sun.crypto.provider." + method);
             }
         }
         if (program.jvmOptions().contains("-D" + Profiler.PROPERTY + "=true")) {
-            command.add("-javaagent:" + files.with(ProfilingAgent.jar()));
+            arguments.add("-javaagent:" + files.with(ProfilingAgent.jar()));
         }
         List<Path> classPath = new ArrayList<>();
         for (Path entry : program.classPath()) {
             classPath.add(entry.equals(Program.COMPILED) ? files.with(program.compiled()) : entry);
         }
-        for (String option : options(program, classPath)) {
-            command.add(option.length() > MAX_OPTION_CHARS ? "@" + files.with(argumentFile(option)) : option);
+        arguments.addAll(tail(program, classPath));
+        if (ArgumentFile.isNeededFor(arguments)) {
+            Path file =
+                    files.with(ArgumentFile.content(arguments, Encoding.own().charset()));
+            return List.of(java(), "@" + file);
         }
-        command.addAll(mainAndArguments(program));
-        return command;
+        arguments.add(0, java());
+        return arguments;
     }
 
     /** @param memoryLimit in bytes, if the JVM would overlook it */
@@ -135,30 +135,14 @@ public final class JvmCommand {
         return options;
     }
 
-    /** The content of an {@code @file} that stands for this word. */
-    static byte[] argumentFile(String word) {
-        String escaped = word.replace("\\", "\\\\")
-                .replace("\"", "\\\"")
-                .replace("\n", "\\n")
-                .replace("\r", "\\r");
-        return ("\"" + escaped + "\"\n").getBytes(Encoding.own().charset());
-    }
-
     /** The part of a rank's command that is the same on every host. */
     public static List<String> tail(Program program) {
-        List<String> words = options(program, program.classPath());
-        words.addAll(mainAndArguments(program));
-        return words;
+        return tail(program, program.classPath());
     }
 
-    private static List<String> options(Program program, List<Path> classPath) {
+    private static List<String> tail(Program program, List<Path> classPath) {
         List<String> words = new ArrayList<>(program.jvmOptions());
-        words.addAll(List.of("-cp", join(classPath)));
-        return words;
-    }
-
-    private static List<String> mainAndArguments(Program program) {
-        List<String> words = new ArrayList<>(List.of(RankMain.class.getName(), program.mainClass()));
+        words.addAll(List.of("-cp", join(classPath), RankMain.class.getName(), program.mainClass()));
         words.addAll(program.arguments());
         return words;
     }
