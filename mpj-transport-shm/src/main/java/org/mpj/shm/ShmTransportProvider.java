@@ -23,6 +23,9 @@ public final class ShmTransportProvider implements TransportProvider {
 
     @Override
     public Transport open(Endpoint endpoint) throws IOException {
+        if (!isSupported()) {
+            throw new IOException("the transport shm needs Linux with /proc; use the transport auto or tcp");
+        }
         return new ShmTransport(endpoint);
     }
 }
