@@ -14,6 +14,10 @@ jvm_build=$(
     unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
     "$java" -Xinternalversion </dev/null 2>/dev/null || :
 )
+# A JVM for Windows, as under Git Bash or Cygwin, takes neither this shell's paths nor its separator.
+case $jvm_build in
+    *' for windows-'*) fail "on Windows, run bin/${script##*/}.cmd of the archive, which mvn package makes in mpj-dist/target" ;;
+esac
 
 if [ -f "$root/bin/source-tree.sh" ]; then
     . "$root/bin/source-tree.sh"

@@ -7,9 +7,12 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** When the scripts build a source tree that is used with two JDKs. The JDK and Maven are mocks. */
+@DisabledOnOs(OS.WINDOWS)
 class RebuildIT {
     private static final String BUILDING = "building MPJ";
     private static final String FOREIGN = "mpj-foreign.jar";
@@ -25,7 +28,7 @@ class RebuildIT {
         shell.quietly("touch", "pom.xml", "mpj-core/pom.xml");
         Files.writeString(tree.resolve("mock/bin/java"), """
                 #!/bin/sh
-                if [ "$1" = -Xinternalversion ]; then echo "OpenJDK 64-Bit Server VM ($JAVA.0.1+8)"; else echo "$@"; fi
+                if [ "$1" = -Xinternalversion ]; then echo "OpenJDK 64-Bit Server VM ($JAVA.0.1+8) for $SYSTEM-amd64"; else echo "$@"; fi
                 """);
         Files.writeString(tree.resolve("mock/bin/mvn"), """
                 #!/bin/sh
@@ -61,11 +64,32 @@ class RebuildIT {
         assertThat(launch(25, 17)).doesNotContain(BUILDING, FOREIGN);
     }
 
+    @Test
+    void nativeAccessIsEnabledFromJava24On() throws Exception {
+        assertThat(launch(23, 23)).doesNotContain("--enable-native-access");
+        assertThat(launch(24, 24)).contains("--enable-native-access=ALL-UNNAMED");
+    }
+
+    @Test
+    void aJvmForWindowsIsSentToTheScriptsForIt() throws Exception {
+        Shell.Result result = run("windows", 17, 17);
+
+        assertThat(result.exitCode()).isEqualTo(1);
+        assertThat(result.err()).contains("run bin/mpjava.cmd").doesNotContain(BUILDING);
+    }
+
     /** Returns what the script says, and the arguments that it gives the JVM. */
     private String launch(int java, int mavensJava) throws Exception {
-        Shell.Result result = new Shell(tree)
+        Shell.Result result = run("linux", java, mavensJava);
+        assertThat(result.exitCode()).as(result.err()).isZero();
+        return result.err() + result.out();
+    }
+
+    private Shell.Result run(String system, int java, int mavensJava) throws Exception {
+        return new Shell(tree)
                 .run(
                         "env",
+                        "SYSTEM=" + system,
                         "JAVA=" + java,
                         "MAVENS_JAVA=" + mavensJava,
                         "JAVA_HOME=" + tree.resolve("mock"),
@@ -73,7 +97,5 @@ class RebuildIT {
                         "MPJ_NO_BUILD=",
                         "bin/mpjava",
                         "Main");
-        assertThat(result.exitCode()).as(result.err()).isZero();
-        return result.err() + result.out();
     }
 }
