@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+         child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>org.mpj</groupId>
@@ -16,6 +17,21 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0</url>
     </license>
   </licenses>
+
+  <!-- Whoever publishes gives these properties. The release profile demands them, and writes their values into the POMs. -->
+  <url>${publish.url}</url>
+  <scm child.scm.url.inherit.append.path="false" child.scm.connection.inherit.append.path="false"
+       child.scm.developerConnection.inherit.append.path="false">
+    <url>${publish.url}</url>
+    <connection>scm:git:${publish.git}</connection>
+    <developerConnection>scm:git:${publish.git}</developerConnection>
+  </scm>
+  <developers>
+    <developer>
+      <name>${publish.name}</name>
+      <email>${publish.email}</email>
+    </developer>
+  </developers>
 
   <modules>
     <module>mpj-core</module>
@@ -217,6 +233,10 @@
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
         </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
         <!-- A module that names this plugin compiles src/fixtures, the tests' shared helpers, with its own tests. -->
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
@@ -295,6 +315,88 @@
       <properties>
         <cluster.excluded>nothing</cluster.excluded>
       </properties>
+    </profile>
+
+    <!-- With "deploy", it writes to target/release what Maven Central takes: signed artifacts, and POMs with its metadata. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <altDeploymentRepository>release::file:${maven.multiModuleProjectDirectory}/target/release</altDeploymentRepository>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.7.0</version>
+            <inherited>false</inherited>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireJavaVersion>
+                      <version>[22,)</version>
+                      <message>A release needs JDK 22 or later, since an older one leaves out mpj-foreign</message>
+                    </requireJavaVersion>
+                    <requireProperty>
+                      <property>publish.url</property>
+                      <regex>https?://.+</regex>
+                      <message>A release needs -Dpublish.url=URL, the web page of the source repository</message>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>publish.git</property>
+                      <regex>.+:.+</regex>
+                      <message>A release needs -Dpublish.git=URL, the address that git clones</message>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>publish.name</property>
+                      <regex>.+</regex>
+                      <message>A release needs -Dpublish.name=NAME, the person or organisation that publishes</message>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>publish.email</property>
+                      <regex>.+@.+</regex>
+                      <message>A release needs -Dpublish.email=ADDRESS, where the publisher can be reached</message>
+                    </requireProperty>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Maven would deploy each POM as it is written, with the names of the properties. -->
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+            <version>1.8.0</version>
+            <executions>
+              <execution>
+                <phase>process-resources</phase>
+                <goals>
+                  <goal>flatten</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                  <updatePomFile>true</updatePomFile>
+                  <flattenMode>ossrh</flattenMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <!-- The formatter and Error Prone on all code; NullAway and the ban on raw types on the source alone. -->

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mpj-collectives</artifactId>
+  <name>MPJ collectives</name>
   <description>The collective algorithms, and the table that chooses among them</description>
 
   <dependencies>

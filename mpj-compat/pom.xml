@@ -10,6 +10,7 @@
   </parent>
   <artifactId>mpj-compat</artifactId>
   <packaging>pom</packaging>
+  <name>MPJ older APIs</name>
   <description>The older Java APIs for MPI. Each has its own package mpi, so a program takes one of them</description>
 
   <modules>

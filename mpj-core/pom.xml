@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mpj-core</artifactId>
+  <name>MPJ core</name>
   <description>The API, the engine, the transport SPI and the in-memory transport</description>
 
   <dependencies>

@@ -9,10 +9,13 @@
   </parent>
 
   <artifactId>mpj-dist</artifactId>
+  <name>MPJ archive</name>
   <description>The archive, and the tests of all that is shipped: the jars, the promised surface and the docs</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <gpg.skip>true</gpg.skip>
     <invoker.skip>${skipTests}</invoker.skip>
     <!-- A JDK before 22 ships no mpj-foreign, not even one that an earlier build has left. -->
     <foreign.directory>none</foreign.directory>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mpj-examples</artifactId>
+  <name>MPJ examples</name>
   <description>Self-checking programs, and the benchmark</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mpj-foreign</artifactId>
+  <name>MPJ memory segments</name>
   <description>Memory segments as buffers, for JDK 22 and later</description>
 
   <properties>

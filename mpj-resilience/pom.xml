@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mpj-resilience</artifactId>
+  <name>MPJ resilience</name>
   <description>A task pool and restarts from checkpoints, for jobs that survive dead ranks</description>
 
   <dependencies>

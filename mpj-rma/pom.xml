@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mpj-rma</artifactId>
+  <name>MPJ windows</name>
   <description>One-sided windows</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mpj-runtime</artifactId>
+  <name>MPJ runtime</name>
   <description>Starts and wires jobs. The one dependency that a program needs</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
     <version>0.2.0</version>
   </parent>
   <artifactId>mpj-testing</artifactId>
+  <name>MPJ testing</name>
   <description>Unit tests with several ranks, for JUnit 5</description>
 
   <dependencies>

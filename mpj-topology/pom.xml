@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mpj-topology</artifactId>
+  <name>MPJ topologies</name>
   <description>Cartesian and graph topologies, and their neighbour collectives</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mpj-transport-shm</artifactId>
+  <name>MPJ shared-memory transport</name>
   <description>Frames over shared memory</description>
 
   <dependencies>

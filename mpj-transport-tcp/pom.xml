@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mpj-transport-tcp</artifactId>
+  <name>MPJ TCP transport</name>
   <description>Frames over Netty</description>
 
   <dependencies>

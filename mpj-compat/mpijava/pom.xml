@@ -9,6 +9,7 @@
     <version>0.2.0</version>
   </parent>
   <artifactId>mpj-compat-mpijava</artifactId>
+  <name>MPJ mpiJava API</name>
   <description>The mpiJava 1.2 API, as MPJ Express 0.44 offers it</description>
 
   <build>

@@ -9,6 +9,7 @@
     <version>0.2.0</version>
   </parent>
   <artifactId>mpj-compat-openmpi</artifactId>
+  <name>MPJ Open MPI API</name>
   <description>The Java API of Open MPI 5.0</description>
 
   <build>
