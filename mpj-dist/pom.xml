@@ -17,6 +17,8 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <gpg.skip>true</gpg.skip>
     <invoker.skip>${skipTests}</invoker.skip>
+    <!-- The compiler's search for changed dependencies warns that this module has no target/classes. -->
+    <maven.compiler.useIncrementalCompilation>false</maven.compiler.useIncrementalCompilation>
     <!-- A JDK before 22 ships no mpj-foreign, not even one that an earlier build has left. -->
     <foreign.directory>none</foreign.directory>
   </properties>
