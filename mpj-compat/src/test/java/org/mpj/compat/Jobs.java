@@ -30,7 +30,7 @@ final class Jobs {
                 .redirectErrorStream(true)
                 .start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        return process.waitFor() + output;
+        return process.waitFor() + output.replace(System.lineSeparator(), "\n");
     }
 
     static String run(String api, int ranks, Class<?> main) throws IOException, InterruptedException {

@@ -9,9 +9,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The archive, unpacked in a folder with a space in its name, and run through a chain of links. */
+@DisabledOnOs(OS.WINDOWS)
 class ArchiveIT {
     @TempDir
     Path folder;

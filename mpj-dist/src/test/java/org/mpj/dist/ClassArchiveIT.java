@@ -7,10 +7,13 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The class-data archive of {@code bin/mpjrun}, under the user's JVM options and choice of JDK. */
+@DisabledOnOs(OS.WINDOWS)
 class ClassArchiveIT {
     @TempDir
     Path folder;

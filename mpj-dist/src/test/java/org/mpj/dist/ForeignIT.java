@@ -9,10 +9,13 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** mpj-foreign as it is shipped: a program finds it with no option, and an older JDK does not trip over it. */
+@DisabledOnOs(OS.WINDOWS)
 class ForeignIT {
     @TempDir
     Path folder;

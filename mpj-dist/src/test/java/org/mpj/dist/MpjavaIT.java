@@ -8,11 +8,14 @@ import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code mpjava} takes a command line as {@code java} does. */
+@DisabledOnOs(OS.WINDOWS)
 class MpjavaIT {
     private static final Path MPJAVA = Shell.ROOT.resolve("bin/mpjava");
 

@@ -1,6 +1,7 @@
 package org.mpj.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.OS;
 
 /** Runs commands in a folder as a user would, each with a deadline. */
 record Shell(Path folder) {
@@ -29,6 +31,7 @@ record Shell(Path folder) {
         return result.out().lines().toList();
     }
 
+    /** On Windows, it skips a test that runs one of the source tree's shell scripts. */
     Result run(Object... command) throws Exception {
         Path out = folder.resolve(".out");
         Path err = folder.resolve(".err");
@@ -39,6 +42,7 @@ record Shell(Path folder) {
                 .redirectError(err.toFile());
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         if (command[0].toString().startsWith(ROOT.resolve("bin").toString())) {
+            assumeFalse(OS.WINDOWS.isCurrentOs(), "the scripts in bin need a Unix shell");
             builder.environment().put("MPJ_NO_BUILD", "1");
         }
         Process process = builder.start();

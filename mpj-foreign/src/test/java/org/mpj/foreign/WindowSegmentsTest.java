@@ -1,5 +1,7 @@
 package org.mpj.foreign;
 
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,6 +21,7 @@ import org.mpj.testing.MpjTest;
 /** Segments of windows, and windows over segments. */
 class WindowSegmentsTest {
     @MpjTest(transport = "shm")
+    @EnabledOnOs(OS.LINUX)
     void aSegmentIsThePartItself(Communicator world) {
         int peer = 1 - world.rank();
         try (Window<long[]> window = Window.allocate(world, Datatype.LONG, 2 + world.rank())) {

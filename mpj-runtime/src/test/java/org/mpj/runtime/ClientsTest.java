@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -108,6 +110,7 @@ class ClientsTest {
     }
 
     @Test
+    @DisabledOnOs(OS.WINDOWS)
     void aWrongClientIsToldWhyAndAKilledRankEndsEveryPart() throws Exception {
         serve();
         Run first = client(0, 1, Waits.class);

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,6 +41,7 @@ class EndingTest {
 
     @ParameterizedTest
     @CsvSource({"INT, 130", "INT INT, 130", "TERM, 143"})
+    @DisabledOnOs(OS.WINDOWS)
     void aSignalEndsTheRanksAndRunsTheirHooks(String signals, int exitCode) throws Exception {
         try (Run run = Run.start(2, Busy.class)) {
             run.awaitLines("ready", 2);
@@ -55,6 +57,7 @@ class EndingTest {
     }
 
     @Test
+    @DisabledOnOs(OS.WINDOWS)
     void ranksDoNotOutliveAKilledLauncher() throws Exception {
         try (Run run = Run.start(2, Busy.class)) {
             run.awaitLines("ready", 2);
@@ -68,6 +71,7 @@ class EndingTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"TERM", "KILL"})
+    @DisabledOnOs(OS.WINDOWS)
     void ranksThatAreStartingEndToo(String signal) throws Exception {
         try (Run run = Run.start(3, Busy.class)) {
             run.await("the ranks' processes", () -> run.process.children().count() == 3);
@@ -98,6 +102,7 @@ class EndingTest {
     }
 
     @Test
+    @DisabledOnOs(OS.WINDOWS)
     void aHookThatHangsIsKilled() throws Exception {
         try (Run run = Run.start(1, Stubborn.class)) {
             run.awaitLines("ready", 1);
@@ -111,6 +116,7 @@ class EndingTest {
 
     @Test
     @Tag("slow")
+    @DisabledOnOs(OS.WINDOWS)
     void aHookThatHangsDoesNotOutliveAKilledLauncher() throws Exception {
         try (Run run = Run.start(1, Stubborn.class, "exiting")) {
             run.awaitLines("ready", 1);
@@ -131,6 +137,7 @@ class EndingTest {
     }
 
     @Test
+    @DisabledOnOs(OS.WINDOWS)
     void theChildOfARankThatFailedIsEnded() throws Exception {
         try (Run run = Run.start(1, Parent.class)) {
             run.awaitLines("ready", 1);

@@ -94,7 +94,7 @@ class ErrorsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"send, shm", "recv, tcp", "allreduce, shm"})
+    @CsvSource({"send, auto", "recv, tcp", "allreduce, auto"})
     void afterAStackOverflowNoValueIsWrongAndNoThreadOrRankHangs(String kind, String transport) throws Exception {
         try (Run run = Run.start(2, Overflowing.class, "-Xss256k", "--transport=" + transport, kind)) {
             run.await("both ranks' outcomes", () -> run.out().lines().count() == 2 || !run.process.isAlive());

@@ -1,8 +1,11 @@
 package org.mpj.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -98,6 +101,7 @@ class FailureTest {
         "leave, 1, left the job while rank"
     })
     void theRankIsNamedAndItsOutputKept(String how, int exitCode, String headline) throws Exception {
+        assumeFalse(how.equals("exitSlowly") && OS.WINDOWS.isCurrentOs(), "Windows ends the hook, with another code");
         try (Run run = Run.start(3, Victim.class, how)) {
             run.awaitLines("victim ", 1);
 
@@ -108,6 +112,7 @@ class FailureTest {
     }
 
     @Test
+    @DisabledOnOs(OS.WINDOWS)
     void aKilledRankIsNamed() throws Exception {
         try (Run run = Run.start(3, Victim.class, "hang")) {
             long pid = Long.parseLong(run.awaitLines("victim ", 1).get(0));

@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.mpj.Buf;
 import org.mpj.Communicator;
@@ -182,6 +184,7 @@ class JoiningTest {
     }
 
     @Test
+    @EnabledOnOs(OS.LINUX)
     void aStrangerCostsOneLineAndTheSecretIsOnNoCommandLine() throws Exception {
         try (Run run = Run.start(2, Waits.class)) {
             int port = Integer.parseInt(run.awaitLines("port ", 2).get(0));

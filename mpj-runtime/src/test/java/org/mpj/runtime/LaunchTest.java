@@ -256,7 +256,8 @@ class LaunchTest {
 
     /** This JVM's child processes, and the library's threads. */
     private static List<Object> leftOver() {
-        List<Object> left = new ArrayList<>(ProcessHandle.current().children().toList());
+        List<Object> left = new ArrayList<>(
+                Run.withoutConsoles(ProcessHandle.current().children()).toList());
         Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> thread.getName().startsWith("mpj-"))
                 .forEach(left::add);

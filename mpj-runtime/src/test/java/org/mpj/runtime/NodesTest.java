@@ -18,6 +18,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -106,6 +108,7 @@ class NodesTest {
     }
 
     @Test
+    @DisabledOnOs(OS.WINDOWS)
     void aNodeThatIsEndedWhileItWaitsSaysWhatFor() throws Exception {
         Run timed = node(1, 2, ClientsTest.Works.class, "--timeout", "2");
         assertThat(timed.exitCode()).isEqualTo(124);

@@ -64,7 +64,7 @@ class OptionsTest {
             -np 2 --bogus Main            | --bogus
             -np 2 --timeout 0 Main        | --timeout must be more than 0
             -np 2 --timeout NaN Main      | --timeout must be more than 0
-            -np 2 --wdir no/such Main     | no/such: there is no such directory
+            -np 2 --wdir missing Main     | missing: there is no such directory
             -np 2 -x MPJ_NEVER_SET Main   | MPJ_NEVER_SET: that variable is not set
             -np 2 -x =1 Main              | has no name
             -np 2 -Jea Main               | starts with a dash

@@ -104,6 +104,11 @@ final class Run implements AutoCloseable {
         return Integer.parseInt(System.getenv("MPJ_RANK"));
     }
 
+    /** Leaves out the console's process, which Windows adds as a child of each JVM. */
+    static Stream<ProcessHandle> withoutConsoles(Stream<ProcessHandle> processes) {
+        return processes.filter(process -> !process.info().command().orElse("").endsWith("conhost.exe"));
+    }
+
     /** For test programs: blocks until the JVM is ended. */
     static void hang() throws InterruptedException {
         Thread.sleep(DEADLINE.multipliedBy(2).toMillis());
@@ -131,7 +136,7 @@ final class Run implements AutoCloseable {
     }
 
     String out() {
-        return out.toString(UTF_8);
+        return text(out);
     }
 
     byte[] outBytes() {
@@ -139,7 +144,11 @@ final class Run implements AutoCloseable {
     }
 
     String err() {
-        return err.toString(UTF_8);
+        return text(err);
+    }
+
+    private static String text(ByteArrayOutputStream stream) {
+        return stream.toString(UTF_8).replace(System.lineSeparator(), "\n");
     }
 
     /** Waits until {@code count} lines of standard output start with {@code prefix}, and returns their rest. */
@@ -154,7 +163,7 @@ final class Run implements AutoCloseable {
 
     /** Remembers the launcher's descendants as they are now, for {@link #awaitNoProcess}. */
     List<ProcessHandle> noteProcesses() {
-        List<ProcessHandle> now = process.descendants().toList();
+        List<ProcessHandle> now = withoutConsoles(process.descendants()).toList();
         noted.addAll(now);
         return now;
     }

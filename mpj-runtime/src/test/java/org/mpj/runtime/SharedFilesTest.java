@@ -12,6 +12,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,6 +21,7 @@ import org.mpj.Buf;
 import org.mpj.Mpj;
 
 /** The files behind shared memory, as a job of real processes uses them. */
+@EnabledOnOs(OS.LINUX)
 class SharedFilesTest {
     @TempDir
     Path directory;

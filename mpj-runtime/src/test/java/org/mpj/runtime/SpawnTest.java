@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -98,6 +99,7 @@ class SpawnTest {
     }
 
     @Test
+    @DisabledOnOs(OS.WINDOWS)
     void childrenGoToHostsThatTheJobDidNotHave() throws Exception {
         FakeSsh ssh = new FakeSsh(folder);
 
@@ -226,10 +228,10 @@ class SpawnTest {
                     }
                 }
                 System.out.println("processes "
-                        + ProcessHandle.current()
-                                .parent()
-                                .orElseThrow()
-                                .children()
+                        + Run.withoutConsoles(ProcessHandle.current()
+                                        .parent()
+                                        .orElseThrow()
+                                        .children())
                                 .count());
                 world.barrier();
             });
@@ -244,7 +246,7 @@ class SpawnTest {
         for (String cause : List.of(
                 "cannot find the class no.Such",
                 "exited with code 1",
-                "lacks the working directory /no/such",
+                "lacks the working directory " + Path.of("/no/such").toAbsolutePath(),
                 "slots must be",
                 "processes 2")) {
             assertThat(run.out().lines())

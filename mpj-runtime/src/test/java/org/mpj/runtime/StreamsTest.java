@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** Standard input, output and error. */
 class StreamsTest {
@@ -153,6 +155,7 @@ class StreamsTest {
     }
 
     @Test
+    @DisabledOnOs(OS.WINDOWS)
     void aChildThatKeepsThePipeOpenDoesNotHoldUpTheJob() throws Exception {
         List<String> lines = Run.finish(1, LeavesAChild.class).succeeds();
 

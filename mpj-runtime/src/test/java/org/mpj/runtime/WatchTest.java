@@ -19,6 +19,8 @@ import java.util.Scanner;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -149,6 +151,7 @@ class WatchTest {
 
     @Test
     @Tag("slow")
+    @DisabledOnOs(OS.WINDOWS)
     void aTraceOfTwoHostsHasEveryCallAndBothEndsOfEveryArrow() throws Exception {
         Path file = folder.resolve("run.json");
         Run run = Run.finish(new FakeSsh(folder)
@@ -194,6 +197,7 @@ class WatchTest {
     }
 
     @Test
+    @DisabledOnOs(OS.WINDOWS)
     void outputThatNobodyReadsHoldsUpNeitherATraceNorAFailure() throws Exception {
         Path pid = folder.resolve("pid");
         try (Run run = new Run(new FakeSsh(folder)

@@ -12,6 +12,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -96,6 +98,7 @@ class WindowsTest {
 
     @Test
     @Tag("slow")
+    @EnabledOnOs(OS.LINUX)
     void aTableOfThreeGibExistsOnceAndNeedsNoHeap() throws Exception {
         assumeTrue(Path.of("/dev/shm").toFile().getUsableSpace() > 4 * GIB, "/dev/shm is too small");
         List<String> files = Run.finish(3, Table.class, "-Xmx256m").succeeds();
@@ -131,6 +134,7 @@ class WindowsTest {
 
     @Test
     @Tag("slow")
+    @EnabledOnOs(OS.LINUX)
     void aPartThatFindsNoRoomWarnsOnceAndUsesMessages() throws Exception {
         Run run = loopIn64Mib(100, 3);
         assertThat(run.exitCode()).as(run.err()).isZero();
@@ -140,6 +144,7 @@ class WindowsTest {
 
     @Test
     @Tag("slow")
+    @EnabledOnOs(OS.LINUX)
     void aPartThatFitsNowhereNamesTheLimit() throws Exception {
         Run run = loopIn64Mib(300, 1);
         assertThat(run.exitCode()).isEqualTo(1);
@@ -150,6 +155,7 @@ class WindowsTest {
     @ParameterizedTest
     @CsvSource({"40, 15", "5, 40"})
     @Tag("slow")
+    @EnabledOnOs(OS.LINUX)
     void closedWindowsMakeRoomForTheNext(int mib, int rounds) throws Exception {
         assertThat(loopIn64Mib(mib, rounds).succeeds()).containsExactly("" + rounds);
     }
@@ -178,7 +184,7 @@ class WindowsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"shm", "tcp"})
+    @ValueSource(strings = {"auto", "tcp"})
     @Tag("slow")
     void aMillionDroppedRequestsFitInASmallHeap(String transport) throws Exception {
         Run.finish(3, Flood.class, "-Xmx32m", "--transport=" + transport).succeeds();
@@ -200,6 +206,7 @@ class WindowsTest {
     }
 
     @Test
+    @EnabledOnOs(OS.LINUX)
     void aRankThatIsKilledInAnAccumulateEndsTheJobAndLeavesNoFile() throws Exception {
         try (Run run = Run.start(2, Holds.class, "-Dmpj.shm.directory=" + directory)) {
             long pid = Long.parseLong(run.awaitLines("rank ", 2).get(0));
@@ -232,7 +239,7 @@ class WindowsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"shm", "tcp"})
+    @ValueSource(strings = {"auto", "tcp"})
     @Tag("slow")
     void aTraceHasTheCallsAndBothEndsOfEveryArrow(String transport) throws Exception {
         Path file = directory.resolve("run.json");

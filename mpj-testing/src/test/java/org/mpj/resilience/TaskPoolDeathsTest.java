@@ -31,7 +31,7 @@ class TaskPoolDeathsTest {
 
     /** The victims' other threads hold tasks too, and some results are on their way. */
     @ParameterizedTest
-    @CsvSource({"memory,1,false", "memory,3,false", "memory,2,true", "shm,2,false", "tcp,2,false"})
+    @CsvSource({"memory,1,false", "memory,3,false", "memory,2,true", "auto,2,false", "tcp,2,false"})
     void eachResultComesOnceAlthoughWorkersDie(String transport, int threads, boolean strict) {
         CountDownLatch all = new CountDownLatch(4 * threads);
         CountDownLatch deaths = new CountDownLatch(2);

@@ -58,7 +58,7 @@ class TaskPoolTest {
 
     @MpjTest(
             ranks = 3,
-            transport = {"memory", "shm", "tcp"},
+            transport = {"memory", "auto", "tcp"},
             strict = true)
     void aPoolServesCallAfterCallInStrictMode(Communicator world) {
         TaskPool<Integer, Integer> pool = Pools.of(world).threads(2);

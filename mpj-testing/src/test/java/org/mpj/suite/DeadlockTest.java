@@ -3,6 +3,7 @@ package org.mpj.suite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import java.time.Duration;
@@ -13,6 +14,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -239,6 +241,9 @@ class DeadlockTest {
     @Execution(CONCURRENT)
     @EnumSource
     void aRankThatWillGoOnIsNeverReported(Delay delay) {
+        assumeFalse(
+                OS.WINDOWS.isCurrentOs() && (delay == Delay.CHILD_PROCESS || delay == Delay.PROCESS_EXIT),
+                "Windows has no sleep command");
         Wire.MEMORY.world().run(2, world -> {
             if (world.rank() == 0) {
                 delay.then(world, () -> world.send(Buf.of(new int[] {5}), 1, 0));

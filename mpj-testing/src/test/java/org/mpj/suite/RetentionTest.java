@@ -23,7 +23,7 @@ class RetentionTest {
     private static final int RANKS = 3;
 
     @ParameterizedTest
-    @CsvSource({"memory, false", "memory, true", "shm, false", "tcp, false"})
+    @CsvSource({"memory, false", "memory, true", "auto, false", "tcp, false"})
     void theArraysOfFinishedCallsCanBeCollected(String transport, boolean strict) {
         TestJob job = TestJob.of(RANKS).transport(transport);
         (strict ? job.strict() : job).run(comm -> {

@@ -10,9 +10,11 @@ record Route(Setup setup, boolean twoHosts) {
     static final Route MIXED = new Route(Wire.SHM.world(), true);
 
     static Stream<Route> all() {
-        Stream<Setup> setups = Stream.concat(
-                Stream.of(Wire.values()).map(Wire::world), Setup.shaken().limit(1));
-        return Stream.concat(Stream.of(MIXED), setups.map(setup -> new Route(setup, false)));
+        Stream<Setup> setups =
+                Stream.concat(Wire.supported().map(Wire::world), Setup.shaken().limit(1));
+        return Stream.concat(
+                Stream.of(MIXED).filter(route -> route.setup.wire().isSupported()),
+                setups.map(setup -> new Route(setup, false)));
     }
 
     Route with(String property, Object value) {

@@ -43,7 +43,7 @@ final class SeededRun {
         this.deaths = random.nextInt(1, 4);
         this.strict = random.nextInt(8) == 0;
         this.hosts = random.nextInt(4) == 0 ? 2 : 1;
-        this.wire = seed % 10 == 8 ? Wire.SHM : seed % 10 == 9 ? Wire.TCP : Wire.MEMORY;
+        this.wire = seed % 10 == 8 && Wire.SHM.isSupported() ? Wire.SHM : seed % 10 == 9 ? Wire.TCP : Wire.MEMORY;
     }
 
     void reached(int done, int total) {

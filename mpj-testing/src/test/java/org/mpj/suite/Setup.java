@@ -25,8 +25,8 @@ record Setup(Wire wire, Kind kind, Map<String, Object> properties) {
     }
 
     static Stream<Setup> all() {
-        Stream<Setup> calm = Stream.of(Wire.values())
-                .flatMap(wire -> Stream.of(Kind.values()).map(kind -> new Setup(wire, kind, Map.of())));
+        Stream<Setup> calm =
+                Wire.supported().flatMap(wire -> Stream.of(Kind.values()).map(kind -> new Setup(wire, kind, Map.of())));
         return Stream.concat(calm, shaken());
     }
 

@@ -1,7 +1,11 @@
 package org.mpj.suite;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.OS;
 import org.mpj.fixtures.AsIfRemote;
 import org.mpj.internal.inmemory.InMemoryNetwork;
 import org.mpj.shm.ShmTransportProvider;
@@ -22,7 +26,18 @@ enum Wire {
         this.provider = provider;
     }
 
+    /** Those that this operating system has. */
+    static Stream<Wire> supported() {
+        return Stream.of(values()).filter(Wire::isSupported);
+    }
+
+    boolean isSupported() {
+        return this != SHM || OS.LINUX.isCurrentOs();
+    }
+
+    /** Skips the test on an operating system that lacks the transport. */
     TransportProvider newProvider() {
+        assumeTrue(isSupported(), "shared memory needs Linux");
         return provider.get();
     }
 

@@ -71,7 +71,7 @@ class MpjTestTest {
 
     @MpjTest(
             ranks = {1, 2, 5},
-            transport = {"memory", "tcp", "shm"})
+            transport = {"memory", "tcp", "auto"})
     void ranksGetTheirWorldAndOtherArguments(Communicator world, Job job, @TempDir Path folder) throws IOException {
         assertThat(job.world()).isSameAs(world);
         Files.createFile(folder.resolve("rank" + world.rank()));
@@ -228,7 +228,7 @@ class MpjTestTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"memory", "tcp", "shm"})
+    @ValueSource(strings = {"memory", "tcp", "auto"})
     void noThreadOutlivesItsJob(String transport) {
         Set<Thread> seen = ConcurrentHashMap.newKeySet();
         Set<Thread> before = Thread.getAllStackTraces().keySet();

@@ -22,7 +22,7 @@ class SharedFileTest {
     private static final int NEW = MPI.MODE_CREATE | MPI.MODE_RDWR;
 
     @ParameterizedTest
-    @ValueSource(strings = {"shm", "tcp"})
+    @ValueSource(strings = {"auto", "tcp"})
     void ranksShareAPointerAndTheirAtomicWritesNeverMix(String transport, @TempDir Path folder) throws Exception {
         assertThat(Jobs.run(
                         folder,

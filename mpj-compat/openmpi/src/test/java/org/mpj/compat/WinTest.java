@@ -32,7 +32,7 @@ class WinTest {
     private static final int RANKS = 3;
 
     @ParameterizedTest
-    @ValueSource(strings = {"shm", "tcp"})
+    @ValueSource(strings = {"auto", "tcp"})
     void windowsOfEveryKindMoveDataAndRefuseMistakes(String transport, @TempDir Path folder) throws Exception {
         assertThat(Jobs.run(
                         folder,

@@ -7,9 +7,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Trees of control groups as Slurm makes them, on a host with 64 GiB. */
+@EnabledOnOs(OS.LINUX)
 class MemoryLimitTest {
     private static final long GIB = 1L << 30;
 
