@@ -3,6 +3,7 @@ package org.mpj.resilience;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -13,6 +14,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.ResourceLock;
@@ -48,6 +51,7 @@ class CheckpointWritingTest {
     }
 
     @Test
+    @DisabledOnOs(OS.WINDOWS)
     void theOldCheckpointIsTouchedOnlyWhenTheNewOneIsOnTheDisk() throws IOException {
         Checkpoints.leave(directory, 1);
         List<String> calls = record();
@@ -67,6 +71,7 @@ class CheckpointWritingTest {
     }
 
     @Test
+    @DisabledOnOs(OS.WINDOWS)
     void everyDirectoryThatIsMadeReachesTheDisk() {
         List<String> calls = record();
         Checkpoints.assertResumesFrom(0, files.see(directory.resolve("a/b")));
@@ -87,6 +92,9 @@ class CheckpointWritingTest {
     })
     void aFailedStepThrowsOnEveryRankAndLeavesOnlyTheOldCheckpoint(int rank, WatchedFiles.Call call, String ending)
             throws IOException {
+        assumeFalse(
+                OS.WINDOWS.isCurrentOs() && call == WatchedFiles.Call.FORCE && ending.equals(".partial"),
+                "Windows cannot sync a directory");
         Checkpoints.leave(directory, 1);
         AtomicBoolean hasFailed = new AtomicBoolean();
         TestJob.of(2).run(files.see(directory), (world, checkpoint) -> {
@@ -116,6 +124,7 @@ class CheckpointWritingTest {
 
     /** The rename has been made by then, but nobody knows whether it lasts. */
     @Test
+    @DisabledOnOs(OS.WINDOWS)
     void aSaveThatFailsAtItsLastStepDoesNotCount() throws IOException {
         Checkpoints.leave(directory, 1);
         Map<String, String> before = Checkpoints.content(directory);

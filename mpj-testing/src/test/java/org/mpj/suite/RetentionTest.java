@@ -6,6 +6,8 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.mpj.Buf;
@@ -39,6 +41,7 @@ class RetentionTest {
     }
 
     @Test
+    @EnabledOnOs(OS.LINUX)
     void soCanThoseOfACallThatFellBackFromSlotsToMessages() {
         TestJob.of(RANKS).transport("shm").run(comm -> {
             Calls calls = new Calls(comm);

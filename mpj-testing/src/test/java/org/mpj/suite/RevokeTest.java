@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -257,6 +259,9 @@ class RevokeTest {
     }
 
     @Test
+    @DisabledOnOs(
+            value = OS.WINDOWS,
+            disabledReason = "the dead rank leaves the file open, so its folder cannot be deleted")
     void aDeathFailsTheCollectivesOfAFileAndOfATopology(@TempDir Path folder) {
         Failures.run(Wire.MEMORY, 3, Set.of(1), world -> {
             ParallelFile file = ParallelFile.open(world, folder.resolve("data"), CREATE, WRITE);

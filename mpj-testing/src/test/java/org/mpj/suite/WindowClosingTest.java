@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -152,6 +154,7 @@ class WindowClosingTest {
         "OVER, access"
     })
     @Execution(CONCURRENT)
+    @EnabledOnOs(OS.LINUX)
     void anExceptionInsideTryWithResourcesEndsTheJob(Opening opening, String othersCall) {
         IllegalStateException boom = new IllegalStateException("boom");
         assertThatThrownBy(() -> Route.MIXED.run(3, comm -> {

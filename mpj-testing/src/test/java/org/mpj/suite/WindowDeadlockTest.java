@@ -2,6 +2,7 @@ package org.mpj.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import org.junit.jupiter.api.Test;
@@ -25,6 +26,7 @@ class WindowDeadlockTest {
     @ParameterizedTest
     @EnumSource(names = {"SHM", "TCP"})
     void aCycleOfLocks(Wire wire) {
+        assumeTrue(wire.isSupported());
         String report = report(wire, comm -> {
             Window<int[]> window = Window.allocate(comm, Datatype.INT, 1);
             window.setName("accounts");

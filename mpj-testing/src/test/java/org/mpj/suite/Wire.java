@@ -31,6 +31,10 @@ enum Wire {
         return Stream.of(values()).filter(Wire::isSupported);
     }
 
+    static Stream<Wire> plain() {
+        return supported().filter(wire -> wire != TLS);
+    }
+
     boolean isSupported() {
         return this != SHM || OS.LINUX.isCurrentOs();
     }
