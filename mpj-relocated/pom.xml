@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mpj-relocated</artifactId>
+  <name>MPJ relocated libraries</name>
   <description>Netty, picocli, Logback and ASM in packages of MPJ's own, so that a program may bring any other version</description>
 
   <properties>
@@ -103,6 +104,22 @@
                   <shadedPattern>org.mpj.internal.asm</shadedPattern>
                 </relocation>
               </relocations>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Maven Central demands a Javadoc jar. This module has no API, so its jar holds the notice. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>javadoc</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>javadoc</classifier>
+              <classesDirectory>${project.basedir}/src/main/resources</classesDirectory>
             </configuration>
           </execution>
         </executions>
