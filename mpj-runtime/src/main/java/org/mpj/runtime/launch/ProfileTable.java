@@ -159,10 +159,9 @@ final class ProfileTable {
         return "\n" + table;
     }
 
-    /** In the order of their greatest time on one rank, so that a site that holds up only the root of many ranks comes early. */
     private static List<Line> costliest(List<Line> lines) {
         List<Line> sorted = new ArrayList<>(lines);
-        sorted.sort(Comparator.comparingLong(line -> -line.slowest().getValue().nanos()));
+        sorted.sort(Comparator.comparingLong(line -> -line.sum().nanos()));
         if (sorted.size() > MOST_SITES + 1) {
             List<Line> cheap = sorted.subList(MOST_SITES, sorted.size());
             Line others = new Line("(" + count(cheap.size()) + " others)", "", new TreeMap<>());
