@@ -13,6 +13,11 @@ public final class Counters {
     long encodeNanos;
     long programNanos;
 
+    /** How many more calls go untimed, and for how long each is taken to move. */
+    int untimedCalls;
+
+    long sampleNanos;
+
     /** Of a region: how many times the thread has it open. */
     int depth;
 

@@ -14,6 +14,9 @@ public record Site(Kind kind, String name, String place) {
         /** The time from its start to its end. */
         CALL,
 
+        /** As a call, and always timed, since any access to a file may stall. */
+        FILE,
+
         /** As a call, and it counts as waiting until it finds work. A loop of these is one slice in a trace. */
         POLL,
 

@@ -2,18 +2,29 @@ package org.mpj.internal.profile;
 
 import java.util.Arrays;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.trace.TraceRecorder;
 
 /**
- * One thread's counters. Only that thread changes them, so a call needs no atomic instruction, and two looks at the clock.
+ * One thread's counters. Only that thread changes them, so a call needs no atomic instruction.
  *
  * <p>Time goes to the innermost call. A call may lie within another, as when a codec or a pool's consumer communicates. Waiting and
  * encoding are measured, and the rest of a call is moving.
+ *
+ * <p>Two looks at the clock would make a program of very short calls a third slower. So after a call that has moved for less than a
+ * microsecond, the next few calls of that site are taken to move for as long. Their waiting and encoding are still measured, and one
+ * that turns out to be long is timed from then on.
  */
 public final class ThreadProfile {
     /** In place of a time. */
     private static final long NOT_TIMED = Long.MIN_VALUE;
+
+    private static final long SHORT_NANOS = 1000;
+    private static final long LONG_BYTES = 4096;
+
+    /** Fewer calls in a row go untimed. Their number is random, so that no period of the program's falls in step. */
+    private static final int UNTIMED_BOUND = 64;
 
     final Thread thread = Thread.currentThread();
     final Regions regions = new Regions(this);
@@ -39,6 +50,9 @@ public final class ThreadProfile {
     private long waitNanos;
     private long encodeNanos;
 
+    /** Whether the stretch is a whole call, and so may stand for later ones. */
+    private boolean isSample;
+
     /** When the thread has last found nothing to do, unless it has found work since. */
     private long idleAt = NOT_TIMED;
 
@@ -59,7 +73,14 @@ public final class ThreadProfile {
     public @Nullable Counters enter(int site) {
         Counters entered = countersOf(site);
         entered.calls++;
-        return begin(entered, entered.kind != Site.Kind.LOAD_OR_STORE && entered.kind != Site.Kind.POOL);
+        if (entered.untimedCalls == 0 || call != null) {
+            return begin(entered, entered.kind != Site.Kind.LOAD_OR_STORE && entered.kind != Site.Kind.POOL);
+        }
+        entered.untimedCalls--;
+        entered.moveNanos += entered.sampleNanos;
+        totalMoveNanos += entered.sampleNanos;
+        call = entered;
+        return null;
     }
 
     /** As {@link #enter}, for a stretch of a call that another thread has made. */
@@ -71,10 +92,12 @@ public final class ThreadProfile {
     private @Nullable Counters begin(Counters entered, boolean timed) {
         Counters outer = call;
         if (outer != null) {
+            isSample = false;
             endStretch(outer);
         }
         call = entered;
         if (timed) {
+            isSample = entered.kind == Site.Kind.CALL && track == null;
             startedAt = System.nanoTime();
             if (entered.kind == Site.Kind.POLL) {
                 idleAt = startedAt;
@@ -107,31 +130,53 @@ public final class ThreadProfile {
     }
 
     private void endStretch(Counters of) {
-        long moved = bytes;
-        bytes = 0;
         if (startedAt != NOT_TIMED) {
-            long now = System.nanoTime();
-            long waited = waitedUntil(of, startedAt, now);
-            long moving = Math.max(0, now - startedAt - waited - encodeNanos);
-            startedAt = NOT_TIMED;
-            of.waitNanos += waited;
-            of.moveNanos += moving;
-            of.encodeNanos += encodeNanos;
-            totalWaitNanos += waited;
-            totalMoveNanos += moving;
-            totalEncodeNanos += encodeNanos;
+            stopClock(of);
         } else if (of.kind == Site.Kind.POOL) {
-            moved = 0; // the workers count the other end of each message
+            clearStretch(); // the workers count the other end of each message
         }
-        of.bytes += moved;
-        totalBytes += moved;
+        of.bytes += bytes;
+        of.waitNanos += waitNanos;
+        of.encodeNanos += encodeNanos;
+        totalBytes += bytes;
+        totalWaitNanos += waitNanos;
+        totalEncodeNanos += encodeNanos;
+        clearStretch();
+    }
+
+    private void clearStretch() {
+        bytes = 0;
         waitNanos = 0;
         encodeNanos = 0;
         idleAt = NOT_TIMED;
     }
 
+    private void stopClock(Counters of) {
+        long now = System.nanoTime();
+        waitNanos = waitedUntil(of, startedAt, now);
+        long moveNanos = Math.max(0, now - startedAt - waitNanos - encodeNanos);
+        startedAt = NOT_TIMED;
+        of.moveNanos += moveNanos;
+        totalMoveNanos += moveNanos;
+        if (isSample && moveNanos < SHORT_NANOS && bytes < LONG_BYTES) {
+            long clockNanos = System.nanoTime() - now;
+            of.sampleNanos = Math.max(0, moveNanos - clockNanos);
+            of.untimedCalls = ThreadLocalRandom.current().nextInt(UNTIMED_BOUND);
+        }
+        isSample = false;
+    }
+
+    /** Times the rest of a call that has turned out to be long, and all of the site's next call. */
+    private void startClockLate(Counters of) {
+        if (of.kind != Site.Kind.POOL) {
+            endStretch(of);
+            of.untimedCalls = 0;
+            startedAt = System.nanoTime();
+        }
+    }
+
     private long waitedUntil(Counters of, long start, long now) {
-        if (of.kind == Site.Kind.CONNECT) {
+        if (of.kind == Site.Kind.CONNECT && start != NOT_TIMED) {
             return now - start - encodeNanos;
         }
         long since = idleAt;
@@ -141,7 +186,7 @@ public final class ThreadProfile {
     /** The innermost call needs the engine, on a communicator of this name. */
     void enteredEngine(Counters current, String communicator) {
         if (current.kind == Site.Kind.LOAD_OR_STORE && startedAt == NOT_TIMED) {
-            startedAt = System.nanoTime();
+            startClockLate(current);
             if (track != null) {
                 beginSlice(track, current);
             }
@@ -157,6 +202,9 @@ public final class ThreadProfile {
         if (idleAt != NOT_TIMED && !(inTransfer && idledInTransfer)) {
             waitNanos += now - idleAt;
         }
+        if (inTransfer && startedAt == NOT_TIMED && call != null) {
+            startClockLate(call);
+        }
         idleAt = now;
         idledInTransfer = inTransfer;
     }
@@ -167,6 +215,9 @@ public final class ThreadProfile {
 
     void addBytes(long count) {
         if (call != null) {
+            if (count >= LONG_BYTES && startedAt == NOT_TIMED) {
+                startClockLate(call);
+            }
             bytes += count;
         }
     }
@@ -199,11 +250,12 @@ public final class ThreadProfile {
     private Cost stretch(long now) {
         long start = startedAt;
         Counters current = call;
-        if (start == NOT_TIMED || current == null) {
+        if (current == null || (start == NOT_TIMED && current.kind == Site.Kind.POOL)) {
             return Cost.NONE;
         }
         long waited = Math.max(0, waitedUntil(current, start, now));
-        return new Cost(0, bytes, waited, Math.max(0, now - start - waited - encodeNanos), encodeNanos, 0);
+        long moveNanos = start == NOT_TIMED ? 0 : Math.max(0, now - start - waited - encodeNanos);
+        return new Cost(0, bytes, waited, moveNanos, encodeNanos, 0);
     }
 
     /**

@@ -63,6 +63,29 @@ class JvmProfileTest {
     }
 
     @Test
+    void aCallThatIsNotTimedStillHasItsWaitMeasuredAndALongOneIsTimed() {
+        ThreadProfile thread = profile.thread();
+        thread.countersOf(send).untimedCalls = 5;
+
+        Counters outer = thread.enter(send);
+        thread.idle(false);
+        tick();
+        assertThat(costs().get("send").waitNanos()).as("while it waits").isPositive();
+        thread.idle(false);
+        thread.busy();
+        thread.exit(outer);
+        assertThat(costs().get("send").waitNanos()).isPositive();
+        assertThat(costs().get("send").moveNanos()).isZero();
+
+        outer = thread.enter(send);
+        thread.addBytes(1 << 20);
+        tick();
+        thread.exit(outer);
+        assertThat(costs().get("send").moveNanos()).isPositive();
+        assertThat(costs().get("send")).extracting(Cost::calls, Cost::bytes).containsExactly(2L, 1L << 20);
+    }
+
+    @Test
     void aRecursiveRegionCountsItsBytesOnce() {
         Runnable outer = region("solve");
         Runnable inner = region("solve");

@@ -46,7 +46,9 @@ final class ProfiledCalls {
             return Site.Kind.CONNECT;
         } else if (LOADS_AND_STORES.matcher(method).matches()) {
             return Site.Kind.LOAD_OR_STORE;
+        } else if (!CALLS.matcher(method).matches()) {
+            return null;
         }
-        return CALLS.matcher(method).matches() ? Site.Kind.CALL : null;
+        return owner.endsWith("File") ? Site.Kind.FILE : Site.Kind.CALL;
     }
 }
