@@ -40,7 +40,7 @@ public class Comm {
      * later call takes this one's data.
      */
     final <T> T collective(String method, Supplier<T> body) {
-        return MPI.call(() -> Handles.state(comm).collectives.compound(method, body));
+        return MPI.call(() -> Handles.state(comm).collectives.compound(method, body::get));
     }
 
     public int Size() {

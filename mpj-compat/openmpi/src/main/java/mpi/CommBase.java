@@ -1,7 +1,5 @@
 package mpi;
 
-import java.io.IOException;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mpj.InterCommunicator;
 import org.mpj.ObjectRequest;
@@ -74,43 +72,11 @@ abstract class CommBase {
      * later call takes this one's data.
      */
     final <T> T collective(String method, Errhandler.Call<T> body) throws MPIException {
-        return through(supplier -> Handles.state(comm()).collectives.compound(method, supplier), body);
-    }
-
-    /** A method of the library's that runs a body. */
-    interface Runner<T> {
-        T run(Supplier<T> body) throws MPIException;
-    }
-
-    final <T> T through(Runner<T> runner, Errhandler.Call<T> body) throws MPIException {
-        return call(() -> {
-            try {
-                return runner.run(() -> Unchecked.call(body));
-            } catch (Unchecked e) {
-                throw e.failure;
-            }
-        });
-    }
-
-    /** Carries a checked exception through the library. */
-    private static final class Unchecked extends RuntimeException {
-        private static final long serialVersionUID = 1;
-
-        final MPIException failure;
-
-        Unchecked(MPIException failure) {
-            super(failure.getMessage(), failure);
-            this.failure = failure;
-        }
-
-        static <T> T call(Errhandler.Call<T> body) {
-            try {
-                return body.make();
-            } catch (MPIException e) {
-                throw new Unchecked(e);
-            } catch (IOException e) {
-                throw new Unchecked(new MPIException(e));
-            }
+        Session session = Session.current();
+        try {
+            return Handles.state(comm()).collectives.compound(method, body);
+        } catch (Exception e) {
+            throw errhandler.raise(session, e);
         }
     }
 

@@ -3,6 +3,7 @@ package mpi;
 import java.io.IOException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.mpj.internal.comm.CollectiveCalls;
 
 /** What becomes of an error: it ends the job, or is thrown. */
 public final class Errhandler {
@@ -10,8 +11,9 @@ public final class Errhandler {
     static final Errhandler ABORT = new Errhandler();
     static final Errhandler RETURN = new Errhandler();
 
-    interface Call<T extends @Nullable Object> {
-        T make() throws MPIException, IOException;
+    interface Call<T extends @Nullable Object> extends CollectiveCalls.Body<T, Exception> {
+        @Override
+        T run() throws MPIException, IOException;
     }
 
     interface Action {
@@ -28,19 +30,19 @@ public final class Errhandler {
     <T extends @Nullable Object> T call(Call<T> call) throws MPIException {
         Session session = Session.current();
         try {
-            return call.make();
-        } catch (MPIException e) {
+            return call.run();
+        } catch (MPIException | IOException | RuntimeException e) {
             throw raise(session, e);
-        } catch (IOException | RuntimeException e) {
-            throw raise(session, new MPIException(e));
         }
     }
 
     void run(Action action) throws MPIException {
-        call(() -> {
+        Session session = Session.current();
+        try {
             action.run();
-            return this;
-        });
+        } catch (MPIException | IOException | RuntimeException e) {
+            throw raise(session, e);
+        }
     }
 
     /** As {@link #call}, where any failure of the library's is of one class. */
@@ -59,7 +61,9 @@ public final class Errhandler {
         raise(Session.current(), new MPIException(errorCode, "the program has raised the error " + errorCode));
     }
 
-    private MPIException raise(Session session, MPIException error) {
+    /** Ends the job, or returns what the call is to throw. */
+    MPIException raise(Session session, Exception failure) {
+        MPIException error = failure instanceof MPIException own ? own : new MPIException(failure);
         if (this != RETURN) {
             session.job.abort(error);
         }

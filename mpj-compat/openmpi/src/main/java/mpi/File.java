@@ -81,7 +81,7 @@ public final class File {
     /** A collective call. {@code check} checks this rank's arguments, and returns the rest of the call. */
     private <T> T collectively(String method, Errhandler.Call<Errhandler.Call<T>> check) throws MPIException {
         return errhandler.call(
-                () -> calls.exclusively(() -> calls.agree(method, check).make()));
+                () -> calls.exclusively(() -> calls.agree(method, check).run()));
     }
 
     /** A collective call that leaves all checks to the {@link ParallelFile}. */

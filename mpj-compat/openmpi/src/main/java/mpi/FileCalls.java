@@ -59,7 +59,7 @@ final class FileCalls {
                     "another thread is in a collective call on this file; open the file once for each thread");
         }
         try {
-            return call.make();
+            return call.run();
         } finally {
             inCall.set(false);
         }
@@ -71,7 +71,7 @@ final class FileCalls {
         T result = null;
         MPIException failure = null;
         try {
-            result = work.make();
+            result = work.run();
         } catch (MPIException e) {
             failure = e;
         } catch (IOException | RuntimeException e) {

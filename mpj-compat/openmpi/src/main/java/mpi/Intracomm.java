@@ -86,8 +86,7 @@ public class Intracomm extends Comm {
     }
 
     public final Intracomm createGroup(Group group, int tag) throws MPIException {
-        org.mpj.Group members =
-                through(checks -> GroupCreation.checked(Handles.state(all()), checks), () -> group.members());
+        org.mpj.Group members = call(() -> GroupCreation.checked(Handles.state(all()), () -> group.members()));
         return child(new Intracomm(members.rank().isEmpty() ? null : call(() -> all().createGroup(members, tag))));
     }
 

@@ -1,5 +1,6 @@
 package mpi;
 
+import java.lang.ref.WeakReference;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -24,21 +25,47 @@ final class Memory {
 
     private static final Buf<byte[]> NOTHING = Buf.of(new byte[0]);
 
+    private static final int BUFFERS_KEPT = 16;
+    private static final int VIEWS_KEPT = 8;
+
+    /**
+     * The buffers of the last calls. A loop passes the same arguments again and again, and to make their views anew costs more than a
+     * short message does. The references are weak, so no buffer outlives the program's use of it. Threads that race only miss.
+     */
+    private static final @Nullable WeakReference<?>[] RECENT = new WeakReference<?>[BUFFERS_KEPT];
+
+    private static int nextRecent;
+
+    private record View(long offsetBytes, long count, Datatype type, boolean isRoom, Buf<Object> buf) {}
+
     private final @Nullable Object buffer;
+    private final @Nullable View[] views = new View[VIEWS_KEPT];
+    private int nextView;
 
     /** Kept so that the views of one buffer have one storage, by which the library joins them. */
     private @Nullable Buf<?> all;
 
-    Memory(@Nullable Object buffer) {
+    private Memory(@Nullable Object buffer) {
         this.buffer = buffer;
     }
 
+    static Memory of(@Nullable Object buffer) {
+        for (WeakReference<?> recent : RECENT) {
+            if (recent != null && recent.get() instanceof Memory known && known.buffer == buffer) {
+                return known;
+            }
+        }
+        Memory fresh = new Memory(buffer);
+        RECENT[nextRecent++ & (BUFFERS_KEPT - 1)] = new WeakReference<>(fresh);
+        return fresh;
+    }
+
     static Buf<Object> view(@Nullable Object buffer, long count, Datatype type) throws MPIException {
-        return new Memory(buffer).viewAt(0, count, type);
+        return of(buffer).viewAt(0, count, type);
     }
 
     static Buf<Object> room(@Nullable Object buffer, int count, Datatype type) throws MPIException {
-        return new Memory(buffer).roomAt(0, count, type);
+        return of(buffer).roomAt(0, count, type);
     }
 
     static org.mpj.Datatype<?> layout(Datatype type) throws MPIException {
@@ -51,38 +78,61 @@ final class Memory {
         return elements * whole(buffer).type().sizeBytes();
     }
 
-    /** What a receive writes. A program may name more items than the buffer holds, if the message has no more. */
-    Buf<Object> roomAt(long offsetBytes, int count, Datatype type) throws MPIException {
-        org.mpj.Datatype<?> layout = layout(type);
-        if (count <= 0 || layout.sizeBytes() == 0 || layout.extentBytes() <= 0) {
-            return viewAt(offsetBytes, count, type);
-        }
-        long spare = all().sizeBytes() - offsetBytes - layout.trueLowerBoundBytes() - layout.trueExtentBytes();
-        return viewAt(offsetBytes, Math.min(count, spare < 0 ? 0 : spare / layout.extentBytes() + 1), type);
+    Buf<Object> viewAt(long offsetBytes, long count, Datatype type) throws MPIException {
+        return find(offsetBytes, count, type, false);
     }
 
+    /** What a receive writes. A program may name more items than the buffer holds, if the message has no more. */
+    Buf<Object> roomAt(long offsetBytes, int count, Datatype type) throws MPIException {
+        return find(offsetBytes, count, type, true);
+    }
+
+    /** One method, too long for the JIT compiler to copy into each of its callers. */
     @SuppressWarnings("unchecked")
-    Buf<Object> viewAt(long offsetBytes, long count, Datatype type) throws MPIException {
+    private Buf<Object> find(long offsetBytes, long named, Datatype type, boolean isRoom) throws MPIException {
         org.mpj.Datatype<Object> layout = (org.mpj.Datatype<Object>) layout(type);
-        MPIException.require(count >= 0, MPI.ERR_COUNT, "the count is negative");
-        if (count == 0 || layout.sizeBytes() == 0) {
-            return NOTHING.as(layout, count);
+        for (View view : views) {
+            if (view != null
+                    && view.offsetBytes == offsetBytes
+                    && view.count == named
+                    && view.type == type
+                    && view.isRoom == isRoom) {
+                return view.buf;
+            }
+        }
+        MPIException.require(named >= 0, MPI.ERR_COUNT, "the count is negative");
+        long count = named;
+        if (isRoom && count > 0 && layout.sizeBytes() > 0 && layout.extentBytes() > 0) {
+            long spare = all().sizeBytes() - offsetBytes - layout.trueLowerBoundBytes() - layout.trueExtentBytes();
+            count = Math.min(count, spare < 0 ? 0 : spare / layout.extentBytes() + 1);
         }
         long lowest = layout.trueLowerBoundBytes() + Math.min(0, (count - 1) * layout.extentBytes());
-        if (offsetBytes + lowest < 0 && buffer instanceof Buffer slice) {
-            Slices.Origin origin = Slices.origin(slice);
-            Buf<?> outer = whole(slice.hasArray() ? slice.array() : origin.whole());
-            long start = (slice.hasArray() ? slice.arrayOffset() : origin.offset())
-                    * outer.type().sizeBytes();
-            return shifted(outer, start + offsetBytes, layout, count);
+        Buf<Object> made;
+        if (count == 0 || layout.sizeBytes() == 0) {
+            made = NOTHING.as(layout, count);
+        } else if (offsetBytes + lowest < 0 && buffer instanceof Buffer slice) {
+            return beforeSlice(slice, offsetBytes, layout, count);
         } else if (lowest < 0 || offsetBytes < 0) {
-            return shifted(all(), offsetBytes, layout, count);
+            made = shifted(all(), offsetBytes, layout, count);
+        } else {
+            long unit = all().type().sizeBytes();
+            Buf<?> rest = all().type() == type.element && type.aligned && offsetBytes % unit == 0
+                    ? all().from(offsetBytes / unit)
+                    : all().asBytes().from(offsetBytes);
+            made = rest.as(layout, count);
         }
-        long unit = all().type().sizeBytes();
-        Buf<?> rest = all().type() == type.element && type.aligned && offsetBytes % unit == 0
-                ? all().from(offsetBytes / unit)
-                : all().asBytes().from(offsetBytes);
-        return rest.as(layout, count);
+        views[nextView++ & (VIEWS_KEPT - 1)] = new View(offsetBytes, named, type, isRoom, made);
+        return made;
+    }
+
+    /** For items that reach back before the start of a slice, into what it was cut from. */
+    private static Buf<Object> beforeSlice(Buffer slice, long offsetBytes, org.mpj.Datatype<Object> layout, long count)
+            throws MPIException {
+        Slices.Origin origin = Slices.origin(slice);
+        Buf<?> outer = whole(slice.hasArray() ? slice.array() : origin.whole());
+        long start = (slice.hasArray() ? slice.arrayOffset() : origin.offset())
+                * outer.type().sizeBytes();
+        return shifted(outer, start + offsetBytes, layout, count);
     }
 
     /** For items that reach back before their origin, which a view cannot start at. */

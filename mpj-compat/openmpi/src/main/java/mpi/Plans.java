@@ -41,7 +41,7 @@ final class Plans {
         long offsetBytes(int peer) throws MPIException;
 
         default List<Buf<?>> blocks(int peers) throws MPIException {
-            Memory memory = new Memory(buffer());
+            Memory memory = Memory.of(buffer());
             List<Buf<?>> blocks = new ArrayList<>(peers);
             for (int peer = 0; peer < peers; peer++) {
                 blocks.add(memory.viewAt(offsetBytes(peer), count(peer), type(peer)));
@@ -50,7 +50,7 @@ final class Plans {
         }
 
         default List<Buf<?>> rooms(int peers) throws MPIException {
-            Memory memory = new Memory(buffer());
+            Memory memory = Memory.of(buffer());
             List<Buf<?>> rooms = new ArrayList<>(peers);
             for (int peer = 0; peer < peers; peer++) {
                 rooms.add(memory.roomAt(offsetBytes(peer), count(peer), type(peer)));

@@ -56,7 +56,7 @@ abstract class WinBase {
         return errhandler.call(() -> {
             MPIException.require(!freed, MPI.ERR_WIN, "the window has been freed");
             try {
-                return call.make();
+                return call.run();
             } catch (IndexOutOfBoundsException e) {
                 throw new MPIException(MPI.ERR_RMA_RANGE, e);
             }

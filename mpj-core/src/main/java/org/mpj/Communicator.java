@@ -468,6 +468,6 @@ public final class Communicator implements Comm {
 
     /** Runs a collective call that connects this communicator's ranks with another group. */
     InterCommunicator connected(String call, Supplier<CommState> body) {
-        return new InterCommunicator(job, state.collectives.compound(call, body));
+        return new InterCommunicator(job, state.collectives.compound(call, body::get));
     }
 }

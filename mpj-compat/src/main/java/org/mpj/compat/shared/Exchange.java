@@ -5,17 +5,17 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.mpj.Blocks;
 import org.mpj.Buf;
 import org.mpj.Comm;
 import org.mpj.Communicator;
 import org.mpj.Request;
 import org.mpj.internal.access.Handles;
 import org.mpj.internal.coll.CollectiveCall;
-import org.mpj.internal.comm.CollectiveCalls;
 import org.mpj.internal.datatype.BlockList;
 import org.mpj.internal.datatype.Data;
 import org.mpj.internal.datatype.Signature;
-import org.mpj.internal.datatype.UserData;
+import org.mpj.internal.schedule.Collective;
 
 /**
  * One rank's part in a collective that moves data, on the old libraries' terms. A <em>room</em> is the memory that a receiver
@@ -32,6 +32,11 @@ import org.mpj.internal.datatype.UserData;
  * A block that does not fit fails only the last step, which is local, so the ranks stay in step.
  */
 public final class Exchange {
+    private static final Buf<?> EMPTY = Buf.of(new byte[0]);
+
+    /** The arguments of one of the two collectives. */
+    private record Step(Collective kind, Data in, Data out) {}
+
     private final Comm comm;
     private final ExchangePattern pattern;
     private final List<Buf<?>> out;
@@ -53,43 +58,71 @@ public final class Exchange {
 
     /** Takes the first two steps. The second is left out if every rank knows that all blocks were inline. */
     public Exchange run() {
-        CollectiveCalls calls = Handles.state(comm).collectives;
-        calls.run(pattern.name(), this::describeHeaders);
+        run(headerStep());
         if (!(pattern.allHearEachSender()
                 && comm instanceof Communicator
                 && sent.allInline()
                 && received.allInline())) {
-            calls.run(pattern.name(), this::describeBlocks);
+            run(blockStep());
         }
         return this;
     }
 
     /** Starts the first two steps. */
     public Request start() {
-        return Handles.form(comm.async()).startChain(pattern.name(), this::describeHeaders, this::describeBlocks);
+        return Handles.form(comm.async())
+                .startChain(pattern.name(), call -> set(call, headerStep()), call -> set(call, blockStep()));
     }
 
-    private void describeHeaders(CollectiveCall call) {
-        pattern.describeHeaders(Handles.state(comm).collectives, call, sent, received);
+    private void run(Step step) {
+        Handles.state(comm).collectives.run(pattern.name(), step.kind(), step.in(), step.out(), null, pattern.root());
     }
 
-    private void describeBlocks(CollectiveCall call) {
-        boolean overlap = !received.allInline() && blocksOverlap();
+    private void set(CollectiveCall call, Step step) {
+        Handles.state(comm)
+                .collectives
+                .checkAndSet(call, pattern.name(), step.kind(), step.in(), step.out(), pattern.root());
+    }
+
+    private Step headerStep() {
+        boolean isRootOfBcast = pattern.headers() == Collective.BCAST && sent.size() > 0;
+        return new Step(pattern.headers(), sent.data(), (isRootOfBcast ? sent : received).data());
+    }
+
+    /** One method, too long for the JIT compiler to copy into each of its callers. */
+    private Step blockStep() {
         List<Buf<?>> in = new ArrayList<>(rooms.size());
         for (int block = 0; block < rooms.size(); block++) {
-            long bytes = received.lengthBytes(block);
-            Buf<?> target = received.isInline(block) ? ExchangePattern.EMPTY : filled(block);
-            if (!received.isInline(block) && (overlap || target.sizeBytes() != bytes || !fits(block))) {
-                target = Buf.of(new byte[Math.toIntExact(bytes)]);
-                staged[block] = target;
-            }
-            in.add(target);
+            in.add(filled(block));
         }
-        pattern.describeBlocks(
-                Handles.state(comm).collectives,
-                call,
-                sent.allInline() ? Collections.nCopies(out.size(), ExchangePattern.EMPTY) : out,
-                in);
+        BlockList straight = Handles.data(Blocks.of(in));
+        boolean overlap = !received.allInline() && straight.overlapsItself();
+        boolean allStraight = true;
+        for (int block = 0; block < rooms.size(); block++) {
+            long bytes = received.lengthBytes(block);
+            if (received.isInline(block)) {
+                in.set(block, EMPTY);
+                allStraight = false;
+            } else if (overlap || in.get(block).sizeBytes() != bytes || !fits(block)) {
+                Buf<?> copy = Buf.of(new byte[Math.toIntExact(bytes)]);
+                staged[block] = copy;
+                in.set(block, copy);
+                allStraight = false;
+            }
+        }
+        Collective kind = pattern.blocks();
+        List<Buf<?>> unsent = sent.allInline() ? Collections.nCopies(out.size(), EMPTY) : out;
+        Data source = kind == Collective.BCAST || kind == Collective.GATHERV || kind == Collective.ALLGATHERV
+                ? only(unsent)
+                : Handles.data(Blocks.of(unsent));
+        if (kind == Collective.BCAST || kind == Collective.SCATTERV) {
+            return new Step(kind, source, only(kind == Collective.BCAST && !out.isEmpty() ? unsent : in));
+        }
+        return new Step(kind, source, allStraight ? straight : Handles.data(Blocks.of(in)));
+    }
+
+    private static Data only(List<Buf<?>> blocks) {
+        return Handles.data(blocks.isEmpty() ? EMPTY : blocks.get(0));
     }
 
     /** The fewest items of a room that hold its block, or all if there are too few. */
@@ -98,14 +131,6 @@ public final class Exchange {
         long bytes = received.lengthBytes(block);
         long itemBytes = room.type().sizeBytes();
         return bytes >= room.sizeBytes() ? room : room.slice(0, (bytes + itemBytes - 1) / itemBytes);
-    }
-
-    private boolean blocksOverlap() {
-        List<UserData> parts = new ArrayList<>(rooms.size());
-        for (int block = 0; block < rooms.size(); block++) {
-            parts.add(Handles.data(filled(block)));
-        }
-        return BlockList.of(parts, null).overlapsItself();
     }
 
     private boolean fits(int block) {

@@ -160,41 +160,63 @@ public final class CollectiveCalls {
         }
     }
 
+    /** The steps of a call, which may throw a checked exception of an older API's. */
+    public interface Body<T extends @Nullable Object, X extends Exception> {
+        T run() throws X;
+    }
+
     /** Runs a blocking collective call of several steps: {@link #exclusive}, and all of it {@link #checked}. Such calls may nest. */
-    public <T> T compound(String call, Supplier<T> body) {
-        return exclusive(call, () -> checked(call, body));
+    public <T, X extends Exception> T compound(String call, Body<T, X> body) throws X {
+        enterExclusive(call);
+        try {
+            return checked(call, body);
+        } finally {
+            exitExclusive();
+        }
     }
 
     /** Runs a blocking call that consists of any number of collectives, and keeps other threads' collectives out meanwhile. */
     public <T> T exclusive(String call, Supplier<T> body) {
-        return comm.everyone == comm
-                ? exclusiveHere(call, body)
-                : comm.everyone.collectives.exclusive(call, () -> exclusiveHere(call, body));
-    }
-
-    private <T> T exclusiveHere(String call, Supplier<T> body) {
-        progress.lock();
-        try {
-            checkThread(call);
-            context.enterBlocking();
-        } finally {
-            progress.unlock();
-        }
+        enterExclusive(call);
         try {
             return body.get();
         } finally {
-            unlessBroken(context::exitBlocking);
+            exitExclusive();
         }
+    }
+
+    private void enterExclusive(String call) {
+        CollectiveCalls ofEveryone = comm.everyone.collectives;
+        progress.lock();
+        try {
+            ofEveryone.checkThread(call);
+            if (ofEveryone != this) {
+                checkThread(call);
+                context.enterBlocking();
+            }
+            ofEveryone.context.enterBlocking();
+        } finally {
+            progress.unlock();
+        }
+    }
+
+    private void exitExclusive() {
+        unlessBroken(() -> {
+            context.exitBlocking();
+            if (comm.everyone != comm) {
+                comm.everyone.collectives.context.exitBlocking();
+            }
+        });
     }
 
     /**
      * Runs what comes before a collective call's last step: the checks of its arguments, and any earlier steps. If that throws,
      * the rank has left out a step, so it {@linkplain #refuse refuses} the call.
      */
-    public <T> T checked(String call, Supplier<T> checks) {
+    public <T, X extends Exception> T checked(String call, Body<T, X> checks) throws X {
         try {
-            return checks.get();
-        } catch (RuntimeException | Error e) {
+            return checks.run();
+        } catch (Throwable e) {
             try {
                 refuse(call, e);
             } catch (Error again) {

@@ -2,7 +2,6 @@ package org.mpj.internal.comm;
 
 import java.util.List;
 import java.util.UUID;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.datatype.Data;
@@ -47,10 +46,10 @@ public final class GroupCreation {
     }
 
     /** Runs checks that come before the group is known. If they throw on some members only, later calls among the members fail. */
-    public static <T> T checked(CommState parent, Supplier<T> checks) {
+    public static <T, X extends Exception> T checked(CommState parent, CollectiveCalls.Body<T, X> checks) throws X {
         try {
-            return checks.get();
-        } catch (RuntimeException e) {
+            return checks.run();
+        } catch (Exception e) {
             countRefusal(parent, IntStream.range(0, parent.size()));
             throw e;
         }

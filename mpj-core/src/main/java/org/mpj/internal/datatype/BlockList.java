@@ -132,6 +132,7 @@ public final class BlockList extends Concatenation {
             return SelfOverlap.isIn(userParts(), true);
         }
         disjoint = disjoint
+                || (sources.length > 1 && data != this && !data.overlapsItself())
                 || (sources.length == 1 && isAscending() && !sources[0].overlapsItself())
                 || !SelfOverlap.isIn(userParts(), false);
         return !disjoint;
