@@ -62,7 +62,7 @@ final class ByteStorage extends Storage {
     private void copy(Primitive type, WireBuffer from, int fromIndex, WireBuffer to, int toIndex, int bytes) {
         int shift = type.shift;
         int count = bytes >> shift;
-        if (shift == 0 || order() == ByteOrder.LITTLE_ENDIAN) {
+        if (bytes > WireBuffer.SHORT_BYTES && (shift == 0 || order() == ByteOrder.LITTLE_ENDIAN)) {
             to.bytes.put(toIndex, from.bytes, fromIndex, bytes);
         } else if (count <= FEW_VALUES) {
             copyValues(type, from.bytes, fromIndex, type.bytes(), to.bytes, toIndex, type.bytes(), count);

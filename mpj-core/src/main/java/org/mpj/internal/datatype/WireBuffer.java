@@ -18,6 +18,12 @@ import org.jspecify.annotations.Nullable;
 public final class WireBuffer {
     public static final WireBuffer EMPTY = allocate(0);
 
+    /**
+     * Up to this length, values are copied one by one. Such a message shares one cache line with its header, and the JVM's bulk copy
+     * made it a quarter slower between two cores.
+     */
+    static final int SHORT_BYTES = 24;
+
     /** The memory as values of one type, from a byte below that type's size on. */
     private record View(
             Primitive type,
@@ -53,6 +59,9 @@ public final class WireBuffer {
                                 ? values[first]
                                 : Float.floatToRawIntBits(((float[]) array)[first]));
             }
+            return;
+        }
+        if (count << type.shift <= SHORT_BYTES && tryPutEach(index, array, first, count)) {
             return;
         }
         Buffer view = view(type, index);
@@ -92,6 +101,9 @@ public final class WireBuffer {
             }
             return;
         }
+        if (count << type.shift <= SHORT_BYTES && tryGetEach(index, array, first, count)) {
+            return;
+        }
         Buffer view = view(type, index);
         int at = index >> type.shift;
         if (array instanceof double[] values) {
@@ -113,6 +125,40 @@ public final class WireBuffer {
                 ((boolean[]) array)[first + i] = bytes.get(at + i) != 0;
             }
         }
+    }
+
+    private boolean tryPutEach(int index, Object array, int first, int count) {
+        if (array instanceof double[] values) {
+            for (int i = 0; i < count; i++) bytes.putDouble(index + 8 * i, values[first + i]);
+        } else if (array instanceof int[] values) {
+            for (int i = 0; i < count; i++) bytes.putInt(index + 4 * i, values[first + i]);
+        } else if (array instanceof long[] values) {
+            for (int i = 0; i < count; i++) bytes.putLong(index + 8 * i, values[first + i]);
+        } else if (array instanceof byte[] values) {
+            for (int i = 0; i < count; i++) bytes.put(index + i, values[first + i]);
+        } else if (array instanceof float[] values) {
+            for (int i = 0; i < count; i++) bytes.putFloat(index + 4 * i, values[first + i]);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private boolean tryGetEach(int index, Object array, int first, int count) {
+        if (array instanceof double[] values) {
+            for (int i = 0; i < count; i++) values[first + i] = bytes.getDouble(index + 8 * i);
+        } else if (array instanceof int[] values) {
+            for (int i = 0; i < count; i++) values[first + i] = bytes.getInt(index + 4 * i);
+        } else if (array instanceof long[] values) {
+            for (int i = 0; i < count; i++) values[first + i] = bytes.getLong(index + 8 * i);
+        } else if (array instanceof byte[] values) {
+            for (int i = 0; i < count; i++) values[first + i] = bytes.get(index + i);
+        } else if (array instanceof float[] values) {
+            for (int i = 0; i < count; i++) values[first + i] = bytes.getFloat(index + 4 * i);
+        } else {
+            return false;
+        }
+        return true;
     }
 
     /** A view in which the value at the byte {@code index} has the index {@code index >> type.shift}. */
