@@ -40,25 +40,16 @@ class ShmTransportTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "1, false, , 360",
-        "2, false, , 360",
-        "2, true, , 1128",
-        "4, false, , 1008",
-        "2, false, 0, 60",
-        "2, false, 131071, 120",
-        "2, true, 131072, 200"
-    })
-    void theFileHasARingForEachOtherRankOnTheHost(int ranks, boolean crowded, Integer ring, int fileKiB)
-            throws IOException {
-        Station station = onHost(ranks, crowded, ring == null ? DEFAULTS : DEFAULTS.with("mpj.shm.ring", ring));
+    @CsvSource({"1, , 1128", "2, , 1128", "4, , 3312", "2, 0, 60", "2, 131071, 120", "2, 131072, 200"})
+    void theFileHasARingForEachOtherRankOnTheHost(int ranks, Integer ring, int fileKiB) throws IOException {
+        Station station = onHost(ranks, ring == null ? DEFAULTS : DEFAULTS.with("mpj.shm.ring", ring));
         assertThat(fileBytes(station)).isEqualTo(fileKiB << 10);
     }
 
     @Test
     void ringsAreSmallerWhenThereAreMany() throws IOException {
         assumeTrue(Path.of("/dev/shm").toFile().getTotalSpace() >= 2L * 65 * (8 << 20), "/dev/shm is small");
-        assertThat(fileBytes(onHost(65, true, DEFAULTS))).isEqualTo(Segment.bytes(64, 128 << 10));
+        assertThat(fileBytes(onHost(65, DEFAULTS))).isEqualTo(Segment.bytes(64, 128 << 10));
     }
 
     @Test
@@ -164,7 +155,7 @@ class ShmTransportTest {
         Station host = station(DEFAULTS);
         List<UUID> ended = new ArrayList<>();
         while (ended.size() < 24) {
-            try (Station peer = onHost(2, false, large)) {
+            try (Station peer = onHost(2, large)) {
                 link(peer, host);
                 ended.add(peer.id());
             }
@@ -190,19 +181,14 @@ class ShmTransportTest {
     }
 
     private Station station(Settings settings) throws IOException {
-        return onHost(2, false, settings);
+        return onHost(2, settings);
     }
 
-    private Station onHost(int ranks, boolean crowded, Settings settings) throws IOException {
+    private Station onHost(int ranks, Settings settings) throws IOException {
         Station station = new Station(new ShmTransportProvider(), Secret.random(), settings) {
             @Override
             public int ranksOnHost() {
                 return ranks;
-            }
-
-            @Override
-            public boolean crowded() {
-                return crowded;
             }
         };
         stations.add(station);
