@@ -1,34 +1,34 @@
 package mpi;
 
-import static mpi.Plans.displaced;
+import static mpi.BoundCollectives.displaced;
 
 import java.nio.Buffer;
-import mpi.Plans.Block;
+import mpi.BoundCollectives.Block;
 import org.jspecify.annotations.Nullable;
 import org.mpj.compat.shared.Exchange;
 
 /** The collectives of a {@link Comm} that only move data. */
 abstract class CommCollectives extends CommMessages {
-    final Plans plans = new Plans(this);
+    final BoundCollectives collectives = new BoundCollectives(this);
 
     CommCollectives(@Nullable Object target) {
         super(target);
     }
 
-    final void block(String name, Plans.Plan plan) throws MPIException {
+    final void block(String name, BoundCollectives.Plan plan) throws MPIException {
         collective(name, () -> plan.submit(comm().blocking()));
     }
 
-    final Request begin(String name, Plans.Plan plan) throws MPIException {
+    final Request begin(String name, BoundCollectives.Plan plan) throws MPIException {
         return new Request(new Request.Run(collective(name, () -> plan.submit(comm().async())), errhandler));
     }
 
-    final void move(String name, Plans.Move move) throws MPIException {
+    final void move(String name, BoundCollectives.Move move) throws MPIException {
         Exchange exchange = collective(name, () -> move.prepare().run());
         run(exchange::deliver);
     }
 
-    final Request beginMove(String name, Plans.Move move) throws MPIException {
+    final Request beginMove(String name, BoundCollectives.Move move) throws MPIException {
         return collective(name, () -> {
             Exchange exchange = move.prepare();
             return new Request(new Request.Run(exchange.start(), exchange::deliver, errhandler));
@@ -44,11 +44,11 @@ abstract class CommCollectives extends CommMessages {
     }
 
     public void bcast(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        move("bcast", plans.bcast(new Block(buf, count, type), root));
+        move("bcast", collectives.bcast(new Block(buf, count, type), root));
     }
 
     public Request iBcast(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return beginMove("iBcast", plans.bcast(new Block(buf, count, type), root));
+        return beginMove("iBcast", collectives.bcast(new Block(buf, count, type), root));
     }
 
     public void gather(
@@ -62,7 +62,8 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         move(
                 "gather",
-                plans.gather(new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype), root));
+                collectives.gather(
+                        new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype), root));
     }
 
     public Request iGather(
@@ -76,15 +77,16 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         return beginMove(
                 "iGather",
-                plans.gather(new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype), root));
+                collectives.gather(
+                        new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype), root));
     }
 
     public void gather(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        move("gather", plans.gather(new Block(buf, count, type), root));
+        move("gather", collectives.gather(new Block(buf, count, type), root));
     }
 
     public Request iGather(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return beginMove("iGather", plans.gather(new Block(buf, count, type), root));
+        return beginMove("iGather", collectives.gather(new Block(buf, count, type), root));
     }
 
     public void gatherv(
@@ -99,7 +101,7 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         move(
                 "gatherv",
-                plans.gather(
+                collectives.gather(
                         new Block(sendbuf, sendcount, sendtype),
                         displaced(recvbuf, recvcounts, recvdispls, recvtype),
                         root));
@@ -117,7 +119,7 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         return beginMove(
                 "iGatherv",
-                plans.gather(
+                collectives.gather(
                         new Block(sendbuf, sendcount, sendtype),
                         displaced(recvbuf, recvcounts, recvdispls, recvtype),
                         root));
@@ -125,20 +127,20 @@ abstract class CommCollectives extends CommMessages {
 
     public void gatherv(@Nullable Object recvbuf, int[] recvcounts, int[] recvdispls, Datatype recvtype, int root)
             throws MPIException {
-        move("gatherv", plans.gatherv(displaced(recvbuf, recvcounts, recvdispls, recvtype), root));
+        move("gatherv", collectives.gatherv(displaced(recvbuf, recvcounts, recvdispls, recvtype), root));
     }
 
     public Request iGatherv(@Nullable Buffer recvbuf, int[] recvcounts, int[] recvdispls, Datatype recvtype, int root)
             throws MPIException {
-        return beginMove("iGatherv", plans.gatherv(displaced(recvbuf, recvcounts, recvdispls, recvtype), root));
+        return beginMove("iGatherv", collectives.gatherv(displaced(recvbuf, recvcounts, recvdispls, recvtype), root));
     }
 
     public void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root) throws MPIException {
-        move("gatherv", plans.gathervToRoot(new Block(sendbuf, sendcount, sendtype), root));
+        move("gatherv", collectives.gathervToRoot(new Block(sendbuf, sendcount, sendtype), root));
     }
 
     public Request iGatherv(@Nullable Buffer sendbuf, int sendcount, Datatype sendtype, int root) throws MPIException {
-        return beginMove("iGatherv", plans.gathervToRoot(new Block(sendbuf, sendcount, sendtype), root));
+        return beginMove("iGatherv", collectives.gathervToRoot(new Block(sendbuf, sendcount, sendtype), root));
     }
 
     public void scatter(
@@ -152,7 +154,8 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         move(
                 "scatter",
-                plans.scatter(new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype), root));
+                collectives.scatter(
+                        new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype), root));
     }
 
     public Request iScatter(
@@ -166,15 +169,16 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         return beginMove(
                 "iScatter",
-                plans.scatter(new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype), root));
+                collectives.scatter(
+                        new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype), root));
     }
 
     public void scatter(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        move("scatter", plans.scatter(new Block(buf, count, type), root));
+        move("scatter", collectives.scatter(new Block(buf, count, type), root));
     }
 
     public Request iScatter(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return beginMove("iScatter", plans.scatter(new Block(buf, count, type), root));
+        return beginMove("iScatter", collectives.scatter(new Block(buf, count, type), root));
     }
 
     public void scatterv(
@@ -189,7 +193,7 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         move(
                 "scatterv",
-                plans.scatter(
+                collectives.scatter(
                         displaced(sendbuf, sendcounts, senddispls, sendtype),
                         new Block(recvbuf, recvcount, recvtype),
                         root));
@@ -207,7 +211,7 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         return beginMove(
                 "iScatterv",
-                plans.scatter(
+                collectives.scatter(
                         displaced(sendbuf, sendcounts, senddispls, sendtype),
                         new Block(recvbuf, recvcount, recvtype),
                         root));
@@ -215,20 +219,20 @@ abstract class CommCollectives extends CommMessages {
 
     public void scatterv(@Nullable Object sendbuf, int[] sendcounts, int[] senddispls, Datatype sendtype, int root)
             throws MPIException {
-        move("scatterv", plans.scatterv(displaced(sendbuf, sendcounts, senddispls, sendtype), root));
+        move("scatterv", collectives.scatterv(displaced(sendbuf, sendcounts, senddispls, sendtype), root));
     }
 
     public Request iScatterv(@Nullable Buffer sendbuf, int[] sendcounts, int[] senddispls, Datatype sendtype, int root)
             throws MPIException {
-        return beginMove("iScatterv", plans.scatterv(displaced(sendbuf, sendcounts, senddispls, sendtype), root));
+        return beginMove("iScatterv", collectives.scatterv(displaced(sendbuf, sendcounts, senddispls, sendtype), root));
     }
 
     public void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
-        move("scatterv", plans.scattervFromRoot(new Block(recvbuf, recvcount, recvtype), root));
+        move("scatterv", collectives.scattervFromRoot(new Block(recvbuf, recvcount, recvtype), root));
     }
 
     public Request iScatterv(@Nullable Buffer recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
-        return beginMove("iScatterv", plans.scattervFromRoot(new Block(recvbuf, recvcount, recvtype), root));
+        return beginMove("iScatterv", collectives.scattervFromRoot(new Block(recvbuf, recvcount, recvtype), root));
     }
 
     public void allGather(
@@ -241,7 +245,8 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         move(
                 "allGather",
-                plans.allGather(new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
+                collectives.allGather(
+                        new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
     }
 
     public Request iAllGather(
@@ -254,15 +259,16 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         return beginMove(
                 "iAllGather",
-                plans.allGather(new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
+                collectives.allGather(
+                        new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
     }
 
     public void allGather(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        move("allGather", plans.allGather(new Block(buf, count, type)));
+        move("allGather", collectives.allGather(new Block(buf, count, type)));
     }
 
     public Request iAllGather(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return beginMove("iAllGather", plans.allGather(new Block(buf, count, type)));
+        return beginMove("iAllGather", collectives.allGather(new Block(buf, count, type)));
     }
 
     public void allGatherv(
@@ -276,7 +282,7 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         move(
                 "allGatherv",
-                plans.allGather(
+                collectives.allGather(
                         new Block(sendbuf, sendcount, sendtype), displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
@@ -291,18 +297,18 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         return beginMove(
                 "iAllGatherv",
-                plans.allGather(
+                collectives.allGather(
                         new Block(sendbuf, sendcount, sendtype), displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public void allGatherv(@Nullable Object recvbuf, int[] recvcounts, int[] recvdispls, Datatype recvtype)
             throws MPIException {
-        move("allGatherv", plans.allGather(displaced(recvbuf, recvcounts, recvdispls, recvtype)));
+        move("allGatherv", collectives.allGather(displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public Request iAllGatherv(@Nullable Buffer recvbuf, int[] recvcounts, int[] recvdispls, Datatype recvtype)
             throws MPIException {
-        return beginMove("iAllGatherv", plans.allGather(displaced(recvbuf, recvcounts, recvdispls, recvtype)));
+        return beginMove("iAllGatherv", collectives.allGather(displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
     public void allToAll(
@@ -315,7 +321,7 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         move(
                 "allToAll",
-                plans.allToAll(new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
+                collectives.allToAll(new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
     }
 
     public Request iAllToAll(
@@ -328,7 +334,7 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         return beginMove(
                 "iAllToAll",
-                plans.allToAll(new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
+                collectives.allToAll(new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
     }
 
     public void allToAllv(
@@ -343,7 +349,7 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         move(
                 "allToAllv",
-                plans.allToAll(
+                collectives.allToAll(
                         displaced(sendbuf, sendcounts, senddispls, sendtype),
                         displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
@@ -360,7 +366,7 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         return beginMove(
                 "iAllToAllv",
-                plans.allToAll(
+                collectives.allToAll(
                         displaced(sendbuf, sendcounts, senddispls, sendtype),
                         displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
@@ -377,7 +383,7 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         move(
                 "allToAllw",
-                plans.allToAll(
+                collectives.allToAll(
                         displaced(sendbuf, sendcounts, senddispls, sendtype),
                         displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
@@ -394,7 +400,7 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         return beginMove(
                 "iAllToAllw",
-                plans.allToAll(
+                collectives.allToAll(
                         displaced(sendbuf, sendcounts, senddispls, sendtype),
                         displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }

@@ -1,9 +1,9 @@
 package mpi;
 
-import static mpi.Plans.displaced;
+import static mpi.BoundCollectives.displaced;
 
 import java.nio.Buffer;
-import mpi.Plans.Block;
+import mpi.BoundCollectives.Block;
 import org.jspecify.annotations.Nullable;
 
 /** The neighbour collectives of a {@link Comm}. */
@@ -22,7 +22,7 @@ abstract class CommNeighbors extends CommReductions {
             throws MPIException {
         move(
                 "neighborAllGather",
-                plans.neighborAllGather(
+                collectives.neighborAllGather(
                         new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
     }
 
@@ -36,7 +36,7 @@ abstract class CommNeighbors extends CommReductions {
             throws MPIException {
         return beginMove(
                 "iNeighborAllGather",
-                plans.neighborAllGather(
+                collectives.neighborAllGather(
                         new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
     }
 
@@ -51,7 +51,7 @@ abstract class CommNeighbors extends CommReductions {
             throws MPIException {
         move(
                 "neighborAllGatherv",
-                plans.neighborAllGather(
+                collectives.neighborAllGather(
                         new Block(sendbuf, sendcount, sendtype), displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
@@ -66,7 +66,7 @@ abstract class CommNeighbors extends CommReductions {
             throws MPIException {
         return beginMove(
                 "iNeighborAllGatherv",
-                plans.neighborAllGather(
+                collectives.neighborAllGather(
                         new Block(sendbuf, sendcount, sendtype), displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
 
@@ -80,7 +80,7 @@ abstract class CommNeighbors extends CommReductions {
             throws MPIException {
         move(
                 "neighborAllToAll",
-                plans.neighborAllToAll(
+                collectives.neighborAllToAll(
                         new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
     }
 
@@ -94,7 +94,7 @@ abstract class CommNeighbors extends CommReductions {
             throws MPIException {
         return beginMove(
                 "iNeighborAllToAll",
-                plans.neighborAllToAll(
+                collectives.neighborAllToAll(
                         new Block(sendbuf, sendcount, sendtype), new Block(recvbuf, recvcount, recvtype)));
     }
 
@@ -110,7 +110,7 @@ abstract class CommNeighbors extends CommReductions {
             throws MPIException {
         move(
                 "neighborAllToAllv",
-                plans.neighborAllToAll(
+                collectives.neighborAllToAll(
                         displaced(sendbuf, sendcounts, senddispls, sendtype),
                         displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }
@@ -127,7 +127,7 @@ abstract class CommNeighbors extends CommReductions {
             throws MPIException {
         return beginMove(
                 "iNeighborAllToAllv",
-                plans.neighborAllToAll(
+                collectives.neighborAllToAll(
                         displaced(sendbuf, sendcounts, senddispls, sendtype),
                         displaced(recvbuf, recvcounts, recvdispls, recvtype)));
     }

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import mpi.Plans.Block;
+import mpi.BoundCollectives.Block;
 import org.jspecify.annotations.Nullable;
 import org.mpj.Collectives;
 import org.mpj.Communicator;
@@ -181,29 +181,31 @@ public class Intracomm extends Comm {
             throws MPIException {
         block(
                 "scan",
-                Plans.reduce(Collectives::scan, new Block(sendbuf, count, type), new Block(recvbuf, count, type), op));
+                BoundCollectives.reduce(
+                        Collectives::scan, new Block(sendbuf, count, type), new Block(recvbuf, count, type), op));
     }
 
     public final Request iScan(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
             throws MPIException {
         return begin(
                 "iScan",
-                Plans.reduce(Collectives::scan, new Block(sendbuf, count, type), new Block(recvbuf, count, type), op));
+                BoundCollectives.reduce(
+                        Collectives::scan, new Block(sendbuf, count, type), new Block(recvbuf, count, type), op));
     }
 
     public final void scan(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        block("scan", Plans.reduce(Collectives::scan, null, new Block(buf, count, type), op));
+        block("scan", BoundCollectives.reduce(Collectives::scan, null, new Block(buf, count, type), op));
     }
 
     public final Request iScan(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return begin("iScan", Plans.reduce(Collectives::scan, null, new Block(buf, count, type), op));
+        return begin("iScan", BoundCollectives.reduce(Collectives::scan, null, new Block(buf, count, type), op));
     }
 
     public final void exScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
             throws MPIException {
         block(
                 "exScan",
-                Plans.reduce(
+                BoundCollectives.reduce(
                         Collectives::exscan, new Block(sendbuf, count, type), new Block(recvbuf, count, type), op));
     }
 
@@ -211,16 +213,16 @@ public class Intracomm extends Comm {
             throws MPIException {
         return begin(
                 "iExScan",
-                Plans.reduce(
+                BoundCollectives.reduce(
                         Collectives::exscan, new Block(sendbuf, count, type), new Block(recvbuf, count, type), op));
     }
 
     public final void exScan(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        block("exScan", Plans.reduce(Collectives::exscan, null, new Block(buf, count, type), op));
+        block("exScan", BoundCollectives.reduce(Collectives::exscan, null, new Block(buf, count, type), op));
     }
 
     public final Request iExScan(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return begin("iExScan", Plans.reduce(Collectives::exscan, null, new Block(buf, count, type), op));
+        return begin("iExScan", BoundCollectives.reduce(Collectives::exscan, null, new Block(buf, count, type), op));
     }
 
     public static String openPort() throws MPIException {

@@ -65,7 +65,10 @@ final class CallHistory {
         return call;
     }
 
-    /** Moves to tags that only a rank has which has skipped at the same number. So no later message meets a receive of any other. */
+    /**
+     * Jumps to distant tags, by a distance that depends on the call's number. So this rank's later messages match only the receives of
+     * a rank that has jumped at the same call.
+     */
     void skip() {
         int distance = FAR + new SplittableRandom(nextNumber).nextInt(FAR);
         nextNumber += distance;

@@ -50,7 +50,7 @@ public final class InProcessJob {
     final ThreadGroup threads = Thread.currentThread().getThreadGroup();
     final boolean detectsDeadlocks;
     final DeadlockDetector detector = new DeadlockDetector();
-    final Directory directory = new Directory();
+    final NameService directory = new NameService();
     final InProcessSupervision supervision = new InProcessSupervision(this);
     final KillPlan kills;
 

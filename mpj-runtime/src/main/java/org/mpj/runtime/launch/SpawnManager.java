@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.mpj.internal.job.Directory;
+import org.mpj.internal.job.NameService;
 import org.mpj.internal.job.SpawnCommand;
 import org.mpj.runtime.agent.AgentCommand;
 import org.mpj.runtime.agent.Program;
@@ -43,7 +43,7 @@ final class SpawnManager {
     private final Placement pool;
     private final Worlds worlds;
     private final AgentPool agents;
-    private final Directory directory = new Directory();
+    private final NameService directory = new NameService();
     private final Map<World, PendingWorld> pending = new HashMap<>();
 
     SpawnManager(AgentStarter agentStarter, Placement pool, Worlds worlds, AgentPool agents) {

@@ -18,7 +18,7 @@ import org.mpj.topology.Topology;
  * The collectives of one communicator, bound to their arguments, so that the blocking and the nonblocking call share each. The
  * methods that take fewer buffers are MPI's "in place".
  */
-final class Plans {
+final class BoundCollectives {
     /** A barrier or a reduction, with its arguments. */
     interface Plan {
         org.mpj.Request submit(Collectives<org.mpj.Request> form) throws MPIException;
@@ -109,7 +109,7 @@ final class Plans {
 
     private final CommBase comm;
 
-    Plans(CommBase comm) {
+    BoundCollectives(CommBase comm) {
         this.comm = comm;
     }
 

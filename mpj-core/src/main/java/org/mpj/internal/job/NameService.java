@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The ports that the ranks of one job have published, by the names of their services. Safe from any thread. */
-public final class Directory {
+public final class NameService {
     private final Map<String, String> ports = new HashMap<>();
 
     /** As {@link Membership#directory}. */
