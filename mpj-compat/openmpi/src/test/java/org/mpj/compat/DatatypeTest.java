@@ -1,6 +1,7 @@
 package org.mpj.compat;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -37,6 +38,27 @@ class DatatypeTest {
     private static List<Integer> bounds(Datatype type) throws MPIException {
         Datatype bytes = struct(new int[] {0}, type);
         return List.of(bytes.getLb(), bytes.getExtent(), bytes.getTrueLb(), bytes.getTrueExtent());
+    }
+
+    private static void toSelf(Object from, Object into, int count, Datatype type) throws MPIException {
+        MPI.COMM_WORLD.sendRecv(from, count, type, 0, 0, into, count, type, 0, 0);
+    }
+
+    @Test
+    void aBufferThatIsUsedAgainFollowsEachCallsCountAndType() throws MPIException {
+        int[] from = {1, 2, 3, 4};
+        int[] into = new int[4];
+        Datatype everyOther = Datatype.createVector(2, 1, 2, MPI.INT);
+
+        toSelf(from, into, 1, MPI.INT);
+        assertThat(into).containsExactly(1, 0, 0, 0);
+        toSelf(from, into, 1, everyOther);
+        assertThat(into).containsExactly(1, 0, 3, 0);
+        toSelf(from, into, 2, MPI.INT);
+        assertThat(into).containsExactly(1, 2, 3, 0);
+
+        everyOther.free();
+        assertThatThrownBy(() -> toSelf(from, into, 1, everyOther)).hasMessageContaining("freed");
     }
 
     @Test
