@@ -236,6 +236,22 @@ class WatchTest {
     }
 
     @Test
+    void aTraceReplacesOnlyAnotherTrace() throws Exception {
+        Path file = Files.writeString(folder.resolve("Program.java"), "class Program {}");
+        Run refused = Run.finish(1, Greets.class, "--trace=" + file);
+
+        assertThat(refused.exitCode()).isEqualTo(1);
+        assertThat(refused.err()).contains("Program.java exists and is no trace");
+        assertThat(file).hasContent("class Program {}");
+
+        Files.delete(file);
+        for (int run = 0; run < 2; run++) {
+            assertThat(Run.finish(1, Greets.class, "--trace=" + file).exitCode())
+                    .isZero();
+        }
+    }
+
+    @Test
     void aTraceThatCannotBeWrittenFailsTheRun() throws Exception {
         Run run = Run.finish(1, Rounds.class, "--trace=" + folder.resolve("no/such.json"));
 

@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedWriter;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -27,6 +29,7 @@ import org.mpj.runtime.hosts.Slots;
  * slice, and a message is a flow between two slices of no length. Safe from any thread.
  */
 public final class TraceWriter {
+    private static final String START = "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[";
     private static final int NANOS_DIGITS = 3;
     private static final int FIRST_THREAD = 10_000_000;
 
@@ -43,11 +46,20 @@ public final class TraceWriter {
     private boolean finished;
     private @Nullable IOException failure;
 
-    /** Creates the file, or empties it. */
+    /** Creates the file, or replaces an earlier trace. Any other file is refused: it may be the program, after a forgotten argument. */
     public TraceWriter(Path file) throws IOException {
+        if (Files.isRegularFile(file) && Files.size(file) > 0 && !isTrace(file)) {
+            throw new IOException(file + " exists and is no trace; give --trace the name of a new file");
+        }
         this.file = file;
         this.out = new BufferedWriter(new OutputStreamWriter(new FileOutputStream(file.toFile()), UTF_8));
-        out.write("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
+        out.write(START + "\n");
+    }
+
+    private static boolean isTrace(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(START.length()), UTF_8).equals(START);
+        }
     }
 
     synchronized void add(ControlMessage.Traced traced) {
