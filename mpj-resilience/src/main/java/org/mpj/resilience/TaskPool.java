@@ -134,6 +134,20 @@ public final class TaskPool<T, R> {
     private void run(String call, Iterator<? extends T> source, long total, Task<T, R> work, Dealer.Sink<T, R> sink) {
         requireNonNull(work, "work");
         CommState state = Handles.state(comm);
+        // A task's collective on the communicator is then refused, as that of any second thread is.
+        state.collectives.exclusive(call, () -> {
+            runOnSurvivors(state, call, source, total, work, sink);
+            return this;
+        });
+    }
+
+    private void runOnSurvivors(
+            CommState state,
+            String call,
+            Iterator<? extends T> source,
+            long total,
+            Task<T, R> work,
+            Dealer.Sink<T, R> sink) {
         tolerateFailures(state, call);
         state.setComputing(true);
         try (Communicator own = Handles.child(comm, Voting.survivors(state, call))) {

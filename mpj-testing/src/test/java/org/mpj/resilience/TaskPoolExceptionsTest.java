@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.mpj.Codec;
 import org.mpj.Communicator;
 import org.mpj.MpjException;
+import org.mpj.Op;
 import org.mpj.RevokedException;
 import org.mpj.testing.MpjTest;
 import org.mpj.testing.TestJob;
@@ -39,6 +40,17 @@ class TaskPoolExceptionsTest {
                 new IllegalStateException("unchecked", new IOException("the cause")),
                 new StackOverflowError("an error"),
                 new InterruptedException("of the task's own"));
+    }
+
+    @Test
+    void aTasksCollectiveOnThePoolsCommunicatorIsRefused() {
+        TestJob.of(2).run(world -> {
+            TaskFailedException failure = catchThrowableOfType(
+                    TaskFailedException.class,
+                    () -> Pools.of(world).map(List.of(1, 2), task -> world.allreduce(task, Op.SUM)));
+
+            assertThat(failure).hasMessageContaining("another thread of this rank is in a collective");
+        });
     }
 
     /** The tasks never run out, so the call ends only because no more are dealt. */
