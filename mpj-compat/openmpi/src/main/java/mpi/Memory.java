@@ -89,19 +89,19 @@ final class Memory {
 
     /** One method, too long for the JIT compiler to copy into each of its callers. */
     @SuppressWarnings("unchecked")
-    private Buf<Object> find(long offsetBytes, long named, Datatype type, boolean isRoom) throws MPIException {
+    private Buf<Object> find(long offsetBytes, long givenCount, Datatype type, boolean isRoom) throws MPIException {
         org.mpj.Datatype<Object> layout = (org.mpj.Datatype<Object>) layout(type);
         for (View view : views) {
             if (view != null
                     && view.offsetBytes == offsetBytes
-                    && view.count == named
+                    && view.count == givenCount
                     && view.type == type
                     && view.isRoom == isRoom) {
                 return view.buf;
             }
         }
-        MPIException.require(named >= 0, MPI.ERR_COUNT, "the count is negative");
-        long count = named;
+        MPIException.require(givenCount >= 0, MPI.ERR_COUNT, "the count is negative");
+        long count = givenCount;
         if (isRoom && count > 0 && layout.sizeBytes() > 0 && layout.extentBytes() > 0) {
             long spare = all().sizeBytes() - offsetBytes - layout.trueLowerBoundBytes() - layout.trueExtentBytes();
             count = Math.min(count, spare < 0 ? 0 : spare / layout.extentBytes() + 1);
@@ -121,7 +121,7 @@ final class Memory {
                     : all().asBytes().from(offsetBytes);
             made = rest.as(layout, count);
         }
-        views[nextView++ & (VIEWS_KEPT - 1)] = new View(offsetBytes, named, type, isRoom, made);
+        views[nextView++ & (VIEWS_KEPT - 1)] = new View(offsetBytes, givenCount, type, isRoom, made);
         return made;
     }
 

@@ -134,8 +134,11 @@ public final class Mpj {
      * }
      * }</pre>
      *
+     * <p>With {@code -Xlint:try}, javac warns that the variable is not used; {@code @SuppressWarnings("try")} silences that.
+     *
      * <p>It is local: ranks need not open the same regions, nor be in a job. Regions may nest, and a region's time includes that of those
-     * within it. A profile keeps the first 200 characters of a name, a rank's first 1,000 names, and regions up to 1,000 deep.
+     * within it. In a recursion, the time counts once. A region that is never closed lasts until the JVM ends.
+     * A profile keeps the first 200 characters of a name, a rank's first 1,000 names, and regions up to 1,000 deep.
      */
     public static Region region(String name) {
         Runnable close = Profiler.region(requireNonNull(name, "name"));

@@ -269,6 +269,31 @@ class ProfileTest {
         assertThat(profile.rows("1.1")).hasSize(1);
     }
 
+    @Test
+    void aClassGetsNoNewMethodThatReflectionOrItsInitialisationWouldNotice() throws Exception {
+        Path source = Files.writeString(folder.resolve("Early.java"), """
+                import org.mpj.*;
+                public class Early {
+                    static {
+                        try (Job job = Mpj.init()) {
+                            Thread other = new Thread(job.world()::barrier);
+                            other.start();
+                            other.join();
+                        } catch (InterruptedException e) {
+                            throw new IllegalStateException(e);
+                        }
+                    }
+                    public static void main(String[] args) {
+                        System.out.println(Early.class.getDeclaredMethods().length);
+                    }
+                }
+                """);
+        Run run = Run.finish(Run.command("-np", "1", "--profile", source.toString()));
+
+        assertThat(run.out().lines()).as(run.err()).containsExactly("1");
+        assertThat(new ProfileText(run.err()).row("barrier")).containsEntry("at", "Early.java:5");
+    }
+
     private static final String ODD_NAME = "\"},</script>\n\u001b[2J%s$1";
 
     static final class NamesRegions {

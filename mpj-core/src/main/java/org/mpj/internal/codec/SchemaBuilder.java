@@ -184,7 +184,7 @@ final class SchemaBuilder {
 
     private static String whyUnsupported(Class<?> type) {
         if (type == Object.class) {
-            return "its type is Object, or a type argument that is missing or has no upper bound";
+            return "its type is Object, or a type argument that is missing or has no upper bound; for a list by itself, use Codec.listOf";
         } else if (Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)) {
             return type.getTypeName() + " is not supported; declare a List, a Set or a Map";
         }

@@ -5,6 +5,8 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.job.Membership;
+import org.mpj.internal.profile.Profiler;
+import org.mpj.internal.profile.Site;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.progress.Progress;
 import org.mpj.internal.report.CollectiveTotals;
@@ -39,7 +41,8 @@ public final class RankExit {
 
     /** Leaves the job. {@code urgently} says that an exception may be on its way, which must not wait for receives that it has prevented. */
     public void close(boolean urgently) {
-        Fault problem = finishAndLeave(urgently, Progress.FOREVER);
+        Fault problem = Profiler.<@Nullable Fault>asOneCall(
+                Site.Kind.CALL, "close", () -> finishAndLeave(urgently, Progress.FOREVER));
         if (problem != null) {
             throw rank.exception(problem);
         }

@@ -22,6 +22,7 @@ import org.mpj.internal.messaging.Peer;
 import org.mpj.internal.p2p.Context;
 import org.mpj.internal.p2p.Contexts;
 import org.mpj.internal.profile.Profiler;
+import org.mpj.internal.profile.Site;
 import org.mpj.internal.progress.Fault;
 import org.mpj.internal.progress.Killed;
 import org.mpj.internal.progress.Observer;
@@ -124,7 +125,7 @@ public final class RankState {
 
     /** {@code exceptions} makes what a call throws for a fault, whose text is the whole message. */
     public static RankState join(Membership membership, Function<Fault, RuntimeException> exceptions) {
-        return Profiler.joining(() -> start(membership, exceptions));
+        return Profiler.asOneCall(Site.Kind.CONNECT, "init", () -> start(membership, exceptions));
     }
 
     private static RankState start(Membership membership, Function<Fault, RuntimeException> exceptions) {

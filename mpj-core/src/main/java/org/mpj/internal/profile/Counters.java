@@ -18,6 +18,9 @@ public final class Counters {
 
     long sampleNanos;
 
+    /** Whether any call has moved a long message. All are then timed, since a receive learns its length only at its end. */
+    boolean hasLongMessages;
+
     /** Of a region: how many times the thread has it open. */
     int depth;
 

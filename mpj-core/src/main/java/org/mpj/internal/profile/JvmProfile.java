@@ -4,8 +4,8 @@ import java.lang.management.CompilationMXBean;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.RuntimeMXBean;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -32,7 +32,7 @@ public final class JvmProfile {
 
     private final ThreadLocal<ThreadProfile> ofThread = ThreadLocal.withInitial(this::addThread);
     private final Map<Site, Cost> ofEndedThreads = new HashMap<>();
-    private List<ThreadProfile> threads = new ArrayList<>();
+    private final IdentityHashMap<Thread, ThreadProfile> threads = new IdentityHashMap<>();
     private int threadsToSweep = LEAST_THREADS_TO_SWEEP;
 
     /** Saves most calls the search of a {@link ThreadLocal}. It may be any thread's. */
@@ -58,29 +58,25 @@ public final class JvmProfile {
         return found;
     }
 
+    /** The thread may have one already, since the common fork-join pool clears its threads' locals. */
     private synchronized ThreadProfile addThread() {
         if (threads.size() >= threadsToSweep) {
-            List<ThreadProfile> alive = new ArrayList<>();
-            for (ThreadProfile each : threads) {
-                if (each.thread.isAlive()) {
-                    alive.add(each);
-                } else {
+            for (ThreadProfile each : List.copyOf(threads.values())) {
+                if (!each.thread.isAlive()) {
                     each.addTo(ofEndedThreads, System.nanoTime());
+                    threads.remove(each.thread);
                 }
             }
-            threads = alive;
-            threadsToSweep = Math.max(LEAST_THREADS_TO_SWEEP, 2 * alive.size());
+            threadsToSweep = Math.max(LEAST_THREADS_TO_SWEEP, 2 * threads.size());
         }
-        ThreadProfile added = new ThreadProfile(sites, trace);
-        threads.add(added);
-        return added;
+        return threads.computeIfAbsent(Thread.currentThread(), current -> new ThreadProfile(sites, trace));
     }
 
     /** The figures so far. A call that has yet to return counts until now. */
     public synchronized RankProfile snapshot() {
         Map<Site, Cost> sum = new HashMap<>(ofEndedThreads);
         long now = System.nanoTime();
-        threads.forEach(thread -> thread.addTo(sum, now));
+        threads.values().forEach(thread -> thread.addTo(sum, now));
         // ZGC and Shenandoah have a second bean, for the cycles that run beside the program.
         long gcMillis = collectors.stream()
                 .filter(collector -> !collector.getName().endsWith("Cycles"))

@@ -66,7 +66,7 @@ public final class Profiler {
     /** The calling thread has been encoding or decoding objects since {@link #beginEncoding}. */
     public static void endEncoding(long begun) {
         if (JVM != null) {
-            JVM.thread().addEncoding(System.nanoTime() - begun);
+            JVM.thread().addEncodingSince(begun);
         }
     }
 
@@ -75,15 +75,15 @@ public final class Profiler {
         return JVM != null ? JVM.thread().regions.open(JVM.sites.numberOfRegion(name)) : null;
     }
 
-    /** Runs the joining of a job as one call, {@code init}. */
-    public static <T> T joining(Supplier<T> join) {
-        if (JVM == null) {
-            return join.get();
+    /** Runs steps that MPJ takes by itself, such as joining the job, as one call. Within a call of the program's they are part of that. */
+    public static <T extends @Nullable Object> T asOneCall(Site.Kind kind, String name, Supplier<T> steps) {
+        if (JVM == null || JVM.thread().call != null) {
+            return steps.get();
         }
         ThreadProfile thread = JVM.thread();
-        Counters outer = thread.enter(JVM.numberOf(new Site(Site.Kind.CONNECT, "init", "")));
+        Counters outer = thread.enter(JVM.numberOf(new Site(kind, name, "")));
         try {
-            return join.get();
+            return steps.get();
         } finally {
             thread.exit(outer);
         }

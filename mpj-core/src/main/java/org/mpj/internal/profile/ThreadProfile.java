@@ -13,8 +13,8 @@ import org.mpj.internal.trace.TraceRecorder;
  * encoding are measured, and the rest of a call is moving.
  *
  * <p>Two looks at the clock would make a program of very short calls a third slower. So after a call that has moved for less than a
- * microsecond, the next few calls of that site are taken to move for as long. Their waiting and encoding are still measured, and one
- * that turns out to be long is timed from then on.
+ * microsecond, the next few calls of that site are taken to move for as long. Their waiting and encoding are still measured, and a
+ * site that turns out to move long messages is timed from then on.
  */
 public final class ThreadProfile {
     /** In place of a time. */
@@ -158,7 +158,8 @@ public final class ThreadProfile {
         startedAt = NOT_TIMED;
         of.moveNanos += moveNanos;
         totalMoveNanos += moveNanos;
-        if (isSample && moveNanos < SHORT_NANOS && bytes < LONG_BYTES) {
+        of.hasLongMessages |= bytes >= LONG_BYTES;
+        if (isSample && moveNanos < SHORT_NANOS && !of.hasLongMessages) {
             long clockNanos = System.nanoTime() - now;
             of.sampleNanos = Math.max(0, moveNanos - clockNanos);
             of.untimedCalls = ThreadLocalRandom.current().nextInt(UNTIMED_BOUND);
@@ -222,9 +223,10 @@ public final class ThreadProfile {
         }
     }
 
-    void addEncoding(long nanos) {
+    /** If the codec has made a call of its own, only the time since then is in this stretch. */
+    void addEncodingSince(long begun) {
         if (call != null) {
-            encodeNanos += nanos;
+            encodeNanos += System.nanoTime() - (startedAt != NOT_TIMED && startedAt - begun > 0 ? startedAt : begun);
         }
     }
 

@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
  */
 public record CallLocation(String call, String place) {
     private static final Pattern LIBRARY = Pattern.compile(
-            "org\\.mpj\\.((internal|compat|io|rma|resilience|topology|spi|tcp|shm|collectives)\\..*|[^.]*)"
-                    + "|mpi\\.(MPI|(Intra|Inter|Cart|Graph)?[cC]omm(Base|Messages|Collectives|Reductions|Neighbors)?|Prequest|Request|Message|File(Calls|Pointer)?|Win(Base|Epochs|Transfers)?|Errhandler|BoundCollectives|Session)(\\$.*)?");
+            "org\\.mpj\\.((internal|compat|io|rma|resilience|topology|spi|tcp|shm|collectives|runtime\\.instrument)\\..*|[^.]*)"
+                    + "|mpi\\.[^.]*");
 
     /** These run the program, so whatever called them is of no interest. */
     private static final Pattern STARTERS =

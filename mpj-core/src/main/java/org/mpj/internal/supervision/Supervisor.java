@@ -150,7 +150,6 @@ public final class Supervisor {
     }
 
     private void revoke(ToSupervisor.Revoke revoke) {
-
         if (revoked.add(revoke.members().get(0))) {
             for (MemberContext member : revoke.members()) {
                 tell(List.of(member.process()), new FromSupervisor.Revoked(member.context(), revoke.reason()));

@@ -83,6 +83,11 @@ class JvmProfileTest {
         thread.exit(outer);
         assertThat(costs().get("send").moveNanos()).isPositive();
         assertThat(costs().get("send")).extracting(Cost::calls, Cost::bytes).containsExactly(2L, 1L << 20);
+
+        for (int i = 0; i < 10_000; i++) {
+            send(8);
+            assertThat(thread.countersOf(send).untimedCalls).isZero();
+        }
     }
 
     @Test

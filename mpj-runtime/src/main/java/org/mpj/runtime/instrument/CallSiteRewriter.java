@@ -1,8 +1,5 @@
 package org.mpj.runtime.instrument;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.asm.ClassReader;
 import org.mpj.internal.asm.ClassVisitor;
@@ -13,41 +10,33 @@ import org.mpj.internal.asm.MethodVisitor;
 import org.mpj.internal.asm.Opcodes;
 import org.mpj.internal.asm.Type;
 import org.mpj.internal.profile.Site;
+import org.mpj.internal.report.CallLocation;
 
 /**
- * Turns each of a class's {@link ProfiledCalls}, and each method reference to one, into a call of a new {@link Wrapper}. That takes
+ * Turns each of a class's {@link ProfiledCalls}, and each method reference to one, into a call of its {@link Wrapper}. That takes
  * and leaves the same operands, so the program's own methods keep their stack frames.
  */
 final class CallSiteRewriter extends ClassVisitor {
     private static final int NO_LINE = 0;
 
-    private final ToIntFunction<Site> numbers;
-    private final List<Wrapper> wrappers = new ArrayList<>();
-    private String className = "";
-    private boolean isInterface;
-    private int majorVersion;
+    private final Wrappers wrappers;
+    private final String className;
     private @Nullable String sourceFile;
+    private boolean changed;
 
-    private CallSiteRewriter(ClassWriter writer, ToIntFunction<Site> numbers) {
+    private CallSiteRewriter(ClassWriter writer, Wrappers wrappers, String className) {
         super(Opcodes.ASM9, writer);
-        this.numbers = numbers;
+        this.wrappers = wrappers;
+        this.className = className;
     }
 
     /** Returns null if the class has no such call. */
-    static byte @Nullable [] rewrite(byte[] classFile, ToIntFunction<Site> numbers) {
+    static byte @Nullable [] rewrite(byte[] classFile, Wrappers wrappers) {
         ClassReader reader = new ClassReader(classFile);
         ClassWriter writer = new ClassWriter(reader, 0);
-        CallSiteRewriter rewriter = new CallSiteRewriter(writer, numbers);
+        CallSiteRewriter rewriter = new CallSiteRewriter(writer, wrappers, reader.getClassName());
         reader.accept(rewriter, 0);
-        return rewriter.wrappers.isEmpty() ? null : writer.toByteArray();
-    }
-
-    @Override
-    public void visit(int version, int access, String name, String signature, String superName, String[] interfaces) {
-        super.visit(version, access, name, signature, superName, interfaces);
-        className = name;
-        isInterface = (access & Opcodes.ACC_INTERFACE) != 0;
-        majorVersion = (char) version;
+        return rewriter.changed ? writer.toByteArray() : null;
     }
 
     @Override
@@ -59,15 +48,7 @@ final class CallSiteRewriter extends ClassVisitor {
     @Override
     public MethodVisitor visitMethod(
             int access, String name, String descriptor, String signature, String[] exceptions) {
-        MethodVisitor copy = super.visitMethod(access, name, descriptor, signature, exceptions);
-        boolean mayHaveStaticMethods = !isInterface || majorVersion >= Opcodes.V1_8;
-        return mayHaveStaticMethods ? new Code(copy, name) : copy;
-    }
-
-    @Override
-    public void visitEnd() {
-        wrappers.forEach(wrapper -> wrapper.write(cv, majorVersion >= Opcodes.V1_6));
-        super.visitEnd();
+        return new Code(super.visitMethod(access, name, descriptor, signature, exceptions), name);
     }
 
     /** Rewrites one method. */
@@ -94,11 +75,11 @@ final class CallSiteRewriter extends ClassVisitor {
                 case Opcodes.INVOKEINTERFACE -> Opcodes.H_INVOKEINTERFACE;
                 default -> Opcodes.H_INVOKESPECIAL;
             };
-            Wrapper wrapper = wrap(new Handle(tag, owner, name, descriptor, ofInterface), Type.getObjectType(owner));
+            Handle wrapper = wrap(new Handle(tag, owner, name, descriptor, ofInterface), Type.getObjectType(owner));
             if (wrapper == null) {
                 super.visitMethodInsn(opcode, owner, name, descriptor, ofInterface);
             } else {
-                super.visitMethodInsn(Opcodes.INVOKESTATIC, className, wrapper.name, wrapper.descriptor, isInterface);
+                super.visitMethodInsn(Opcodes.INVOKESTATIC, wrapper.getOwner(), name, wrapper.getDesc(), false);
             }
         }
 
@@ -111,27 +92,29 @@ final class CallSiteRewriter extends ClassVisitor {
                 Handle target = (Handle) arguments[1];
                 // A static method must take a bound receiver as exactly the type that is captured.
                 Type[] captured = Type.getArgumentTypes(descriptor);
-                Wrapper wrapper =
+                Handle wrapper =
                         wrap(target, captured.length > 0 ? captured[0] : Type.getObjectType(target.getOwner()));
                 if (wrapper != null) {
-                    rewritten[1] = new Handle(
-                            Opcodes.H_INVOKESTATIC, className, wrapper.name, wrapper.descriptor, isInterface);
+                    rewritten[1] = wrapper;
                 }
             }
             super.visitInvokeDynamicInsn(name, descriptor, bootstrap, rewritten);
         }
 
-        private @Nullable Wrapper wrap(Handle target, Type receiver) {
+        private @Nullable Handle wrap(Handle target, Type receiver) {
             Site.Kind kind = ProfiledCalls.kindOf(target.getOwner(), target.getName());
-            if (kind == null || target.getTag() == Opcodes.H_INVOKESPECIAL) {
+            // A wrapper's class loader may not see the program's own subclasses.
+            if (kind == null
+                    || target.getTag() == Opcodes.H_INVOKESPECIAL
+                    || (target.getTag() != Opcodes.H_INVOKESTATIC
+                            && !CallLocation.isOfTheLibrary(receiver.getClassName()))) {
                 return null;
             }
             String place = sourceFile == null || line == NO_LINE
                     ? className.replace('/', '.') + "." + method
                     : sourceFile + ":" + line;
-            int site = numbers.applyAsInt(new Site(kind, target.getName(), place));
-            Wrapper wrapper = new Wrapper("mpj$profiled$" + wrappers.size(), target, receiver, site, line);
-            wrappers.add(wrapper);
+            Handle wrapper = wrappers.wrap(target, receiver, new Site(kind, target.getName(), place));
+            changed |= wrapper != null;
             return wrapper;
         }
     }

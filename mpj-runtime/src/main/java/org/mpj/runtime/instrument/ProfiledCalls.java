@@ -16,20 +16,22 @@ final class ProfiledCalls {
             "i?[bsr]?send(recv.*)?|i?m?recv(boolean|int|long|float|double)?|m?probe|start(all)?|a?wait.*|value"
                     + "|i?(neighbor)?(all)?(barrier|bcast|gather|scatter|toall|reduce|(ex)?scan)[vw]?|i?reduce_?scatter.*"
                     + "|exchange(halo)?|i?dup.*|clone|split.*|create(_?(group|cart|graph|intercomm)|distgraph.*)?|sub|merge"
-                    + "|disconnect|close|free|finalize|agree|shrink"
-                    + "|open|i?(read|write).*|sync|setsize|preallocate|setatomic.*|seekshared"
+                    + "|disconnect|close|free|finalize|buffer_detach|detachbuffer|lookup(name)?|(un)?publish(name)?"
+                    + "|agree|shrink|revoke|isrevoked|failed|acknowledgefailures|toleratefailures"
+                    + "|open|i?(read|write).*|sync|setsize|preallocate|setatomic.*|seekshared|setview|delete"
                     + "|allocate|over|dynamic|[ir]?(put|get|(get(and)?)?accumulate)|getandadd|fetchandop|compareand.*"
                     + "|fence|flush.*|(un)?lock.*|access|expose|post|complete|save|restore",
             Pattern.CASE_INSENSITIVE);
 
     private static final Pattern POLLS =
-            Pattern.compile("test(all|any|some)?(status)?|im?probe", Pattern.CASE_INSENSITIVE);
+            Pattern.compile("test(all|any|some)?(status)?|getstatus|im?probe", Pattern.CASE_INSENSITIVE);
     private static final Pattern CONNECTS = Pattern.compile("spawn.*|accept|connect");
     private static final Pattern LOADS_AND_STORES =
             Pattern.compile("(get|put)(Boolean|Byte|Char|Short|Int|Long|Float|Double)");
 
-    /** These have the name of a call, but only look something up or begin a builder. */
-    private static final Pattern LOCAL = Pattern.compile("mpi/(Cart|Graph)comm\\.Get|org/mpj/topology/.*\\.over");
+    /** These have the name of a call, but involve no other rank. */
+    private static final Pattern LOCAL = Pattern.compile(
+            "mpi/(Cart|Graph)comm\\.Get|org/mpj/topology/.*\\.over|.*Request\\.failed|.*/ParallelFile\\.setView");
 
     private ProfiledCalls() {}
 

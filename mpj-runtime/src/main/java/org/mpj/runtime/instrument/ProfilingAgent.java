@@ -25,11 +25,11 @@ import org.slf4j.LoggerFactory;
  */
 public final class ProfilingAgent implements ClassFileTransformer {
     private final Instrumentation instrumentation;
-    private final JvmProfile profile;
+    private final Wrappers wrappers;
 
     private ProfilingAgent(Instrumentation instrumentation, JvmProfile profile) {
         this.instrumentation = instrumentation;
-        this.profile = profile;
+        this.wrappers = new Wrappers(profile);
     }
 
     /** The jar for {@code -javaagent}. It has only a manifest, since this class is on a rank's class path. */
@@ -45,8 +45,8 @@ public final class ProfilingAgent implements ClassFileTransformer {
     }
 
     public static void premain(@Nullable String arguments, Instrumentation instrumentation) {
-        // This loads what transform needs for every class, which would otherwise come to transform while it is needed.
-        isPrograms(ProfilingAgent.class.getName());
+        // Loads the class that transform needs for every class. Its own loading must not come to transform.
+        CallLocation.isOfTheLibrary(ProfilingAgent.class.getName());
         instrumentation.addTransformer(new ProfilingAgent(instrumentation, requireNonNull(Profiler.JVM)));
     }
 
@@ -58,16 +58,19 @@ public final class ProfilingAgent implements ClassFileTransformer {
             @Nullable Class<?> redefined,
             @Nullable ProtectionDomain domain,
             byte[] classFile) {
-        if (loader == null || name == null || !isPrograms(name.replace('/', '.')) || !namesMpj(classFile)) {
+        if (loader == null
+                || name == null
+                || CallLocation.isOfTheLibrary(name.replace('/', '.'))
+                || !namesMpj(classFile)) {
             return null;
         }
         try {
-            byte[] rewritten = CallSiteRewriter.rewrite(classFile, profile::numberOf);
-            Module core = Profiler.class.getModule();
-            if (rewritten != null && (module.isNamed() || core.isNamed())) {
-                Map<String, Set<Module>> export = Map.of(Profiler.class.getPackageName(), Set.of(module));
-                instrumentation.redefineModule(core, Set.of(), export, Map.of(), Set.of(), Map.of());
-                instrumentation.redefineModule(module, Set.of(core), Map.of(), Map.of(), Set.of(), Map.of());
+            byte[] rewritten = CallSiteRewriter.rewrite(classFile, wrappers);
+            Module own = Wrappers.class.getModule();
+            if (rewritten != null && (module.isNamed() || own.isNamed())) {
+                Map<String, Set<Module>> export = Map.of(Wrappers.class.getPackageName(), Set.of(module));
+                instrumentation.redefineModule(own, Set.of(), export, Map.of(), Set.of(), Map.of());
+                instrumentation.redefineModule(module, Set.of(own), Map.of(), Map.of(), Set.of(), Map.of());
             }
             return rewritten;
         } catch (RuntimeException e) { // the JVM would swallow it
@@ -78,10 +81,6 @@ public final class ProfilingAgent implements ClassFileTransformer {
                             e.toString());
             return null;
         }
-    }
-
-    private static boolean isPrograms(String className) {
-        return !className.startsWith("mpi.") && !CallLocation.isOfTheLibrary(className);
     }
 
     /** Saves parsing the classes of other libraries. */

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
-import org.mpj.internal.asm.ClassVisitor;
+import org.mpj.internal.asm.ClassWriter;
 import org.mpj.internal.asm.Handle;
 import org.mpj.internal.asm.Label;
 import org.mpj.internal.asm.MethodVisitor;
@@ -15,10 +15,10 @@ import org.mpj.internal.profile.Profiler;
 import org.mpj.internal.profile.ThreadProfile;
 
 /**
- * The method that stands for one call site, in the class of that site.
+ * The class that stands for one call site. Its one method has the name of the call.
  *
  * <pre>{@code
- * private static Status mpj$profiled$0(Communicator receiver, Buf<?> into, int source, int tag) {
+ * public static Status recv(Communicator receiver, Buf<?> into, int source, int tag) {
  *     ThreadProfile thread = Profiler.thread();
  *     Counters outer = thread.enter(SITE);
  *     try {
@@ -36,28 +36,30 @@ final class Wrapper {
     /** The most that lies on the stack beside the arguments: a result of two slots, and the two operands of {@code exit}. */
     private static final int EXTRA_STACK = 4;
 
-    final String name;
-    final String descriptor;
+    final Handle method;
 
     private final Handle target;
+    private final String descriptor;
     private final int site;
-    private final int line;
 
-    /** @param line 0 if the class has no line numbers */
-    Wrapper(String name, Handle target, Type receiver, int site, int line) {
-        this.name = name;
+    Wrapper(String className, Handle target, Type receiver, int site) {
+        this.target = target;
         this.descriptor = target.getTag() == Opcodes.H_INVOKESTATIC
                 ? target.getDesc()
                 : "(" + receiver.getDescriptor() + target.getDesc().substring(1);
-        this.target = target;
         this.site = site;
-        this.line = line;
+        this.method = new Handle(Opcodes.H_INVOKESTATIC, className, target.getName(), descriptor, false);
     }
 
-    void write(ClassVisitor into, boolean withFrames) {
-        MethodVisitor code = into.visitMethod(
-                Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC, name, descriptor, null, null);
-        Label start = new Label();
+    byte[] classFile() {
+        ClassWriter writer = new ClassWriter(0);
+        int access = Opcodes.ACC_PUBLIC | Opcodes.ACC_SYNTHETIC;
+        writer.visit(Opcodes.V17, access | Opcodes.ACC_FINAL, method.getOwner(), null, "java/lang/Object", null);
+        writeMethod(writer.visitMethod(access | Opcodes.ACC_STATIC, method.getName(), descriptor, null, null));
+        return writer.toByteArray();
+    }
+
+    private void writeMethod(MethodVisitor code) {
         Label call = new Label();
         Label returned = new Label();
         Label threw = new Label();
@@ -67,10 +69,6 @@ final class Wrapper {
 
         code.visitCode();
         code.visitTryCatchBlock(call, returned, threw, null);
-        code.visitLabel(start);
-        if (line > 0) { // for stack traces and deadlock reports
-            code.visitLineNumber(line, start);
-        }
         writeEnter(code, threadSlot);
 
         code.visitLabel(call);
@@ -80,11 +78,9 @@ final class Wrapper {
         code.visitInsn(Type.getReturnType(descriptor).getOpcode(Opcodes.IRETURN));
 
         code.visitLabel(threw);
-        if (withFrames) {
-            List<Object> locals = new ArrayList<>(Collections.nCopies(threadSlot, Opcodes.TOP));
-            locals.addAll(List.of(THREAD, COUNTERS));
-            code.visitFrame(Opcodes.F_FULL, locals.size(), locals.toArray(), 1, new Object[] {"java/lang/Throwable"});
-        }
+        List<Object> locals = new ArrayList<>(Collections.nCopies(threadSlot, Opcodes.TOP));
+        locals.addAll(List.of(THREAD, COUNTERS));
+        code.visitFrame(Opcodes.F_FULL, locals.size(), locals.toArray(), 1, new Object[] {"java/lang/Throwable"});
         writeExit(code, threadSlot);
         code.visitInsn(Opcodes.ATHROW);
         code.visitMaxs(threadSlot + EXTRA_STACK, threadSlot + 2);

@@ -30,6 +30,8 @@ final class ProfileTable {
 
     static final int MOST_RANKS = 32;
 
+    private static final int MOST_NAME_CHARS = 60;
+
     private static final List<String> UNITS = List.of("B", "kB", "MB", "GB", "TB", "PB", "EB");
 
     /** A rank's own launcher hears of it twice if the world has several. A replaced rank may have several profiles. */
@@ -83,7 +85,7 @@ final class ProfileTable {
         for (ControlMessage.Profiled each : profiles) {
             ranks.computeIfAbsent(each.who(), who -> new RankTotals()).add(each.profile());
             for (RankProfile.Row row : each.profile().rows()) {
-                sites.computeIfAbsent(row.site(), site -> new Line(site.name(), placeOf(site), new TreeMap<>()))
+                sites.computeIfAbsent(row.site(), site -> new Line(shown(site.name()), placeOf(site), new TreeMap<>()))
                         .byRank
                         .merge(each.who(), row.cost(), Cost::plus);
             }
@@ -97,6 +99,12 @@ final class ProfileTable {
                         + siteTable(false, calls, ranks)
                         + siteTable(true, regions, ranks)
                         + rankTable(ranks));
+    }
+
+    /** A long name is cut, and quotes show any space round it. */
+    private static String shown(String name) {
+        String cut = name.length() > MOST_NAME_CHARS ? name.substring(0, MOST_NAME_CHARS) + "..." : name;
+        return cut.isEmpty() || !cut.equals(cut.strip()) ? '"' + cut + '"' : cut;
     }
 
     private static String placeOf(Site site) {
@@ -162,9 +170,9 @@ final class ProfileTable {
     private static List<Line> costliest(List<Line> lines) {
         List<Line> sorted = new ArrayList<>(lines);
         sorted.sort(Comparator.comparingLong(line -> -line.sum().nanos()));
-        if (sorted.size() > MOST_SITES + 1) {
+        if (sorted.size() > MOST_SITES) {
             List<Line> cheap = sorted.subList(MOST_SITES, sorted.size());
-            Line others = new Line("(" + count(cheap.size()) + " others)", "", new TreeMap<>());
+            Line others = new Line("(" + count(cheap.size()) + " more)", "", new TreeMap<>());
             cheap.forEach(line -> line.byRank.forEach((who, cost) -> others.byRank.merge(who, cost, Cost::plus)));
             cheap.clear();
             sorted.add(others);
@@ -187,7 +195,9 @@ final class ProfileTable {
                 table.add(
                         who.label(),
                         seconds(rank.elapsedNanos),
-                        seconds(Math.max(0, rank.elapsedNanos - rank.inCalls.nanos())),
+                        rank.inCalls.nanos() > rank.elapsedNanos
+                                ? "-"
+                                : seconds(rank.elapsedNanos - rank.inCalls.nanos()),
                         seconds(rank.inCalls.waitNanos()),
                         seconds(rank.inCalls.moveNanos()),
                         seconds(rank.inCalls.encodeNanos()),

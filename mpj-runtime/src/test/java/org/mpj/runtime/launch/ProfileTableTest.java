@@ -71,6 +71,6 @@ class ProfileTableTest {
         assertThat(text)
                 .contains("A.java:99", "A.java:70", "\n  15 ", "\n  84 ")
                 .doesNotContain("A.java:69", "\n  16 ", "\n  83 ")
-                .containsPattern("\\(70 others\\) +100 +7,000,000 ");
+                .containsPattern("\\(70 more\\) +100 +7,000,000 ");
     }
 }
