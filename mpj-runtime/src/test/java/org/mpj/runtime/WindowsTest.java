@@ -177,6 +177,7 @@ class WindowsTest {
                     for (int i = 0; i < (world.rank() == 0 ? 0 : 100); i++) {
                         window.igetAndAccumulate(all, all, 0, 0, Op.NO_OP);
                     }
+                    world.barrier(); // a long wait in close would print a warning
                 }
                 check(mine[0] == (world.rank() == 0 ? 400_000 : 0), "the sum");
             });
