@@ -133,7 +133,9 @@ public final class CollectiveCalls {
     void runNbx(String name, Map<Integer, Data> out, Nbx.Inbox inbox) {
         comm.enter(name);
         try {
-            out.values().forEach(Profiler::addBytes);
+            if (Profiler.JVM != null) {
+                out.values().forEach(Profiler::addBytes);
+            }
             Operation operation = context.prepareNbx(out, inbox);
             operation.start();
             progress.await(operation, Progress.FOREVER, false);

@@ -154,7 +154,7 @@ public final class ThreadProfile {
     private void stopClock(Counters of) {
         long now = System.nanoTime();
         waitNanos = waitedUntil(of, startedAt, now);
-        long moveNanos = Math.max(0, now - startedAt - waitNanos - encodeNanos);
+        long moveNanos = movedIn(now - startedAt, waitNanos);
         startedAt = NOT_TIMED;
         of.moveNanos += moveNanos;
         totalMoveNanos += moveNanos;
@@ -182,6 +182,10 @@ public final class ThreadProfile {
         }
         long since = idleAt;
         return waitNanos + (since == NOT_TIMED || idledInTransfer ? 0 : now - since);
+    }
+
+    private long movedIn(long elapsedNanos, long waitedNanos) {
+        return Math.max(0, elapsedNanos - waitedNanos - encodeNanos);
     }
 
     /** The innermost call needs the engine, on a communicator of this name. */
@@ -256,7 +260,7 @@ public final class ThreadProfile {
             return Cost.NONE;
         }
         long waited = Math.max(0, waitedUntil(current, start, now));
-        long moveNanos = start == NOT_TIMED ? 0 : Math.max(0, now - start - waited - encodeNanos);
+        long moveNanos = start == NOT_TIMED ? 0 : movedIn(now - start, waited);
         return new Cost(0, bytes, waited, moveNanos, encodeNanos, 0);
     }
 

@@ -391,8 +391,8 @@ public final class Progress {
         boolean met = condition.isMet() || waiters.awaitLonger(condition, limitNanos, interruptible);
         if (observer != null) {
             observer.busy();
-            observer.waiting(false);
         }
+        noteWaiting(false);
         return met;
     }
 
