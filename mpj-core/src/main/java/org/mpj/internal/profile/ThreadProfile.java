@@ -154,7 +154,7 @@ public final class ThreadProfile {
     private void stopClock(Counters of) {
         long now = System.nanoTime();
         waitNanos = waitedUntil(of, startedAt, now);
-        long moveNanos = movedIn(now - startedAt, waitNanos);
+        long moveNanos = moveNanosOf(now - startedAt, waitNanos);
         startedAt = NOT_TIMED;
         of.moveNanos += moveNanos;
         totalMoveNanos += moveNanos;
@@ -184,7 +184,7 @@ public final class ThreadProfile {
         return waitNanos + (since == NOT_TIMED || idledInTransfer ? 0 : now - since);
     }
 
-    private long movedIn(long elapsedNanos, long waitedNanos) {
+    private long moveNanosOf(long elapsedNanos, long waitedNanos) {
         return Math.max(0, elapsedNanos - waitedNanos - encodeNanos);
     }
 
@@ -260,7 +260,7 @@ public final class ThreadProfile {
             return Cost.NONE;
         }
         long waited = Math.max(0, waitedUntil(current, start, now));
-        long moveNanos = start == NOT_TIMED ? 0 : movedIn(now - start, waited);
+        long moveNanos = start == NOT_TIMED ? 0 : moveNanosOf(now - start, waited);
         return new Cost(0, bytes, waited, moveNanos, encodeNanos, 0);
     }
 

@@ -55,8 +55,23 @@ final class Wrapper {
         ClassWriter writer = new ClassWriter(0);
         int access = Opcodes.ACC_PUBLIC | Opcodes.ACC_SYNTHETIC;
         writer.visit(Opcodes.V17, access | Opcodes.ACC_FINAL, method.getOwner(), null, "java/lang/Object", null);
+        writeInitializer(writer.visitMethod(Opcodes.ACC_STATIC, "<clinit>", "()V", null, null));
         writeMethod(writer.visitMethod(access | Opcodes.ACC_STATIC, method.getName(), descriptor, null, null));
         return writer.toByteArray();
+    }
+
+    /**
+     * HotSpot inlines a method only after its class has resolved the types in its signature, which reflection does. Without inlining, each
+     * call allocates its {@code Buf} and its {@code Status}. This waits for the first call, since a call that is never made may name a
+     * missing type.
+     */
+    private void writeInitializer(MethodVisitor code) {
+        code.visitCode();
+        code.visitLdcInsn(Type.getObjectType(method.getOwner()));
+        code.visitMethodInsn(Opcodes.INVOKEVIRTUAL, "java/lang/Class", "getDeclaredMethods", "()[Ljava/lang/reflect/Method;", false);
+        code.visitInsn(Opcodes.RETURN);
+        code.visitMaxs(1, 0);
+        code.visitEnd();
     }
 
     private void writeMethod(MethodVisitor code) {

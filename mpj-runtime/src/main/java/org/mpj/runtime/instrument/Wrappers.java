@@ -39,7 +39,7 @@ final class Wrappers {
             Wrappers.class.getModule().addReads(owner.getModule());
             String name = Type.getInternalName(Wrapper.class) + count.incrementAndGet();
             Wrapper wrapper = new Wrapper(name, target, receiver, profile.numberOf(site));
-            resolveSignature(MethodHandles.lookup().defineClass(wrapper.classFile()));
+            MethodHandles.lookup().defineClass(wrapper.classFile());
             known.put(key, wrapper.method);
             return wrapper.method;
         } catch (ClassNotFoundException e) {
@@ -47,14 +47,5 @@ final class Wrappers {
         } catch (IllegalAccessException e) {
             throw new IllegalStateException(e);
         }
-    }
-
-    /**
-     * HotSpot inlines a method only once the types of its signature have been resolved from its own jar. Unless a wrapper is inlined, each
-     * call allocates its {@code Buf} and its {@code Status}.
-     */
-    @SuppressWarnings("ReturnValueIgnored") // reflection resolves the types
-    private static void resolveSignature(Class<?> wrapper) {
-        wrapper.getDeclaredMethods();
     }
 }
