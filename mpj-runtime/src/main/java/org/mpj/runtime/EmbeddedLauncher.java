@@ -50,7 +50,7 @@ final class EmbeddedLauncher {
     }
 
     private void run(ExitCode exitCode, Runnable onEnd, Runnable endOthers) {
-        Thread leaver = Daemons.start("mpj-undertaker", this::leaveAfterTheProgram);
+        Thread leaver = Daemons.start("mpj-leave", this::leaveAfterTheProgram);
         try {
             Outcome ended = coordinator.runSpawned(program, spawn, outcome::complete);
             if (ended.failed() && !ended.equals(Coordinator.INTERRUPTED)) {

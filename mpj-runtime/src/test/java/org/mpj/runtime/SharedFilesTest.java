@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -61,6 +62,34 @@ class SharedFilesTest {
             ranks.forEach(ProcessHandle::destroyForcibly);
             run.awaitNoProcess(Run.PROMISE);
             assertThat(directory).isEmptyDirectory();
+        }
+    }
+
+    /** Ends as a rank does that is killed between making a file and deleting it. */
+    public static final class LeavesAFile {
+        public static void main(String[] args) throws IOException {
+            Files.createFile(Path.of(args[0], "mpj-" + UUID.randomUUID()));
+            Runtime.getRuntime().halt(137);
+        }
+    }
+
+    @Test
+    void theLauncherRemovesTheEmptyFileOfAKilledRankAndNoOther() throws Exception {
+        Path otherName = Files.createFile(directory.resolve("mpj-notes"));
+        Path withData = Files.writeString(directory.resolve("mpj-" + UUID.randomUUID()), "data");
+
+        Run run = Run.finish(1, LeavesAFile.class, "-Dmpj.shm.directory=" + directory, directory.toString());
+
+        assertThat(run.exitCode()).as(run.err()).isEqualTo(137);
+        assertThat(directory.toFile().listFiles()).containsExactlyInAnyOrder(otherName.toFile(), withData.toFile());
+    }
+
+    @Test
+    void aRankRemovesTheEmptyFileOfAnEarlierJob() throws Exception {
+        Path left = Files.createFile(directory.resolve("mpj-" + UUID.randomUUID()));
+        try (Run run = Run.start(2, Exchange.class, "-Dmpj.shm.directory=" + directory, "forever")) {
+            run.awaitLines("ready ", 2);
+            assertThat(left).doesNotExist();
         }
     }
 

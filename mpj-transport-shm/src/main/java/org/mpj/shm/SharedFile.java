@@ -26,8 +26,8 @@ import org.mpj.spi.Machine;
 import org.mpj.spi.SharedRegions;
 
 /**
- * The file behind a {@link Segment} or a window. It is deleted as it is made, so no kind of exit leaves it behind; peers reach it through the
- * owner's descriptor under {@code /proc}, which only a process with the same credentials may follow.
+ * The file behind a {@link Segment} or a window. It is deleted before its first byte is written, so no kind of exit leaves memory behind.
+ * Peers reach it through the owner's descriptor under {@code /proc}, which only a process with the same credentials may follow.
  */
 final class SharedFile implements Closeable {
     static final Path OWN_PROCESS = Path.of("/proc/self");
@@ -42,8 +42,8 @@ final class SharedFile implements Closeable {
     private final FileChannel channel;
 
     private SharedFile(Path directory, UUID owner, long bytes, int bellPort) throws IOException {
-        Path path = directory.toRealPath().resolve("mpj-" + owner);
-        // On Unix, DELETE_ON_CLOSE deletes at once.
+        Path path = directory.toRealPath().resolve(ShmDirectory.fileName(owner));
+        // On Unix, DELETE_ON_CLOSE deletes at once, and does not mind if another process has done so first.
         channel = FileChannel.open(
                 path,
                 Set.of(CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE),

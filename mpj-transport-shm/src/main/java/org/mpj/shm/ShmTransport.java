@@ -47,7 +47,8 @@ final class ShmTransport implements Transport {
     private long lastLivenessCheck = System.nanoTime();
 
     ShmTransport(Endpoint endpoint) throws IOException {
-        Path directory = Path.of(endpoint.settings().text("mpj.shm.directory").orElse("/dev/shm"));
+        Path directory = Path.of(endpoint.settings().text(ShmDirectory.PROPERTY).orElse(ShmDirectory.DEFAULT));
+        ShmDirectory.removeLeftovers(directory);
         int rings = Math.max(1, endpoint.ranksOnHost() - 1);
         int bodyBytes = bodyBytes(endpoint, directory, rings);
         this.endpoint = endpoint;

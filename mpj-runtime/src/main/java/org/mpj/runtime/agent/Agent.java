@@ -29,6 +29,7 @@ import org.mpj.runtime.control.ControlListener;
 import org.mpj.runtime.control.ControlMessage;
 import org.mpj.runtime.control.Daemons;
 import org.mpj.runtime.control.RankEnvironment;
+import org.mpj.shm.ShmDirectory;
 import org.mpj.spi.Secret;
 
 /** Starts, watches and ends the ranks of one host, and carries their output. It decides nothing. */
@@ -52,6 +53,8 @@ public final class Agent {
 
     /** The threads that carry out a {@link AgentCommand.Kill}. */
     private final Queue<Thread> killers = new ConcurrentLinkedQueue<>();
+
+    private final Set<Path> shmDirectories = ConcurrentHashMap.newKeySet();
 
     // All changed under this, which is held while a rank starts: no rank can call, or be missed, before it is listed.
     private final Map<Integer, RankProcess> ranks = new ConcurrentHashMap<>();
@@ -102,6 +105,7 @@ public final class Agent {
                 problem = encodingProblem(program, builder.environment(), "host " + order.host());
             }
             if (problem.isEmpty()) {
+                shmDirectories.add(shmDirectory(program));
                 int cores = Runtime.getRuntime().availableProcessors();
                 boolean multiHost =
                         order.worldInfo().multiHost() || order.worldInfo().jobHasOtherHosts();
@@ -125,6 +129,17 @@ public final class Agent {
         for (AgentCommand.Assignment assignment : waiting) {
             assignment.refuse(problem.orElse("the job is ending"), events);
         }
+    }
+
+    private static Path shmDirectory(Program program) {
+        String prefix = "-D" + ShmDirectory.PROPERTY + "=";
+        String directory = ShmDirectory.DEFAULT;
+        for (String option : program.jvmOptions()) {
+            if (option.startsWith(prefix)) {
+                directory = option.substring(prefix.length());
+            }
+        }
+        return program.directory().resolve(directory);
     }
 
     /** Why a rank with these variables would not get the program's text as it is, if it would not. */
@@ -197,6 +212,7 @@ public final class Agent {
         for (RankProcess rank : started(any -> true)) {
             rank.awaitEnd();
         }
+        shmDirectories.forEach(ShmDirectory::removeLeftovers);
         stopped = true;
         listener.close();
         events.accept(new AgentEvent.Stopped());

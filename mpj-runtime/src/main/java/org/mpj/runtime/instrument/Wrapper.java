@@ -68,7 +68,8 @@ final class Wrapper {
     private void writeInitializer(MethodVisitor code) {
         code.visitCode();
         code.visitLdcInsn(Type.getObjectType(method.getOwner()));
-        code.visitMethodInsn(Opcodes.INVOKEVIRTUAL, "java/lang/Class", "getDeclaredMethods", "()[Ljava/lang/reflect/Method;", false);
+        code.visitMethodInsn(
+                Opcodes.INVOKEVIRTUAL, "java/lang/Class", "getDeclaredMethods", "()[Ljava/lang/reflect/Method;", false);
         code.visitInsn(Opcodes.RETURN);
         code.visitMaxs(1, 0);
         code.visitEnd();
