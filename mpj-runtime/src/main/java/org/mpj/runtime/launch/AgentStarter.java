@@ -20,12 +20,14 @@ import org.mpj.runtime.hosts.Allocation;
 import org.mpj.runtime.hosts.Host;
 import org.mpj.runtime.hosts.LocalHost;
 import org.mpj.runtime.hosts.Slots;
+import org.mpj.shm.ShmDirectory;
 import org.mpj.spi.Secret;
 
 /** How the launcher gets an agent onto each host. */
 public final class AgentStarter {
     /** A class from each jar that an agent uses. */
-    private static final List<Class<?>> AGENT_CLASSES = List.of(AgentMain.class, Secret.class, Listener.class);
+    private static final List<Class<?>> AGENT_CLASSES =
+            List.of(AgentMain.class, Secret.class, Listener.class, ShmDirectory.class);
 
     /** The time for an agent to start and to greet. */
     final Duration startLimit;
