@@ -2,16 +2,10 @@ package org.mpj.runtime.control;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.Closeable;
-import java.io.FileInputStream;
-import java.io.FileNotFoundException;
-import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
+import java.io.BufferedReader;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -21,33 +15,17 @@ import org.mpj.runtime.agent.JvmCommand;
 import org.mpj.spi.Secret;
 import org.mpj.spi.Settings;
 
-@Timeout(60)
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 @EnabledOnOs(OS.LINUX)
 class AcceptFailureTest {
-    /** Opens a port, uses up its descriptors, and calls the port. Then it frees them, and calls again. */
-    static final class RunsOutOfFiles {
+    /** Prints the number of a port and then its log, until standard input ends. */
+    static final class Listens {
         public static void main(String[] args) throws Exception {
             Network network = new Network(Settings.fromSystemProperties());
-            CountDownLatch failed = new CountDownLatch(1);
             Network.Listening listening = network.listen(false);
-            PortListener port = new PortListener(network, listening, Secret.random(), line -> {
-                System.out.println(line);
-                failed.countDown();
-            });
-            SocketChannel caller = SocketChannel.open();
-            List<Closeable> files = new ArrayList<>();
-            try {
-                while (true) {
-                    files.add(new FileInputStream("/dev/null"));
-                }
-            } catch (FileNotFoundException full) {
-                caller.connect(listening.addresses().sockets().get(0));
-                failed.await();
-            }
-            for (Closeable file : files) {
-                file.close();
-            }
-            System.out.println("challenge " + (caller.read(ByteBuffer.allocate(1)) > 0));
+            PortListener port = new PortListener(network, listening, Secret.random(), System.out::println);
+            System.out.println(listening.addresses().sockets().get(0).getPort());
+            System.in.readAllBytes();
             port.close();
         }
     }
@@ -55,22 +33,30 @@ class AcceptFailureTest {
     @Test
     void aFailureIsLoggedOnceAndThePortGoesOn() throws Exception {
         Process jvm = new ProcessBuilder(
-                        "sh",
-                        "-c",
-                        "ulimit -n 200; exec \"$@\"",
-                        "sh",
-                        JvmCommand.java(),
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        RunsOutOfFiles.class.getName())
+                        JvmCommand.java(), "-cp", System.getProperty("java.class.path"), Listens.class.getName())
                 .redirectErrorStream(true)
                 .start();
-        try {
-            assertThat(jvm.waitFor(50, TimeUnit.SECONDS)).isTrue();
-            assertThat(jvm.inputReader(StandardCharsets.UTF_8).lines())
-                    .containsExactly("cannot accept a connection: Too many open files", "challenge true");
+        try (BufferedReader log = jvm.inputReader(StandardCharsets.UTF_8)) {
+            int port = Integer.parseInt(log.readLine());
+            // Opening files up to the limit would not do: a JIT compiler's thread may close one of its own after that.
+            limitOpenFiles(jvm, 0);
+            try (Socket caller = new Socket(InetAddress.getLoopbackAddress(), port)) {
+                assertThat(log.readLine()).isEqualTo("cannot accept a connection: Too many open files");
+                limitOpenFiles(jvm, 1000);
+                assertThat(caller.getInputStream().read())
+                        .as("the challenge's first byte")
+                        .isNotNegative();
+            }
+            jvm.getOutputStream().close();
+            assertThat(log.lines()).isEmpty();
         } finally {
             jvm.destroyForcibly();
         }
+    }
+
+    private static void limitOpenFiles(Process process, int softLimit) throws Exception {
+        Process prlimit =
+                new ProcessBuilder("prlimit", "--pid=" + process.pid(), "--nofile=" + softLimit + ":").start();
+        assertThat(prlimit.waitFor()).isZero();
     }
 }
