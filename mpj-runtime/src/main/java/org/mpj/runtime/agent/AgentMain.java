@@ -52,6 +52,7 @@ public final class AgentMain {
 
     /** The argument is the number of seconds for which the launcher may be silent. */
     public static void main(String[] args) throws IOException, InterruptedException {
+        Thread.setDefaultUncaughtExceptionHandler(AgentMain::exitAfter);
         Duration silence = Duration.ofSeconds(Long.parseLong(args[0]));
         OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out));
         out.write(("\n" + GREETING + Version.current() + " " + Encoding.own().format() + "\n")
@@ -65,6 +66,16 @@ public final class AgentMain {
         secretTimer.interrupt();
         if (!secret.isEmpty()) {
             new AgentMain(Secret.parse(secret.strip())).serve(out, silence);
+        }
+    }
+
+    /** The launcher might wait for ever for that thread's work. It notices an exit, and shows the end of the error output. */
+    private static void exitAfter(Thread thread, Throwable failure) {
+        try {
+            failure.printStackTrace();
+            System.err.println("the agent failed in thread " + thread.getName() + ": " + failure);
+        } finally {
+            System.exit(1);
         }
     }
 

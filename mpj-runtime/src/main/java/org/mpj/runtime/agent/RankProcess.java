@@ -36,11 +36,7 @@ final class RankProcess {
             1,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            work -> {
-                Thread thread = new Thread(work, "mpj-order");
-                thread.setDaemon(true);
-                return thread;
-            },
+            Daemons.factory("mpj-order"),
             new ThreadPoolExecutor.DiscardPolicy());
 
     private final List<ProcessHandle> orphans = new CopyOnWriteArrayList<>();

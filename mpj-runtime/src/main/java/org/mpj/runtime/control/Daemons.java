@@ -1,5 +1,7 @@
 package org.mpj.runtime.control;
 
+import java.util.concurrent.ThreadFactory;
+
 /** Starts the threads of the launcher and of a rank's wrapper, none of which may keep a JVM alive. */
 public final class Daemons {
     private Daemons() {}
@@ -9,19 +11,27 @@ public final class Daemons {
         void run() throws InterruptedException;
     }
 
-    /** Runs a task on a new daemon thread. */
+    /** Runs a task on a new daemon thread. What it throws goes to the uncaught-exception handler of the calling thread. */
     public static Thread start(String name, Task task) {
-        Thread thread = new Thread(
-                () -> {
-                    try {
-                        task.run();
-                    } catch (InterruptedException e) {
-                        Thread.currentThread().interrupt();
-                    }
-                },
-                name);
-        thread.setDaemon(true);
+        Thread thread = factory(name).newThread(() -> {
+            try {
+                task.run();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        });
         thread.start();
         return thread;
+    }
+
+    /** Makes daemon threads that have the uncaught-exception handler of the calling thread. */
+    public static ThreadFactory factory(String name) {
+        Thread.UncaughtExceptionHandler handler = Thread.currentThread().getUncaughtExceptionHandler();
+        return work -> {
+            Thread thread = new Thread(work, name);
+            thread.setDaemon(true);
+            thread.setUncaughtExceptionHandler(handler);
+            return thread;
+        };
     }
 }

@@ -56,6 +56,7 @@ public final class Coordinator {
     private List<AppContext> waiting = List.of();
 
     private boolean orphaned;
+    private boolean threadFailed;
 
     /** Why the launcher itself ended the job, if it did. This overrules the verdicts. */
     private @Nullable Outcome ownOutcome;
@@ -116,6 +117,7 @@ public final class Coordinator {
      * @param client the connection to the server, if other launchers have ranks in the same world
      */
     public int run(List<AppContext> parts, @Nullable RendezvousClient client) throws InterruptedException {
+        catchThreadFailures();
         this.client = client;
         waiting = parts;
         if (client == null) {
@@ -169,6 +171,7 @@ public final class Coordinator {
      */
     public Outcome runSpawned(Program parent, ControlMessage.Spawn spawn, Consumer<String> reply)
             throws InterruptedException {
+        catchThreadFailures();
         spawns.spawn(Output.LAUNCHER, parent, spawn, reply);
         return runToEnd();
     }
@@ -181,6 +184,19 @@ public final class Coordinator {
     /** Ends a job from {@link #runSpawned}. A rank whose failure is the true cause still has time to say so. */
     public void parentFailed() {
         inbox.add(new CoordinatorEvent.ParentFailed());
+    }
+
+    /** The threads that {@link Daemons} starts from this one inherit its handler. */
+    private void catchThreadFailures() {
+        Thread.UncaughtExceptionHandler usual = Thread.currentThread().getUncaughtExceptionHandler();
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
+            try {
+                usual.uncaughtException(thread, failure);
+            } finally {
+                inbox.add(new CoordinatorEvent.ThreadFailed(
+                        "the launcher failed in thread " + thread.getName() + ": " + failure));
+            }
+        });
     }
 
     private void begin(JobMessage.Begin begin) {
@@ -227,6 +243,9 @@ public final class Coordinator {
                 lose(lost);
             } else if (next instanceof CoordinatorEvent.LauncherFailed broke) {
                 ownOutcome = new Outcome(1, broke.reason());
+            } else if (next instanceof CoordinatorEvent.ThreadFailed failed) {
+                threadFailed = true;
+                ownOutcome = new Outcome(1, failed.reason());
             } else if (next instanceof CoordinatorEvent.Interrupted) {
                 ownOutcome = waiting.isEmpty()
                         ? INTERRUPTED
@@ -355,13 +374,15 @@ public final class Coordinator {
         worlds.removeIfEnded(world);
     }
 
-    /** Waits for the ranks' last output as long as its reader takes, unless the time limit says otherwise. */
+    /** Waits for the ranks' last output as long as its reader takes, unless the time limit runs out or a thread has failed. */
     private void awaitStop() throws InterruptedException {
-        long deadline = Math.max(timeLimitAt(), now() + TIME_TO_STOP.toNanos());
+        long stoppedBy = now() + TIME_TO_STOP.toNanos();
         while (agents.isRunning()) {
-            CoordinatorEvent next = next(deadline);
+            CoordinatorEvent next = next(threadFailed ? stoppedBy : Math.max(timeLimitAt(), stoppedBy));
             if (next == null) {
-                lateFailure = timedOut("");
+                if (!threadFailed) {
+                    lateFailure = timedOut("");
+                }
                 return;
             } else if (next instanceof CoordinatorEvent.FromAgent report
                     && report.event() instanceof AgentEvent.Stopped) {
@@ -374,6 +395,9 @@ public final class Coordinator {
                 noteMissingOutput(lost);
             } else if (next instanceof CoordinatorEvent.LauncherFailed broke) {
                 lateFailure = new Outcome(1, broke.reason());
+            } else if (next instanceof CoordinatorEvent.ThreadFailed failed) {
+                threadFailed = true;
+                lateFailure = new Outcome(1, failed.reason());
             } else if (next instanceof CoordinatorEvent.Interrupted) {
                 // A terminal signals the ranks too, and their deaths may have come first.
                 ownOutcome = INTERRUPTED;

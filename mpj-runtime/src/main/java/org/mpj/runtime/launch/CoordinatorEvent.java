@@ -19,6 +19,9 @@ sealed interface CoordinatorEvent {
     /** The launcher itself cannot go on. */
     record LauncherFailed(String reason) implements CoordinatorEvent {}
 
+    /** A thread of the launcher has thrown, so the events that it should send may never come. */
+    record ThreadFailed(String reason) implements CoordinatorEvent {}
+
     /** The launcher has been told to end, by a signal. */
     record Interrupted() implements CoordinatorEvent {}
 

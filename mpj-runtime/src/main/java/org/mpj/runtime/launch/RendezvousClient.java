@@ -98,7 +98,7 @@ public final class RendezvousClient {
             Daemons.start("mpj-relay", () -> {
                 try {
                     relay.run(log);
-                } catch (IOException | RuntimeException e) {
+                } catch (IOException e) {
                     events.accept(new CoordinatorEvent.LauncherFailed("the relay has failed: " + e));
                 }
             });
