@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.mpj.internal.picocli.CommandLine.Option;
 import org.mpj.internal.picocli.CommandLine.Parameters;
+import org.mpj.runtime.agent.UserOptions;
 
 /** The part of a command line that is about one program. A program after a colon inherits from the first. */
 final class ProgramOptions {
@@ -146,11 +147,7 @@ final class ProgramOptions {
 
     /** The value that the ranks get for a system property, if an option sets it. */
     Optional<String> property(String name) {
-        String start = "-D" + name + "=";
-        return jvmOptions().stream()
-                .filter(option -> option.startsWith(start))
-                .map(option -> option.substring(start.length()))
-                .reduce((earlier, later) -> later);
+        return new UserOptions(Map.of(), jvmOptions(), directory()).property(name);
     }
 
     List<String> jvmOptions() {

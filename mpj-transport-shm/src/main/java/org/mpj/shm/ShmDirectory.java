@@ -23,7 +23,7 @@ public final class ShmDirectory {
     }
 
     /**
-     * Removes what ranks have left that were killed between making a file and deleting it. Such a file is still empty. A live rank loses
+     * Removes the ranks' empty files. A rank leaves one if it is killed between making its file and deleting it. A live rank loses
      * nothing by this, since it is about to delete its file itself. Other users' files, which cannot be removed, stay.
      */
     public static void removeLeftovers(Path directory) {

@@ -105,11 +105,13 @@ public final class Agent {
                 problem = encodingProblem(program, builder.environment(), "host " + order.host());
             }
             if (problem.isEmpty()) {
-                shmDirectories.add(shmDirectory(program));
+                UserOptions user = new UserOptions(builder.environment(), program.jvmOptions(), program.directory());
+                shmDirectories.add(program.directory()
+                        .resolve(user.property(ShmDirectory.PROPERTY).orElse(ShmDirectory.DEFAULT)));
                 int cores = Runtime.getRuntime().availableProcessors();
                 boolean multiHost =
                         order.worldInfo().multiHost() || order.worldInfo().jobHasOtherHosts();
-                builder.command(JvmCommand.of(program, builder.environment(), order.load(), cores, multiHost, files));
+                builder.command(JvmCommand.of(program, user, order.load(), cores, multiHost, files));
                 ControlMessage.RankInfo info = new ControlMessage.RankInfo(
                         order.host(),
                         order.load(),
@@ -129,17 +131,6 @@ public final class Agent {
         for (AgentCommand.Assignment assignment : waiting) {
             assignment.refuse(problem.orElse("the job is ending"), events);
         }
-    }
-
-    private static Path shmDirectory(Program program) {
-        String prefix = "-D" + ShmDirectory.PROPERTY + "=";
-        String directory = ShmDirectory.DEFAULT;
-        for (String option : program.jvmOptions()) {
-            if (option.startsWith(prefix)) {
-                directory = option.substring(prefix.length());
-            }
-        }
-        return program.directory().resolve(directory);
     }
 
     /** Why a rank with these variables would not get the program's text as it is, if it would not. */

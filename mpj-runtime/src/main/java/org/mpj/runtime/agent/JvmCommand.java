@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import org.mpj.internal.profile.Profiler;
 import org.mpj.runtime.instrument.ProfilingAgent;
@@ -56,19 +55,13 @@ public final class JvmCommand {
     /**
      * A rank's command. The defaults come first: of two options that disagree, the JVM obeys the later.
      *
-     * @param environment all of the rank's variables
      * @param multiHost whether the job has other hosts
      */
     static List<String> of(
-            Program program,
-            Map<String, String> environment,
-            int ranksOnHost,
-            int cores,
-            boolean multiHost,
-            TemporaryFiles files)
+            Program program, UserOptions user, int ranksOnHost, int cores, boolean multiHost, TemporaryFiles files)
             throws IOException {
         List<String> arguments = new ArrayList<>(defaults(
-                new UserOptions(environment, program.jvmOptions(), program.directory()),
+                user,
                 ranksOnHost,
                 cores,
                 Runtime.version().feature() < 25 ? MemoryLimit.read(Path.of("/proc")) : OptionalLong.empty()));
@@ -80,7 +73,7 @@ public final class JvmCommand {
                 arguments.add("-XX:CompileCommand=dontinline,com.sun.crypto.provider." + method);
             }
         }
-        if (program.jvmOptions().contains("-D" + Profiler.PROPERTY + "=true")) {
+        if (Boolean.parseBoolean(user.property(Profiler.PROPERTY).orElse("false"))) {
             arguments.add("-javaagent:" + files.with(ProfilingAgent.jar()));
         }
         List<Path> classPath = new ArrayList<>();

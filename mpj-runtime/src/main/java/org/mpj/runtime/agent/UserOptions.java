@@ -6,16 +6,20 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The options that a rank's JVM will take from variables and files. The command line overrules most of those, so a
- * default of ours must stay off it if they have a value of their own.
+ * The user's options for a rank's JVM, which it takes from variables, files and its command line. The command line overrules most of
+ * the others, so a default of ours must stay off it if they have a value of their own.
  */
-final class UserOptions {
-    static final List<String> VARIABLES = List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+public final class UserOptions {
+    private static final String JAVA_TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
+    private static final String JDK_JAVA_OPTIONS = "JDK_JAVA_OPTIONS";
+    private static final String JAVA_OPTIONS = "_JAVA_OPTIONS";
+    static final List<String> VARIABLES = List.of(JAVA_TOOL_OPTIONS, JDK_JAVA_OPTIONS, JAVA_OPTIONS);
 
     /** A comment, or a word with any quoted parts. */
     private static final Pattern PIECE = Pattern.compile("#.*|(?:[^\\s'\"]++|\"[^\"\n]*+\"|'[^'\n]*+')++");
@@ -25,13 +29,17 @@ final class UserOptions {
     private final Path directory;
     private final List<String> options;
 
-    /** @param commandLine of these only the -XX options, which may name files, and the heap's sizes count */
-    UserOptions(Map<String, String> environment, List<String> commandLine, Path directory) {
+    /** @param commandLine of these only the properties, the -XX options, which may name files, and the heap's sizes count */
+    public UserOptions(Map<String, String> environment, List<String> commandLine, Path directory) {
         this.directory = directory;
-        // Each kind of file can name only the kinds after it.
-        this.options = Stream.concat(
-                        VARIABLES.stream().flatMap(name -> words(environment.getOrDefault(name, ""))),
-                        commandLine.stream().filter(option -> option.startsWith("-XX:") || option.startsWith("-Xm")))
+        // In the order in which the JVM reads them. Each kind of file can name only the kinds after it.
+        this.options = Stream.of(
+                        words(environment.getOrDefault(JAVA_TOOL_OPTIONS, "")),
+                        words(environment.getOrDefault(JDK_JAVA_OPTIONS, "")),
+                        commandLine.stream()
+                                .filter(option -> Stream.of("-D", "-XX:", "-Xm").anyMatch(option::startsWith)),
+                        words(environment.getOrDefault(JAVA_OPTIONS, "")))
+                .flatMap(source -> source)
                 .flatMap(option -> expand(option, "@", ""))
                 .flatMap(option -> expand(option, "-XX:VMOptionsFile=", ""))
                 .flatMap(option -> expand(option, "-XX:Flags=", "-XX:"))
@@ -41,6 +49,15 @@ final class UserOptions {
     /** Whether an option starts with one of these. */
     boolean has(String... prefixes) {
         return Stream.of(prefixes).anyMatch(prefix -> options.stream().anyMatch(option -> option.startsWith(prefix)));
+    }
+
+    /** The value that the JVM gives a system property, if an option sets it. */
+    public Optional<String> property(String name) {
+        String start = "-D" + name + "=";
+        return options.stream()
+                .filter(option -> option.startsWith(start))
+                .map(option -> option.substring(start.length()))
+                .reduce((earlier, later) -> later);
     }
 
     /** @param implied what each word of such a file leaves out */

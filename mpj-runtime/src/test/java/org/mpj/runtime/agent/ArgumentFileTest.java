@@ -61,7 +61,8 @@ class ArgumentFileTest {
                 "Main", arguments, List.of(folder), List.of(), new byte[0], options, Map.of(), folder, "auto");
         TemporaryFiles files = new TemporaryFiles(folder, folder.resolve("no proc"));
         try {
-            return JvmCommand.of(program, Map.of(), 1, 1, false, files);
+            return JvmCommand.of(
+                    program, new UserOptions(Map.of(), List.of(), program.directory()), 1, 1, false, files);
         } finally {
             files.close();
         }

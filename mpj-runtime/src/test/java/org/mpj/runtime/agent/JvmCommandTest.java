@@ -69,6 +69,17 @@ class JvmCommandTest {
         assertThat(defaults(Map.of("JAVA_TOOL_OPTIONS", option), List.of())).doesNotContain("-XX:NewSize=4m");
     }
 
+    @ParameterizedTest
+    @CsvSource({"JAVA_TOOL_OPTIONS, line", "JDK_JAVA_OPTIONS, line", "_JAVA_OPTIONS, variable"})
+    void aPropertyHasTheValueThatTheJvmReadsLast(String variable, String winner) {
+        UserOptions user = new UserOptions(
+                Map.of(variable, "-Dboth=variable -Done='a b'"), List.of("-Dboth=first", "-Dboth=line"), folder);
+
+        assertThat(user.property("both")).contains(winner);
+        assertThat(user.property("one")).contains("a b");
+        assertThat(user.property("bot")).isEmpty();
+    }
+
     private List<String> defaults(Map<String, String> variables, List<String> options) {
         return JvmCommand.defaults(new UserOptions(variables, options, folder), 2, 8, OptionalLong.empty());
     }
