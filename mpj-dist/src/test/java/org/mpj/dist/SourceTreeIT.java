@@ -10,6 +10,7 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The README's first command, and its kin. */
@@ -34,9 +35,10 @@ class SourceTreeIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"core", "resilience", "rma", "topology", "runtime", "testing"})
-    void aModuleHasItsSourcesAndJavadoc(String module) throws Exception {
-        assertThat(Shell.files("mpj-" + module + "/target", "-sources.jar")).hasSize(1);
-        assertThat(Shell.files("mpj-" + module + "/target", "-javadoc.jar")).hasSize(1);
+    @CsvSource({"core, true", "resilience, true", "rma, true", "topology, true", "runtime, false", "testing, true"})
+    void aModuleHasItsSourcesAndJavadoc(String module, boolean versionInName) {
+        String start = "mpj-" + module + "/target/mpj-" + module + (versionInName ? "-" + Shell.RELEASE : "");
+        assertThat(Shell.ROOT.resolve(start + "-sources.jar")).isRegularFile();
+        assertThat(Shell.ROOT.resolve(start + "-javadoc.jar")).isRegularFile();
     }
 }
