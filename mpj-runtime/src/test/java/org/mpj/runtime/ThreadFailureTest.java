@@ -38,7 +38,7 @@ class ThreadFailureTest {
         Run run = finishWithDamaged(NEEDED_TO_START, Run.command(1, Exits.class));
 
         assertThat(run.exitCode()).isEqualTo(1);
-        assertThat(run.err()).contains("mpjrun: the launcher failed in thread mpj-order: java.lang.ClassFormatError");
+        assertThat(run.err()).contains("mpjrun: the launcher failed in thread", "java.lang.ClassFormatError");
     }
 
     @Test
@@ -54,23 +54,27 @@ class ThreadFailureTest {
         Run run = finishWithDamaged(NEEDED_TO_START, Run.java(Spawns.class));
 
         assertThat(run.exitCode()).isEqualTo(1);
-        assertThat(run.err()).contains("mpj: the launcher failed in thread mpj-order: java.lang.ClassFormatError");
+        assertThat(run.err()).contains("mpj: the launcher failed in thread", "java.lang.ClassFormatError");
     }
 
     @Test
     @DisabledOnOs(OS.WINDOWS)
     void whileAnAgentStartsRanks() throws Exception {
-        Run run = finishWithDamagedOnHost(NEEDED_TO_START);
+        Run run = finishWithDamagedOnHost(NEEDED_TO_START, "");
 
         assertThat(run.exitCode()).isEqualTo(1);
-        assertThat(run.err())
-                .contains("lost host b", "the agent failed in thread mpj-order: java.lang.ClassFormatError");
+        assertThat(run.err()).contains("lost host b", "the agent failed in thread", "java.lang.ClassFormatError");
     }
 
     @Test
     @DisabledOnOs(OS.WINDOWS)
     void whileAnAgentStopsRanks() throws Exception {
-        assertThat(finishWithDamagedOnHost(NEEDED_TO_CLEAN_UP).exitCode()).isEqualTo(3);
+        Path errors = folder.resolve("errors");
+
+        Run run = finishWithDamagedOnHost(NEEDED_TO_CLEAN_UP, "2>'" + errors + "'");
+
+        assertThat(run.exitCode()).isEqualTo(3);
+        assertThat(errors).content().contains("the agent failed in thread");
     }
 
     private Run finishWithDamaged(String className, ProcessBuilder java) throws Exception {
@@ -78,8 +82,8 @@ class ThreadFailureTest {
         return Run.finish(java);
     }
 
-    private Run finishWithDamagedOnHost(String className) throws Exception {
-        String logIn = "JAVA_TOOL_OPTIONS='" + damage(className) + "' exec /bin/sh -c \"$2\"";
+    private Run finishWithDamagedOnHost(String className, String redirection) throws Exception {
+        String logIn = redirection + " JAVA_TOOL_OPTIONS='" + damage(className) + "' exec /bin/sh -c \"$2\"";
         return Run.finish(new FakeSsh(folder).command(logIn, "-H", "b", Exits.class.getName()));
     }
 

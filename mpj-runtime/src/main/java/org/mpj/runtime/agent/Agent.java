@@ -235,7 +235,12 @@ public final class Agent {
     private void flushOverdueOutput() throws InterruptedException {
         while (!stopped) {
             Thread.sleep(FLUSH_CHECK_MILLIS);
-            started(any -> true).forEach(RankProcess::flushOverdueOutput);
+            try {
+                started(any -> true).forEach(RankProcess::flushOverdueOutput);
+            } catch (OutOfMemoryError e) {
+                // A program that launches or spawns ranks shares this heap, and may recover. The next round flushes the
+                // output.
+            }
         }
     }
 

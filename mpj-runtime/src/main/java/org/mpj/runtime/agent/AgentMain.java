@@ -52,7 +52,7 @@ public final class AgentMain {
 
     /** The argument is the number of seconds for which the launcher may be silent. */
     public static void main(String[] args) throws IOException, InterruptedException {
-        Thread.setDefaultUncaughtExceptionHandler(AgentMain::exitAfter);
+        Thread.setDefaultUncaughtExceptionHandler(AgentMain::exitOnFailure);
         Duration silence = Duration.ofSeconds(Long.parseLong(args[0]));
         OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out));
         out.write(("\n" + GREETING + Version.current() + " " + Encoding.own().format() + "\n")
@@ -69,8 +69,8 @@ public final class AgentMain {
         }
     }
 
-    /** The launcher might wait for ever for that thread's work. It notices an exit, and shows the end of the error output. */
-    private static void exitAfter(Thread thread, Throwable failure) {
+    /** Without an exit, the launcher would wait for ever for the failed thread's work. It shows the last lines printed here. */
+    private static void exitOnFailure(Thread thread, Throwable failure) {
         try {
             failure.printStackTrace();
             System.err.println("the agent failed in thread " + thread.getName() + ": " + failure);

@@ -186,15 +186,15 @@ public final class Coordinator {
         inbox.add(new CoordinatorEvent.ParentFailed());
     }
 
-    /** The threads that {@link Daemons} starts from this one inherit its handler. */
+    /** Makes an uncaught exception end the job. The threads that {@link Daemons} starts from this one inherit the handler. */
     private void catchThreadFailures() {
         Thread.UncaughtExceptionHandler usual = Thread.currentThread().getUncaughtExceptionHandler();
         Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
             try {
-                usual.uncaughtException(thread, failure);
-            } finally {
                 inbox.add(new CoordinatorEvent.ThreadFailed(
                         "the launcher failed in thread " + thread.getName() + ": " + failure));
+            } finally {
+                usual.uncaughtException(thread, failure); // last, since a program's handler may never return
             }
         });
     }
@@ -376,9 +376,9 @@ public final class Coordinator {
 
     /** Waits for the ranks' last output as long as its reader takes, unless the time limit runs out or a thread has failed. */
     private void awaitStop() throws InterruptedException {
-        long stoppedBy = now() + TIME_TO_STOP.toNanos();
+        long stopDeadline = now() + TIME_TO_STOP.toNanos();
         while (agents.isRunning()) {
-            CoordinatorEvent next = next(threadFailed ? stoppedBy : Math.max(timeLimitAt(), stoppedBy));
+            CoordinatorEvent next = next(threadFailed ? stopDeadline : Math.max(timeLimitAt(), stopDeadline));
             if (next == null) {
                 if (!threadFailed) {
                     lateFailure = timedOut("");

@@ -109,7 +109,12 @@ final class RemoteAgent {
             return;
         }
         if (order instanceof AgentCommand.Start start) {
-            var unused = encoding.thenAccept(theirs -> startRanks(start, theirs));
+            var unused = encoding.thenAccept(theirs -> startRanks(start, theirs))
+                    .exceptionally(failure -> {
+                        Thread thread = Thread.currentThread();
+                        thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
+                        return null;
+                    });
         } else {
             channel.send(order);
         }

@@ -1,6 +1,7 @@
 package org.mpj.runtime.launch;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -98,7 +99,7 @@ public final class RendezvousClient {
             Daemons.start("mpj-relay", () -> {
                 try {
                     relay.run(log);
-                } catch (IOException e) {
+                } catch (IOException | UncheckedIOException e) {
                     events.accept(new CoordinatorEvent.LauncherFailed("the relay has failed: " + e));
                 }
             });

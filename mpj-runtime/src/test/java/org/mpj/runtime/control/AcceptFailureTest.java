@@ -31,7 +31,7 @@ class AcceptFailureTest {
     }
 
     @Test
-    void aFailureIsLoggedOnceAndThePortGoesOn() throws Exception {
+    void aFailureIsLoggedAndThePortGoesOn() throws Exception {
         Process jvm = new ProcessBuilder(
                         JvmCommand.java(), "-cp", System.getProperty("java.class.path"), Listens.class.getName())
                 .redirectErrorStream(true)
