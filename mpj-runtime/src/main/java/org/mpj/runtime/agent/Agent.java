@@ -238,8 +238,8 @@ public final class Agent {
             try {
                 started(any -> true).forEach(RankProcess::flushOverdueOutput);
             } catch (OutOfMemoryError e) {
-                // A program that launches or spawns ranks shares this heap, and may recover. The next round flushes the
-                // output.
+                // A program that launches or spawns ranks shares this heap, and may recover.
+                // The next round flushes the output.
             }
         }
     }

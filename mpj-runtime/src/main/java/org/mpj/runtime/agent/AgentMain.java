@@ -69,7 +69,7 @@ public final class AgentMain {
         }
     }
 
-    /** Without an exit, the launcher would wait for ever for the failed thread's work. It shows the last lines printed here. */
+    /** Ends the agent, so that the launcher does not wait for ever. The launcher reports a lost host, with the last lines printed here. */
     private static void exitOnFailure(Thread thread, Throwable failure) {
         try {
             failure.printStackTrace();

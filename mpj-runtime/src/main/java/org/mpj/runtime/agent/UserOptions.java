@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The user's options for a rank's JVM, which it takes from variables, files and its command line. The command line overrules most of
- * the others, so a default of ours must stay off it if they have a value of their own.
+ * The user's options for a rank's JVM, from variables, files and its command line. MPJ leaves out a default that the user has set,
+ * because on the command line it would overrule most of the user's variables and files.
  */
 public final class UserOptions {
     private static final String JAVA_TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
